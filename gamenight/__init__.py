@@ -1,0 +1,34 @@
+"""A self-hosted server for turn-based and party games.
+
+The names below are the public library. Other modules are internal, unless the docs say otherwise.
+"""
+
+from .bot import Bot, RandomBot
+from .dice import Dice
+from .errands import Computation, Content, Lookup, Shelf
+from .errors import GamenightError, IllegalMove, Invalid, InvalidMove
+from .game import Context, Game
+from .model import Player, Result, TableInfo, Tagged
+from .text import Scene, Text
+
+__all__ = [
+    "Bot",
+    "Computation",
+    "Content",
+    "Context",
+    "Dice",
+    "Game",
+    "GamenightError",
+    "IllegalMove",
+    "Invalid",
+    "InvalidMove",
+    "Lookup",
+    "Player",
+    "RandomBot",
+    "Result",
+    "Scene",
+    "Shelf",
+    "TableInfo",
+    "Tagged",
+    "Text",
+]

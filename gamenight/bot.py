@@ -1,0 +1,35 @@
+"""The interface of a bot, which knows only what a person in its seat would."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from random import Random
+from typing import Any, Generic, TypeVar
+
+Action = TypeVar("Action")
+View = TypeVar("View")
+Event = TypeVar("Event")
+
+
+class Bot(ABC, Generic[Action, View, Event]):
+    """One instance plays one game. It is made with no arguments, then given these two."""
+
+    seat: int
+    random: Random  # seeded in a battle, so that a game can be repeated
+
+    @abstractmethod
+    def move(self, view: View, moves: Sequence[Action]) -> Action | None:
+        """Choose a move. None lets a chance to move out of turn go by."""
+
+    def on_event(self, event: Event) -> None:
+        """Hear each of the game's events, in order, before being asked for the next move."""
+
+    def pause_s(self, view: View) -> float:
+        """How long to wait before a move when there are people at the table."""
+        return 1.0
+
+
+class RandomBot(Bot[Any, Any, Any]):
+    """Plays any of the moves on offer."""
+
+    def move(self, view: Any, moves: Sequence[Any]) -> Any:
+        return self.random.choice(moves)

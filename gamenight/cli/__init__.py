@@ -1,0 +1,38 @@
+"""The `gamenight` command. A subcommand's module is imported only when it is needed."""
+
+from pkgutil import resolve_name
+from typing import Any
+
+import click
+
+from ..errors import GamenightError
+
+COMMANDS = {
+    "serve": "gamenight.cli.serve:serve",
+    "status": "gamenight.cli.status:status",
+    "watch": "gamenight.gateways.terminal.watch:watch",
+    "broker": "gamenight.broker.main:broker",
+    "engine": "gamenight.services.engine.main:engine",
+    "lobby": "gamenight.services.lobby.main:lobby",
+    "telnet": "gamenight.gateways.telnet.main:telnet",
+}
+
+
+class Root(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return resolve_name(COMMANDS[cmd_name]) if cmd_name in COMMANDS else None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except GamenightError as error:
+            raise click.ClickException(str(error)) from None
+
+
+@click.group(cls=Root, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="gamenight")
+def main() -> None:
+    """A server for turn-based and party games. Start with `gamenight serve`."""

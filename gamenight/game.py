@@ -1,0 +1,156 @@
+"""The interface between a game's rules and the server.
+
+Rules are plain synchronous code, with no I/O, clock or randomness but what `Context` hands them,
+so that replaying a table's journal gives the same state.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, ClassVar, Generic, TypeVar, get_args, get_origin
+
+from .bot import Bot
+from .dice import Dice
+from .errands import Content, Errand, Shelf
+from .errors import Invalid
+from .model import Player, Result
+from .text import Text
+
+Options = TypeVar("Options")
+State = TypeVar("State")
+Action = TypeVar("Action")
+View = TypeVar("View")
+Event = TypeVar("Event")
+
+
+class Context(Generic[Options]):
+    """The table, as the rules see it."""
+
+    def __init__(self, options: Options, seed: bytes, players: Sequence[Player], version: int):
+        self.options = options
+        self.players = players
+        self.version = version  # of the rules, when the table was made
+        self.host: int | None = None
+        self.now = 0.0  # in seconds; stands still while the server is down or the game is paused
+        self._seed = seed
+        self._steps = 0
+        self._dice: Dice | None = None
+        self._events: list[tuple[Any, Collection[int] | None]] = []
+        self._errands: list[Errand] = []
+
+    @property
+    def dice(self) -> Dice:
+        # Seeded anew at each step, so that rolls made for a refused move leave no trace.
+        if self._dice is None:
+            self._dice = Dice(self._seed + self._steps.to_bytes(8))
+        return self._dice
+
+    def emit(self, event: object, to: Collection[int] | None = None) -> None:
+        """Tell everyone, spectators included, or only the seats in `to`.
+
+        An audience gets its new view with the event. When all of a step's events are private,
+        nobody else learns that there was a step.
+        """
+        self._events.append((event, to))
+
+    def send(self, errand: Errand) -> None:
+        """Have the server do what rules may not. The answer comes as a later step."""
+        self._errands.append(errand)
+
+
+class Game(ABC, Generic[Options, State, Action, View, Event]):
+    """A game's rules. One instance serves every table; all that changes is in the state.
+
+    Options, actions, views and events are msgspec types that JSON can carry.
+    """
+
+    name: ClassVar[str]  # what people type: lower case, no spaces
+    title: ClassVar[str]
+    summary: ClassVar[str] = ""  # a few words for the menu
+    rules: ClassVar[str] = ""  # paragraphs for players
+    version: ClassVar[int] = 1  # raise it when the rules change, and branch on `Context.version`
+
+    min_seats: ClassVar[int] = 2
+    max_seats: ClassVar[int] = 2
+    out_of_turn: ClassVar[bool] = False  # seats that are not waited on may move too
+    plays_on: ClassVar[bool] = False  # someone's leaving does not end the game
+    opens_early: ClassVar[bool] = False  # set up, and takes moves, in the waiting room
+    drop_in: ClassVar[bool] = False  # can be joined under way; needs `opens_early`
+    table_defaults: ClassVar[Mapping[str, Any]] = {}  # for `grace`, `clock` and `rejoin`
+    queue_defaults: ClassVar[Mapping[str, Any]] = {"clock": 120}  # the same, between strangers
+    on_timeout: ClassVar[str] = ""  # what `default_move` does, as in "a card is drawn for you"
+    content_kind: ClassVar[str] = ""  # what `read_content` reads, as in "deck"
+
+    text: ClassVar[Text[Any, Any, Any]] = Text()
+    bots: ClassVar[Mapping[str, type[Bot[Any, Any, Any]]]] = {}  # weakest first
+
+    options_type: ClassVar[Any]
+    action_type: ClassVar[Any]
+    view_type: ClassVar[Any]
+    event_type: ClassVar[Any]
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        for base in vars(cls).get("__orig_bases__", ()):
+            if get_origin(base) is Game:
+                cls.options_type, _, cls.action_type, cls.view_type, cls.event_type = get_args(base)
+
+    @abstractmethod
+    def setup(self, table: Context[Options]) -> State:
+        """The first state: made when the game starts, or with `opens_early` before any seat."""
+
+    @abstractmethod
+    def apply(self, state: State, seat: int, action: Action, table: Context[Options]) -> None:
+        """Change the state, or raise `IllegalMove` with the reason before changing anything."""
+
+    @abstractmethod
+    def view(self, state: State, seat: int | None) -> View:
+        """All that a seat may see; with None, a spectator."""
+
+    @abstractmethod
+    def waiting_on(self, state: State) -> Sequence[int]:
+        """The seats that the game is waiting for. Everyone is told."""
+
+    @abstractmethod
+    def result(self, state: State) -> Result | None:
+        """None until the game is over."""
+
+    def moves(self, state: State, seat: int) -> Sequence[Action]:
+        """Legal moves to offer a seat that may move now. Free text need not be listed."""
+        return ()
+
+    def start(self, state: State, table: Context[Options]) -> None:
+        """The waiting room closes. Raise `IllegalMove` to refuse the host's `start`."""
+
+    def deadline(self, state: State) -> float | None:
+        """When, on the clock of `Context.now`, `expire` is next due."""
+        return None
+
+    def expire(self, state: State, table: Context[Options]) -> None:
+        """The deadline has come. Move it on, or clear it."""
+
+    def seat_changed(self, state: State, seat: int, table: Context[Options]) -> None:
+        """`table.players[seat]` has joined, dropped, come back or left."""
+
+    def default_move(self, state: State, seat: int) -> Action | None:
+        """What a seat does when its turn clock runs out; with None it forfeits.
+
+        Asked again until the seat is no longer waited on.
+        """
+        return None
+
+    def check_chat(self, state: State, seat: int, text: str) -> None:
+        """Raise `IllegalMove` to keep a line of chat from the table."""
+
+    def check_options(self, options: Options, shelf: Shelf) -> None:
+        """Raise `Invalid` for options that name content which the server does not have."""
+
+    def read_content(self, data: bytes) -> Content:
+        """Read a file that a host brings, or raise `Invalid` with the place and the cause."""
+        raise Invalid(f"{self.title} takes no files.")
+
+    def built_in_content(self) -> Mapping[str, Content]:
+        """Content that comes with the game, by name."""
+        return {}
+
+
+AnyGame = Game[Any, Any, Any, Any, Any]

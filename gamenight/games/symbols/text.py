@@ -1,0 +1,71 @@
+"""Match Symbols on a terminal."""
+
+import re
+from string import ascii_uppercase
+
+from gamenight import InvalidMove, Scene, Text
+
+from .rules import Event, Grid, Matched, Missed, Open, Opened, cell_names
+
+# Each is two columns wide, with no variation selector.
+PICTURES = "🍎🐸🚀🌙🎲🔑🐙🌵🎈🍋🐝🎸🍄🐳🔥🎩🍇🦊🌈🔔🍕🐢💎🚲🌻🐧"
+SIGNS = "@#$%&*+=?!~^abdefghkmnrstw"
+
+_CELL = r"[0-9][A-Z]|[A-Z][0-9]"
+
+
+class SymbolsText(Text[Open, Grid, Event]):
+    help = "Type a cell, as 1A, 1a or a1; or both cells of your turn, as 1A 2C."
+
+    def parse(self, line: str, view: Grid, scene: Scene) -> Open:
+        found = re.fullmatch(rf"({_CELL})(?:[ ,]*({_CELL}))?", line.upper())
+        if not found:
+            raise InvalidMove("A move is a row and a column, as 1A, or two of them.")
+        # Digits sort before letters, which turns A1 into 1A.
+        return Open(tuple("".join(sorted(cell)) for cell in found.groups() if cell))
+
+    def draw(self, view: Grid, scene: Scene) -> str:
+        gap = "  " if view.cols < 20 else " "
+        lines = [
+            scene.paint(" " + "".join(f"{gap}{c} " for c in ascii_uppercase[: view.cols]), "bold")
+        ]
+        for number, row in enumerate(cell_names(view.rows, view.cols), 1):
+            cells = "".join(gap + _cell(view, cell, scene) for cell in row)
+            lines.append(scene.paint(str(number), "bold") + cells)
+        scores = [
+            f"{name}{' (you)' if seat == scene.seat else ''} {view.scores[seat]}"
+            for seat, name in enumerate(scene.names)
+        ]
+        to_win = view.rows * view.cols // 4 + 1
+        return "\n".join([*lines, f"Pairs: {', '.join(scores)}. {to_win} win."])
+
+    def tell(self, event: Event, scene: Scene) -> str:
+        who = scene.who(event.seat)
+        match event:
+            case Opened():
+                return f"{who} opened {event.cell}: {_symbol(event.symbol, scene).rstrip()}"
+            case Matched():
+                return scene.paint(f"{who} found a pair!", "green")
+            case Missed():
+                return "No match."
+
+    def prompt(self, view: Grid, scene: Scene) -> str:
+        if not scene.moves:
+            return ""
+        example = scene.moves[0].cells[0]
+        if len(view.showing) == 1:
+            return f"type a second cell to go with {view.showing[0]}"
+        return f"type a cell to open, like {example}"
+
+
+def _symbol(symbol: int, scene: Scene) -> str:
+    return scene.pick(PICTURES[symbol], SIGNS[symbol] + " ")
+
+
+def _cell(view: Grid, cell: str, scene: Scene) -> str:
+    if cell not in view.symbols:
+        return scene.paint(scene.pick("░░", ". "), "dim")
+    symbol = _symbol(view.symbols[cell], scene)
+    if cell not in view.showing:
+        return symbol
+    return scene.paint(symbol if scene.unicode else symbol[0] + "<", "reverse")

@@ -1,0 +1,14 @@
+"""Tic-tac-toe."""
+
+from gamenight import RandomBot
+
+from .bots import Perfect
+from .rules import Board, Mark, Marked, Rules
+from .text import TicTacToeText
+
+__all__ = ["Board", "Mark", "Marked", "TicTacToe"]
+
+
+class TicTacToe(Rules):
+    text = TicTacToeText()
+    bots = {"random": RandomBot, "perfect": Perfect}

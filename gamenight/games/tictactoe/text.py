@@ -1,0 +1,39 @@
+"""Tic-tac-toe on a terminal, where the cells are 1-9."""
+
+from gamenight import InvalidMove, Scene, Text
+
+from .rules import MARKS, Board, Mark, Marked
+
+
+class TicTacToeText(Text[Mark, Board, Marked]):
+    help = "Type the number of a free cell, 1-9."
+
+    def parse(self, line: str, view: Board, scene: Scene) -> Mark:
+        if len(line) != 1 or line not in "123456789":
+            raise InvalidMove("A move is the number of a cell, 1-9.")
+        return Mark(int(line) - 1)
+
+    def draw(self, view: Board, scene: Scene) -> str:
+        cells = [_cell(view, cell, scene) for cell in range(9)]
+        rows = ["   " + scene.pick(" │ ", " | ").join(cells[at : at + 3]) for at in (0, 3, 6)]
+        for seat, name in enumerate(scene.names):
+            you = " (you)" if seat == scene.seat else ""
+            rows[seat] += f"      {_mark(MARKS[seat], scene)}  {name}{you}"
+        return scene.pick("\n  ───┼───┼───\n", "\n  ---+---+---\n").join(rows)
+
+    def tell(self, event: Marked, scene: Scene) -> str:
+        return f"{scene.who(event.seat)} put {MARKS[event.seat]} on {event.cell + 1}."
+
+    def prompt(self, view: Board, scene: Scene) -> str:
+        return f"type a free cell, 1-9, for your {MARKS[view.turn]}" if scene.moves else ""
+
+
+def _cell(view: Board, cell: int, scene: Scene) -> str:
+    mark = view.cells[cell]
+    if mark is None:
+        return scene.paint(str(cell + 1), "dim")
+    return scene.paint(mark, "bold", "reverse") if cell in view.line else _mark(mark, scene)
+
+
+def _mark(mark: str, scene: Scene) -> str:
+    return scene.paint(mark, "bold", "cyan" if mark == "X" else "yellow")

@@ -1,0 +1,49 @@
+"""What rules, servers and clients all say about a table."""
+
+import re
+from typing import Any, Literal
+
+from msgspec import Struct
+
+Status = Literal["waiting", "playing", "over"]
+
+
+def _snake_case(name: str) -> str:
+    return re.sub(r"(?<!^)(?=[A-Z])", "_", name.rpartition(".")[2]).lower()
+
+
+class Tagged(Struct, tag=_snake_case, frozen=True):
+    """A base for actions and events: `PlayCards(...)` travels as `{"type": "play_cards", ...}`."""
+
+
+class Player(Struct, frozen=True):
+    """Whoever is in a seat. Seats are numbered from 0."""
+
+    name: str
+    online: bool = True
+    left: bool = False
+    bot: str | None = None  # the strategy, when a house bot plays the seat
+
+
+class Result(Struct, frozen=True):
+    winners: list[int]  # none in a draw
+    scores: list[int]  # one for each seat, or none
+    reason: str  # finishes "Ann wins: ...", as in "three in a row"
+    forfeit: bool = False  # decided by someone's leaving, not by play
+
+
+class TableInfo(Struct, frozen=True):
+    """What anyone who has a table's code may know of it."""
+
+    code: str
+    game: str
+    options: dict[str, Any]
+    listed: bool
+    queued: bool  # made from the queue, so between strangers
+    status: Status
+    players: list[Player]
+    host: int | None
+    paused: bool = False
+    result: Result | None = None
+    rematch: list[int] = []  # the seats that have asked for one
+    next: str | None = None  # the code of the rematch, once it is agreed

@@ -1,0 +1,1 @@
+"""The processes that own state: engines, the lobby and the house bots."""
