@@ -1,7 +1,9 @@
-"""Names and chat. They are cleaned where they enter the server, so all that is stored is text."""
+"""What people type. Names and chat are cleaned as they enter, so all that is stored is text."""
 
 import re
 import unicodedata
+from collections.abc import Iterable
+from os.path import commonprefix
 
 from .errors import Invalid
 
@@ -47,3 +49,15 @@ def clean_chat(text: str) -> str:
     if len(line) > MAX_CHAT_CHARS:
         raise Invalid(f"A message has at most {MAX_CHAT_CHARS} characters.")
     return line
+
+
+def near_miss(word: str, known: Iterable[str]) -> str | None:
+    """The known word, of four letters or more, that one slip of a finger would turn into this."""
+    for target in known:
+        if len(target) >= 4 and word != target:
+            same = len(commonprefix([word, target]))
+            typed, meant = word[same:], target[same:]
+            swapped = meant[1:2] + meant[:1] + meant[2:]
+            if typed in (meant[1:], swapped) or typed[1:] in (meant, meant[1:]):
+                return target
+    return None
