@@ -4,6 +4,8 @@ The names below are the public library. Other modules are internal, unless the d
 """
 
 from .bot import Bot, RandomBot
+from .client import Client, Feed, Seat, Update, connect
+from .client.autoplay import Forfeit, autoplay
 from .dice import Dice
 from .errands import Computation, Content, Lookup, Shelf
 from .errors import GamenightError, IllegalMove, Invalid, InvalidMove
@@ -13,10 +15,13 @@ from .text import Scene, Text
 
 __all__ = [
     "Bot",
+    "Client",
     "Computation",
     "Content",
     "Context",
     "Dice",
+    "Feed",
+    "Forfeit",
     "Game",
     "GamenightError",
     "IllegalMove",
@@ -27,8 +32,12 @@ __all__ = [
     "RandomBot",
     "Result",
     "Scene",
+    "Seat",
     "Shelf",
     "TableInfo",
     "Tagged",
     "Text",
+    "Update",
+    "autoplay",
+    "connect",
 ]

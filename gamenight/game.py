@@ -119,7 +119,7 @@ class Game(ABC, Generic[Options, State, Action, View, Event]):
         return ()
 
     def start(self, state: State, table: Context[Options]) -> None:
-        """The waiting room closes. Raise `IllegalMove` to refuse the host's `start`."""
+        """The waiting room closes. A `drop_in` game may refuse, by raising `IllegalMove`."""
 
     def deadline(self, state: State) -> float | None:
         """When, on the clock of `Context.now`, `expire` is next due."""

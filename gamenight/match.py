@@ -69,7 +69,9 @@ class Match:
         return self.game.view(self.state, seat)
 
     def waiting_on(self) -> Sequence[int]:
-        return self.game.waiting_on(self.state)
+        """In a waiting room, the rules may be waiting for a seat that nobody has yet."""
+        seats = len(self.table.players)
+        return [seat for seat in self.game.waiting_on(self.state) if seat < seats]
 
     def moves(self, seat: int) -> Sequence[Any]:
         return self.game.moves(self.state, seat) if self._may_move(seat) else ()

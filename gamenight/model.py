@@ -8,11 +8,11 @@ from msgspec import Struct
 Status = Literal["waiting", "playing", "over"]
 
 
-def _snake_case(name: str) -> str:
+def snake_case(name: str) -> str:
     return re.sub(r"(?<!^)(?=[A-Z])", "_", name.rpartition(".")[2]).lower()
 
 
-class Tagged(Struct, tag=_snake_case, frozen=True):
+class Tagged(Struct, tag=snake_case, frozen=True):
     """A base for actions and events: `PlayCards(...)` travels as `{"type": "play_cards", ...}`."""
 
 
@@ -23,6 +23,11 @@ class Player(Struct, frozen=True):
     online: bool = True
     left: bool = False
     bot: str | None = None  # the strategy, when a house bot plays the seat
+
+    def label(self) -> str:
+        if self.bot and not self.name.startswith(f"{self.bot}-bot"):
+            return f"{self.name} (played by a bot)"
+        return self.name if self.online else f"{self.name} (offline)"
 
 
 class Result(Struct, frozen=True):
@@ -47,3 +52,10 @@ class TableInfo(Struct, frozen=True):
     result: Result | None = None
     rematch: list[int] = []  # the seats that have asked for one
     next: str | None = None  # the code of the rematch, once it is agreed
+
+    def line(self) -> str:
+        """For a list of tables."""
+        names = [player.label() for player in self.players if not player.left]
+        seated = f"{len(names)}/{self.options['seats']} seated"
+        state = seated if self.status == "waiting" else self.status
+        return f"{self.code}  {self.game:<10} {state:<12} {', '.join(names)}"

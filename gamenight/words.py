@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from os.path import commonprefix
+from itertools import takewhile
 
 from .errors import Invalid
 
@@ -55,9 +55,17 @@ def near_miss(word: str, known: Iterable[str]) -> str | None:
     """The known word, of four letters or more, that one slip of a finger would turn into this."""
     for target in known:
         if len(target) >= 4 and word != target:
-            same = len(commonprefix([word, target]))
+            same = len(list(takewhile(bool, map(str.__eq__, word, target))))
             typed, meant = word[same:], target[same:]
             swapped = meant[1:2] + meant[:1] + meant[2:]
             if typed in (meant[1:], swapped) or typed[1:] in (meant, meant[1:]):
                 return target
     return None
+
+
+def content_name(text: str) -> str:
+    """The name of a deck or a level, as it can be typed in an option: `My Cards` is `my-cards`."""
+    name = "-".join(re.findall(r"\w+", name_key(plain_text(text))))[:40]
+    if not name:
+        raise Invalid("A name needs a letter or a digit.")
+    return name

@@ -14,6 +14,7 @@ COMMANDS = {
     "broker": "gamenight.broker.main:broker",
     "engine": "gamenight.services.engine.main:engine",
     "lobby": "gamenight.services.lobby.main:lobby",
+    "bots": "gamenight.services.bots.main:bots",
     "telnet": "gamenight.gateways.telnet.main:telnet",
 }
 

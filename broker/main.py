@@ -1,0 +1,34 @@
+"""`gamenight broker`."""
+
+import asyncio
+from contextlib import closing
+
+import click
+
+from gamenight.bus.address import DEFAULT_PORT, LOOPBACK, BusAddress
+from gamenight.bus.keys import public_key
+from gamenight.cli import flags
+from gamenight.folder import DataFolder
+from gamenight.process import run_service
+from gamenight.wire.broker import BEAT_S
+
+from .sockets import Sockets
+
+
+@click.command()
+@flags.data
+@flags.bus_port(DEFAULT_PORT)
+def broker(folder: DataFolder, bus_port: int) -> None:
+    """Run the message broker alone."""
+
+    async def main() -> None:
+        keys = folder.keys()
+        address = BusAddress(LOOPBACK, flags.free_bus_port(bus_port), public_key(keys.broker))
+        with closing(Sockets(address, keys)) as sockets:
+            folder.announce(address)
+            while True:
+                await asyncio.sleep(BEAT_S)
+                sockets.beat()
+
+    with folder.exclusively("broker"):
+        run_service("broker", main)

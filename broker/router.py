@@ -1,0 +1,176 @@
+"""Who is alive, and where each item goes. No I/O: frames and beats in, items out."""
+
+import itertools
+import os
+import platform
+import secrets
+from collections import defaultdict
+from dataclasses import dataclass
+
+from gamenight import wire
+from gamenight.bus.rendezvous import owner_of
+from gamenight.codes import is_code
+from gamenight.errors import Forbidden, GamenightError, Invalid, TooMuch, Unavailable
+from gamenight.wire.base import Message
+from gamenight.wire.broker import Bye, GetProcesses, Gone, Hello, Process, Processes, Welcome
+
+from .topics import Topics
+
+ENGINE = "engine"
+ROUTED_TO = (ENGINE, wire.LOBBY, wire.BOTS)
+MAX_CLIENTS = 5000
+MAX_SILENT_BEATS = {True: 5, False: 15}  # for a service, and for a client
+
+
+@dataclass(frozen=True, slots=True)
+class Connection:
+    routing_id: bytes
+    number: int  # a routing id can be chosen by the peer; this cannot
+    is_service: bool
+
+
+@dataclass(slots=True)
+class Peer:
+    connection: Connection
+    address: str
+    hello: Hello
+    silent_beats: int = 0
+
+
+class Router:
+    def __init__(self) -> None:
+        self.outbox: defaultdict[bytes, list[wire.Item]] = defaultdict(list)  # by routing id
+        self.topics = Topics()
+        self._peers: dict[bytes, Peer] = {}
+        self._by_address: dict[str, Peer] = {}
+        self._by_role: dict[str, list[str]] = {role: [] for role in ROUTED_TO}  # oldest first
+        self._run = secrets.token_hex(3)
+        self._numbers = itertools.count(1)
+        self._epoch = self._unique()
+
+    def receive(self, connection: Connection, frame: bytes) -> None:
+        peer = self._peers.get(connection.routing_id)
+        if peer and peer.connection.number != connection.number:
+            self.drop(connection.routing_id)
+            peer = None
+        if peer:
+            peer.silent_beats = 0
+        try:
+            items = wire.decode_frame(frame)
+        except Invalid as error:
+            self._refuse(connection, 0, error)
+            return
+        for address, ref, body in items:
+            try:
+                if address == wire.BROKER:
+                    self._answer(connection, ref, wire.decode(body))
+                    peer = self._peers.get(connection.routing_id)
+                elif peer:
+                    self._forward(peer, address, ref, body)
+                else:
+                    raise Unavailable("The broker has had no hello on this connection.")
+            except GamenightError as error:
+                if ref or not isinstance(error, Unavailable):
+                    self._refuse(connection, 0 if address.startswith(wire.PUBLISH) else ref, error)
+
+    def beat(self) -> None:
+        """Silence is counted in beats, so that a broker that was itself stopped drops nobody."""
+        for routing_id, peer in list(self._peers.items()):
+            peer.silent_beats += 1
+            if peer.silent_beats > MAX_SILENT_BEATS[peer.connection.is_service]:
+                self.drop(routing_id)
+            else:
+                self._welcome(peer)
+
+    def drop(self, routing_id: bytes) -> None:
+        """If the peer lives, its next hello gets a new address, and it makes good its losses."""
+        self.outbox.pop(routing_id, None)
+        peer = self._peers.pop(routing_id, None)
+        if peer is None:
+            return
+        del self._by_address[peer.address]
+        if peer.hello.role in ROUTED_TO:
+            self._by_role[peer.hello.role].remove(peer.address)
+            self._new_epoch()
+        for address in self._by_role[ENGINE] + self._by_role[wire.LOBBY]:
+            self._tell(self._by_address[address].connection, Gone(peer.address))
+
+    def _forward(self, sender: Peer, address: str, ref: int, body: bytes) -> None:
+        stamp = sender.address
+        if address.startswith(wire.TABLE):
+            stamp = f"{stamp} {address}"  # the body does not say which table it is for
+            code = address.removeprefix(wire.TABLE)
+            if not is_code(code):
+                raise Invalid("That is not a table code.")
+            receiver = owner_of(code, self._by_role[ENGINE])
+            if receiver is None:
+                raise Unavailable("No game engine is running.")
+        elif address != wire.LOBBY and not sender.connection.is_service:
+            raise Forbidden("A client may write to the broker, the lobby and tables only.")
+        elif address.startswith(wire.PUBLISH):
+            self.topics.publish(address.removeprefix(wire.PUBLISH), ref, body)
+            return
+        elif address in self._by_role:
+            if not self._by_role[address]:
+                raise Unavailable(f"The {address} service is not running.")
+            receiver = self._by_role[address][0]
+        else:
+            receiver = address
+        if peer := self._by_address.get(receiver):
+            self.outbox[peer.connection.routing_id].append((stamp, ref, body))
+
+    def _answer(self, connection: Connection, ref: int, message: Message) -> None:
+        match message:
+            case Hello():
+                self._greet(connection, message)
+            case Bye():
+                self.drop(connection.routing_id)
+            case GetProcesses():
+                self._tell(connection, Processes(self._processes()), ref)
+            case _:
+                raise Invalid("That is not a message for the broker.")
+
+    def _greet(self, connection: Connection, hello: Hello) -> None:
+        known = self._peers.get(connection.routing_id)
+        if known and known.hello.session == hello.session:
+            return
+        if hello.protocol != wire.VERSION:
+            raise Invalid(f"This server speaks protocol {wire.VERSION}, not {hello.protocol}.")
+        if not connection.is_service:
+            if hello.role != "client":
+                raise Forbidden("Only the server's own key may register a service.")
+            if len(self._peers) >= MAX_CLIENTS:
+                raise TooMuch("The server has all the clients that it can take.")
+        if known:
+            self.drop(connection.routing_id)
+        kind = wire.SERVICE if connection.is_service else wire.CLIENT
+        peer = Peer(connection, kind + self._unique(), hello)
+        self._peers[connection.routing_id] = self._by_address[peer.address] = peer
+        if hello.role in ROUTED_TO:
+            self._by_role[hello.role].append(peer.address)
+            self._new_epoch()
+        else:
+            self._welcome(peer)
+
+    def _new_epoch(self) -> None:
+        self._epoch = self._unique()
+        for peer in self._peers.values():
+            self._welcome(peer)
+
+    def _welcome(self, peer: Peer) -> None:
+        engines = self._by_role[ENGINE] if peer.hello.role == ENGINE else []
+        self._tell(peer.connection, Welcome(peer.hello.session, peer.address, self._epoch, engines))
+
+    def _processes(self) -> list[Process]:
+        hellos = [peer.hello for peer in self._peers.values() if peer.hello.role != "client"]
+        own = Process(wire.BROKER, os.getpid(), platform.node())
+        return [own, *(Process(hello.role, hello.pid, hello.host) for hello in hellos)]
+
+    def _tell(self, connection: Connection, message: Message, ref: int = 0) -> None:
+        self.outbox[connection.routing_id].append((wire.BROKER, ref, wire.encode(message)))
+
+    def _refuse(self, connection: Connection, ref: int, error: GamenightError) -> None:
+        self.outbox[connection.routing_id].append((wire.BROKER, ref, wire.encode_error(error)))
+
+    def _unique(self) -> str:
+        return f"{self._run}.{next(self._numbers)}"

@@ -1,0 +1,113 @@
+"""The broker's sockets, as a thin shell around the router."""
+
+import hmac
+import itertools
+
+import zmq
+
+from gamenight import wire
+from gamenight.bus.address import BusAddress
+from gamenight.bus.keys import Keys, public_key
+from gamenight.bus.port import DONTWAIT, EVENTS, MORE, POLLIN, Port, Socket, new_socket
+from gamenight.cli.flags import cannot_listen
+
+from .router import Connection, Router
+
+SUBSCRIBE, UNSUBSCRIBE = b"\x01", b"\x00"
+
+
+class Sockets:
+    def __init__(self, address: BusAddress, keys: Keys) -> None:
+        self._router = Router()
+        self._service_key = public_key(keys.service)
+        self._connections = itertools.count(1)
+        self._grants_are_safe = True
+
+        gate = new_socket(zmq.REP)
+        gate.bind("inproc://zeromq.zap.01")
+        self._gate = Port(gate, self._admit)
+
+        requests = _server_socket(zmq.ROUTER, address, keys, wire.MAX_FRAME_BYTES)
+        requests.router_mandatory = True
+        _bind(requests, address.requests, address.host, address.port)
+        self._requests = Port(requests, self._read_request, self._flush)
+
+        events = _server_socket(zmq.XPUB, address, keys, 1024)
+        events.set(zmq.XPUB_MANUAL, 1)
+        _bind(events, address.events, address.host, address.port + 1)
+        self._events = Port(events, self._read_subscription, self._flush)
+
+    def beat(self) -> None:
+        self._router.beat()
+        self._flush()
+
+    def close(self) -> None:
+        for port in (self._requests, self._events, self._gate):
+            port.close()
+
+    def _admit(self) -> None:
+        """ZeroMQ asks about each new connection, and stamps its frames with our answer."""
+        version, request_id, *_, key = self._gate.socket.recv_multipart()
+        is_service = hmac.compare_digest(key, self._service_key)
+        stamp = b"%d%d" % (is_service, next(self._connections))
+        self._gate.socket.send_multipart([version, request_id, b"200", b"OK", stamp, b""])
+
+    def _read_request(self) -> None:
+        socket = self._requests.socket
+        routing_id = socket.recv()
+        frame = last = socket.recv(copy=False)
+        while last.more:
+            last = socket.recv(copy=False)
+        stamp = str(frame.get("User-Id"))
+        self._router.receive(Connection(routing_id, int(stamp[1:]), stamp[0] == "1"), frame.bytes)
+
+    def _read_subscription(self) -> None:
+        socket = self._events.socket
+        frame = socket.recv()
+        verb, topic = frame[:1], frame[1:]
+        if verb not in (SUBSCRIBE, UNSUBSCRIBE) or socket.get(zmq.RCVMORE):
+            # After any other frame ZeroMQ pairs subscriptions with the wrong connections, until
+            # all are read. Those that we pass over are repeated by their followers.
+            self._grants_are_safe = False
+        if not self._grants_are_safe:
+            self._grants_are_safe = not socket.get(EVENTS) & POLLIN  # type: ignore[operator]
+        elif verb == UNSUBSCRIBE:
+            socket.set(zmq.UNSUBSCRIBE, topic)
+        elif self._router.topics.subscribe(topic.decode("latin-1")):
+            socket.set(zmq.SUBSCRIBE, topic)
+
+    def _flush(self) -> None:
+        outbox = self._router.outbox
+        while outbox:
+            routing_id, items = outbox.popitem()
+            try:
+                for frame in wire.frames(items):
+                    self._requests.socket.send(routing_id, MORE)
+                    self._requests.socket.send(frame, DONTWAIT)
+            except zmq.ZMQError:  # it is gone, or does not read
+                self._router.drop(routing_id)
+            self._requests.drain_soon()
+
+        published = self._router.topics.outbox
+        while published:
+            topic, items = published.popitem()
+            for frame in wire.frames(items):
+                self._events.socket.send(topic.encode(), MORE)
+                self._events.socket.send(frame, DONTWAIT)
+            self._events.drain_soon()
+
+
+def _server_socket(kind: int, address: BusAddress, keys: Keys, max_frame_bytes: int) -> Socket:
+    socket = new_socket(kind, address)
+    socket.curve_server = True
+    socket.curve_secretkey = keys.broker
+    socket.maxmsgsize = max_frame_bytes
+    socket.backlog = 1024
+    return socket
+
+
+def _bind(socket: Socket, endpoint: str, host: str, port: int) -> None:
+    try:
+        socket.bind(endpoint)
+    except zmq.ZMQError as error:
+        raise cannot_listen(host, port, "--bus-port", error.errno, error.strerror) from None

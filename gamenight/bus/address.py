@@ -1,0 +1,42 @@
+"""Where a bus is, and the key that proves it is the right one."""
+
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+from ..errors import Invalid
+
+DEFAULT_PORT = 10671
+LOOPBACK = "127.0.0.1"
+
+
+@dataclass(frozen=True)
+class BusAddress:
+    host: str
+    port: int  # for requests; events are on the next
+    key: bytes  # the broker's public one
+
+    @classmethod
+    def parse(cls, url: str) -> "BusAddress":
+        try:
+            parts = urlsplit(url.strip())
+            key = bytes.fromhex(parts.path.strip("/"))
+            if parts.scheme == "gamenight" and parts.hostname and parts.port and len(key) == 32:
+                return cls(parts.hostname, parts.port, key)
+        except ValueError:
+            pass
+        raise Invalid("A bus URL is gamenight://HOST:PORT/KEY, as `gamenight serve` prints it.")
+
+    @property
+    def url(self) -> str:
+        return f"gamenight://{self._at(self.port)}/{self.key.hex()}"
+
+    @property
+    def requests(self) -> str:
+        return f"tcp://{self._at(self.port)}"
+
+    @property
+    def events(self) -> str:
+        return f"tcp://{self._at(self.port + 1)}"
+
+    def _at(self, port: int) -> str:
+        return f"[{self.host}]:{port}" if ":" in self.host else f"{self.host}:{port}"

@@ -1,0 +1,28 @@
+"""A server's secrets."""
+
+import secrets
+from hashlib import blake2b
+
+import zmq
+from msgspec import Struct
+from zmq.utils import z85
+
+
+class Keys(Struct, frozen=True):
+    broker: bytes  # the broker's secret CURVE key
+    service: bytes  # the secret CURVE key that all services share
+    seats: bytes  # keys the hashes of seat tokens
+
+    @classmethod
+    def generate(cls) -> "Keys":
+        return cls(secrets.token_bytes(32), secrets.token_bytes(32), secrets.token_bytes(32))
+
+    def token_hash(self, token: str) -> bytes:
+        return blake2b(token.encode(), key=self.seats, digest_size=16).digest()
+
+    def bot_token(self, key: str) -> str:
+        return blake2b(key.encode(), key=self.seats, digest_size=16, person=b"bot").hexdigest()
+
+
+def public_key(secret: bytes) -> bytes:
+    return z85.decode(zmq.curve_public(z85.encode(secret)))

@@ -1,0 +1,85 @@
+"""A plain ZeroMQ socket on the asyncio loop."""
+
+import asyncio
+import secrets
+from collections.abc import Callable
+
+import zmq
+
+from .address import BusAddress
+from .keys import public_key
+
+Socket = zmq.Socket[bytes]
+
+MESSAGES_PER_PASS = 256
+
+# Plain ints: pyzmq's flag enums are slow enough to show in a profile.
+EVENTS, POLLIN, POLLOUT = int(zmq.EVENTS), int(zmq.POLLIN), int(zmq.POLLOUT)
+DONTWAIT, MORE = int(zmq.DONTWAIT), int(zmq.DONTWAIT | zmq.SNDMORE)
+
+
+def new_socket(kind: int, address: BusAddress | None = None) -> Socket:
+    socket: Socket = zmq.Context.instance().socket(kind)
+    socket.linger = 0
+    socket.ipv6 = address is not None and ":" in address.host
+    return socket
+
+
+def client_socket(kind: int, address: BusAddress, secret: bytes | None = None) -> Socket:
+    """Without the services' secret, any key will do."""
+    socket = new_socket(kind, address)
+    secret = secret or secrets.token_bytes(32)
+    socket.curve_secretkey = secret
+    socket.curve_publickey = public_key(secret)
+    socket.curve_serverkey = address.key
+    return socket
+
+
+class Port:
+    """Calls `read` for each message that waits, and `after` at the end of each pass.
+
+    The socket's descriptor is edge-triggered, and any other use of the socket can swallow its
+    wake-up: call `drain_soon` after one.
+    """
+
+    def __init__(
+        self,
+        socket: Socket,
+        read: Callable[[], None],
+        after: Callable[[], None] = lambda: None,
+    ) -> None:
+        self.socket = socket
+        self.events = 0
+        self._read = read
+        self._after = after
+        self._loop = asyncio.get_running_loop()
+        self._scheduled = False
+        self._loop.add_reader(socket.fileno(), self.drain)
+        self.drain_soon()
+
+    def drain_soon(self) -> None:
+        if not self._scheduled:
+            self._scheduled = True
+            self._loop.call_soon(self.drain)
+
+    def drain(self) -> None:
+        self._scheduled = False
+        for _ in range(MESSAGES_PER_PASS):
+            if self.socket.closed:
+                return
+            self.events = self.socket.get(EVENTS)  # type: ignore[assignment]
+            if not self.events & POLLIN:
+                break
+            try:
+                self._read()
+            except BaseException:
+                self.drain_soon()
+                raise
+        else:
+            self.drain_soon()
+        self._after()
+
+    def close(self, linger_ms: int = 0) -> None:
+        if not self.socket.closed:
+            self._loop.remove_reader(self.socket.fileno())
+            self.socket.close(linger_ms)

@@ -1,0 +1,90 @@
+"""Requests that are sent again until they are answered."""
+
+import asyncio
+import itertools
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from .. import wire
+from ..errors import TooMuch, Unavailable
+from ..wire.base import Error, Message
+from .link import Link
+
+RETRY_S = 0.25
+PATIENCE_S = 15.0
+
+
+@dataclass(slots=True, eq=False)
+class Request:
+    address: str
+    body: bytes
+    on_reply: Callable[[Message], None]
+    expires_at: float
+    ref: int = 0
+    excuse: str = "The server does not answer."
+
+
+class Requests:
+    """Each sending has a ref of its own, so that the answer to an earlier one is ignored."""
+
+    def __init__(self, link: Link) -> None:
+        self._link = link
+        self._refs = itertools.count(1)
+        self._by_ref: dict[int, Request] = {}
+        self._open: dict[Request, None] = {}  # in the order in which they were made
+
+    def send(
+        self,
+        address: str,
+        message: Message,
+        on_reply: Callable[[Message], None],
+        patience_s: float = PATIENCE_S,
+    ) -> Request:
+        body = wire.encode(message)
+        if len(body) > wire.MAX_FRAME_BYTES - 1024:
+            raise TooMuch(f"A message may have {wire.MAX_FRAME_BYTES // 2**20} MiB at most.")
+        request = Request(address, body, on_reply, time.monotonic() + patience_s)
+        self._open[request] = None
+        self._transmit(request)
+        return request
+
+    @property
+    def are_answered(self) -> bool:
+        return not self._open
+
+    def cancel(self, request: Request) -> None:
+        self._open.pop(request, None)
+        self._by_ref.pop(request.ref, None)
+
+    def on_reply(self, ref: int, reply: Message) -> None:
+        request = self._by_ref.get(ref)
+        if request is None:
+            return
+        if isinstance(reply, Error) and reply.code == Unavailable.code:
+            request.excuse = reply.message
+            asyncio.get_running_loop().call_later(RETRY_S, self._retry, ref)
+        else:
+            self.cancel(request)
+            request.on_reply(reply)
+
+    def send_all_again(self) -> None:
+        for request in self._open:
+            self._transmit(request)
+
+    def expire(self, now: float) -> None:
+        for request in [request for request in self._open if request.expires_at <= now]:
+            if request in self._open:
+                self.cancel(request)
+                request.on_reply(Error(Unavailable.code, request.excuse))
+
+    def _retry(self, ref: int) -> None:
+        if request := self._by_ref.get(ref):
+            self._transmit(request)
+
+    def _transmit(self, request: Request) -> None:
+        self._by_ref.pop(request.ref, None)
+        request.ref = next(self._refs)
+        self._by_ref[request.ref] = request
+        if self._link.welcome:
+            self._link.send_items([(request.address, request.ref, request.body)])

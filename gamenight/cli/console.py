@@ -1,0 +1,133 @@
+"""The operator's console: commands on the standard input of `serve`."""
+
+import asyncio
+import contextlib
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable
+
+import click
+
+from .. import wire
+from ..client.connection import Connection
+from ..codes import new_id, new_token
+from ..errors import GamenightError, Invalid, NotFound
+from ..model import TableInfo
+from ..wire import commands, lobby
+from ..wire.base import Done
+from ..wire.table import Delta, Order, Watch
+from ..words import name_key, near_miss, plain_text
+
+USAGE = {
+    "tables": "tables               list the tables, unlisted ones too",
+    "who": "who                  list who is online",
+    "start": "start [CODE]         start a table's game",
+    "end": "end [CODE]           end a table's game",
+    "kick": "kick [CODE] NAME     remove a player",
+    "code": "code [CODE] NAME     make a new rejoin code for someone who has lost theirs",
+    "say": "say TEXT             tell everyone",
+    "help": "help                 show this; CODE can be left out where only one table fits",
+}
+
+
+class Console:
+    def __init__(self, bus: Connection) -> None:
+        self._bus = bus
+        self._lines: asyncio.Queue[str] = asyncio.Queue()
+        self._task = asyncio.create_task(self._run())
+        if sys.platform != "win32":
+            signal.signal(signal.SIGTTIN, signal.SIG_IGN)  # or a background job would be stopped
+        loop = asyncio.get_running_loop()
+        threading.Thread(target=self._read, args=[loop], daemon=True).start()
+
+    def close(self) -> None:
+        self._task.cancel()
+
+    def _read(self, loop: asyncio.AbstractEventLoop) -> None:
+        # Not sys.stdin, whose lock a thread that never ends would hold at exit.
+        with contextlib.suppress(OSError, RuntimeError):
+            if sys.stdin is not None:
+                for line in open(os.dup(0), errors="replace"):  # noqa: SIM115
+                    loop.call_soon_threadsafe(self._lines.put_nowait, line)
+
+    async def _run(self) -> None:
+        while True:
+            word, _, argument = plain_text(await self._lines.get()).partition(" ")
+            try:
+                if word:
+                    click.echo(await self._carry_out(word.lower(), argument))
+            except GamenightError as error:
+                click.echo(str(error))
+
+    async def _carry_out(self, word: str, argument: str) -> str:
+        match word:
+            case "tables":
+                return "\n".join(map(_describe, await self._tables())) or "There are no tables."
+            case "who":
+                found = await self._bus.ask(wire.LOBBY, lobby.GetPeople(), lobby.People)
+                lines = [f"{each.name}: {each.doing} {each.game}".strip() for each in found.people]
+                return "\n".join(lines) or "Nobody is online."
+            case "start":
+                table = await self._find(argument, lambda table: table.status == "waiting")
+                await self._order(table, commands.Start())
+                return f"Started {table.code}."
+            case "end":
+                table = await self._find(argument, lambda _: True)
+                await self._order(table, commands.End())
+                return f"Ended {table.code}."
+            case "kick" if argument:
+                table, name = await self._find_player(argument)
+                await self._order(table, commands.Kick(name))
+                return f"Removed {name} from {table.code}."
+            case "code" if argument:
+                (table, name), token = await self._find_player(argument), new_token()
+                await self._order(table, commands.ResetToken(name, token))
+                return f"The new rejoin code of {name} at {table.code} is {token}"
+            case "say" if argument:
+                await self._bus.ask(wire.LOBBY, lobby.Chat(None, argument), Done)
+                for table in await self._tables():
+                    await self._order(table, commands.Say(argument))
+                return "Said."
+            case "help":
+                return "\n".join(USAGE.values())
+        meant = word if word in USAGE else near_miss(word, USAGE)
+        raise Invalid(
+            f"Usage: {USAGE[meant]}" if meant else f"The commands are {', '.join(USAGE)}."
+        )
+
+    async def _tables(self) -> list[TableInfo]:
+        return (
+            await self._bus.ask(wire.LOBBY, lobby.GetTables(everything=True), lobby.Tables)
+        ).tables
+
+    async def _find(self, code: str, fits: Callable[[TableInfo], bool]) -> TableInfo:
+        if code:
+            table = (await self._bus.ask(wire.TABLE + code.upper(), Watch(), Delta)).table
+            assert table
+            return table
+        tables = [table for table in await self._tables() if fits(table)]
+        tables = [table for table in tables if table.host is not None] or tables
+        if not tables:
+            raise NotFound("No table fits. Type 'tables' to see them.")
+        if tables[1:]:
+            raise Invalid("\n".join(["Which table? Give its code.", *map(_describe, tables)]))
+        return tables[0]
+
+    async def _find_player(self, argument: str) -> tuple[TableInfo, str]:
+        code, _, name = argument.partition(" ")
+        if not name or code.upper() not in [table.code for table in await self._tables()]:
+            code, name = "", argument
+
+        def has_player(table: TableInfo) -> bool:
+            return any(name_key(p.name) == name_key(name) and not p.left for p in table.players)
+
+        return await self._find(code, has_player), name
+
+    async def _order(self, table: TableInfo, command: commands.AnyCommand) -> None:
+        await self._bus.ask(wire.TABLE + table.code, Order(new_id(), command), Done)
+
+
+def _describe(table: TableInfo) -> str:
+    return table.line() + ("" if table.listed else " [unlisted]")

@@ -1,0 +1,103 @@
+"""Bringing decks and levels to a server: `add`, `list`, and `serve`'s own options."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing
+from dataclasses import dataclass
+from pathlib import Path
+
+import click
+
+from .. import wire
+from ..bus.address import BusAddress
+from ..client import connect
+from ..client.connection import Connection
+from ..errands import Content
+from ..errors import Invalid, NotFound
+from ..folder import DataFolder
+from ..game import AnyGame
+from ..games import installed
+from ..process import run
+from ..wire import lobby
+from ..words import content_name, plain_text
+from . import flags
+
+MAX_FILE_BYTES = 15 * 2**20
+
+
+def game_taking(kind: str) -> AnyGame:
+    for game in installed().values():
+        if game.content_kind == kind:
+            return game
+    raise NotFound(f"No installed game takes a {kind}.")
+
+
+def read_file(kind: str, path: Path) -> tuple[bytes, Content]:
+    """Every refusal names the file."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+        if len(data) > MAX_FILE_BYTES:
+            raise Invalid(f"the file is over {MAX_FILE_BYTES // 2**20} MiB.")
+        return data, game_taking(kind).read_content(data)
+    except OSError as error:
+        raise Invalid(f"{plain_text(str(path))}: {error.strerror}.") from None
+    except Invalid as error:
+        raise Invalid(f"{plain_text(str(path))}: {error}") from None
+
+
+@dataclass(frozen=True)
+class Upload:
+    kind: str
+    game: str
+    name: str
+    data: bytes
+
+    @classmethod
+    def read(cls, kind: str, path: Path, name: str | None = None) -> "Upload":
+        data, _ = read_file(kind, path)
+        return cls(kind, game_taking(kind).name, content_name(name or path.stem), data)
+
+    async def send(self, bus: Connection) -> None:
+        request = lobby.Upload(self.game, self.name, self.data)
+        added = await bus.ask(wire.LOBBY, request, lobby.Uploaded, patience_s=60)
+        for warning in added.warnings[:10]:
+            click.echo(f"{added.name}: {warning}", err=True)
+        if added.warnings[10:]:
+            click.echo(f"{added.name}: and {len(added.warnings[10:])} more warnings", err=True)
+        click.echo(f"Added the {self.kind} {added.name}: {added.summary}")
+
+
+@asynccontextmanager
+async def as_operator(folder: DataFolder, url: str | None) -> AsyncIterator[Connection]:
+    address = BusAddress.parse(url) if url else folder.bus()
+    with closing(Connection(address, secret=folder.keys(create=False).service)) as bus:
+        await bus.reach()
+        yield bus
+
+
+def add_server_commands(group: click.Group, kind: str) -> None:
+    @group.command(help=f"Add a {kind} to a running server, or replace the one of that name.")
+    @click.argument("file", type=Path)
+    @click.option("--name", help="What to call it.  [default: the file's name]")
+    @flags.data
+    @flags.bus
+    def add(file: Path, name: str | None, folder: DataFolder, bus: str | None) -> None:
+        async def main(upload: Upload) -> None:
+            async with as_operator(folder, bus) as connection:
+                await upload.send(connection)
+
+        run(main(Upload.read(kind, file, name)))
+
+    @group.command("list", help=f"List each {kind} that a running server has.")
+    @flags.data
+    @flags.bus
+    def list_(folder: DataFolder, bus: str | None) -> None:
+        async def main() -> lobby.Catalog:
+            async with connect(bus, data=folder.path) as client:
+                request = lobby.GetCatalog(game_taking(kind).name)
+                return await client._bus.ask(wire.LOBBY, request, lobby.Catalog)
+
+        summaries = run(main()).summaries
+        width = max(map(len, summaries), default=0)
+        for name, summary in summaries.items():
+            click.echo(f"{name:<{width}}  {summary}")

@@ -1,0 +1,110 @@
+"""Options that several commands share. Each can also be set as a GAMENIGHT_* variable."""
+
+import asyncio
+import errno
+import socket
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from ..bus.address import LOOPBACK, BusAddress
+from ..bus.keys import public_key
+from ..errors import Conflict, GamenightError, Invalid, Unavailable
+from ..folder import DataFolder
+from ..options import parse_settings
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def option(flag: str, *names: str, **settings: Any) -> Callable[[F], F]:
+    variable = "GAMENIGHT_" + flag.removeprefix("--").replace("-", "_").upper()
+    return click.option(flag, *names, envvar=variable, show_default=True, **settings)
+
+
+data = option(
+    "--data",
+    "folder",
+    metavar="DIR",
+    callback=lambda _context, _option, path: DataFolder(path),
+    help="The server's data folder.  [default: in your user data folder]",
+)
+bus = option("--bus", metavar="URL", help="The bus of a server, as `gamenight serve` prints it.")
+host = option("--host", default=LOOPBACK, help="Where to listen for players; 0.0.0.0 is anywhere.")
+telnet_port = option("--telnet-port", type=click.IntRange(0, 65535), default=10670)
+game = option("--game", metavar="NAME", help="Take newcomers straight into this game.")
+ascii_ = option("--ascii", "plain", is_flag=True, help="Draw in plain ASCII, without colour.")
+bot_pace = option(
+    "--bot-pace",
+    type=click.FloatRange(0, 10),
+    default=1.0,
+    help="Scales the pauses that bots make for people; 0 is none.",
+)
+settings = option(
+    "--set",
+    "settings",
+    metavar="KEY=VALUE",
+    multiple=True,
+    callback=lambda _context, _option, words: parse_settings(words),
+    help="An option for new tables. GAME.KEY=VALUE sets it for one game.",
+)
+
+
+def bus_port(default: int | None = None) -> Callable[[F], F]:
+    return option(
+        "--bus-port",
+        type=click.IntRange(0, 65534),
+        default=default,
+        help="The bus uses this port and the next.",
+    )
+
+
+def service(command: F) -> F:
+    """The options with which a service finds its keys and its broker."""
+    return data(bus(bus_port()(command)))
+
+
+async def find_broker(folder: DataFolder, url: str | None, port: int | None) -> BusAddress:
+    """Services may be started in any order, so this waits for a folder's first broker."""
+    if url:
+        return BusAddress.parse(url)
+    if port:
+        return BusAddress(LOOPBACK, port, public_key(folder.keys().broker))
+    while True:
+        try:
+            return folder.bus()
+        except Unavailable:
+            await asyncio.sleep(0.2)
+
+
+def cannot_listen(host: str, port: int, flag: str, code: int | None, cause: str) -> GamenightError:
+    if code == errno.EADDRINUSE:
+        return Conflict(f"Port {port} is in use. Stop what uses it, or give another {flag}.")
+    return Invalid(f"Cannot listen on {host} port {port}: {cause}.")
+
+
+def listen(host: str, port: int, flag: str) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family, backlog=1024)
+    except OSError as error:
+        cause = str(error.strerror).partition(" (while")[0]
+        raise cannot_listen(host, port, flag, error.errno, cause) from None
+
+
+def free_port(host: str, port: int, flag: str) -> int:
+    """The port, if it can be had; for 0, any that can."""
+    with listen(host, port, flag) as probe:
+        return int(probe.getsockname()[1])
+
+
+def free_bus_port(port: int) -> int:
+    while True:
+        first = free_port(LOOPBACK, port, "--bus-port")
+        try:
+            free_port(LOOPBACK, first + 1, "--bus-port")
+        except Conflict:
+            if port:
+                raise
+        else:
+            return first

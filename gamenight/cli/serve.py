@@ -1,0 +1,157 @@
+"""`gamenight serve`."""
+
+import asyncio
+import os
+import signal
+import socket
+from collections.abc import Sequence
+from contextlib import closing, suppress
+from pathlib import Path
+
+import click
+
+from .. import wire
+from ..bus.address import DEFAULT_PORT, LOOPBACK, BusAddress
+from ..bus.keys import public_key
+from ..client.connection import Connection
+from ..errors import Broken, Invalid, Unavailable
+from ..folder import DataFolder
+from ..games import find_game, installed
+from ..options import defaults_by_game
+from ..process import run, start_logging
+from ..supervisor import CHECK_S, Child, stop_all
+from ..wire.broker import GetProcesses, Processes
+from . import flags
+from .console import Console
+from .content import Upload
+
+
+@click.command()
+@flags.host
+@flags.telnet_port
+@flags.bus_port(DEFAULT_PORT)
+@flags.data
+@flags.option("--engines", type=click.IntRange(1, 64), default=2, help="How many game engines.")
+@flags.settings
+@flags.game
+@flags.bot_pace
+@flags.option("--deck", "decks", type=Path, multiple=True, help="A deck for new tables to use.")
+@flags.option("--level", "levels", type=Path, multiple=True, help="A level to add.")
+def serve(
+    host: str,
+    telnet_port: int,
+    bus_port: int,
+    folder: DataFolder,
+    engines: int,
+    settings: dict[str, str],
+    game: str | None,
+    bot_pace: float,
+    decks: Sequence[Path],
+    levels: Sequence[Path],
+) -> None:
+    """Run the whole server, and keep its processes running.
+
+    Each option can also be a variable: GAMENIGHT_TELNET_PORT for --telnet-port. A port of 0 is any
+    free one.
+    """
+    start_logging("serve")
+    uploads = [Upload.read("deck", path) for path in decks]
+    if uploads:
+        settings.setdefault(f"{uploads[0].game}.deck", ",".join(deck.name for deck in uploads))
+    uploads += [Upload.read("level", path) for path in levels]
+    game = find_game(game).name if game else None
+    defaults_by_game(installed(), settings)
+
+    with folder.exclusively("serve"):
+        with folder.exclusively("broker"):  # not one that was started by itself, either
+            keys = folder.keys()
+        with flags.listen(host, telnet_port, "--telnet-port") as held:
+            telnet_port = held.getsockname()[1]
+            address = BusAddress(LOOPBACK, flags.free_bus_port(bus_port), public_key(keys.broker))
+
+        defaults = [f"--set={key}={value}" for key, value in settings.items()]
+        gateway = [f"--host={host}", *([f"--game={game}"] if game else [])]
+        plan = [
+            ("broker", []),
+            *[("engine", defaults)] * engines,
+            ("lobby", defaults),
+            ("bots", [f"--bot-pace={bot_pace}"]),
+            ("telnet", [*gateway, f"--telnet-port={telnet_port}"]),
+        ]
+        common = [f"--data={folder.path.absolute()}", f"--bus-port={address.port}"]
+        greeting = _greeting(host, telnet_port, folder, address)
+        run(_supervise(plan, common, address, keys.service, uploads, greeting))
+
+
+async def _supervise(
+    plan: Sequence[tuple[str, list[str]]],
+    common: list[str],
+    address: BusAddress,
+    secret: bytes,
+    uploads: Sequence[Upload],
+    greeting: str,
+) -> None:
+    loop, task = asyncio.get_running_loop(), asyncio.current_task()
+    assert task
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: loop.is_closed() or loop.call_soon_threadsafe(task.cancel))
+    # Children take their settings from their arguments alone.
+    environment = {k: v for k, v in os.environ.items() if not k.startswith("GAMENIGHT_")}
+    children: list[Child] = []
+    try:
+        children.extend(Child(role, common + own, environment) for role, own in plan)
+        with closing(Connection(address, secret=secret)) as bus, suppress(asyncio.CancelledError):
+            await _until_ready(bus, children)
+            for upload in uploads:
+                await upload.send(bus)
+            click.echo(greeting)
+            with closing(Console(bus)):
+                while True:
+                    await asyncio.sleep(CHECK_S)
+                    for child in children:
+                        child.check()
+    finally:
+        stop_all(children)
+
+
+async def _until_ready(bus: Connection, children: Sequence[Child]) -> None:
+    """A process that cannot start has said why, and would only fail again."""
+    for _ in range(2400):
+        for child in children:
+            if child.process.poll() is not None:
+                raise Broken(f"The {child.role} could not start.")
+        if bus.link.welcome:
+            with suppress(Unavailable):
+                running = await bus.ask(wire.BROKER, GetProcesses(), Processes, patience_s=1)
+                if len(running.processes) >= len(children):
+                    return
+        await asyncio.sleep(0.025)
+    raise Invalid("The server's processes did not all start within a minute.")
+
+
+def _greeting(host: str, telnet_port: int, folder: DataFolder, address: BusAddress) -> str:
+    shown = _address_for_friends() if host in ("0.0.0.0", "::", "") else host
+    is_local = host in ("localhost", "::1") or host.startswith("127.")
+    reach = (
+        "Only this machine can connect. To let friends in, add --host 0.0.0.0"
+        if is_local
+        else f"Tell your friends: telnet {shown} {telnet_port}"
+    )
+    return (
+        f"gamenight is serving {', '.join(installed())}\n"
+        f"  play:  telnet {shown} {telnet_port}\n"
+        f"  bus:   {address.url}\n"
+        f"  data:  {folder.path}\n"
+        f"{reach}\n"
+        "ready (Ctrl-C stops it)"
+    )
+
+
+def _address_for_friends() -> str:
+    """The address that this machine's default route leaves from. No packet is sent."""
+    with socket.socket(type=socket.SOCK_DGRAM) as probe:
+        try:
+            probe.connect(("192.0.2.1", 9))
+            return str(probe.getsockname()[0])
+        except OSError:
+            return socket.gethostname()

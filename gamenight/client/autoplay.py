@@ -1,0 +1,156 @@
+"""Has a bot play a seat."""
+
+import asyncio
+import sys
+import threading
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from random import Random
+from typing import Any, TypeVar
+
+from ..bot import Bot
+from ..errors import GamenightError, IllegalMove, InvalidMove, LateMove, Unavailable
+from ..events import TableEvent
+from .feeds import Seat
+from .update import Update
+
+T = TypeVar("T")
+
+MOVE_LIMIT_S = 10.0
+MAX_ILLEGAL_MOVES = 3  # in a row
+
+
+class Forfeit(Exception):
+    """A bot has lost its seat. The message says why."""
+
+    def __init__(self, cause: str, details: str = "") -> None:
+        super().__init__(cause)
+        self.details = details  # a traceback, where there is one
+
+
+async def autoplay(
+    seat: Seat,
+    strategy: Callable[[], Bot[Any, Any, Any]],
+    *,
+    pace: float = 0.0,
+    random: Random | None = None,
+    move_limit_s: float = MOVE_LIMIT_S,
+) -> Update:
+    """Play until the game ends, and return the last update.
+
+    `pace` scales the bot's pauses: 1 is what people can follow. A bot that raises, hangs or keeps
+    moving illegally leaves the table, and `Forfeit` is raised.
+    """
+    try:
+        await _Autoplay(seat, strategy, pace, random or Random(), move_limit_s).run()
+    except Forfeit as forfeit:
+        with suppress(GamenightError):
+            await seat.say(f"This bot forfeits: it {forfeit}."[:300])
+        with suppress(GamenightError):
+            await seat.leave()
+        raise
+    return seat.latest
+
+
+class _Autoplay:
+    def __init__(
+        self,
+        seat: Seat,
+        strategy: Callable[[], Bot[Any, Any, Any]],
+        pace: float,
+        random: Random,
+        move_limit_s: float,
+    ) -> None:
+        self._seat = seat
+        self._strategy = strategy
+        self._pace = pace
+        self._random = random
+        self._move_limit_s = move_limit_s
+        self._bot: Bot[Any, Any, Any] | None = None
+        self._illegal_moves = 0
+
+    async def run(self) -> None:
+        events: list[Any] = []
+        async for update in self._seat:
+            events += [event for event in update.events if not isinstance(event, TableEvent)]
+            if update.table.status == "waiting" or update.view is None:
+                continue  # seats can still shift
+            if self._pace and update.moves and self._bot and not await self._pause(update):
+                continue
+            while not await self._take_turn(update, events):
+                pass
+
+    async def _pause(self, update: Update) -> bool:
+        """False if there is news by the end of it, which the bot must hear first."""
+        assert self._bot
+        await asyncio.sleep(self._pace * self._bot.pause_s(update.view))
+        if self._seat.latest.seq == update.seq:
+            return True
+        return update.my_turn and self._seat.latest._delta.view == update._delta.view
+
+    async def _take_turn(self, update: Update, events: list[Any]) -> bool:
+        """False if the bot should be asked again."""
+        heard, events[:] = events.copy(), []
+        action = await _in_thread(lambda: self._think(update, heard), self._move_limit_s)
+        if action is None and not (update.moves and update.my_turn):
+            return True
+        try:
+            if action is None:
+                raise IllegalMove("It made no move.")
+            await self._seat.act(action)
+        except (LateMove, Unavailable) as error:
+            return isinstance(error, LateMove)
+        except (IllegalMove, InvalidMove, TypeError) as error:
+            if self._seat.latest.seq != update.seq:
+                return True  # someone else was quicker
+            self._illegal_moves += 1
+            if self._illegal_moves == MAX_ILLEGAL_MOVES:
+                raise Forfeit(
+                    f"made {MAX_ILLEGAL_MOVES} illegal moves in a row ({error})"
+                ) from None
+            return False
+        self._illegal_moves = 0
+        return True
+
+    def _think(self, update: Update, events: list[Any]) -> Any:
+        if self._bot is None:
+            assert update.seat is not None
+            self._bot = self._strategy()
+            self._bot.seat, self._bot.random = update.seat, self._random
+        for event in events:
+            self._bot.on_event(event)
+        return self._bot.move(update.view, update.moves) if update.moves else None
+
+
+async def _in_thread(work: Callable[[], T], limit_s: float) -> T:
+    """In a thread of its own, which is left behind if it never returns."""
+    loop = asyncio.get_running_loop()
+    outcome: asyncio.Future[T | Forfeit] = loop.create_future()
+
+    def run() -> None:
+        result: T | Forfeit
+        try:
+            result = work()
+        except BaseException as error:
+            result = Forfeit(f"raised {type(error).__name__}", traceback.format_exc())
+        with suppress(RuntimeError):  # the loop has closed
+            loop.call_soon_threadsafe(
+                lambda: None if outcome.done() else outcome.set_result(result)
+            )
+
+    thread = threading.Thread(target=run, daemon=True)
+    thread.start()
+    try:
+        async with asyncio.timeout(limit_s):
+            result = await outcome
+    except TimeoutError:
+        raise Forfeit(f"took over {limit_s:g} s to move", _where_is(thread)) from None
+    if isinstance(result, Forfeit):
+        raise result
+    return result
+
+
+def _where_is(thread: threading.Thread) -> str:
+    frame = sys._current_frames().get(thread.ident or 0)
+    return "".join(traceback.format_stack(frame)) if frame else ""

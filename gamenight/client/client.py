@@ -1,0 +1,93 @@
+"""The ways to a table."""
+
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import asynccontextmanager, closing
+from pathlib import Path
+from typing import Any
+
+from .. import wire
+from ..bus.address import BusAddress
+from ..codes import derive_code, new_id, new_token, read_code, read_token
+from ..errors import Conflict, NotFound
+from ..folder import DataFolder
+from ..model import TableInfo
+from ..wire.lobby import GetTables, Locate, Placed, Tables
+from ..wire.table import Create, Delta, Join, Watch
+from .connection import Connection
+from .feeds import Feed, Seat
+from .ticket import Ticket
+
+
+class Client:
+    """One connection to a server, for any number of seats. `connect` makes one."""
+
+    def __init__(self, bus: Connection) -> None:
+        self._bus = bus
+
+    async def queue(self, game: str, name: str) -> Seat:
+        """Wait for opponents, first come, first served. Cancel it to leave the queue."""
+        return await self._queue(game, name, lambda _: None)
+
+    async def create(
+        self,
+        game: str,
+        name: str,
+        options: Mapping[str, Any] | None = None,
+        *,
+        listed: bool = True,
+    ) -> Seat:
+        """Make a table and sit at it as its host. Others join by the seat's `code`."""
+        id, token = new_id(), new_token()
+        create = Create(id, token, name, 0, game=game, options=dict(options or {}), listed=listed)
+        return await Seat(self._bus, derive_code(f"{id}{token}".encode()), create)._open()
+
+    async def join(self, code: str, name: str) -> Seat:
+        return await self._join(read_code(code), name, new_token())
+
+    async def rejoin(self, token: str, after: int | None = None) -> Seat:
+        """Retake a seat from whoever holds it, with the events since the update `after`."""
+        token = read_token(token) or token
+        placed = await self._bus.ask(wire.LOBBY, Locate(token.ljust(12)), Placed)
+        if placed.code is None:
+            raise NotFound("No seat has that rejoin code.")
+        return await Seat(self._bus, placed.code, Join(new_id(), token, after=after))._open()
+
+    async def watch(self, code: str, after: int | None = None) -> Feed:
+        """Follow a table as a spectator, with the events since the update `after`."""
+        return await Feed(self._bus, read_code(code), after)._open()
+
+    async def tables(self) -> list[TableInfo]:
+        """The listed, unfinished tables at which someone is online, newest first."""
+        return (await self._bus.ask(wire.LOBBY, GetTables(), Tables)).tables
+
+    async def _queue(self, game: str, name: str, on_wait: Callable[[Placed], None]) -> Seat:
+        ticket = Ticket(self._bus, game, name, on_wait)
+        try:
+            return await self._join(await ticket.wait(), name, ticket.token)
+        except BaseException:
+            ticket.withdraw()
+            raise
+
+    async def _join(self, code: str, name: str, token: str) -> Seat:
+        """A code still leads to the same people when they have gone on to their next game."""
+        while True:
+            try:
+                return await Seat(self._bus, code, Join(new_id(), token, name, after=0))._open()
+            except Conflict:
+                table = (await self._bus.ask(wire.TABLE + code, Watch(), Delta)).table
+                if not (table and table.next):
+                    raise
+                code = table.next
+
+
+@asynccontextmanager
+async def connect(
+    bus: str | None = None, *, data: str | Path | None = None
+) -> AsyncIterator[Client]:
+    """Connect to the server at a bus URL, or else to the local one that uses a data folder."""
+    with closing(Connection(BusAddress.parse(bus) if bus else DataFolder(data).bus())) as opened:
+        await opened.reach()
+        try:
+            yield Client(opened)
+        finally:
+            await opened.finish()

@@ -1,0 +1,304 @@
+"""Following a table. After a gap or a new connection, what was missed comes once and in order."""
+
+import asyncio
+import math
+from collections import deque
+from collections.abc import AsyncIterator, Callable
+from typing import Any, Self
+
+from .. import wire
+from ..bus.requests import PATIENCE_S, Request
+from ..codes import new_id
+from ..errors import Broken, Conflict, GamenightError, Unavailable, error_for
+from ..wire import commands
+from ..wire.base import Done, Error, Message
+from ..wire.broker import Beat
+from ..wire.table import Command, Create, Delta, Detach, Join, Released, Watch
+from .connection import Connection
+from .update import Update
+
+
+class Feed:
+    """A spectator's updates. Iterate over it until the game ends.
+
+    Updates that come while the loop's body runs are handed over as one, with all their events,
+    so the view is never stale.
+    """
+
+    latest: Update
+
+    def __init__(self, bus: Connection, code: str, after: int | None) -> None:
+        self.code = code
+        self._bus = bus
+        self._address = wire.TABLE + code
+        self._seq = after
+        self._is_open = self._is_closed = False
+        self._error: GamenightError | None = None
+        self._subscribes = True
+        self._subscription_is_live = False
+        self._published: dict[int, Delta] = {}  # ahead of their turn
+        self._syncing: Request | None = None
+        self._unread: Update | None = None
+        self._seen: int | None = None
+        self._waiters: list[asyncio.Future[None]] = []
+        self._on_update: Callable[[Update], None] = self._keep_unread
+        self._on_close: Callable[[GamenightError | None], None] = lambda _: None
+
+    async def __aiter__(self) -> AsyncIterator[Update]:
+        while True:
+            await self._until(lambda: self._unread is not None)
+            update, self._unread = self._unread, None
+            if update is None:
+                if self._error:
+                    raise self._error
+                return
+            self._seen = update.seq
+            yield update
+            if update.table.result:
+                return
+
+    def close(self) -> None:
+        """Stop following. A seat is kept, as after a dropped line."""
+        self._shut(None)
+
+    # For gateways, which need no task for each follower
+
+    def _listen(
+        self,
+        on_update: Callable[[Update], None],
+        on_close: Callable[[GamenightError | None], None],
+    ) -> None:
+        self._on_update, self._on_close = on_update, on_close
+        unread, self._unread = self._unread, None
+        if unread:
+            on_update(unread)
+        if self._is_closed:
+            self._on_close(self._error)
+
+    def _mute(self) -> None:
+        self._on_update, self._on_close = self._keep_unread, lambda _: None
+
+    async def _open(self) -> Self:
+        self._bus.renewals[self._renew] = None
+        if self._subscribes:
+            self._bus.subscriber.listen(self._address, self._hear_published)
+        else:
+            self._sync()
+        try:
+            async with asyncio.timeout(PATIENCE_S + 2):
+                await self._until(lambda: self._is_open)
+        except TimeoutError:
+            self._shut(Unavailable("The server does not answer."))
+        except asyncio.CancelledError:
+            self.close()
+            raise
+        if self._error and not self._is_open:
+            raise self._error
+        return self
+
+    # Keeping up
+
+    def _snapshot_request(self) -> Message:
+        return Watch(self._seq)
+
+    def _public_seq(self) -> int:
+        return self._seq or 0
+
+    def _renew(self) -> None:
+        self._subscription_is_live = False
+        if not (self._subscribes or self._syncing):
+            self._sync()
+
+    def _sync(self) -> None:
+        if self._syncing:
+            self._bus.requests.cancel(self._syncing)
+        patience_s = math.inf if self._is_open else PATIENCE_S
+        request = self._snapshot_request()
+        self._syncing = self._bus.requests.send(self._address, request, self._synced, patience_s)
+
+    def _synced(self, reply: Message) -> None:
+        self._syncing = None
+        if isinstance(reply, Delta):
+            is_news = not self._is_open or reply.seq != self._seq
+            self._accept(reply, reply.events, tell=is_news)
+            self._advance()
+        elif isinstance(reply, Error):
+            self._shut(error_for(reply.code, reply.message))
+        else:
+            self._shut(Broken("The server sent something other than the table."))
+
+    def _hear_published(self, message: Message) -> None:
+        if isinstance(message, Delta):
+            self._published[message.seq] = message
+        if not self._subscription_is_live:
+            self._subscription_is_live = True
+            self._sync()
+        elif isinstance(message, Beat):
+            lost = message.seq > self._public_seq() and message.seq not in self._published
+            if lost and not self._syncing:
+                self._sync()
+        else:
+            self._advance()
+
+    def _advance(self) -> None:
+        while not (self._syncing or self._is_closed):
+            if delta := self._published.pop(self._public_seq() + 1, None):
+                self._accept(delta, delta.events)
+            elif self._drop_old_published():
+                self._sync()
+            else:
+                return
+
+    def _drop_old_published(self) -> bool:
+        """Returns whether any are left."""
+        if self._published:
+            seq = self._public_seq()
+            self._published = {n: delta for n, delta in self._published.items() if n > seq}
+        return bool(self._published)
+
+    def _accept(self, delta: Delta, events: list[Any], tell: bool = True) -> None:
+        self._seq, self._is_open = delta.seq, True
+        self.latest = Update(delta, delta.table or self.latest.table, events)
+        if tell:
+            self._on_update(self.latest)
+        self._wake()
+
+    def _keep_unread(self, update: Update) -> None:
+        self._unread = update._after(self._unread) if self._unread else update
+
+    def _shut(self, error: GamenightError | None) -> None:
+        if self._is_closed:
+            return
+        self._is_closed, self._error = True, error
+        self._bus.renewals.pop(self._renew, None)
+        self._bus.subscriber.stop_listening(self._address, self._hear_published)
+        if self._syncing:
+            self._bus.requests.cancel(self._syncing)
+        self._wake()
+        self._on_close(error)
+
+    async def _until(self, condition: Callable[[], bool]) -> None:
+        while not (condition() or self._is_closed):
+            self._waiters.append(asyncio.get_running_loop().create_future())
+            await self._waiters[-1]
+
+    def _wake(self) -> None:
+        while self._waiters:
+            if not (waiter := self._waiters.pop()).done():
+                waiter.set_result(None)
+
+
+class Seat(Feed):
+    """A player's updates and commands. A command returns once it is on the server's disk."""
+
+    def __init__(self, bus: Connection, code: str, join: Join, subscribes: bool = False) -> None:
+        super().__init__(bus, code, join.after)
+        self.token = join.token  # the rejoin code: whoever has it has the seat
+        self._join = join
+        # A gateway holds thousands of seats, and has their public events sent along with their
+        # views, all in one frame. Other clients get them by subscription.
+        self._subscribes = subscribes or not bus.is_service
+        self._own: deque[Delta] = deque()  # waiting for the public updates that they follow
+        bus.listeners[join.id] = self._hear_own
+
+    async def act(self, action: object) -> None:
+        """Make a move. It is refused with `LateMove` if the turn that you last saw is over."""
+        await self._do(commands.Move(action, self._seq if self._seen is None else self._seen))
+        self._seen = None
+
+    async def say(self, text: str) -> None:
+        await self._do(commands.Say(text))
+
+    async def start(self) -> None:
+        """For the host. A table that is full starts by itself."""
+        await self._do(commands.Start())
+
+    async def add_bot(self, strategy: str, replace: str | None = None) -> None:
+        """For the host: seat a house bot, or have one stand in for a player who is offline."""
+        await self._do(commands.AddBot(strategy, replace))
+
+    async def leave(self) -> None:
+        """Give up the seat, and with it a game that is under way."""
+        if not self._is_closed:
+            await self._do(commands.Leave())
+            self._shut(None)
+
+    async def rematch(self) -> "Seat":
+        """Ask to play again, and wait for the others. Returns the seat at the new table."""
+        if not self.latest.table.next:
+            await self._do(commands.Rematch())
+
+        def is_settled() -> bool:
+            table = self.latest.table
+            return bool(table.next) or sum(not player.left for player in table.players) < 2
+
+        await self._until(is_settled)
+        return await self._go_on()
+
+    def close(self) -> None:
+        if not self._is_closed:
+            self._bus.tell(self._address, Detach(self.token, self._join.id))
+            self._shut(None)
+
+    def _abandon(self) -> None:
+        """Leave, without waiting to hear that it is done."""
+        self._bus.tell(self._address, Command(new_id(), self.token, commands.Leave()))
+        self._shut(None)
+
+    async def _go_on(self) -> "Seat":
+        table, seat = self.latest.table, self.latest.seat
+        if table.next is None or seat is None:
+            raise self._error or Conflict("There is nobody left to play again with.")
+        self.close()
+        join = Join(new_id(), self.token, table.players[seat].name, after=0)
+        return await Seat(self._bus, table.next, join)._open()
+
+    async def _do(self, command: commands.AnyCommand, id: str | None = None) -> None:
+        request = Command(id or new_id(), self.token, command)
+        done = await self._bus.ask(self._address, request, Done)
+        await self._until(lambda: (self._seq or 0) >= done.seq)
+
+    def _snapshot_request(self) -> Message:
+        self._own.clear()
+        join = self._join
+        common = (join.id, join.token, join.name, self._seq, not self._subscribes)
+        if isinstance(join, Create) and not self._is_open:
+            return Create(*common, game=join.game, options=join.options, listed=join.listed)
+        return Join(*common)
+
+    def _public_seq(self) -> int:
+        return (self.latest._delta.follows or 0) if self._is_open else 0
+
+    def _hear_own(self, message: Message) -> None:
+        if isinstance(message, Released):
+            if message.code == Unavailable.code or self._own or self._syncing:
+                self._sync()
+            else:
+                self._shut(error_for(message.code, message.message))
+        elif isinstance(message, Delta) and not self._syncing:  # else the snapshot will cover it
+            self._own.append(message)
+            self._advance()
+
+    def _advance(self) -> None:
+        while self._own and not self._is_closed:
+            delta, events = self._own[0], self._own[0].events
+            if delta.seq != (self._seq or 0) + 1:
+                self._sync()
+                return
+            if self._subscribes and (follows := delta.follows or 0) > self._public_seq():
+                if follows not in self._published:
+                    if self._drop_old_published():
+                        self._sync()
+                    return
+                events = self._published.pop(follows).events + events
+            self._accept(self._own.popleft(), events)
+        self._drop_old_published()
+
+    def _accept(self, delta: Delta, events: list[Any], tell: bool = True) -> None:
+        super()._accept(delta, events, tell)
+        if delta.table and delta.seat is not None and delta.table.players[delta.seat].left:
+            self._shut(None)
+
+    def _shut(self, error: GamenightError | None) -> None:
+        self._bus.listeners.pop(self._join.id, None)
+        super()._shut(error)

@@ -1,0 +1,69 @@
+"""A place in a game's queue."""
+
+import asyncio
+import math
+from collections.abc import Callable
+
+from .. import wire
+from ..bus.requests import Request
+from ..codes import new_id, new_token
+from ..errors import error_for
+from ..wire.base import Error, Message
+from ..wire.commands import Leave
+from ..wire.lobby import Dequeue, Enqueue, Placed
+from ..wire.table import Command
+from .connection import Connection
+
+
+class Ticket:
+    def __init__(
+        self, bus: Connection, game: str, name: str, on_wait: Callable[[Placed], None]
+    ) -> None:
+        self.token = new_token()
+        self._bus = bus
+        self._enqueue = Enqueue(new_id(), self.token, name, game)
+        self._on_wait = on_wait
+        self._request: Request | None = None
+        self._code: asyncio.Future[str] = asyncio.get_running_loop().create_future()
+
+    async def wait(self) -> str:
+        """Returns the code of the table at which the token has a seat."""
+        self._bus.listeners[self._enqueue.id] = self._hear
+        self._bus.renewals[self._claim] = None
+        self._claim()
+        try:
+            return await self._code
+        finally:
+            del self._bus.listeners[self._enqueue.id], self._bus.renewals[self._claim]
+            if self._request:
+                self._bus.requests.cancel(self._request)
+
+    def withdraw(self) -> None:
+        """Leave the queue; or, if that comes too late, the table."""
+
+        def leave_table(reply: Message) -> None:
+            if isinstance(reply, Placed) and reply.code:
+                self._bus.tell(wire.TABLE + reply.code, Command(new_id(), self.token, Leave()))
+
+        self._bus.requests.send(wire.LOBBY, Dequeue(self.token), leave_table)
+
+    def _claim(self) -> None:
+        if self._request is None:
+            self._request = self._bus.requests.send(
+                wire.LOBBY, self._enqueue, self._answered, math.inf
+            )
+
+    def _answered(self, reply: Message) -> None:
+        self._request = None
+        self._hear(reply)
+
+    def _hear(self, message: Message) -> None:
+        if self._code.done():
+            return
+        match message:
+            case Placed(code=str(code)):
+                self._code.set_result(code)
+            case Placed():
+                self._on_wait(message)
+            case Error(code, text):
+                self._code.set_exception(error_for(code, text))

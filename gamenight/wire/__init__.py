@@ -1,0 +1,64 @@
+"""The bus's wire format, as docs/protocol.md describes it.
+
+A frame is a list of items. The broker reads an item's address and ref, and never its body.
+"""
+
+from typing import Any
+
+import msgspec
+
+from ..errors import GamenightError, Invalid
+from . import broker, lobby, table
+from .base import Done, Error, Message
+
+VERSION = 1
+MAX_FRAME_BYTES = 16 * 2**20
+
+# The address is the receiver's on the way in, and the sender's on the way out. The ref ties a
+# reply to its request, and is 0 where there is none.
+Item = tuple[str, int, bytes]
+
+BROKER = "broker"
+LOBBY = "lobby"  # a service, and the topic of its chat
+BOTS = "bots"
+TABLE = "table/"  # before a code: the table's engine, and the topic of its public updates
+LISTED = "listed"  # the topic on which listed tables are announced
+PUBLISH = "publish/"  # before a topic; the item's ref is then the update's number
+SERVICE = "service/"  # begins the address of a peer that has the services' key
+CLIENT = "client/"
+
+_ANY_MESSAGE: Any = Done | Error | broker.Messages | lobby.Messages | table.Messages
+
+encode = msgspec.msgpack.Encoder().encode
+_decode_frame = msgspec.msgpack.Decoder(list[Item]).decode
+_decode_body = msgspec.msgpack.Decoder(_ANY_MESSAGE).decode
+
+_MALFORMED = (msgspec.DecodeError, RecursionError, UnicodeDecodeError, TypeError)
+
+
+def decode_frame(frame: bytes) -> list[Item]:
+    try:
+        return _decode_frame(frame)
+    except _MALFORMED as error:
+        raise Invalid(f"A frame is a list of [address, ref, body]: {error}.") from None
+
+
+def decode(body: bytes) -> Message:
+    try:
+        message: Message = _decode_body(body)
+    except _MALFORMED as error:
+        raise Invalid(f"Not a message: {error!s:.200}.") from None
+    return message
+
+
+def encode_error(error: GamenightError) -> bytes:
+    return encode(Error(error.code, str(error)))
+
+
+def frames(items: list[Item], about_bytes: int = 2**20) -> list[bytes]:
+    """One frame, unless that would be large."""
+    frame = encode(items)
+    if len(frame) <= about_bytes or len(items) == 1:
+        return [frame]
+    half = len(items) // 2
+    return frames(items[:half]) + frames(items[half:])

@@ -1,0 +1,62 @@
+"""Messages to and from the broker itself."""
+
+from msgspec import Struct
+
+from .base import Line, Message
+
+BEAT_S = 1.0
+
+
+class Hello(Message, frozen=True):
+    """Sent on connecting, and again at every beat."""
+
+    protocol: int
+    session: int = 0  # a peer that may have lost messages raises it, and starts afresh
+    role: Line = "client"
+    pid: int = 0
+    host: Line = ""
+
+
+class Welcome(Message, frozen=True):
+    """The answer to a first hello, and the broker's beat.
+
+    When either the address or the epoch changes, messages may have been lost.
+    """
+
+    session: int
+    address: str
+    epoch: str
+    engines: list[str] = []  # told to engines only
+
+
+class Bye(Message, frozen=True):
+    pass
+
+
+class Gone(Message, frozen=True):
+    """Tells engines and the lobby that a peer is no more."""
+
+    address: str
+
+
+class Beat(Message, frozen=True):
+    """Published on a topic in answer to each subscription."""
+
+    seq: int = 0  # of the last update that the broker has passed on
+
+
+class GetProcesses(Message, frozen=True):
+    pass
+
+
+class Process(Struct, frozen=True):
+    role: str
+    pid: int
+    host: str
+
+
+class Processes(Message, frozen=True):
+    processes: list[Process]
+
+
+Messages = Hello | Welcome | Bye | Gone | Beat | GetProcesses | Processes

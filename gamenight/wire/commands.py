@@ -1,0 +1,53 @@
+"""What a seat, or the operator, can ask of a table. Accepted ones are journalled as they are."""
+
+from typing import Any
+
+from .base import Count, Line, Message, Token
+
+
+class Move(Message, frozen=True):
+    action: Any
+    seen: Count | None = None  # the number of the update that it answers
+
+
+class Say(Message, frozen=True):
+    text: Line
+
+
+class Leave(Message, frozen=True):
+    pass
+
+
+class Rematch(Message, frozen=True):
+    pass
+
+
+class Start(Message, frozen=True):
+    pass
+
+
+class Pause(Message, frozen=True):
+    paused: bool
+
+
+class Kick(Message, frozen=True):
+    name: Line
+
+
+class AddBot(Message, frozen=True):
+    strategy: Line
+    replace: Line | None = None  # an offline player's name; without one it takes a free seat
+
+
+class End(Message, frozen=True):
+    """For the operator only."""
+
+
+class ResetToken(Message, frozen=True):
+    """For the operator only. Journalled as a hash."""
+
+    name: Line
+    token: Token
+
+
+AnyCommand = Move | Say | Leave | Rematch | Start | Pause | Kick | AddBot | End | ResetToken

@@ -1,0 +1,259 @@
+"""One connected person, on any gateway: their name, and the queue or table that they are at."""
+
+import asyncio
+from collections.abc import Coroutine, Mapping, Sequence
+from contextlib import suppress
+from typing import Any, Protocol
+
+from gamenight import wire
+from gamenight.client import Client, Feed, Seat, Update
+from gamenight.codes import new_id
+from gamenight.errors import Conflict, GamenightError, NotFound
+from gamenight.game import AnyGame
+from gamenight.games import find_game
+from gamenight.wire import commands, lobby
+from gamenight.wire.base import Done, Message
+from gamenight.words import clean_chat, clean_name
+
+
+class Listener(Protocol):
+    """What a gateway presents. Nothing here may block."""
+
+    def queued(self, game: AnyGame, namesake: bool) -> None: ...
+
+    def entered(self, place: Feed) -> None:
+        """Its first update follows."""
+
+    def updated(self, update: Update) -> None: ...
+
+    def exited(self, why: GamenightError | None) -> None:
+        """Back in the lobby without having asked."""
+
+    def heard(self, name: str | None, text: str) -> None:
+        """Chat in the lobby."""
+
+
+class Session:
+    def __init__(self, client: Client, listener: Listener) -> None:
+        self.client = client
+        self.name = ""
+        self.place: Feed | None = None
+        self.queued_for: AnyGame | None = None
+        self._bus = client._bus
+        self._listener = listener
+        self._id = new_id()
+        self._moving: asyncio.Task[None] | None = None  # on the way to a table
+        self._told: lobby.Person | None = None
+
+    @property
+    def seat(self) -> Seat | None:
+        return self.place if isinstance(self.place, Seat) else None
+
+    @property
+    def is_in_a_game(self) -> bool:
+        return self.seat is not None and self.seat.latest.table.status != "over"
+
+    def call_me(self, name: str) -> None:
+        name = clean_name(name)
+        if not self.name:
+            self._bus.subscriber.listen(wire.LOBBY, self._hear_lobby)
+            self._bus.renewals[self._renew] = None
+        self.name = name
+        self._tell_lobby()
+
+    # Going somewhere
+
+    async def play(self, game_name: str) -> None:
+        """Returns once there is a table or a place in the queue."""
+        game = find_game(game_name)
+        await self._make_way()
+        answered = asyncio.Event()
+        self._enqueue(game, answered)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(2):
+                await answered.wait()
+
+    async def play_bots(
+        self, game_name: str, strategies: Sequence[str], options: Mapping[str, Any]
+    ) -> None:
+        game = find_game(game_name)
+        if unknown := [strategy for strategy in strategies if strategy not in game.bots]:
+            known = f"try {', '.join(game.bots)}" if game.bots else "it has none"
+            raise NotFound(f"{game.title} has no bot called {unknown[0]:.20}: {known}.")
+        await self.create(game.name, {"seats": 1 + len(strategies), **options})
+        for strategy in strategies:
+            await self.do(commands.AddBot(strategy))
+
+    async def create(self, game: str, options: Mapping[str, Any], listed: bool = True) -> None:
+        await self._go(self.client.create(game, self.name, options, listed=listed))
+
+    async def join(self, code: str) -> None:
+        await self._go(self.client.join(code, self.name))
+
+    async def rejoin(self, token: str, after: int | None = None) -> None:
+        await self._go(self.client.rejoin(token, after))
+
+    async def watch(self, code: str) -> None:
+        await self._go(self.client.watch(code))
+
+    async def leave(self) -> None:
+        """Go back to the lobby, giving up a seat or a place in the queue."""
+        if seat := self.seat:
+            seat._mute()
+            try:
+                with suppress(NotFound):
+                    await seat.leave()
+            except GamenightError:
+                seat._listen(self._on_update, self._on_close)
+                raise
+        self.step_away()
+
+    def step_away(self) -> None:
+        """Go back to the lobby, keeping a seat for its rejoin code."""
+        self._let_go()
+        self._tell_lobby()
+
+    def close(self) -> None:
+        """The line has dropped."""
+        if self.name:
+            self._bus.subscriber.stop_listening(wire.LOBBY, self._hear_lobby)
+            del self._bus.renewals[self._renew]
+            self.name = ""
+        self.step_away()
+
+    # Being there
+
+    async def do(self, command: commands.AnyCommand) -> None:
+        if self.seat is None:
+            raise Conflict("You are not seated at a table.")
+        await self.seat._do(command)
+
+    async def say(self, text: str) -> None:
+        if self.seat:
+            await self.seat.say(clean_chat(text))
+        else:
+            await self._bus.ask(wire.LOBBY, lobby.Chat(self.name, clean_chat(text)), Done)
+
+    async def people(self) -> list[lobby.Person]:
+        return (await self._bus.ask(wire.LOBBY, lobby.GetPeople(), lobby.People)).people
+
+    async def catalog(self, game: str) -> dict[str, str]:
+        return (await self._bus.ask(wire.LOBBY, lobby.GetCatalog(game), lobby.Catalog)).summaries
+
+    async def _make_way(self) -> None:
+        if self.is_in_a_game:
+            raise Conflict("You are at a table. Leave it first.")
+        await self.leave()
+
+    async def _go(self, arrival: Coroutine[Any, Any, Feed]) -> None:
+        """A mistyped code costs nobody their place: the old one is left once the new one is had."""
+        if self.is_in_a_game:
+            arrival.close()
+            raise Conflict("You are at a table. Leave it first.")
+        place = await arrival
+        if self.seat and isinstance(place, Seat) and self.seat.token == place.token:
+            self.step_away()
+        with suppress(GamenightError):
+            await self.leave()
+        self._enter(place)
+
+    def _enqueue(self, game: AnyGame, answered: asyncio.Event) -> None:
+        def on_wait(placed: lobby.Placed) -> None:
+            # The table may be in the same frame, and then there is no waiting to speak of.
+            asyncio.get_running_loop().call_later(0.02, tell_of_wait, placed.namesake)
+
+        def tell_of_wait(namesake: bool) -> None:
+            if self._moving is moving and not answered.is_set():
+                answered.set()
+                self._listener.queued(game, namesake)
+
+        self.queued_for = game
+        self._tell_lobby()
+        moving = self._move_on(self.client._queue(game.name, self.name, on_wait))
+        moving.add_done_callback(lambda _: answered.set())
+
+    def _move_on(self, arrival: Coroutine[Any, Any, Feed]) -> asyncio.Task[None]:
+        async def arrive() -> None:
+            try:
+                place = await arrival
+            except GamenightError as error:
+                self._moving = None
+                self._on_close(error)
+            else:
+                self._moving = None
+                self._enter(place)
+
+        self._moving = asyncio.create_task(arrive())
+        self._moving.add_done_callback(lambda _: arrival.close())
+        return self._moving
+
+    def _enter(self, place: Feed) -> None:
+        self._let_go()
+        self.place = place
+        if not self.name and place.latest.seat is not None:
+            self.call_me(place.latest.table.players[place.latest.seat].name)
+        self._tell_lobby()
+        self._listener.entered(place)
+        place._listen(self._on_update, self._on_close)
+
+    def _let_go(self) -> None:
+        if self._moving:
+            self._moving.cancel()
+        if self.place:
+            self.place._mute()
+            self.place.close()
+        self.place = self.queued_for = self._moving = None
+
+    def _on_update(self, update: Update) -> None:
+        self._listener.updated(update)
+        table, place = update.table, self.place
+        if table.status != "over" or self._moving or place is None:
+            return
+        if table.next and not isinstance(place, Seat):
+            self._move_on(self.client.watch(table.next, after=0))
+        elif table.next and isinstance(place, Seat) and not _has_left(update):
+            place._mute()
+            self._move_on(place._go_on())
+        elif isinstance(place, Seat) and _is_left_waiting(update):
+            place._mute()
+            place._abandon()
+            self.place = None
+            self._enqueue(find_game(table.game), asyncio.Event())
+
+    def _on_close(self, why: GamenightError | None) -> None:
+        self.step_away()
+        self._listener.exited(why)
+
+    def _hear_lobby(self, message: Message) -> None:
+        if isinstance(message, lobby.Chat) and not self.seat:
+            self._listener.heard(message.name, message.text)
+
+    def _renew(self) -> None:
+        self._told = None
+        self._tell_lobby()
+
+    def _tell_lobby(self) -> None:
+        person = None
+        if self.place and self.name:
+            doing: lobby.Doing = "playing" if self.seat else "watching"
+            person = lobby.Person(self.name, doing, self.place.latest.table.game)
+        elif self.queued_for:
+            person = lobby.Person(self.name, "waiting", self.queued_for.name)
+        elif self.name:
+            person = lobby.Person(self.name)
+        if person != self._told:
+            self._told = person
+            self._bus.link.send(wire.LOBBY, lobby.Here(self._id, person))
+
+
+def _has_left(update: Update) -> bool:
+    return update.seat is not None and update.table.players[update.seat].left
+
+
+def _is_left_waiting(update: Update) -> bool:
+    """Whether a stranger has walked out on this seat: mid-game, or on its offer of a rematch."""
+    table = update.table
+    if not (table.queued and table.result) or _has_left(update):
+        return False
+    too_few = sum(not player.left for player in table.players) < find_game(table.game).min_seats
+    return too_few and (table.result.forfeit or update.seat in table.rematch)

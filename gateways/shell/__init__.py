@@ -1,0 +1,1 @@
+"""The text interface that every terminal shares: telnet, `gamenight play` and `watch`."""

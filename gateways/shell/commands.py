@@ -1,0 +1,250 @@
+"""The shell's commands."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from gamenight.errors import Conflict, Invalid
+from gamenight.game import AnyGame
+from gamenight.games import find_game, installed
+from gamenight.options import parse_settings
+from gamenight.wire import commands
+
+from . import pages
+from .presenter import Presenter
+
+Run = Callable[[Presenter, str], Awaitable[None]]
+
+
+class Quit(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Command:
+    usage: str
+    about: str
+    run: Run
+    where: Literal["lobby", "table", "host", "anywhere"]
+
+
+COMMANDS: dict[str, Command] = {}
+ALIASES = {"?": "help", "exit": "quit", "list": "tables", "games": "menu", "color": "colour"}
+
+
+def command(
+    usage: str, about: str, where: Literal["lobby", "table", "host", "anywhere"]
+) -> Callable[[Run], Run]:
+    def register(run: Run) -> Run:
+        COMMANDS[usage.split()[0]] = Command(usage, about, run, where)
+        return run
+
+    return register
+
+
+def _needs(argument: str, name: str) -> str:
+    if not argument:
+        raise Invalid(f"Type it like this: {COMMANDS[name].usage}")
+    return argument
+
+
+def _game_and_rest(argument: str, verb: str) -> tuple[AnyGame, list[str]]:
+    if not argument:
+        raise Invalid(f"Which game? Type {verb} and one of: {', '.join(installed())}.")
+    words = argument.split()
+    first_other = next(
+        (at for at, word in enumerate(words) if "=" in word or word.lower() in ("vs", "private")),
+        len(words),
+    )
+    return find_game(" ".join(words[:first_other])), words[first_other:]
+
+
+def _current_game(shell: Presenter) -> AnyGame | None:
+    narrator = shell.narrator
+    return narrator.game if narrator else shell.session.queued_for
+
+
+@command("play GAME [vs BOT]", "play the next person who asks, or a bot", "lobby")
+async def play(shell: Presenter, argument: str) -> None:
+    game, rest = _game_and_rest(argument, "play")
+    options = parse_settings(word for word in rest if "=" in word)
+    words = " ".join(word for word in rest if "=" not in word).lower().replace(",", " ").split()
+    if words[:1] == ["vs"]:
+        strategies = [word for word in words[1:] if word != "bot"] or [pages.usual_bot(game)]
+        await shell.session.play_bots(game.name, strategies, options)
+    elif rest and game.min_seats == 1:
+        await shell.session.create(game.name, {"seats": 1, **options}, "private" not in words)
+    elif rest:
+        raise Invalid(f"Options are for a table of your own: create {argument}")
+    else:
+        await shell.session.play(game.name)
+
+
+@command("create GAME [KEY=VALUE] [private]", "make a table for friends", "lobby")
+async def create(shell: Presenter, argument: str) -> None:
+    game, rest = _game_and_rest(argument, "create")
+    settings = [word for word in rest if word.lower() != "private"]
+    await shell.session.create(game.name, parse_settings(settings), listed=settings == rest)
+
+
+@command("join CODE", "sit down at a table", "lobby")
+async def join(shell: Presenter, argument: str) -> None:
+    await shell.session.join(_needs(argument, "join"))
+
+
+@command("watch CODE", "watch a table", "lobby")
+async def watch(shell: Presenter, argument: str) -> None:
+    await shell.session.watch(_needs(argument, "watch"))
+
+
+@command("rejoin REJOIN-CODE", "take your seat again", "lobby")
+async def rejoin(shell: Presenter, argument: str) -> None:
+    await shell.session.rejoin(_needs(argument, "rejoin"))
+
+
+@command("name NAME", "change your name", "lobby")
+async def name(shell: Presenter, argument: str) -> None:
+    session, game = shell.session, shell.session.queued_for
+    session.call_me(_needs(argument, "name"))
+    shell.print(f"You are now {session.name}.")
+    if game:
+        await session.play(game.name)
+
+
+@command("menu", "list the games", "lobby")
+async def menu(shell: Presenter, argument: str) -> None:
+    shell.print(pages.menu(shell.terminal.screen))
+
+
+@command("tables", "list the tables to join or watch", "anywhere")
+async def tables(shell: Presenter, argument: str) -> None:
+    found = await shell.session.client.tables()
+    lines = [table.line() for table in sorted(found, key=lambda t: t.status != "waiting")]
+    shell.print(pages.shortened(lines) or "There are no open tables. Make one: create GAME")
+
+
+@command("who", "list who is here", "anywhere")
+async def who(shell: Presenter, argument: str) -> None:
+    if shell.session.place:
+        shell.print(pages.seated(shell.session.place.latest.table))
+    shell.print(pages.people(await shell.session.people()))
+
+
+@command("say TEXT", "chat at your table, or in the lobby", "anywhere")
+async def say(shell: Presenter, argument: str) -> None:
+    await shell.session.say(_needs(argument, "say"))
+
+
+@command("rules [GAME]", "read a game's rules and options", "anywhere")
+async def rules(shell: Presenter, argument: str) -> None:
+    game = (not argument and _current_game(shell)) or _game_and_rest(argument, "rules")[0]
+    place = None if argument else shell.session.place
+    content = await shell.session.catalog(game.name) if game.content_kind else {}
+    options = place.latest.table.options if place else None
+    shell.print(pages.rules(game, options, content, shell.terminal.screen))
+
+
+@command("board", "show the game again", "table")
+async def board(shell: Presenter, argument: str) -> None:
+    if not shell.session.place:
+        raise Conflict("You are not at a table.")
+    shell.redraw()
+
+
+@command("start", "start the game", "host")
+async def start(shell: Presenter, argument: str) -> None:
+    await shell.session.do(commands.Start())
+
+
+@command("add bot [BOT] [for NAME]", "seat a bot, or give it an absent player's seat", "host")
+async def add(shell: Presenter, argument: str) -> None:
+    game = _current_game(shell)
+    if game is None:
+        raise Conflict("You are not at a table. To play a bot, type: play GAME vs bot")
+    choice, _, absent = f" {_needs(argument, 'add')}".partition(" for ")
+    named = [word for word in choice.lower().split() if word != "bot"]
+    strategy = named[0] if named else pages.usual_bot(game)
+    if shell.session.queued_for:
+        await shell.session.play_bots(game.name, [strategy], {})
+    else:
+        await shell.session.do(commands.AddBot(strategy, absent or None))
+
+
+@command("kick NAME", "remove a player", "host")
+async def kick(shell: Presenter, argument: str) -> None:
+    await shell.session.do(commands.Kick(_needs(argument, "kick")))
+
+
+@command("pause", "stop the game and its clocks", "host")
+async def pause(shell: Presenter, argument: str) -> None:
+    await shell.session.do(commands.Pause(True))
+
+
+@command("resume", "go on after a pause", "host")
+async def resume(shell: Presenter, argument: str) -> None:
+    await shell.session.do(commands.Pause(False))
+
+
+@command("away", "go to the lobby, and keep your seat", "table")
+async def away(shell: Presenter, argument: str) -> None:
+    if seat := shell.session.seat:
+        shell.print(pages.how_to_return(seat.token))
+    shell.session.step_away()
+
+
+@command("leave", "give up your seat, or stop waiting or watching", "table")
+async def leave(shell: Presenter, argument: str) -> None:
+    if not (shell.session.place or shell.session.queued_for):
+        raise Conflict("You are in the lobby. Type 'quit' to disconnect.")
+    await shell.session.leave()
+    shell.print("You are back in the lobby.")
+
+
+@command("ascii", "draw in plain ASCII, without colour", "anywhere")
+async def ascii_(shell: Presenter, argument: str) -> None:
+    _restyle(shell, "Drawing in plain ASCII.", unicode=False, colour=False)
+
+
+@command("unicode", "draw with pictures and lines", "anywhere")
+async def unicode(shell: Presenter, argument: str) -> None:
+    _restyle(shell, "Drawing in Unicode.", unicode=True)
+
+
+@command("colour [off]", "turn colour on or off", "anywhere")
+async def colour(shell: Presenter, argument: str) -> None:
+    wanted = argument.lower() != "off"
+    _restyle(shell, f"Colour is {'on' if wanted else 'off'}.", colour=wanted)
+
+
+def _restyle(shell: Presenter, news: str, **changes: bool) -> None:
+    shell.terminal.screen = replace(shell.terminal.screen, **changes)
+    shell.print(news)
+    shell.redraw()
+
+
+@command("help", "show this", "anywhere")
+async def help_(shell: Presenter, argument: str) -> None:
+    session, game = shell.session, _current_game(shell)
+    places = {"anywhere"}
+    if session.place or session.queued_for:
+        places.add("table")
+    if not session.is_in_a_game:
+        places.add("lobby")
+    elif session.seat and session.seat.latest.seat == session.seat.latest.table.host:
+        places.add("host")
+    rows = [(each.usage, each.about) for each in COMMANDS.values() if each.where in places]
+    if game and session.is_in_a_game:
+        shell.print(game.text.help + "\n")
+    shell.print(pages.columns(rows, shell.terminal.screen))
+
+
+@command("quit", "disconnect", "anywhere")
+async def quit_(shell: Presenter, argument: str) -> None:
+    session, game = shell.session, _current_game(shell)
+    seat = session.seat
+    can_rest = seat and game and not game.drop_in and not seat.latest.table.options["grace"]
+    if seat and can_rest and session.is_in_a_game:
+        shell.print(pages.how_to_return(seat.token))
+    else:
+        await session.leave()
+    raise Quit

@@ -1,0 +1,99 @@
+"""Gathers a shell's output, fits it to the terminal, and plays animations in their turn."""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+import wcwidth
+
+from gamenight.text import Screen
+
+FRAME_S = 0.08
+MAX_QUEUED_FRAMES = 60
+MAX_PRINTED_FRAME_LINES = 60
+
+
+class Terminal(Protocol):
+    screen: Screen
+    height: int
+
+    @property
+    def can_redraw(self) -> bool: ...
+
+    def show(self, lines: list[str], status: list[str], prompt: str) -> None:
+        """Print lines for good. The status stays just above the prompt, until the next call."""
+
+    def bell(self) -> None: ...
+
+
+def wrap(text: str, width: int) -> list[str]:
+    """Lines that fit are left exactly as they are."""
+    lines = []
+    for line in text.split("\n"):
+        if 2 * len(line) <= width or wcwidth.width(line) <= width:
+            lines.append(line)
+        else:
+            indent = " " * (len(line) - len(line.lstrip(" ")))
+            lines += wcwidth.wrap(
+                line, width, subsequent_indent=indent[: width // 2], break_on_hyphens=False
+            )
+    return lines
+
+
+class Frame(str):
+    """A picture that is shown for a moment."""
+
+
+class Display:
+    def __init__(self, terminal: Terminal, footer: Callable[[], tuple[str, str, str]]) -> None:
+        """`footer` gives what ends each burst of output: text, the status and the prompt."""
+        self._terminal = terminal
+        self._footer = footer
+        self._queue: deque[str] = deque()
+        self._timer: asyncio.Handle | None = None
+
+    def print(self, text: str) -> None:
+        if text:
+            self._queue.append(text)
+        self.refresh()
+
+    def animate(self, frames: Sequence[str]) -> None:
+        if not frames:
+            return
+        height = frames[0].count("\n") + 1
+        if not self._terminal.can_redraw:
+            if len(frames) * height <= MAX_PRINTED_FRAME_LINES:
+                self._queue.extend(f"\n{frame}" for frame in frames[:-1])
+        elif height < self._terminal.height - 1 and len(self._queue) < MAX_QUEUED_FRAMES:
+            self._queue.extend(map(Frame, frames))
+
+    def refresh(self) -> None:
+        if self._timer is None:
+            self._timer = asyncio.get_running_loop().call_soon(self._flush)
+
+    def finish(self) -> None:
+        """Print what is left, with no prompt after it."""
+        if self._timer:
+            self._timer.cancel()
+        texts = [text for text in self._queue if not isinstance(text, Frame)]
+        self._queue.clear()
+        self._show(texts, "", "")
+
+    def _flush(self) -> None:
+        self._timer = None
+        texts: list[str] = []
+        while self._queue:
+            text = self._queue.popleft()
+            if isinstance(text, Frame):
+                self._timer = asyncio.get_running_loop().call_later(FRAME_S, self._flush)
+                self._show(texts, text, "> ")
+                return
+            texts.append(text)
+        last, status, prompt = self._footer()
+        self._show([*texts, last] if last else texts, status, prompt)
+
+    def _show(self, texts: list[str], status: str, prompt: str) -> None:
+        width = self._terminal.screen.width
+        lines = [line for text in texts for line in wrap(text, width)]
+        self._terminal.show(lines, wrap(status, width) if status else [], prompt)

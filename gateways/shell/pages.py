@@ -1,0 +1,105 @@
+"""The shell's longer texts."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import wcwidth
+
+from gamenight.errors import NotFound
+from gamenight.game import AnyGame
+from gamenight.games import installed
+from gamenight.model import TableInfo
+from gamenight.options import describe_option, resolve_options
+from gamenight.text import Screen
+from gamenight.wire.lobby import Person
+
+MAX_ROWS = 50
+
+_DOING = {
+    "idle": "in the lobby",
+    "waiting": "waiting for",
+    "playing": "playing",
+    "watching": "watching",
+}
+
+
+def columns(rows: Sequence[tuple[str, str]], screen: Screen) -> str:
+    width = max((wcwidth.width(left) for left, _ in rows), default=0)
+    return "\n".join(
+        f"  {screen.paint(wcwidth.ljust(left, width), 'bold')}  {right}" for left, right in rows
+    )
+
+
+def shortened(lines: list[str]) -> str:
+    more = [f"...and {len(lines) - MAX_ROWS} more."] if len(lines) > MAX_ROWS else []
+    return "\n".join(lines[:MAX_ROWS] + more)
+
+
+def menu(screen: Screen) -> str:
+    games = [
+        (f"play {game.name}", f"{game.title} ({_seats(game)}): {game.summary}")
+        for game in installed().values()
+    ]
+    others = [
+        ("create GAME", "make a table, and get a code for your friends"),
+        ("join CODE", "sit down at a friend's table; or: watch CODE"),
+    ]
+    rest = "Also: tables, who, say TEXT, rules GAME, help, quit."
+    return f"{columns(games + others, screen)}\n  {rest}\n"
+
+
+def rules(
+    game: AnyGame, options: Mapping[str, Any] | None, content: Mapping[str, str], screen: Screen
+) -> str:
+    heading = "Options here:" if options else f"Options, as in: create {game.name} KEY=VALUE"
+    rows = [
+        (f"{key}={_typed(value)}", describe_option(game, key))
+        for key, value in (options or resolve_options(game, {})).items()
+    ]
+    parts = [
+        screen.paint(f"{game.title} ({_seats(game)})", "bold"),
+        game.rules,
+        game.text.help,
+        f"{heading}\n{columns(rows, screen)}",
+        f"Bots: {', '.join(game.bots)}." if game.bots else "",
+        f"Each {game.content_kind} on this server: {', '.join(content)}." if content else "",
+    ]
+    return "\n\n".join(filter(None, parts))
+
+
+def seated(table: TableInfo) -> str:
+    names = [
+        player.label() + (" (host)" if seat == table.host else "")
+        for seat, player in enumerate(table.players)
+        if not player.left
+    ]
+    return f"At this table: {', '.join(names)}."
+
+
+def people(everyone: Sequence[Person]) -> str:
+    lines = [
+        f"  {wcwidth.ljust(person.name, 20)}  {_DOING[person.doing]} {person.game}".rstrip()
+        for person in everyone
+    ]
+    return f"Online: {len(lines)}\n{shortened(lines)}"
+
+
+def how_to_return(token: str) -> str:
+    return f"Your seat is kept. To take it again, type: rejoin {token}"
+
+
+def usual_bot(game: AnyGame) -> str:
+    """For someone who does not say which: neither the weakest nor, if possible, the best."""
+    if not game.bots:
+        raise NotFound(f"{game.title} has no bots.")
+    names = list(game.bots)
+    return names[-2] if len(names) > 2 else names[-1]
+
+
+def _seats(game: AnyGame) -> str:
+    span = "-".join(map(str, sorted({game.min_seats, game.max_seats})))
+    return f"{span} players" if game.max_seats > 1 else "1 player"
+
+
+def _typed(value: object) -> str:
+    return str(value).lower() if isinstance(value, bool) else "" if value is None else str(value)

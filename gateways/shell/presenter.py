@@ -1,0 +1,157 @@
+"""What a shell shows unasked: news from its session, the board, and the status line."""
+
+from collections.abc import Callable
+
+from gamenight.client import Client, Feed, Seat, Update
+from gamenight.errors import GamenightError
+from gamenight.game import AnyGame
+
+from ..session import Session
+from .display import Display, Terminal
+from .narration import Narrator, chat_line, listing
+
+MAX_EVENTS_TOLD = 200
+
+
+class Presenter:
+    def __init__(self, client: Client, terminal: Terminal) -> None:
+        self.terminal = terminal
+        self.session = Session(client, self)
+        self.display = Display(terminal, self._footer)
+        # Counts the questions put to the player, so that a line cannot answer a later one.
+        self.question = 0
+        self.on_seat_update: Callable[[Seat], None] = lambda _: None
+        self._asked: tuple[bool, bool] | None = None  # whether it is over, and this seat's turn
+        self._undrawn: Narrator | None = None
+        self._board = ""
+        self._token = ""
+
+    @property
+    def narrator(self) -> Narrator | None:
+        place = self.session.place
+        return Narrator(place.latest, self.terminal.screen) if place else None
+
+    def print(self, text: str) -> None:
+        self.display.print(text)
+
+    def complain(self, text: str) -> None:
+        self.print(self.terminal.screen.paint(text, "red"))
+
+    def redraw(self) -> None:
+        self._board, self._undrawn = "", self.narrator
+        self.display.refresh()
+
+    # The session's listener
+
+    def queued(self, game: AnyGame, namesake: bool) -> None:
+        self.print(f"You are in the queue for {game.title}.")
+        if namesake:
+            self.print(
+                f"Another {self.session.name} is waiting too, and nobody is paired with "
+                "themselves. If that is someone else, type: name NEWNAME"
+            )
+
+    def entered(self, place: Feed) -> None:
+        narrator, paint = Narrator(place.latest, self.terminal.screen), self.terminal.screen.paint
+        self._board, self._asked = "", None
+        watching = "" if isinstance(place, Seat) else "Watching "
+        self.print("\n" + paint(f"{watching}{narrator.game.title}, table {place.code}", "bold"))
+        if isinstance(place, Seat) and place.token != self._token:
+            self._token = place.token
+            self.print(f"Your rejoin code, should your line drop: {paint(place.token, 'bold')}")
+            if narrator.table.status == "waiting":
+                self.print(f"Others can sit down with: join {place.code}")
+
+    def updated(self, update: Update) -> None:
+        narrator = Narrator(update, self.terminal.screen)
+        if (skipped := len(update.events) - MAX_EVENTS_TOLD) > 0:
+            self.print(f"({skipped} earlier events are not shown.)")
+        for event in update.events[-MAX_EVENTS_TOLD:]:
+            self.display.animate(narrator.frames(event))
+            self.print(narrator.tell(event))
+        self._undrawn = narrator
+        if update.table.result and not (self._asked and self._asked[0]):
+            self.print(self._draw())
+            self.print(narrator.ending(update.table.result))
+
+        asked = (update.table.status == "over", update.my_turn)
+        if asked != self._asked:
+            self._asked = asked
+            self.question += 1
+            if update.my_turn and update.table.status == "playing":
+                self.terminal.bell()
+        if seat := self.session.seat:
+            self.on_seat_update(seat)
+        self.display.refresh()
+
+    def exited(self, why: GamenightError | None) -> None:
+        self.print(self._draw())
+        if why:
+            self.complain(str(why))
+        self.print("You are back in the lobby.")
+
+    def heard(self, name: str | None, text: str) -> None:
+        self.print(chat_line(name, text, self.terminal.screen))
+
+    # The end of each burst of output
+
+    def _footer(self) -> tuple[str, str, str]:
+        if not self.session.name:
+            return "", "", "Enter your name: "
+        narrator = self.narrator
+        if narrator is None:
+            self._undrawn = None
+        is_due = narrator and narrator.update.my_turn and narrator.table.status == "playing"
+        status = self.terminal.screen.paint(self._status(narrator), "green" if is_due else "cyan")
+        return self._draw(), status, "> "
+
+    def _draw(self) -> str:
+        """The board, if it is not the one that was last shown."""
+        narrator, self._undrawn = self._undrawn, None
+        board = narrator.board() if narrator else ""
+        if board in ("", self._board):
+            return ""
+        self._board = board
+        return f"\n{board}\n"
+
+    def _status(self, narrator: Narrator | None) -> str:
+        if game := self.session.queued_for:
+            offer = f", or 'add bot' to play one ({', '.join(game.bots)})" if game.bots else ""
+            return f"Waiting for an opponent in {game.name}. Type 'leave' to stop{offer}."
+        if narrator is None:
+            return "Lobby. Type play GAME, create GAME, join CODE, watch CODE or help."
+        if narrator.update.seat is None:
+            return f"{narrator.whose_turn()} Type 'leave' to stop watching."
+        match narrator.table.status:
+            case "waiting":
+                return f"{narrator.whose_turn()} {_waiting_room_advice(narrator)}"
+            case "over":
+                return _after_game_advice(narrator)
+        if narrator.table.paused:
+            return "The game is paused, until the host types 'resume'."
+        advice = (
+            "" if narrator.update.my_turn or narrator.hint() else " Type say TEXT, help or leave."
+        )
+        return narrator.whose_turn() + advice
+
+
+def _waiting_room_advice(narrator: Narrator) -> str:
+    table, game = narrator.table, narrator.game
+    missing = game.min_seats - sum(not player.left for player in table.players)
+    if table.host != narrator.update.seat:
+        host = "The host" if table.host is None else table.players[table.host].name
+        return f"{missing} more needed." if missing > 0 else f"{host} will start the game."
+    bot = " Type 'add bot' to seat a bot." if game.bots else ""
+    return (f"{missing} more needed." if missing > 0 else "Type 'start' to begin.") + bot
+
+
+def _after_game_advice(narrator: Narrator) -> str:
+    table = narrator.table
+    present = [seat for seat, player in enumerate(table.players) if not player.left]
+    if len(present) < narrator.game.min_seats:
+        return "Play again, with someone new? Type y, or n for the lobby."
+    if narrator.update.seat not in table.rematch:
+        return "Play again? Type y, or n for the lobby."
+    undecided = [table.players[seat] for seat in present if seat not in table.rematch]
+    names = listing([player.name for player in undecided if not player.bot])
+    return f"Waiting for {names or 'the next game'} to play again. Type n for the lobby."

@@ -1,0 +1,199 @@
+"""Reads what someone types, a line at a time, and works out what is meant."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from difflib import get_close_matches
+
+from gamenight.client import Client
+from gamenight.codes import read_token
+from gamenight.errors import Conflict, GamenightError, Invalid, InvalidMove, LateMove, NotFound
+from gamenight.games import installed
+from gamenight.wire.commands import Rematch
+from gamenight.words import near_miss, plain_text
+
+from . import pages
+from .commands import ALIASES, COMMANDS, Quit
+from .display import Terminal
+from .narration import Narrator
+from .presenter import Presenter
+
+log = logging.getLogger(__name__)
+
+MAX_LINE_CHARS = 1000
+SLOW_S = 2.0
+
+YES = ("y", "yes", "again", "rematch")
+NO = ("n", "no")
+
+
+class Shell:
+    def __init__(self, client: Client, terminal: Terminal, game: str | None = None) -> None:
+        self.presenter = Presenter(client, terminal)
+        self.session = self.presenter.session
+        self._game = game  # that a newcomer goes straight into
+        self._lines: asyncio.Queue[tuple[str, int] | None] = asyncio.Queue()
+
+    @property
+    def backlog(self) -> int:
+        return self._lines.qsize()
+
+    def type(self, line: str) -> None:
+        self._lines.put_nowait((line, self.presenter.question))
+
+    def hang_up(self) -> None:
+        """Lines that have been typed are still carried out."""
+        self._lines.put_nowait(None)
+
+    def completions(self, line: str) -> list[str]:
+        """Whole words that could end the line."""
+        *before, partial = line.lower().split(" ")
+        narrator = self.presenter.narrator
+        if not before:
+            words = [*COMMANDS, *(narrator.game.text.words if narrator else ())]
+        elif len(before) == 1 and before[0] in ("play", "create", "rules"):
+            words = list(installed())
+        elif before[-1] in ("vs", "bot"):
+            game = installed().get(before[-2]) if before[1:] else None
+            game = game or (narrator.game if narrator else self.session.queued_for)
+            words = list(game.bots) if game else []
+        else:
+            words = []
+        return sorted({word for word in words if word.startswith(partial)})
+
+    async def run(self, opening: Callable[[], Awaitable[None]] | None = None) -> None:
+        try:
+            self.presenter.display.refresh()
+            if opening:
+                await self._attempt(opening())
+            while typed := await self._lines.get():
+                await self._attempt(self._carry_out(*typed))
+        except Quit:
+            self.presenter.print("Goodbye!")
+        finally:
+            self.session.close()
+            self.presenter.display.finish()
+
+    async def welcome(self, name: str) -> None:
+        self.session.call_me(name)
+        self.presenter.print(f"\nHello, {self.session.name}!")
+        if self._game:
+            await self.session.play(self._game)
+        else:
+            self.presenter.print(pages.menu(self.presenter.terminal.screen))
+
+    async def _attempt(self, work: Awaitable[None]) -> None:
+        notice = asyncio.get_running_loop().call_later(
+            SLOW_S, self.presenter.print, "Waiting for the server..."
+        )
+        try:
+            await work
+        except GamenightError as error:
+            self.presenter.complain(str(error))
+        except Quit:
+            raise
+        except Exception:
+            log.exception("a command failed")
+            self.presenter.complain("Something went wrong on the server.")
+        finally:
+            notice.cancel()
+        self.presenter.display.refresh()
+
+    async def _carry_out(self, line: str, question: int) -> None:
+        if len(line) > MAX_LINE_CHARS:
+            raise Invalid(f"A line has at most {MAX_LINE_CHARS} characters.")
+        line = plain_text(line)
+        if not self.session.name:
+            await self._log_in(line)
+            return
+        word, _, argument = line.removeprefix("/").partition(" ")
+        word = ALIASES.get(word.lower(), word.lower())
+        narrator = self.presenter.narrator if self.session.seat else None
+        is_timely = question == self.presenter.question
+        if narrator and narrator.table.status == "over" and line.lower() in YES + NO:
+            await self._answer_play_again(narrator, line.lower() in YES, is_timely)
+        elif narrator and self.session.is_in_a_game:
+            if word in _table_commands(narrator) and (line[0] == "/" or not _any_text(narrator)):
+                await COMMANDS[word].run(self.presenter, argument)
+            else:
+                await self._move(narrator, line, word, is_timely)
+        elif word in COMMANDS:
+            await COMMANDS[word].run(self.presenter, argument)
+        elif word in installed():
+            await COMMANDS["play"].run(self.presenter, line)
+        elif line:
+            raise Invalid(_not_understood(word, [*COMMANDS, *installed()]))
+
+    async def _log_in(self, line: str) -> None:
+        """The first line is a name, or the rejoin code of someone whose line has dropped."""
+        if line.lower() in ("quit", "exit"):
+            raise Quit
+        if token := read_token(line.removeprefix("rejoin ")):
+            try:
+                await self.session.rejoin(token)
+                return
+            except NotFound:
+                if line.count("-") == 2 or line.startswith("rejoin "):
+                    raise
+        if line:
+            await self.welcome(line)
+
+    async def _answer_play_again(self, narrator: Narrator, yes: bool, is_timely: bool) -> None:
+        if not is_timely:
+            raise LateMove(
+                "That was typed before the game ended, so it was not taken as an answer."
+            )
+        if not yes:
+            await COMMANDS["leave"].run(self.presenter, "")
+            return
+        try:
+            await self.session.do(Rematch())
+        except Conflict:
+            await self.session.play(narrator.game.name)
+
+    async def _move(self, narrator: Narrator, line: str, word: str, is_timely: bool) -> None:
+        text, view = narrator.game.text, narrator.update.view
+        known = [*text.words, *_table_commands(narrator)]
+        if word not in known and not _any_text(narrator) and (meant := near_miss(word, known)):
+            raise Invalid(f"Did you mean '{meant}'?")
+        try:
+            if view is None:
+                raise InvalidMove("The game has not started.")
+            action = text.parse(line, view, narrator.scene)
+        except InvalidMove as error:
+            if word in COMMANDS and word not in text.words:
+                raise Conflict(
+                    f"'{word}' is not for now. To go to the lobby, type: leave"
+                ) from None
+            if line:
+                raise InvalidMove(f"{error} {_suggestion(word, known)}".strip()) from None
+            return
+        if not is_timely and narrator.update.moves:
+            raise LateMove(f"'{line}' was typed before this turn, so it was not played.")
+        assert self.session.seat
+        await self.session.seat.act(action)
+
+
+def _table_commands(narrator: Narrator) -> list[str]:
+    """The rest are the game's to give a meaning, as Rummy does with `play`."""
+    words = [word for word, command in COMMANDS.items() if command.where != "lobby"]
+    return [word for word in words if word != "start" or narrator.table.status == "waiting"]
+
+
+def _any_text(narrator: Narrator) -> bool:
+    view = narrator.update.view
+    if view is None or narrator.table.paused:
+        return False
+    return narrator.game.text.takes_any_text(view, narrator.scene)
+
+
+def _suggestion(word: str, known: list[str]) -> str:
+    meant: str | None = near_miss(word, known)
+    with suppress(IndexError):
+        meant = meant or get_close_matches(word, known, cutoff=0.65)[0]
+    return f"Did you mean '{meant}'?" if meant and word not in known else ""
+
+
+def _not_understood(word: str, known: list[str]) -> str:
+    return f"'{word:.20}' is not a command. {_suggestion(word, known) or 'Type help to see them.'}"

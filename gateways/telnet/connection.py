@@ -1,0 +1,138 @@
+"""One telnet client, as a terminal for the shell."""
+
+import asyncio
+import socket
+from contextlib import suppress
+from dataclasses import replace
+from typing import cast
+
+import wcwidth
+
+from gamenight.client import Client
+from gamenight.text import Screen
+
+from ..shell import pages
+from ..shell.shell import Shell
+from .editor import LineEditor
+from .negotiation import Negotiation
+
+MAX_UNREAD_BYTES = 2**20
+MAX_BACKLOG_LINES = 200
+
+# The kernel gives up on a silent peer after 10 + 3 * 5 s, and on unacknowledged data after 15 s.
+_KEEPALIVE = {
+    "TCP_KEEPIDLE": 10,
+    "TCP_KEEPALIVE": 10,  # its name on macOS
+    "TCP_KEEPINTVL": 5,
+    "TCP_KEEPCNT": 3,
+    "TCP_USER_TIMEOUT": 15_000,
+}
+
+BANNER = "Welcome to gamenight! To return to a game, give its rejoin code as your name."
+
+
+class TelnetConnection(asyncio.Protocol):
+    def __init__(self, client: Client, game: str | None, everyone: set["TelnetConnection"]) -> None:
+        self.screen = Screen()
+        self.height = 24
+        self._everyone = everyone
+        self._shell = Shell(client, self, game)
+        self._editor = LineEditor(self._shell.completions)
+        self._status: list[str] = []
+        self._prompt = ""  # that the cursor is behind, if any
+        self._is_fresh = False  # whether the cursor is at the start of an empty row
+
+    @property
+    def can_redraw(self) -> bool:
+        return self._telnet.we_echo
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+        _notice_dead_links(transport.get_extra_info("socket"))
+        self._telnet = Negotiation(self._transport, self._restyle, self._resize, self._editor.clear)
+        # On `nc`, the banner overwrites the bytes of the negotiation.
+        self._write("\r")
+        self._is_fresh = True
+        self._shell.presenter.print(BANNER)
+        self._everyone.add(self)
+        self._task = asyncio.create_task(self._shell.run())
+        self._task.add_done_callback(lambda _: self._transport.close())
+
+    def data_received(self, data: bytes) -> None:
+        typed = self._telnet.feed(data)
+        for line in self._editor.feed(typed):
+            if self._shell.backlog >= MAX_BACKLOG_LINES:
+                self.stop("That is too many lines at once.")
+                return
+            if self.can_redraw:
+                self._write(f"{self._erase()}{self._prompt or '> '}{line}\r\n")
+                self._status = []
+            self._is_fresh = True
+            self._shell.type(line)
+        if typed and self.can_redraw and not self._is_fresh:
+            self._write("\r" + self._input_row())
+
+    def eof_received(self) -> bool:
+        self._shell.hang_up()
+        return True  # a script that has sent all its lines still reads the answers
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._everyone.discard(self)
+        self._shell.hang_up()
+
+    def stop(self, why: str) -> None:
+        seat = self._shell.session.seat
+        self.show([why, pages.how_to_return(seat.token)] if seat else [why], [], "")
+        self._transport.close()
+
+    def show(self, lines: list[str], status: list[str], prompt: str) -> None:
+        if self.can_redraw:
+            lead = self._erase()
+        elif self._is_fresh:
+            lead = ""
+        elif lines or (status, prompt) != (self._status, self._prompt):
+            lead = "\r\n"
+        else:
+            return
+        self._status, self._prompt, self._is_fresh = status, prompt, not prompt
+        text = "".join(f"{line}\r\n" for line in lines + status)
+        self._write(lead + text + (self._input_row() if self.can_redraw and prompt else prompt))
+        if prompt and not self._transport.is_closing():
+            self._telnet.go_ahead()
+
+    def bell(self) -> None:
+        if self.can_redraw:
+            self._write("\a")
+
+    def _erase(self) -> str:
+        """Takes the status and the half-typed line off the screen."""
+        if self._is_fresh:
+            return ""
+        self._is_fresh = True
+        return "\r\x1b[K" + "\x1b[A\x1b[K" * len(self._status)
+
+    def _input_row(self) -> str:
+        before, after = self._editor.visible(self.screen.width - len(self._prompt) - 1)
+        back = f"\x1b[{wcwidth.width(after)}D" if after else ""
+        return f"{self._prompt}{before}{after}\x1b[K{back}"
+
+    def _write(self, text: str) -> None:
+        if not self._transport.is_closing():
+            self._transport.write(text.encode(errors="replace"))  # UTF-8 has no byte 255 to escape
+            if self._transport.get_write_buffer_size() > MAX_UNREAD_BYTES:
+                self._transport.abort()
+
+    def _restyle(self, colour: bool, unicode: bool) -> None:
+        self.screen = replace(self.screen, colour=colour, unicode=unicode)
+
+    def _resize(self, columns: int, rows: int) -> None:
+        self.screen = replace(self.screen, width=max(30, min(columns or 80, 80)))
+        self.height = rows or 24
+
+
+def _notice_dead_links(connection: socket.socket) -> None:
+    with suppress(OSError):
+        connection.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+    for name, value in _KEEPALIVE.items():
+        with suppress(AttributeError, OSError):  # each system has some of them
+            connection.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)

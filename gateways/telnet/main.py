@@ -1,0 +1,51 @@
+"""`gamenight telnet`."""
+
+import asyncio
+
+import click
+
+from gamenight.cli import flags
+from gamenight.client import Client
+from gamenight.client.connection import Connection
+from gamenight.folder import DataFolder
+from gamenight.games import find_game, installed
+from gamenight.process import run_service
+
+from .connection import TelnetConnection
+
+
+@click.command()
+@flags.service
+@flags.host
+@flags.telnet_port
+@flags.game
+def telnet(
+    folder: DataFolder,
+    bus: str | None,
+    bus_port: int | None,
+    host: str,
+    telnet_port: int,
+    game: str | None,
+) -> None:
+    """Run a telnet gateway alone."""
+
+    async def main() -> None:
+        installed()  # now, rather than while the first player waits
+        first_game = find_game(game).name if game else None
+        listener = flags.listen(host, telnet_port, "--telnet-port")
+        address = await flags.find_broker(folder, bus, bus_port)
+        connection = Connection(address, "telnet", folder.keys().service)
+        client, everyone = Client(connection), set[TelnetConnection]()
+        server = await asyncio.get_running_loop().create_server(
+            lambda: TelnetConnection(client, first_game, everyone), sock=listener, backlog=1024
+        )
+        try:
+            await asyncio.Future()
+        finally:
+            # The bus goes first, so that engines do not take this for players hanging up.
+            connection.close()
+            server.close()
+            for player in list(everyone):
+                player.stop("The server is stopping.")
+
+    run_service("telnet", main)

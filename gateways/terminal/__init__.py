@@ -1,0 +1,1 @@
+"""Terminal clients that sit straight on the bus."""

@@ -1,0 +1,123 @@
+"""`gamenight watch`."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+
+import click
+import msgspec
+
+from gamenight import wire
+from gamenight.cli import flags
+from gamenight.client import Client, Feed, Update, connect
+from gamenight.errors import GamenightError, Unavailable
+from gamenight.folder import DataFolder
+from gamenight.process import run
+from gamenight.text import Screen
+from gamenight.wire.base import Message
+from gamenight.wire.table import Listed
+
+from ..shell.display import wrap
+from ..shell.narration import Narrator
+from .screen import local_screen
+
+Show = Callable[[Update], None]
+
+
+@click.command()
+@click.argument("code", required=False)
+@flags.data
+@flags.bus
+@click.option("--json", "as_json", is_flag=True, help="Print each update as a line of JSON.")
+@flags.ascii_
+def watch(
+    code: str | None, folder: DataFolder, bus: str | None, as_json: bool, plain: bool
+) -> None:
+    """Watch a table until its game ends, or without CODE all listed tables."""
+    show = _print_json if as_json else Commentary(local_screen(plain)).show
+
+    async def main() -> None:
+        async with connect(bus, data=folder.path) as client:
+            if code:
+                await _follow(await client.watch(code), show)
+            else:
+                click.echo("Watching all listed tables. Ctrl-C stops.", err=True)
+                await _follow_listed(client, show)
+
+    with suppress(KeyboardInterrupt):
+        run(main())
+
+
+async def _follow(feed: Feed, show: Show) -> None:
+    """Shows every update singly, which iterating over the feed would not."""
+    updates: asyncio.Queue[Update | GamenightError | None] = asyncio.Queue()
+    feed._listen(updates.put_nowait, updates.put_nowait)
+    try:
+        while update := await updates.get():
+            if isinstance(update, GamenightError):
+                raise update
+            show(update)
+            if update.table.result:
+                return
+    finally:
+        feed.close()
+
+
+async def _follow_listed(client: Client, show: Show) -> None:
+    followed: dict[str, None] = {}
+    news: asyncio.Queue[Message] = asyncio.Queue()
+    client._bus.subscriber.listen(wire.LISTED, news.put_nowait)
+
+    async def follow(code: str, after: int | None) -> None:
+        try:
+            await _follow(await client.watch(code, after), show)
+        except GamenightError as error:
+            click.echo(f"{code}: {error}", err=True)
+
+    try:
+        async with asyncio.TaskGroup() as tasks:
+            while message := await news.get():
+                # A new table is shown from its start. A beat is the time to look for missed ones.
+                found: dict[str, int | None] = {}
+                if isinstance(message, Listed):
+                    found = {message.code: 0}
+                else:
+                    with suppress(Unavailable):
+                        found = {table.code: None for table in await client.tables()}
+                for code in found.keys() - followed.keys():
+                    followed[code] = None
+                    tasks.create_task(follow(code, found[code]))
+                while len(followed) > 100_000:
+                    del followed[next(iter(followed))]
+    except* BrokenPipeError as errors:
+        raise errors.exceptions[0] from None
+
+
+def _print_json(update: Update) -> None:
+    click.echo(msgspec.json.encode(update.as_data()))
+
+
+class Commentary:
+    def __init__(self, screen: Screen) -> None:
+        self._screen = screen
+        self._last_code = ""
+        self._shown: dict[str, tuple[str, str]] = {}  # each table's board, and whose turn it was
+
+    def show(self, update: Update) -> None:
+        narrator, table = Narrator(update, self._screen), update.table
+        texts = [narrator.tell(event) for event in update.events]
+        board, turn = narrator.board(), narrator.whose_turn()
+        old_board, old_turn = self._shown.get(table.code, ("", ""))
+        self._shown[table.code] = board, turn
+        if board and board != old_board:
+            texts.append(f"\n{board}\n")
+        if table.result:
+            texts.append(narrator.ending(table.result))
+            del self._shown[table.code]
+        elif (board, turn) != (old_board, old_turn):
+            texts.append(self._screen.paint(turn, "cyan"))
+        if any(texts) and table.code != self._last_code:
+            self._last_code = table.code
+            texts.insert(0, self._screen.paint(f"== {table.line()}", "bold"))
+        for text in filter(None, texts):
+            click.echo("\n".join(wrap(text, self._screen.width)), color=self._screen.colour)

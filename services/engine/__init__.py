@@ -1,0 +1,1 @@
+"""Engines own tables, from the waiting room to the result."""

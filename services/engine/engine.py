@@ -1,0 +1,231 @@
+"""An engine's pass: take in what has come, commit it in one transaction, and only then answer."""
+
+import heapq
+import logging
+import time
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext
+
+from gamenight import wire
+from gamenight.bus.keys import Keys
+from gamenight.bus.rendezvous import owner_of
+from gamenight.errands import Computation
+from gamenight.errors import Broken, GamenightError, Invalid, NotFound, TooMuch, Unavailable
+from gamenight.games import find_game
+from gamenight.options import resolve_options, split_options
+from gamenight.wire.base import Message
+from gamenight.wire.broker import Gone, Welcome
+from gamenight.wire.table import Create
+from gamenight.words import clean_name
+
+from ..store import Store, StoreError
+from ..store.records import Answer, Charter
+from ..worker import Letter, Worker
+from . import desk
+from .computer import Computer, Finished
+from .keeper import Keeper, Kept
+
+log = logging.getLogger(__name__)
+
+POLL_S = 10.0  # between looks in the store for tables to wake
+IDLE_S = 30.0  # before an unattended table leaves memory
+PASS_S = 0.2  # of work, before a pass commits what it has
+MAX_TABLES = 50_000
+
+
+class Engine(Worker):
+    def __init__(
+        self,
+        store: Store,
+        keys: Keys,
+        defaults: Mapping[str, Mapping[str, str]],
+        clock: Callable[[], float],
+        wall: Callable[[], float] = time.time,
+    ) -> None:
+        super().__init__()
+        self.tables: dict[str, Kept] = {}
+        self.computer = Computer(self.wake)
+        self._store = store
+        self._keys = keys
+        self._defaults = defaults
+        self._clock = clock
+        self._wall = wall
+        self._keeper = Keeper(store, clock, wall)
+        self._welcome = Welcome(0, "", "")
+        self._touched: dict[Kept, None] = {}
+        self._timers: list[tuple[float, str]] = []  # a heap; `Kept.due_at` says which still count
+        self._poll_at = 0.0
+        self._adopting: deque[str] = deque()
+        self._unloadable: set[str] = set()
+
+    def next_due(self) -> float:
+        if self._adopting:
+            return 0.0
+        return min(self._poll_at, self._timers[0][0]) if self._timers else self._poll_at
+
+    async def work(self) -> list[wire.Item]:
+        mail: list[wire.Item] = []
+        stop_at = time.monotonic() + PASS_S
+        while self.inbox and time.monotonic() < stop_at:
+            self._take(self.inbox.popleft(), mail)
+        for finished in self.computer.collect():
+            self._deliver(finished)
+        self._fire_timers()
+        if self._clock() >= self._poll_at:
+            self._poll(mail)
+        while self._adopting and time.monotonic() < stop_at:
+            self._adopt(self._adopting.popleft())
+        await self._commit(mail)
+        return mail
+
+    # Messages
+
+    def _take(self, letter: Letter, mail: list[wire.Item]) -> None:
+        sender, ref, code, message = letter.sender, letter.ref, letter.table, letter.message
+        if sender == wire.BROKER:
+            self._hear_broker(message)
+            return
+        try:
+            kept = self.tables.get(code) or self._open(code, message)
+            mail = kept.live.mail  # even a refusal waits to learn that this copy is the true one
+            with self._rules_of(kept):
+                kept.live.do_what_is_due()
+                kept.live.post(sender, desk.answer(kept.live, sender, message, self._keys), ref)
+        except GamenightError as error:
+            mail.append((sender, ref, wire.encode_error(error)))
+
+    def _hear_broker(self, message: Message) -> None:
+        if isinstance(message, Gone):
+            self._forget_peer(message.address)
+        elif isinstance(message, Welcome):
+            before, self._welcome = self._welcome, message
+            for code in [code for code in self.tables if not self._owns(code)]:
+                del self.tables[code]
+            if message.address != before.address:
+                self._forget_peer(None)
+            self._poll_at = 0.0
+
+    def _forget_peer(self, address: str | None) -> None:
+        for kept in self.tables.values():
+            if kept.live.forget_peer(address):
+                self._touched[kept] = None
+
+    def _open(self, code: str, message: Message) -> Kept:
+        if not code:
+            raise Invalid("That is not a request for a table.")
+        try:
+            kept = self._keeper.load(code)
+        except NotFound:
+            if not isinstance(message, Create):
+                raise
+            kept = self._keeper.found(self._charter(code, message))
+        self.tables[code] = kept
+        return kept
+
+    def _charter(self, code: str, create: Create) -> Charter:
+        if len(self.tables) >= MAX_TABLES:
+            raise TooMuch("The server has all the tables that it can take.")
+        clean_name(create.name)
+        game = find_game(create.game)
+        options = resolve_options(game, {**self._defaults.get(game.name, {}), **create.options})
+        game.check_options(split_options(game, options)[0], self._store.shelves.of(game))
+        return Charter.new(code, game, options, [], listed=create.listed, queued=False)
+
+    @contextmanager
+    def _rules_of(self, kept: Kept) -> Iterator[None]:
+        """An exception in a game's rules stops that table only."""
+        self._touched[kept] = None
+        try:
+            yield
+        except GamenightError:
+            raise
+        except Exception:
+            self._keeper.close_crashed(kept)
+            raise Broken("The game's rules failed, and the table is closed.") from None
+
+    # What nobody asked for
+
+    def _deliver(self, finished: Finished) -> None:
+        kept = self.tables.get(finished.code)
+        if kept and finished.errand in kept.live.table.match.errands:
+            self._unasked(kept, lambda: kept.live.record(Answer(finished.errand, finished.value())))
+
+    def _fire_timers(self) -> None:
+        now = self._clock()
+        while self._timers and self._timers[0][0] <= now:
+            due_at, code = heapq.heappop(self._timers)
+            kept = self.tables.get(code)
+            if kept and kept.due_at == due_at:
+                kept.due_at = None
+                self._unasked(kept, kept.live.do_what_is_due)
+
+    def _unasked(self, kept: Kept, step: Callable[[], None]) -> None:
+        try:
+            with self._rules_of(kept):
+                step()
+        except GamenightError as error:
+            log.warning("table %s: %s", kept.live.code, error)
+
+    def _poll(self, mail: list[wire.Item]) -> None:
+        now = self._clock()
+        self._poll_at = now + POLL_S
+        for kept in list(self.tables.values()):
+            soon = kept.wake_at is not None and kept.wake_at < self._wall() + 2 * POLL_S
+            if not soon and kept.used_at + IDLE_S <= now and kept not in self._touched:
+                mail += self._drop(kept, NotFound("The table is resting."))
+        try:
+            waking = self._store.tables.waking(self._wall() + POLL_S)
+        except StoreError as error:
+            log.error("%s", error)
+            return
+        self._adopting = deque(code for code in waking if code not in self.tables)
+
+    def _adopt(self, code: str) -> None:
+        if code not in self.tables and code not in self._unloadable and self._owns(code):
+            try:
+                self.tables[code] = kept = self._keeper.load(code)
+                self._touched[kept] = None
+            except GamenightError as error:
+                log.error("table %s: %s", code, error)
+                if not isinstance(error, StoreError):
+                    self._unloadable.add(code)
+
+    def _owns(self, code: str) -> bool:
+        return owner_of(code, self._welcome.engines) == self._welcome.address
+
+    # The commit
+
+    async def _commit(self, mail: list[wire.Item]) -> None:
+        touched, self._touched = self._touched, {}
+        excuse = Unavailable("The table is moving to another engine.")
+        has_news = any(kept.has_news for kept in touched)
+        try:
+            async with self._store.database.writing() if has_news else nullcontext():
+                saved = {kept for kept in touched if self._keeper.save(kept)}
+        except StoreError as error:
+            log.error("%s", error)
+            saved, excuse = set(), error
+        for kept in touched:
+            if kept in saved:
+                mail += kept.live.committed()
+                self._schedule(kept)
+            else:
+                mail += self._drop(kept, excuse)
+
+    def _schedule(self, kept: Kept) -> None:
+        live = kept.live
+        kept.used_at = now = self._clock()
+        if (due := live.next_due()) is not None:
+            due_at = now + max(due - live.now(), 0.001)
+            if kept.due_at is None or due_at < kept.due_at - 0.001:
+                kept.due_at = due_at
+                heapq.heappush(self._timers, (due_at, live.code))
+        for number, errand in live.table.match.errands.items():
+            if isinstance(errand, Computation):
+                self.computer.start(live.code, number, errand)
+
+    def _drop(self, kept: Kept, why: GamenightError) -> list[wire.Item]:
+        if self.tables.get(kept.live.code) is kept:
+            del self.tables[kept.live.code]
+        return kept.live.abandon(why)

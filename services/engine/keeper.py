@@ -1,0 +1,180 @@
+"""Carries tables between the store and memory."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import msgspec
+
+from gamenight import wire
+from gamenight.errands import Lookup
+from gamenight.errors import Broken, NotFound
+from gamenight.games import find_game
+from gamenight.model import TableInfo
+from gamenight.wire.table import Listed
+
+from ..store import Store, StoreError
+from ..store.records import Answer, Charter, Crash, Entry, Hold, Rekey, Sit
+from ..store.tables import AWAKE
+from .deltas import public_record
+from .live import LiveTable
+from .table import Table
+
+log = logging.getLogger(__name__)
+
+MAX_LOOKUPS_AT_ONCE = 100
+
+
+@dataclass(eq=False)
+class Kept:
+    """A live table, and what the store has of it."""
+
+    live: LiveTable
+    head: int | None  # None until it is created
+    info: TableInfo | None
+    wake_at: float | None
+    used_at: float = 0.0
+    due_at: float | None = None
+
+    @property
+    def has_news(self) -> bool:
+        live = self.live
+        dozes_off = self.wake_at == AWAKE and not _is_awake(live)
+        return bool(self.head is None or live.unsaved or _next_lookup(live) or dozes_off)
+
+
+class Keeper:
+    def __init__(self, store: Store, clock: Callable[[], float], wall: Callable[[], float]) -> None:
+        self._store = store
+        self._clock = clock
+        self._wall = wall
+
+    def found(self, charter: Charter) -> Kept:
+        return Kept(LiveTable(_replay(charter, []), self._clock, 0.0), None, None, AWAKE)
+
+    def load(self, code: str) -> Kept:
+        stored = self._store.tables.load(code)
+        if stored is None:
+            raise NotFound(f"There is no table {code}.")
+        table = _replay(stored.charter, stored.journal)
+        # Only a table that was put to sleep has time to make up, and only until it was to wake.
+        slept_s = min(self._wall(), stored.wake_at or 0) - stored.updated_at
+        live = LiveTable(table, self._clock, table.head_at + max(0.0, slept_s))
+        return Kept(live, table.head, None, stored.wake_at)
+
+    def save(self, kept: Kept) -> bool:
+        """False if another engine has written to the table. With news, it takes a transaction."""
+        live, tables = kept.live, self._store.tables
+        if kept.head is None:
+            if not self._create(live, live.table.charter):
+                return False
+            kept.head = 0
+        if not kept.has_news:
+            return tables.head(live.code) == kept.head
+        if not self._append(kept):
+            return False
+        if _next_lookup(live) is not None:
+            try:
+                self._run_lookups(live)
+            except StoreError:
+                raise
+            except Exception:
+                self.close_crashed(kept)
+            self._append(kept)
+        self._index(kept)
+        return True
+
+    def close_crashed(self, kept: Kept) -> None:
+        """The rules have raised, and left the state in doubt: rebuild it, and end the game."""
+        live = kept.live
+        log.exception("table %s: the rules of %s failed", live.code, live.table.game.name)
+        stored = self._store.tables.load(live.code)
+        journal = stored.journal[: kept.head or 0] if stored else []
+        holders = [(seat.token_hash, holder) for seat, holder in live.holders.items()]
+        live.table = _replay(live.table.charter, journal + live.unsaved)
+        seats = [(live.table.roster.by_token(token), holder) for token, holder in holders]
+        live.holders, live.unheld = {seat: holder for seat, holder in seats if seat}, {}
+        live.record(Crash())
+
+    def _create(self, live: LiveTable, charter: Charter) -> bool:
+        created = self._store.tables.create(charter, self._wall())
+        if created and charter.listed:
+            live.post(wire.PUBLISH + wire.LISTED, Listed(charter.code))
+        return created
+
+    def _append(self, kept: Kept) -> bool:
+        live, tables = kept.live, self._store.tables
+        assert kept.head is not None
+        if not tables.append(live.code, kept.head, live.unsaved):
+            return False
+        for entry in live.unsaved:
+            match entry.input:
+                case Sit(token_hash=new) | Rekey(token_hash=new) | Hold(bytes(new)):
+                    tables.seat(live.code, [new])
+        kept.head += len(live.unsaved)
+        live.unsaved = []
+        return True
+
+    def _run_lookups(self, live: LiveTable) -> None:
+        shelf = self._store.shelves.of(live.table.game, live.table.charter.scope)
+        shelf.keep_built_in()
+        for _ in range(MAX_LOOKUPS_AT_ONCE):
+            if (found := _next_lookup(live)) is None:
+                return
+            number, lookup = found
+            live.record(Answer(number, msgspec.to_builtins(lookup.run(shelf))))
+        raise RuntimeError("the rules send lookups without end")
+
+    def _index(self, kept: Kept) -> None:
+        live, table, now = kept.live, kept.live.table, self._wall()
+        wake_at = self._waking_time(live)
+        if live.info is kept.info and wake_at == kept.wake_at:
+            return
+        self._store.tables.describe(live.info, wake_at, now)
+        if table.result and table.was_started and not (kept.info and kept.info.result):
+            self._store.tables.finish(table.charter.scope, public_record(table), now)
+        if table.next_code and not (kept.info and kept.info.next):
+            self._create(live, _next_charter(table))
+        kept.info, kept.wake_at = live.info, wake_at
+
+    def _waking_time(self, live: LiveTable) -> float | None:
+        if _is_awake(live):
+            return AWAKE
+        mark = live.next_mark()
+        return None if mark is None else self._wall() + mark - live.table.head_at
+
+
+def _replay(charter: Charter, journal: list[Entry]) -> Table:
+    game = find_game(charter.game)
+    if charter.rules_version > game.version:
+        raise Broken(f"Table {charter.code} is played by newer rules than this server has.")
+    try:
+        table = Table(game, charter)
+        for entry in journal:
+            table.apply(entry)
+    except Exception as error:
+        log.exception("table %s cannot be set up", charter.code)
+        raise Broken(f"The rules of {game.title} failed at table {charter.code}.") from error
+    return table
+
+
+def _is_awake(live: LiveTable) -> bool:
+    return live.info.host is not None or bool(live.table.match.errands)
+
+
+def _next_lookup(live: LiveTable) -> tuple[int, Lookup] | None:
+    for number, errand in live.table.match.errands.items():
+        if isinstance(errand, Lookup):
+            return number, errand
+    return None
+
+
+def _next_charter(table: Table) -> Charter:
+    old, players = table.charter, table.successors
+    assert table.next_code and players
+    # A table that is full starts by itself.
+    options = old.options if table.game.drop_in else {**old.options, "seats": len(players)}
+    new = Charter.new(
+        table.next_code, table.game, options, players, listed=old.listed, queued=old.queued
+    )
+    return msgspec.structs.replace(new, scope=old.scope)

@@ -1,0 +1,165 @@
+"""A table in an engine's memory: who holds its seats, and what waits for the next commit."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from gamenight import wire
+from gamenight.errors import Displaced, GamenightError, NotFound
+from gamenight.model import TableInfo
+from gamenight.wire.base import Message
+from gamenight.wire.table import Released, Summon
+
+from ..store.records import Entry, Input, Offline, Tick
+from .audiences import Step
+from .deltas import public_delta, seat_delta
+from .roster import Seat
+from .table import Table
+
+UNHELD_S = 5.0  # for a holder to come back before its seat goes offline
+SUMMON_S = 2.0
+MARK_S = 5.0
+
+NO_SEAT = "You no longer have a seat at that table."
+DISPLACED = "Your seat was taken over by another connection."
+
+
+class Holder(NamedTuple):
+    address: str
+    hold: str
+    public_events: bool
+    is_bot: bool
+
+    def still_holds(self, seat: Seat) -> bool:
+        return seat.bot is not None if self.is_bot else self.hold == seat.hold
+
+
+class Unheld(NamedTuple):
+    until: float
+    our_fault: bool = True
+
+
+class LiveTable:
+    def __init__(self, table: Table, clock: Callable[[], float], now: float) -> None:
+        self.table = table
+        self.code = table.charter.code
+        self.holders: dict[Seat, Holder] = {}
+        self.unheld: dict[Seat, Unheld] = {}
+        self.info: TableInfo = table.info()  # as its audiences were last told
+        self.unsaved: list[Entry] = []
+        self.mail: list[wire.Item] = []  # not to be sent before `unsaved` is on disk
+        self._let_go: list[Holder] = []  # since the last commit
+        self._clock = clock
+        self._offset = now - clock()
+
+    def now(self) -> float:
+        """In table time."""
+        return self._clock() + self._offset
+
+    def record(self, input: Input, seat: Seat | None = None, id: str = "") -> None:
+        entry = Entry(self.now(), input, None if seat is None else seat.number, id)
+        step = self.table.apply(entry)
+        try:
+            self._tell(step, entry.at)
+        except GamenightError as error:  # it must not pass for a refusal: the state has changed
+            raise RuntimeError("a view raised an error") from error
+        self.unsaved.append(entry)
+
+    def post(self, address: str, message: Message, ref: int = 0) -> None:
+        self.mail.append((address, ref, wire.encode(message)))
+
+    def attach(self, seat: Seat, holder: Holder) -> None:
+        self.holders[seat] = holder
+        self.unheld.pop(seat, None)
+
+    def release(self, seat: Seat, why: GamenightError) -> None:
+        self.let_go(seat)
+        self._post_release(self._let_go[-1], why)
+
+    def let_go(self, seat: Seat) -> None:
+        if holder := self.holders.pop(seat, None):
+            self._let_go.append(holder)
+
+    def committed(self) -> list[wire.Item]:
+        """Returns the mail, which may now be sent."""
+        mail, self.mail, self._let_go = self.mail, [], []
+        return mail
+
+    def abandon(self, why: GamenightError) -> list[wire.Item]:
+        """Nothing since the last commit has happened. Returns what to say in place of the mail."""
+        asked = [(to, ref) for to, ref, _ in self.mail if ref and not to.startswith(wire.PUBLISH)]
+        self.mail = [(to, ref, wire.encode_error(why)) for to, ref in asked]
+        for holder in [*self.holders.values(), *self._let_go]:
+            self._post_release(holder, why)
+        return self.mail
+
+    def forget_peer(self, address: str | None) -> bool:
+        """Forget one peer's holds; with None, everyone's. True if there were any."""
+        lost = [seat for seat, holder in self.holders.items() if address in (None, holder.address)]
+        for seat in lost:
+            our_fault = address is None or address.startswith(wire.SERVICE)
+            del self.holders[seat]
+            self.unheld[seat] = Unheld(self.now() + UNHELD_S, our_fault)
+        return bool(lost)
+
+    def next_mark(self) -> float | None:
+        """When the journal next needs a tick: at the deadline, or on the way to it.
+
+        An adopted table's clock goes on from its last entry, and the marks keep that recent.
+        """
+        deadline, last = self.table.deadline(), self.table.head_at
+        if deadline is None:
+            return None
+        return min(deadline, last + max(MARK_S, (deadline - last) / 10))
+
+    def next_due(self) -> float | None:
+        self._note_unheld()
+        times = [unheld.until for unheld in self.unheld.values()]
+        if (mark := self.next_mark()) is not None:
+            times.append(mark)
+        return min(times, default=None)
+
+    def do_what_is_due(self) -> None:
+        now = self.now()
+        for seat, unheld in list(self.unheld.items()):
+            if unheld.until <= now and self._needs_holder(seat):
+                if seat.bot:
+                    self.post(wire.BOTS, Summon(self.code, seat.bot.bot_key))
+                    self.unheld[seat] = Unheld(now + SUMMON_S)
+                else:
+                    self.record(Offline(unheld.our_fault), seat)
+        if (mark := self.next_mark()) is not None and mark <= now:
+            self.record(Tick())
+
+    def _post_release(self, holder: Holder, why: GamenightError) -> None:
+        self.post(holder.address, Released(holder.hold, why.code, str(why)))
+
+    def _note_unheld(self) -> None:
+        if self.unheld or len(self.holders) < len(self.table.roster.seats):
+            self.unheld = {
+                seat: self.unheld.get(seat) or Unheld(self.now() + (0 if seat.bot else UNHELD_S))
+                for seat in self.table.roster.seats
+                if self._needs_holder(seat)
+            }
+
+    def _needs_holder(self, seat: Seat) -> bool:
+        roster = self.table.roster
+        if seat in self.holders or not (roster.has(seat) and roster.player(seat).online):
+            return False
+        return not seat.bot or (self.table.status != "over" and roster.host() is not None)
+
+    def _tell(self, step: Step, now: float) -> None:
+        table, news = self.table, None
+        if step.is_public:
+            if (info := table.info()) != self.info:
+                news = self.info = info
+            delta = public_delta(table, now, step.public, news)
+            self.post(wire.PUBLISH + wire.TABLE + self.code, delta, delta.seq)
+        for seat, holder in list(self.holders.items()):
+            if not holder.still_holds(seat):
+                self.release(seat, Displaced(DISPLACED))
+                continue
+            if step.reaches(seat) and seat in table.roster.seats:
+                events = seat.heard[-1][0 if holder.public_events else len(step.public) :]
+                self.post(holder.address, seat_delta(table, now, events, news, seat, holder.hold))
+            if not table.roster.has(seat):
+                self.release(seat, NotFound(NO_SEAT))

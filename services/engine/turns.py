@@ -1,0 +1,55 @@
+"""Since when each seat has been waited on: for refusing late moves, and for the turn clock."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from .roster import Seat
+
+WARNING_S = 15.0
+MAX_TIMEOUTS = 3  # in a row; the last one forfeits
+
+
+@dataclass(slots=True)
+class Turn:
+    ends_at: float | None = None  # None when no clock runs
+    warned: bool = False
+
+
+class Turns:
+    def __init__(self, clock_s: float) -> None:
+        self.running: dict[Seat, Turn] = {}
+        self.began_with: dict[Seat, int] = {}  # a move that answers an earlier update is late
+        self.timeouts: dict[Seat, int] = {}
+        self._clock_s = clock_s
+        self._warning_s = min(WARNING_S, clock_s / 3)
+
+    def update(self, waited_on: Iterable[Seat], movers: Iterable[Seat], now: float | None) -> None:
+        """A turn begins when a seat is newly waited on, or has just moved. No time: no clocks."""
+        before, self.running = self.running, {}
+        for seat in movers:
+            before.pop(seat, None)
+            self.began_with[seat] = len(seat.heard)
+        for seat in waited_on:
+            turn = before.get(seat)
+            if turn is None:
+                turn = Turn()
+                self.began_with[seat] = len(seat.heard)
+            if self._clock_s and now is not None and turn.ends_at is None:
+                turn.ends_at = now + self._clock_s
+            self.running[seat] = turn
+
+    def extend(self, seat: Seat, seconds: float) -> None:
+        turn = self.running.get(seat)
+        if turn and turn.ends_at is not None:
+            self.running[seat] = Turn(turn.ends_at + seconds)
+
+    def alarms(self) -> dict[Seat, float]:
+        """When each running clock next has something to say."""
+        return {
+            seat: turn.ends_at - (0 if turn.warned else self._warning_s)
+            for seat, turn in self.running.items()
+            if turn.ends_at is not None
+        }
+
+    def is_last_chance(self, seat: Seat) -> bool:
+        return self.timeouts.get(seat, 0) + 1 >= MAX_TIMEOUTS

@@ -1,0 +1,171 @@
+"""The lobby's pass: like an engine's, it answers only after its transaction is on disk."""
+
+import asyncio
+import logging
+import time
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from contextlib import nullcontext
+
+from gamenight import wire
+from gamenight.bus.keys import Keys
+from gamenight.errands import Content
+from gamenight.errors import Broken, Forbidden, GamenightError, Invalid, TooMuch
+from gamenight.games import find_game
+from gamenight.wire import lobby
+from gamenight.wire.base import Done, Message
+from gamenight.wire.broker import Gone, Welcome
+from gamenight.words import clean_chat, clean_name, content_name
+
+from ..store import Store, StoreError
+from ..worker import Letter, Worker
+from .matchmaker import Matchmaker
+
+log = logging.getLogger(__name__)
+
+MAX_LISTED = 500
+MAX_PEOPLE_PER_CLIENT = 100
+LETTERS_PER_PASS = 2000
+
+_WRITES = (lobby.Enqueue, lobby.Dequeue, lobby.Upload, Gone)
+
+
+class Lobby(Worker):
+    def __init__(
+        self,
+        store: Store,
+        keys: Keys,
+        defaults: Mapping[str, Mapping[str, str]],
+        clock: Callable[[], float],
+        wall: Callable[[], float] = time.time,
+    ) -> None:
+        super().__init__()
+        self._store = store
+        self._keys = keys
+        self._clock = clock
+        self._wall = wall
+        self._defaults = defaults
+        self._reload_queues()
+        self._people: defaultdict[str, dict[str, lobby.Person]] = defaultdict(dict)  # by peer
+
+    def next_due(self) -> float:
+        return float("inf") if self._must_reload else self._matchmaker.queues.next_due()
+
+    async def work(self) -> list[wire.Item]:
+        letters = [self.inbox.popleft() for _ in range(min(len(self.inbox), LETTERS_PER_PASS))]
+        files = [await _read_upload(letter) for letter in letters]
+        writes = self._clock() >= self.next_due() or any(
+            isinstance(letter.message, _WRITES) for letter in letters
+        )
+        mail: list[wire.Item] = []
+        try:
+            if self._must_reload:
+                self._reload_queues()
+            async with self._store.database.writing() if writes else nullcontext():
+                for letter, file in zip(letters, files, strict=True):
+                    self._take(letter, file, mail)
+                if writes:
+                    self._matchmaker.pair(self._clock(), mail)
+        except StoreError as error:
+            log.error("%s", error)
+            # The queues in memory may be ahead of the store's. Starting afresh on the bus has
+            # every waiter claim its ticket again.
+            self._must_reload = self.has_lost_track = True
+            return [
+                (each.sender, each.ref, wire.encode_error(error)) for each in letters if each.ref
+            ]
+        return mail
+
+    def _reload_queues(self) -> None:
+        self._matchmaker = Matchmaker(self._store, self._defaults, self._clock(), self._wall)
+        self._must_reload = False
+
+    def _take(
+        self, letter: Letter, file: Content | GamenightError | None, mail: list[wire.Item]
+    ) -> None:
+        if letter.sender == wire.BROKER:
+            self._hear_broker(letter.message)
+            return
+        try:
+            if isinstance(file, GamenightError):
+                raise file
+            reply = wire.encode(self._answer(letter.sender, letter.message, file, mail))
+        except StoreError:
+            raise
+        except GamenightError as error:
+            reply = wire.encode_error(error)
+        if letter.ref:
+            mail.append((letter.sender, letter.ref, reply))
+
+    def _hear_broker(self, message: Message) -> None:
+        if isinstance(message, Gone):
+            self._people.pop(message.address, None)
+            self._matchmaker.forget_peer(message.address)
+        elif isinstance(message, Welcome):  # everyone is about to say again where they are
+            self._people.clear()
+            self._reload_queues()
+
+    def _answer(
+        self, sender: str, request: Message, file: Content | None, mail: list[wire.Item]
+    ) -> Message:
+        tables = self._store.tables
+        match request:
+            case lobby.Enqueue(token=token):
+                return self._matchmaker.enqueue(sender, request, self._keys.token_hash(token), mail)
+            case lobby.Dequeue(token):
+                return self._matchmaker.dequeue(self._keys.token_hash(token))
+            case lobby.Locate(token):
+                return lobby.Placed(tables.locate(self._keys.token_hash(token)))
+            case lobby.GetTables(True) | lobby.Chat(None) if not sender.startswith(wire.SERVICE):
+                raise Forbidden("Only the server's operator may do that.")
+            case lobby.GetTables(everything):
+                return lobby.Tables(tables.unfinished(everything, MAX_LISTED))
+            case lobby.Here(id, person):
+                self._note(sender, id, person)
+                return Done()
+            case lobby.GetPeople():
+                return lobby.People(self._everyone())
+            case lobby.Chat(name, text):
+                line = lobby.Chat(None if name is None else clean_name(name), clean_chat(text))
+                mail.append((wire.PUBLISH + wire.LOBBY, 0, wire.encode(line)))
+                return Done()
+            case lobby.GetCounts():
+                queued = len(self._matchmaker.queues.waiters)
+                return lobby.Counts(*tables.counts(), queued, len(self._everyone()))
+            case lobby.Upload(game, name) if file:
+                name = content_name(name)
+                self._store.shelves.of(find_game(game)).add(name, file, self._wall())
+                return lobby.Uploaded(name, file.summary, file.warnings)
+            case lobby.GetCatalog(game):
+                items = self._store.shelves.of(find_game(game)).items()
+                return lobby.Catalog({name: item.summary for name, item in items.items()})
+        raise Invalid("That is not a request for the lobby.")
+
+    def _note(self, sender: str, id: str, person: lobby.Person | None) -> None:
+        people = self._people[sender]
+        if person is None:
+            people.pop(id, None)
+        elif sender.startswith(wire.CLIENT) and len(people) >= MAX_PEOPLE_PER_CLIENT:
+            raise TooMuch("That is too many people for one client.")
+        else:
+            game = find_game(person.game).name if person.game else ""
+            people[id] = lobby.Person(clean_name(person.name), person.doing, game)
+
+    def _everyone(self) -> list[lobby.Person]:
+        return [person for people in self._people.values() for person in people.values()]
+
+
+async def _read_upload(letter: Letter) -> Content | GamenightError | None:
+    """Before the transaction, and in a thread: a large file holds up no engine and no beat."""
+    upload = letter.message
+    if not isinstance(upload, lobby.Upload):
+        return None
+    if not letter.sender.startswith(wire.SERVICE):
+        return Forbidden("Only the server's operator may add files.")
+    try:
+        return await asyncio.to_thread(find_game(upload.game).read_content, upload.data)
+    except GamenightError as error:
+        return error
+    except Exception:
+        log.exception("the reader of %s failed", upload.game)
+        return Broken("The file could not be read.")

@@ -1,0 +1,106 @@
+"""Turns tickets into tables. Whatever changes the queues runs inside the lobby's transaction."""
+
+import secrets
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from gamenight import wire
+from gamenight.codes import derive_code
+from gamenight.errors import TooMuch
+from gamenight.game import AnyGame
+from gamenight.games import find_game, installed
+from gamenight.options import resolve_options, split_options
+from gamenight.wire.lobby import Enqueue, Placed
+from gamenight.wire.table import Listed
+from gamenight.words import clean_name
+
+from ..store import Store
+from ..store.records import Charter, Sit
+from .queues import Queues, Waiter
+
+MAX_WAITERS = 10_000
+GATHERING_S = 3600.0  # for which newcomers are still sent to a drop-in table that all have left
+
+
+class Matchmaker:
+    def __init__(
+        self,
+        store: Store,
+        defaults: Mapping[str, Mapping[str, str]],
+        now: float,
+        wall: Callable[[], float],
+    ) -> None:
+        self.queues = Queues(store.tickets.in_order(), now)
+        self._store = store
+        self._wall = wall
+        self._options = {
+            name: _queue_options(game, defaults.get(name, {})) for name, game in installed().items()
+        }
+
+    def enqueue(
+        self, sender: str, request: Enqueue, token_hash: bytes, mail: list[wire.Item]
+    ) -> Placed:
+        if code := self._store.tables.locate(token_hash):
+            return Placed(code)
+        game, name = find_game(request.game), clean_name(request.name)
+        options = self._options[game.name]
+        game.check_options(split_options(game, options)[0], self._store.shelves.of(game))
+        if game.drop_in:
+            return Placed(self._gathering(game, mail))
+        waiter = self.queues.waiters.get(token_hash)
+        if waiter is None:
+            if len(self.queues.waiters) >= MAX_WAITERS:
+                raise TooMuch("The queues are full.")
+            waiter = self.queues.add(token_hash, game.name, name)
+            self._store.tickets.add(waiter.ticket)
+        waiter.address, waiter.id = sender, request.id
+        return Placed(namesake=self.queues.has_namesake(waiter))
+
+    def dequeue(self, token_hash: bytes) -> Placed:
+        """If it comes too late, the answer names the table."""
+        if waiter := self.queues.waiters.get(token_hash):
+            self._remove([waiter])
+        return Placed(self._store.tables.locate(token_hash))
+
+    def forget_peer(self, address: str) -> None:
+        self._remove(
+            [waiter for waiter in self.queues.waiters.values() if waiter.address == address]
+        )
+
+    def pair(self, now: float, mail: list[wire.Item]) -> None:
+        self._remove(self.queues.lapsed(now))
+        for name in self.queues.games():
+            size = self._options.get(name, {}).get("seats", 0)
+            while party := self.queues.next_party(name, size):
+                self._remove(party)
+                founders = [Sit(waiter.ticket.name, waiter.ticket.token_hash) for waiter in party]
+                code = self._make_table(find_game(name), founders, mail)
+                for waiter in party:
+                    assert waiter.address
+                    mail.append((waiter.address, 0, wire.encode(Placed(code, waiter.id))))
+
+    def _gathering(self, game: AnyGame, mail: list[wire.Item]) -> str:
+        for table in self._store.tables.gatherings(game.name, self._wall() - GATHERING_S):
+            if sum(player.online for player in table.players) < table.options["seats"]:
+                return table.code
+        return self._make_table(game, [], mail)
+
+    def _make_table(self, game: AnyGame, founders: list[Sit], mail: list[wire.Item]) -> str:
+        options = self._options[game.name]
+        while True:
+            code = derive_code(secrets.token_bytes(16))
+            charter = Charter.new(code, game, options, founders, listed=True, queued=True)
+            if self._store.tables.create(charter, self._wall()):
+                mail.append((wire.PUBLISH + wire.LISTED, 0, wire.encode(Listed(code))))
+                return code
+
+    def _remove(self, waiters: list[Waiter]) -> None:
+        for waiter in waiters:
+            self.queues.remove(waiter)
+        if waiters:
+            self._store.tickets.remove(waiter.ticket for waiter in waiters)
+
+
+def _queue_options(game: AnyGame, defaults: Mapping[str, str]) -> dict[str, Any]:
+    seats = game.max_seats if game.drop_in else game.min_seats
+    return resolve_options(game, {"seats": seats, **game.queue_defaults, **defaults})

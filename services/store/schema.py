@@ -1,0 +1,61 @@
+"""The schema, as the steps that lead to it. A released step is never edited: add another."""
+
+MIGRATIONS = [
+    [
+        """CREATE TABLE tables (
+            code TEXT PRIMARY KEY,
+            game TEXT NOT NULL,
+            listed INTEGER NOT NULL,
+            queued INTEGER NOT NULL,
+            charter BLOB NOT NULL,
+            created_at DOUBLE PRECISION NOT NULL,
+            -- The rest follows from the journal, and is here to be searched.
+            info BLOB NOT NULL,
+            finished INTEGER NOT NULL,
+            online INTEGER NOT NULL,
+            wake_at DOUBLE PRECISION,
+            updated_at DOUBLE PRECISION NOT NULL
+        )""",
+        "CREATE INDEX tables_unfinished ON tables (created_at) WHERE finished = 0",
+        "CREATE INDEX tables_waking ON tables (wake_at) WHERE wake_at IS NOT NULL",
+        """CREATE TABLE journal (
+            code TEXT NOT NULL,
+            seq INTEGER NOT NULL,
+            entry BLOB NOT NULL,
+            PRIMARY KEY (code, seq)
+        ) WITHOUT ROWID""",
+        "CREATE TABLE seats (token_hash BLOB PRIMARY KEY, code TEXT NOT NULL) WITHOUT ROWID",
+        """CREATE TABLE results (
+            code TEXT PRIMARY KEY,
+            scope TEXT NOT NULL,
+            game TEXT NOT NULL,
+            finished_at DOUBLE PRECISION NOT NULL,
+            record BLOB NOT NULL
+        )""",
+        """CREATE TABLE tickets (
+            token_hash BLOB PRIMARY KEY,
+            place BIGINT NOT NULL,
+            game TEXT NOT NULL,
+            name TEXT NOT NULL
+        )""",
+        "CREATE TABLE contents (digest TEXT PRIMARY KEY, value BLOB NOT NULL)",
+        """CREATE TABLE catalog (
+            scope TEXT NOT NULL,
+            game TEXT NOT NULL,
+            name TEXT NOT NULL,
+            digest TEXT NOT NULL,
+            summary TEXT NOT NULL,
+            added_at DOUBLE PRECISION NOT NULL,
+            PRIMARY KEY (scope, game, name)
+        )""",
+        """CREATE TABLE memory (
+            scope TEXT NOT NULL,
+            game TEXT NOT NULL,
+            key TEXT NOT NULL,
+            value BLOB NOT NULL,
+            revision BIGINT NOT NULL,
+            PRIMARY KEY (scope, game, key)
+        )""",
+        "CREATE INDEX memory_revisions ON memory (scope, game, revision)",
+    ],
+]
