@@ -1,0 +1,127 @@
+"""The table, drawn for a terminal."""
+
+from collections.abc import Iterable, Sequence
+
+from wcwidth import wcswidth
+
+from gamenight import Scene
+
+from .cards import Card, count, spell
+from .wire import DealEnded, View
+
+GLYPHS = {"s": "♠", "h": "♥", "c": "♣", "d": "♦"}
+_MARGIN = 7
+
+
+def show(cards: Iterable[Card], scene: Scene) -> str:
+    return " ".join(_card(card, scene) for card in cards)
+
+
+def draw_board(view: View, scene: Scene) -> str:
+    options = view.options
+    title = f"Deal {view.deal} of {options.deals}"
+    if options.deals > 1:
+        title = f"Deal {view.deal} (to {options.target} points or {options.deals} deals)"
+    columns = {"Cards": view.hand_sizes, "Played": view.played, "Total": view.totals}
+    turn = None if view.over else view.turn
+    stock = count(view.stock, "card") + (", remade: the deal ends with it" * view.restocked)
+    lines = [
+        scene.paint(title, "bold"),
+        *_by_seat(
+            {name: list(map(str, column)) for name, column in columns.items()},
+            scene,
+            turn,
+            view.retired,
+        ),
+        *_melds(view, scene),
+        "Stock".ljust(_MARGIN) + stock,
+        *_pile(view, scene),
+    ]
+    if scene.seat is not None and view.hand:
+        lines += _hand(view, scene)
+    return "\n".join(lines)
+
+
+def draw_scores(event: DealEnded, scene: Scene) -> str:
+    nets = [plus - minus for plus, minus in zip(event.played, event.held, strict=True)]
+    columns = {
+        "Played": [str(score) for score in event.played],
+        "Held": [str(-score) for score in event.held],
+        "Deal": [f"{score:+}" for score in nets],
+        "Total": [str(score) for score in event.totals],
+    }
+    return "\n".join(_by_seat(columns, scene))
+
+
+def _card(card: Card, scene: Scene) -> str:
+    text = spell(card)[:-1] + scene.pick(GLYPHS[card[1]], card[1])
+    return scene.paint(text, "red") if card[1] in "hd" else text
+
+
+def _by_seat(
+    columns: dict[str, list[str]],
+    scene: Scene,
+    turn: int | None = None,
+    retired: Sequence[int] = (),
+) -> list[str]:
+    names = [
+        name + (" (left)" if seat in retired else " (you)" if seat == scene.seat else "")
+        for seat, name in enumerate(scene.names)
+    ]
+    width = max(map(wcswidth, names))
+    heading = " " * (width + 2) + "".join(f"{title:>7}" for title in columns)
+    lines = [scene.paint(heading, "dim")]
+    for seat, name in enumerate(names):
+        figures = "".join(f"{column[seat]:>7}" for column in columns.values())
+        line = name + " " * (width - wcswidth(name)) + figures
+        lines.append(scene.paint(f"> {line}", "bold") if seat == turn else f"  {line}")
+    return lines
+
+
+def _melds(view: View, scene: Scene) -> list[str]:
+    items = [
+        (
+            f"{scene.paint(f'[{number}]', 'dim')} {show(meld, scene)}",
+            len(f"[{number}] {spell(*meld)}"),
+        )
+        for number, meld in enumerate(view.melds, 1)
+    ]
+    return _flow("Melds", items, "   ", scene) if items else []
+
+
+def _pile(view: View, scene: Scene) -> list[str]:
+    """Under each card, the number that `take` needs to reach it."""
+    if not view.pile:
+        return ["Pile".ljust(_MARGIN) + "empty"]
+    per_row = max(1, (scene.width - _MARGIN - 1) // 4)
+    lines = []
+    for start in range(0, len(view.pile), per_row):
+        cards = view.pile[start : start + per_row]
+        faces = [" " * (3 - len(spell(card))) + _card(card, scene) for card in cards]
+        depths = [f"{len(view.pile) - start - offset:>3}" for offset in range(len(cards))]
+        lines.append(("" if start else "Pile").ljust(_MARGIN - 1) + " ".join(faces))
+        lines.append(scene.paint(" take".ljust(_MARGIN - 1) + " ".join(depths), "dim"))
+    return lines
+
+
+def _hand(view: View, scene: Scene) -> list[str]:
+    items = []
+    for card in view.hand:
+        face, width = _card(card, scene), len(spell(card))
+        items.append((f"({face})", width + 2) if card in (view.drawn, view.debt) else (face, width))
+    return _flow("Hand", items, " ", scene)
+
+
+def _flow(label: str, items: Sequence[tuple[str, int]], gap: str, scene: Scene) -> list[str]:
+    """Lines of items. Each comes with its width, which colour would make hard to measure."""
+    rows: list[list[str]] = []
+    room = 0
+    for text, width in items:
+        if width > room:
+            rows.append([])
+            room = scene.width - _MARGIN - 1
+        rows[-1].append(text)
+        room -= width + len(gap)
+    return [
+        ("" if index else label).ljust(_MARGIN) + gap.join(row) for index, row in enumerate(rows)
+    ]

@@ -1,0 +1,59 @@
+"""Cards. One is written as its rank and suit, `3h` or `Tc`; several are often a mask of bits."""
+
+from collections.abc import Iterable
+from functools import cache
+
+Card = str
+Cards = tuple[Card, ...]
+
+RANKS = "A23456789TJQK"
+SUITS = "shcd"  # black and red in turn, so that a sorted hand is easy to read
+DECK: Cards = tuple(rank + suit for suit in SUITS for rank in RANKS)
+
+BIT = {card: 1 << index for index, card in enumerate(DECK)}
+ALL_CARDS = (1 << 52) - 1
+SUIT_MASKS = SPADES, HEARTS, CLUBS, DIAMONDS = tuple(0x1FFF << 13 * suit for suit in range(4))
+
+
+def mask_of(cards: Iterable[Card]) -> int:
+    mask = 0
+    for card in cards:
+        mask |= BIT[card]
+    return mask
+
+
+def cards_of(mask: int) -> Cards:
+    """By suit, then from ace to king."""
+    return (
+        _in_suit(mask & SPADES)
+        + _in_suit(mask & HEARTS)
+        + _in_suit(mask & CLUBS)
+        + _in_suit(mask & DIAMONDS)
+    )
+
+
+@cache
+def _in_suit(mask: int) -> Cards:
+    return tuple(card for card, bit in BIT.items() if mask & bit)
+
+
+_ACES = mask_of(card for card in DECK if card[0] == "A")
+_TENS_AND_UP = mask_of(card for card in DECK if card[0] in "ATJQK")
+
+
+def mask_points(mask: int) -> int:
+    return 5 * (mask.bit_count() + (mask & _TENS_AND_UP).bit_count() + (mask & _ACES).bit_count())
+
+
+def points(*cards: Card) -> int:
+    """What cards count together: 2-9 are 5 each, ten to king 10, aces 15."""
+    return mask_points(mask_of(cards))
+
+
+def spell(*cards: Card) -> str:
+    """As people type them. Refusals use this, since they cannot know what a terminal shows."""
+    return " ".join(cards).replace("T", "10")
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,117 @@
+"""Rummy 500, as the server sees it."""
+
+from gamenight import Game, Result
+
+from .cards import BIT, DECK, cards_of, mask_of, points
+from .moves import make_move
+from .state import State, Table, end_deal, end_turn, new_deal
+from .wire import Action, CallRummy, Discard, Draw, Event, Options, Play, Retired, Take, View
+
+# Moves are listed at every step, so the common ones are made once.
+_DRAW = Draw()
+_DISCARDS = {card: Discard(card) for card in DECK}
+
+
+class Rules(Game[Options, State, Action, View, Event]):
+    name = "rummy"
+    title = "Rummy 500"
+    summary = "meld your way to 500"
+    rules = (
+        "Score by playing melds: three or more of a rank, or a run of three or more in one suit, "
+        "with aces high or low. You can also lay cards off on anyone's meld, and score them "
+        "yourself. 2-9 count 5, ten to king 10, aces 15.\n\n"
+        "On your turn, draw from the stock or take any number of cards off the top of the pile; "
+        "then play what you like; then discard. The deepest card that you take from the pile must "
+        "be played in that turn, and you must always keep a card to discard.\n\n"
+        "Between a discard and the next pick-up, anyone but the discarder may call rummy: claim "
+        "and score cards in the pile that lay off, or that make a meld by themselves.\n\n"
+        "A deal ends when a hand is empty, or when the stock runs out for the second time. Cards "
+        "that you played count for you, and those that you hold against you. Whoever leads with "
+        "the target, usually 500, wins; or else whoever leads after the last deal."
+    )
+
+    max_seats = 6
+    out_of_turn = True
+    plays_on = True
+    table_defaults = {"grace": 0}
+    queue_defaults = {"clock": 120, "grace": 60}
+    on_timeout = "your turn is finished for you"
+
+    def setup(self, table: Table) -> State:
+        seats = range(len(table.players))
+        retired = tuple(seat for seat in seats if table.players[seat].left)
+        playing = [seat for seat in seats if seat not in retired]
+        deal = new_deal(1, table.dice.choice(playing), playing, table)
+        return State(table.options, deal, (0,) * len(seats), retired)
+
+    def apply(self, state: State, seat: int, action: Action, table: Table) -> None:
+        make_move(state, seat, action, table)
+
+    def view(self, state: State, seat: int | None) -> View:
+        deal = state.deal
+        return View(
+            options=state.options,
+            deal=deal.number,
+            turn_number=deal.turn_number,
+            turn=deal.turn,
+            phase=deal.phase,
+            debt=deal.debt,
+            discarder=deal.discarder,
+            stock=len(deal.stock),
+            restocked=deal.restocked,
+            pile=deal.pile,
+            melds=deal.layout.melds,
+            plays=deal.plays,
+            hand_sizes=tuple(map(int.bit_count, deal.hands)),
+            played=deal.played,
+            totals=state.totals,
+            retired=state.retired,
+            over=state.result is not None,
+            hand=() if seat is None else cards_of(deal.hands[seat]),
+            drawn=deal.drawn if seat == deal.turn else None,
+        )
+
+    def waiting_on(self, state: State) -> tuple[int, ...]:
+        return () if state.result else (state.deal.turn,)
+
+    def result(self, state: State) -> Result | None:
+        return state.result
+
+    def moves(self, state: State, seat: int) -> list[Action]:
+        deal, moves = state.deal, list[Action]()
+        layout, hand = deal.layout, deal.hands[seat]
+        if state.result or seat in state.retired:
+            return moves
+        if seat == deal.turn and deal.phase == "TURN_START":
+            moves = [_DRAW, *map(Take, layout.takes(hand, deal.pile))]
+        elif seat == deal.turn:
+            for cards, meld in layout.plays(hand, BIT[deal.debt] if deal.debt else 0):
+                moves.append(Play(layout.in_order(cards), meld))
+            if not deal.debt:
+                moves += map(_DISCARDS.__getitem__, cards_of(hand))
+        if deal.discarder not in (None, seat):
+            for cards, meld in layout.placings(mask_of(deal.pile)):
+                moves.append(CallRummy(layout.in_order(cards), meld))
+        return moves
+
+    def default_move(self, state: State, seat: int) -> Action:
+        """Leaves the hand as nearly as it can the way that its owner had it."""
+        deal = state.deal
+        if deal.phase == "TURN_START":
+            return _DRAW
+        if deal.debt:
+            plays = [move for move in self.moves(state, seat) if isinstance(move, Play)]
+            paying = [play for play in plays if deal.debt in play.cards]
+            return min(paying, key=lambda play: len(play.cards))
+        hand = cards_of(deal.hands[seat])
+        return Discard(deal.drawn if deal.drawn in hand else max(hand, key=points))
+
+    def seat_changed(self, state: State, seat: int, table: Table) -> None:
+        if state.result or seat in state.retired or not table.players[seat].left:
+            return
+        state.retired += (seat,)
+        table.emit(Retired(seat))
+        if len(state.playing()) == 1:
+            end_deal(state, "forfeit", table)
+        elif seat == state.deal.turn:
+            end_turn(state, table)

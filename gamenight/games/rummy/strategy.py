@@ -1,0 +1,67 @@
+"""The base of every rummy bot."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+
+from gamenight import Bot
+
+from .cards import Card, mask_of, points
+from .melds import layout_of
+from .wire import Action, CallRummy, Discard, Draw, Event, Play, Take, View
+
+
+class Strategy(Bot[Action, View, Event]):
+    """Each decision gets the seat's view and its legal choices, and returns one of them.
+
+    One instance plays one game. It has `self.seat`, and `self.random` for anything left to chance.
+    """
+
+    @abstractmethod
+    def pick_up_cards(self, view: View, counts: Sequence[int]) -> int:
+        """How many cards to take from the pile, or 0 to draw. `counts` rises, and may be empty."""
+
+    @abstractmethod
+    def play_cards(self, view: View, plays: Sequence[Play]) -> Play | None:
+        """A play, or None to go on to the discard. Asked again while there is any to make.
+
+        If it stops with `view.debt` unpaid, the best-scoring play with that card is made for it.
+        """
+
+    @abstractmethod
+    def discard(self, view: View, cards: Sequence[Card]) -> Card:
+        """The card that ends the turn."""
+
+    def on_game_event(self, event: Event) -> None:
+        """Hear all that the seat is told, its own moves too, in order."""
+
+    def call_rummy(self, view: View, calls: Sequence[CallRummy]) -> CallRummy | None:
+        """Cards to claim from the pile, or None. Asked in anyone's turn, when there are some."""
+        return None
+
+    def on_event(self, event: Event) -> None:
+        self.on_game_event(event)
+
+    def move(self, view: View, moves: Sequence[Action]) -> Action | None:
+        if view.phase == "TURN_START":
+            calls = [move for move in moves if type(move) is CallRummy]
+            call = self.call_rummy(view, calls) if calls else None
+            if call or view.turn != self.seat:
+                return call
+            count = self.pick_up_cards(view, [move.count for move in moves if type(move) is Take])
+            return Take(count) if count else Draw()
+
+        plays = [move for move in moves if type(move) is Play]
+        if plays and (play := self.play_cards(view, plays)):
+            return play
+        if view.debt:
+            paying = [play for play in plays if view.debt in play.cards]
+            return max(paying, key=lambda play: points(*play.cards))
+        return Discard(self.discard(view, view.hand))
+
+    def pause_s(self, view: View) -> float:
+        if view.discarder is None:
+            return 1.0
+        if not layout_of(view.melds, view.options.wrap).placings(mask_of(view.pile)):
+            return 2.0
+        # People get the first chance to call, then other bots, before a pick-up ends it.
+        return 6.0 if view.turn == self.seat else 5.0

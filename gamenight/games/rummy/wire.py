@@ -1,0 +1,163 @@
+"""Rummy's options, actions, events and view: all that leaves the server."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from gamenight import Tagged
+
+from .cards import Card, Cards
+
+Phase = Literal["TURN_START", "PICKED_UP_CARDS", "PLAYED_CARDS"]
+Ending = Literal["out", "stock", "forfeit"]
+_SomeCards = Annotated[Cards, Meta(min_length=1, max_length=13)]
+
+
+class Options(Struct, frozen=True):
+    target: Annotated[int, Meta(ge=1, le=100_000, description="points that win")] = 500
+    deals: Annotated[int, Meta(ge=1, le=1000, description="deals, at most")] = 25
+    wrap: Annotated[bool, Meta(description="a run may turn the corner: K-A-2")] = False
+    call: Annotated[bool, Meta(description="players may call rummy on the pile")] = True
+
+
+class Draw(Tagged, frozen=True):
+    """Pick up the top card of the stock."""
+
+
+class Take(Tagged, frozen=True):
+    """Pick up the top cards of the pile. The deepest must be played in this turn."""
+
+    count: int
+
+
+class Play(Tagged, frozen=True):
+    """Lay cards off on `View.melds[meld]`.
+
+    With no `meld` they make a new one if they can, and else go where they fit, a set first.
+    """
+
+    cards: _SomeCards
+    meld: int | None = None
+
+
+class CallRummy(Tagged, frozen=True):
+    """As `Play`, with cards from the pile."""
+
+    cards: _SomeCards
+    meld: int | None = None
+
+
+class Discard(Tagged, frozen=True):
+    card: Card
+
+
+Action = Draw | Take | Play | CallRummy | Discard
+
+
+class DealStarted(Tagged, frozen=True):
+    deal: int  # from 1
+    first: int  # the seat that starts
+    upturned: Card
+
+
+class HandDealt(Tagged, frozen=True):
+    """Told to that seat alone."""
+
+    seat: int
+    cards: Cards
+
+
+class TurnStarted(Tagged, frozen=True):
+    seat: int
+    turn_number: int
+
+
+class Drew(Tagged, frozen=True):
+    seat: int
+
+
+class CardDrawn(Tagged, frozen=True):
+    """Follows `Drew`, and is told to that seat alone."""
+
+    seat: int
+    card: Card
+
+
+class Took(Tagged, frozen=True):
+    seat: int
+    cards: Cards  # the deepest first
+
+
+class Played(Tagged, frozen=True):
+    seat: int
+    cards: Cards
+    meld: int  # where they now lie in `View.melds`
+    onto: Cards  # that meld as it was; empty for a new one
+    points: int
+    called: bool  # claimed from the pile by calling rummy
+
+
+class Discarded(Tagged, frozen=True):
+    seat: int
+    card: Card
+
+
+class Restocked(Tagged, frozen=True):
+    """The pile, less its top card, has been shuffled into a new stock."""
+
+    stock: int
+
+
+class Retired(Tagged, frozen=True):
+    """A player has left. Their hand is out of play, and counts when the deal ends."""
+
+    seat: int
+
+
+class DealEnded(Tagged, frozen=True):
+    deal: int
+    ending: Ending
+    out: int | None  # the seat whose hand is empty
+    played: tuple[int, ...]  # points, by seat
+    held: tuple[int, ...]
+    totals: tuple[int, ...]
+    game_over: bool
+
+
+Event = (
+    DealStarted
+    | HandDealt
+    | TurnStarted
+    | Drew
+    | CardDrawn
+    | Took
+    | Played
+    | Discarded
+    | Restocked
+    | Retired
+    | DealEnded
+)
+
+
+class View(Struct, frozen=True):
+    """What one seat sees. Only `hand` and `drawn` are private."""
+
+    options: Options
+    deal: int  # from 1
+    turn_number: int  # from 1 in each deal
+    turn: int  # whose it is
+    phase: Phase
+    debt: Card | None  # taken from the pile, and still to be played in this turn
+    discarder: int | None  # while rummy may be called: the one seat that may not
+    stock: int
+    restocked: bool
+    pile: Cards  # the top card last
+    melds: tuple[Cards, ...]
+    plays: tuple[Played, ...]  # who laid what in this deal, in order
+    hand_sizes: tuple[int, ...]
+    played: tuple[int, ...]  # points in this deal, by seat
+    totals: tuple[int, ...]  # of the deals that have ended
+    retired: tuple[int, ...]  # the seats that have left
+    over: bool
+    hand: Cards  # by suit, then from ace to king; empty for a spectator
+    drawn: Card | None  # from the stock in this turn
