@@ -1,8 +1,9 @@
 """What is a meld, and what can be played beside the melds on the table. Cards are masks here."""
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache, lru_cache, reduce
 from itertools import combinations
+from operator import or_
 
 from .cards import BIT, RANKS, SUIT_MASKS, SUITS, Card, Cards, cards_of, mask_of
 
@@ -40,11 +41,17 @@ def triples(wrap: bool) -> dict[int, list[int]]:
     return {bit: [meld for meld in threes if meld & bit] for bit in BIT.values()}
 
 
+# Each card, with all that can share a three-card meld with it.
+_NEAR = {bit: reduce(or_, melds) for bit, melds in triples(True).items()}
+
+
 def melds_in(cards: int, wrap: bool) -> list[int]:
     """Every meld among some cards, overlapping ones too."""
     found: list[int] = []
     for suit in SUIT_MASKS:
-        found += _runs_in(cards & suit, wrap)
+        in_suit = cards & suit
+        if in_suit.bit_count() >= 3:
+            found += _runs_in(in_suit, wrap)
     a, b, c, d = cards, cards >> 13, cards >> 26, cards >> 39
     thrice = (a & b & (c | d) | c & d & (a | b)) & 0x1FFF
     while thrice:
@@ -56,8 +63,6 @@ def melds_in(cards: int, wrap: bool) -> list[int]:
 
 @cache
 def _runs_in(cards: int, wrap: bool) -> tuple[int, ...]:
-    if cards.bit_count() < 3:
-        return ()
     return tuple(meld for meld in all_melds(wrap) if meld & cards == meld)
 
 
@@ -107,7 +112,9 @@ class Layout:
 
     def placings(self, cards: int) -> list[Placing]:
         """The new melds and lay-offs among some cards."""
-        found: list[Placing] = [(meld, None) for meld in melds_in(cards, self.wrap)]
+        found: list[Placing] = []
+        for meld in melds_in(cards, self.wrap):
+            found.append((meld, None))
         if cards & self.reach:
             found += [layoff for layoff in self.layoffs if layoff[0] & cards == layoff[0]]
         return found
@@ -137,7 +144,9 @@ class Layout:
         for count, card in enumerate(reversed(pile), 1):
             bit = BIT[card]
             hand |= bit
-            if self.can_pay(bit, hand):
+            # Most cards fail this first test, which is much the cheaper.
+            hopeful = bit & self.reach or (hand & _NEAR[bit]).bit_count() >= 3
+            if hopeful and self.can_pay(bit, hand):
                 counts.append(count)
         return counts
 

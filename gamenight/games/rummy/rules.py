@@ -78,10 +78,12 @@ class Rules(Game[Options, State, Action, View, Event]):
         return state.result
 
     def moves(self, state: State, seat: int) -> list[Action]:
-        deal, moves = state.deal, list[Action]()
+        deal = state.deal
+        may_call = deal.discarder is not None and deal.discarder != seat
+        if not (may_call or seat == deal.turn) or state.result or seat in state.retired:
+            return []
         layout, hand = deal.layout, deal.hands[seat]
-        if state.result or seat in state.retired:
-            return moves
+        moves: list[Action] = []
         if seat == deal.turn and deal.phase == "TURN_START":
             moves = [_DRAW, *map(Take, layout.takes(hand, deal.pile))]
         elif seat == deal.turn:
@@ -89,7 +91,7 @@ class Rules(Game[Options, State, Action, View, Event]):
                 moves.append(Play(layout.in_order(cards), meld))
             if not deal.debt:
                 moves += map(_DISCARDS.__getitem__, cards_of(hand))
-        if deal.discarder not in (None, seat):
+        if may_call:
             for cards, meld in layout.placings(mask_of(deal.pile)):
                 moves.append(CallRummy(layout.in_order(cards), meld))
         return moves

@@ -136,9 +136,7 @@ class RummyText(Text[Action, View, Event]):
         if view.turn != scene.seat:
             return f"type {claim}" if call else ""
         if view.phase == "TURN_START":
-            takes = [str(move.count) for move in scene.moves if isinstance(move, Take)]
-            take = f"take {'/'.join(takes[:4])}{'/...' * (len(takes) > 4)}" if takes else ""
-            return "type " + ", or ".join(filter(None, [claim, "draw", take]))
+            return "type " + ", or ".join(filter(None, [claim, "draw", _list_takes(scene)]))
         plays = _plays(scene)
         if view.debt:
             play = next(play for play in plays if view.debt in play.cards)
@@ -189,6 +187,15 @@ def _best_call(scene: Scene) -> CallRummy | None:
 
 def _as_typed(play: Play) -> str:
     return f"play {spell(*play.cards)}" + ("" if play.meld is None else f" on {play.meld + 1}")
+
+
+def _list_takes(scene: Scene) -> str:
+    counts = [str(move.count) for move in scene.moves if isinstance(move, Take)]
+    if len(counts) > 3:
+        return f"take {', '.join(counts[:3])}..."
+    if len(counts) > 1:
+        return f"take {', '.join(counts[:-1])} or {counts[-1]}"
+    return f"take {counts[0]}" if counts else ""
 
 
 def _list_plays(scene: Scene) -> str:
