@@ -15,7 +15,7 @@ BOTS = {
         "Thrifty"
     ],
 }
-# The expert was tuned on seeds below 10,000.
+# The weights of the expert were tried only on seeds below 1,000.
 FRESH = range(1_000_000, 1_000_000 + int(os.environ.get("RUMMY_DUELS", "200")))
 
 
