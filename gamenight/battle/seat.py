@@ -1,0 +1,77 @@
+"""A bot in its seat: all that passes between a strategy and a game passes through here."""
+
+import reprlib
+import traceback
+from collections.abc import Callable, Sequence
+from functools import cache
+from random import Random
+from typing import Any
+
+import msgspec
+
+from ..bot import Bot
+from ..errors import InvalidMove
+from ..game import AnyGame
+from ..strategies import AnyBot, in_one_line
+from .outcome import Forfeit
+
+# Told the seat whose code is about to run, and None when it has returned.
+OnCall = Callable[[int | None], None]
+
+_encode = msgspec.json.Encoder().encode
+
+
+class Forfeited(Exception):
+    def __init__(self, forfeit: Forfeit) -> None:
+        self.forfeit = forfeit
+
+
+class Seat:
+    """Values cross as JSON, as they do on the bus, so a bot shares no object with the game."""
+
+    def __init__(
+        self, game: AnyGame, number: int, strategy: type[AnyBot], seed: int, on_call: OnCall
+    ) -> None:
+        self.number = number
+        self._on_call = on_call
+        self._question, self._action, self._event = _decoders(game)
+        self._bot: AnyBot = self._call(self._make, strategy, seed)
+        self._listens = getattr(self._bot.on_event, "__func__", None) is not Bot.on_event
+
+    def tell(self, event: object) -> None:
+        if self._listens:
+            self._call(self._bot.on_event, self._event(_encode(event)))
+
+    def ask(self, view: object, moves: Sequence[Any]) -> Any:
+        """The bot's action, or None. Raises `InvalidMove` for anything else."""
+        answer = self._call(self._bot.move, *self._question(_encode((view, moves))))
+        if answer is None:
+            return None
+        try:
+            return self._action(_encode(answer))
+        except (TypeError, ValueError, RecursionError, msgspec.MsgspecError) as error:
+            raise InvalidMove(f"{reprlib.repr(answer)} is not a move: {error}") from None
+
+    def _make(self, strategy: type[AnyBot], seed: int) -> AnyBot:
+        bot = strategy()
+        bot.seat, bot.random = self.number, Random(seed)
+        return bot
+
+    def _call(self, method: Callable[..., Any], *arguments: object) -> Any:
+        self._on_call(self.number)
+        try:
+            return method(*arguments)
+        except BaseException as error:  # sys.exit() too
+            report = traceback.TracebackException.from_exception(error)
+            report.stack[:] = [frame for frame in report.stack if frame.filename != __file__]
+            reason, details = f"raised {in_one_line(error)}", "".join(report.format())
+            raise Forfeited(Forfeit(self.number, "raised", reason, details)) from None
+        finally:
+            self._on_call(None)
+
+
+@cache
+def _decoders(game: AnyGame) -> list[Callable[[bytes], Any]]:
+    action, view = game.action_type, game.view_type
+    question = tuple[view, list[action]]  # type: ignore[valid-type]
+    return [msgspec.json.Decoder(kind).decode for kind in (question, action, game.event_type)]

@@ -1,0 +1,125 @@
+"""`gamenight battle`."""
+
+import json
+import secrets
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+
+import click
+
+from ..battle import pool, report
+from ..battle.outcome import Outcome
+from ..battle.plan import make_battle
+from ..battle.tally import Tally
+from ..errors import Invalid
+from ..game import AnyGame
+from ..games import find_game
+from ..options import parse_settings
+
+MAX_GAMES = 10**9
+
+
+@click.command()
+@click.argument("name", metavar="[GAME]", default="rummy")
+@click.option(
+    "--strategies",
+    "-strategies",
+    metavar="A,B",
+    help="One for each seat: a built-in name, or file.py:Class.  [default: the two weakest]",
+)
+@click.option(
+    "--games",
+    "-num_games",
+    "--num_games",
+    type=click.IntRange(1, MAX_GAMES),
+    metavar="N",
+    default=1000,
+    show_default=True,
+    help="How many games to play.",
+)
+@click.option("--seed", "-seed", type=int, help="Repeats a battle.  [default: a new one]")
+@click.option("--set", "settings", metavar="KEY=VALUE", multiple=True, help="A game's option.")
+@click.option(
+    "--jobs", type=click.IntRange(min=1), metavar="N", help="Processes.  [default: one a core]"
+)
+@click.option(
+    "--move-limit",
+    type=click.FloatRange(min=0),
+    metavar="SECONDS",
+    default=10,
+    show_default=True,
+    help="A bot that takes longer forfeits; 0: no limit.",
+)
+@click.option("--only", type=click.IntRange(min=1), metavar="N", help="Play game N alone.")
+@click.option("--json", "as_json", is_flag=True, help="Report as JSON.")
+def battle(
+    name: str,
+    strategies: str | None,
+    games: int,
+    seed: int | None,
+    settings: tuple[str, ...],
+    jobs: int | None,
+    move_limit: float,
+    only: int | None,
+    as_json: bool,
+) -> None:
+    """Pit strategies against each other, with no server.
+
+    GAME is rummy unless you name another. A game with deals has one, unless --set deals=N.
+    """
+    game = find_game(name)
+    if only and seed is None:
+        raise Invalid("--only needs the --seed of the battle that the game is from.")
+    if seed is None:
+        seed = secrets.randbelow(10**9)
+    contest = make_battle(
+        game, _specs(game, strategies), parse_settings(settings), seed, move_limit
+    )
+    numbers = range(only, only + 1) if only else range(1, games + 1)
+
+    tally = Tally(len(contest.strategies))
+    try:
+        with closing(pool.run(contest, numbers, jobs or pool.usable_cores())) as outcomes:
+            for outcome in _with_progress(outcomes, len(numbers)):
+                tally.add(outcome)
+    except KeyboardInterrupt:
+        click.echo(f"\nStopped after {tally.games:,} of {len(numbers):,} games.", err=True)
+
+    for notice in report.forfeit_notices(contest, tally):
+        click.echo(notice, err=True)
+    if tally.games and as_json:
+        click.echo(json.dumps(report.as_json(contest, tally), indent=2))
+    elif tally.games:
+        click.echo(report.as_table(contest, tally))
+    if tally.games < len(numbers):
+        sys.exit(130)
+
+
+def _specs(game: AnyGame, strategies: str | None) -> list[str]:
+    if strategies is not None:
+        return [spec.strip() for spec in strategies.split(",")]
+    if not game.bots:
+        raise Invalid(
+            f"{game.title} has no bots; name your own with --strategies file.py:Class,..."
+        )
+    return (list(game.bots) * 2)[:2]
+
+
+def _with_progress(outcomes: Iterable[Outcome], total: int) -> Iterator[Outcome]:
+    if not sys.stderr.isatty():
+        yield from outcomes
+        return
+    # Imported late: `gamenight --help` and every script would pay for it otherwise.
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
+        task, forfeits = progress.add_task("Playing", total=total), 0
+        for outcome in outcomes:
+            if outcome.forfeit:
+                forfeits += 1
+                progress.update(task, description=f"Playing ({forfeits:,} forfeited)")
+            progress.advance(task)
+            yield outcome
