@@ -3,6 +3,8 @@
 import re
 from string import ascii_uppercase
 
+from wcwidth import wcswidth
+
 from gamenight import InvalidMove, Scene, Text
 
 from .rules import Event, Grid, Matched, Missed, Open, Opened, cell_names
@@ -37,7 +39,10 @@ class SymbolsText(Text[Open, Grid, Event]):
             for seat, name in enumerate(scene.names)
         ]
         to_win = view.rows * view.cols // 4 + 1
-        return "\n".join([*lines, f"Pairs: {', '.join(scores)}. {to_win} win."])
+        tally = f"Pairs: {', '.join(scores)}. {to_win} win."
+        if wcswidth(tally) > scene.width:  # long names in a wide script
+            tally = "Pairs: " + ",\n       ".join(scores) + f". {to_win} win."
+        return "\n".join([*lines, tally])
 
     def tell(self, event: Event, scene: Scene) -> str:
         who = scene.who(event.seat)
