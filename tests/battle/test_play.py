@@ -1,0 +1,113 @@
+import sys
+
+import pytest
+from battle import toys
+
+from gamenight import Bot, Invalid, RandomBot
+from gamenight.battle.plan import make_battle
+from gamenight.battle.play import play
+from gamenight.errors import Broken
+from gamenight.games.tictactoe import TicTacToe
+
+
+def play_one(game, *bots, number=1):
+    battle = make_battle(game, [bot.__name__ for bot in bots], {}, 1, 0)
+    return play(battle, bots, battle.plan(number))
+
+
+def scripted(*answers):
+    remaining = iter(answers)
+
+    class Scripted(Bot):
+        def move(self, view, moves):
+            return next(remaining)
+
+    return Scripted
+
+
+def test_a_bot_hears_public_events_and_its_own():
+    heard = {0: [], 1: [], 2: []}
+
+    class Listener(RandomBot):
+        def on_event(self, event):
+            heard[self.seat] += event.words
+            event.words.clear()
+
+    play_one(toys.Taps(), Listener, Listener, Listener)
+    assert heard == {seat: ["for all", f"for {seat}"] for seat in range(3)}
+
+
+def test_changing_the_view_or_the_moves_changes_nothing():
+    class Vandal(RandomBot):
+        def move(self, view, moves):
+            move = super().move(view, moves)
+            view.cells[:] = "X" * 9
+            view.line = (0, 1, 2)
+            moves.clear()
+            return move
+
+    for number in range(1, 21):
+        honest = play_one(TicTacToe(), RandomBot, RandomBot, number=number)
+        assert play_one(TicTacToe(), Vandal, Vandal, number=number) == honest
+
+
+def test_seats_out_of_turn_are_asked_first():
+    assert play_one(toys.Snap(), scripted(), RandomBot).winners == [1]
+
+
+def test_a_seat_out_of_turn_may_pass():
+    outcome = play_one(toys.Snap(), RandomBot, scripted(None, None, None))
+    assert (outcome.winners, outcome.forfeit) == ([0], None)
+
+
+def test_two_illegal_moves_in_a_row_are_forgiven():
+    clumsy = scripted(*[toys.Tap(9), None, toys.Tap()] * 2)
+    assert play_one(toys.Taps(), clumsy, RandomBot).forfeit is None
+
+
+@pytest.mark.parametrize(
+    ("answer", "why"),
+    [
+        (toys.Tap(9), "Tap(force=9): Too hard."),
+        (None, "cannot pass"),
+        (4, "4 is not a move"),
+        (toys.Tap("x"), "is not a move"),
+        (object(), "is not a move"),
+    ],
+)
+def test_three_forfeit(answer, why):
+    outcome = play_one(toys.Taps(), RandomBot, scripted(answer, answer, answer), RandomBot)
+    assert (outcome.winners, outcome.scores) == ([0, 2], [])
+    assert (outcome.forfeit.seat, outcome.forfeit.cause) == (1, "illegal")
+    assert outcome.forfeit.details.count(why) == 3
+
+
+@pytest.mark.parametrize("method", ["__init__", "on_event", "move"])
+@pytest.mark.parametrize("fault", [lambda *_: 1 / 0, lambda *_: sys.exit()])
+def test_raising_forfeits_with_the_bots_own_traceback(method, fault):
+    forfeit = play_one(toys.Taps(), type("Bad", (RandomBot,), {method: fault}), RandomBot).forfeit
+    assert (forfeit.seat, forfeit.cause) == (0, "raised")
+    assert forfeit.details.count('File "') == 1
+    assert "test_play.py" in forfeit.details
+
+
+def test_time_jumps_to_a_deadline_when_nobody_moves():
+    assert play_one(toys.Timed(), RandomBot, RandomBot).winners == [1]
+
+
+def test_a_game_that_opens_early_is_told_of_each_seat():
+    assert play_one(toys.Early(), RandomBot, RandomBot, RandomBot).winners == [2]
+
+
+@pytest.mark.parametrize(
+    ("game", "error", "why"),
+    [
+        (toys.Mute(), Invalid, "lists none"),
+        (toys.Errands(), Invalid, "needs a server"),
+        (toys.Endless(), Broken, "had not ended after 50 steps"),
+    ],
+)
+def test_a_game_that_cannot_be_finished_says_why(game, error, why, monkeypatch):
+    monkeypatch.setattr("gamenight.battle.play.MAX_STEPS", 50)
+    with pytest.raises(error, match=why):
+        play_one(game, RandomBot, RandomBot)
