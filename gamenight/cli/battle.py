@@ -41,7 +41,7 @@ MAX_GAMES = 10**9
 @click.option("--seed", "-seed", type=int, help="Repeats a battle.  [default: a new one]")
 @click.option("--set", "settings", metavar="KEY=VALUE", multiple=True, help="A game's option.")
 @click.option(
-    "--jobs", type=click.IntRange(min=1), metavar="N", help="Processes.  [default: one a core]"
+    "--jobs", type=click.IntRange(min=1), metavar="N", help="Processes.  [default: one per core]"
 )
 @click.option(
     "--move-limit",
