@@ -1,22 +1,54 @@
-"""From the bytes of a deck file to its cards."""
+"""From the bytes of a deck file to its cards: tell the form by the content, and hand over."""
 
-import csv
+import re
 
 from ....errands import Content
 from ....errors import Invalid
-from ....words import plain_text
-from .card import Card, word_key
+from .block_form import read_blocks
+from .decoding import SAVE_AS, decode
+from .draft import Draft, refusal
+from .json_form import read_json
+from .limits import MAX_FILE_BYTES, MAX_LINES
+from .rows import SEPARATORS, find_separator
+from .table_form import read_table
+
+_COLOURS = re.compile(r"\x1b\[[0-9;]*+m")  # their semicolons must not pass for separators
+_FENCE = re.compile(r"^```\w*+ *+$", re.MULTILINE)
+_PREAMBLE = re.compile(r"(?:\s*+(?:# |//)[^\n]*+)*+")
+_EXCEL_HINT = re.compile(rf'\s*+"?sep=([{SEPARATORS}])"?[{SEPARATORS}]*+$', re.MULTILINE | re.I)
+_JSON = re.compile(r'\s*+(?:/\*|\{\s*+(?:["\'}/]|\w++\s*+:|\Z)|\[\s*+(?:[\[\]{"/]|\Z))')
+_MARKUP = re.compile(r"\s*+<(?:\?xml|!doctype|html|table)", re.IGNORECASE)
 
 
 def read_deck(data: bytes) -> Content:
     """The value is a `list[Card]`. `Invalid` gives the place and the cause, but no file name."""
-    cards: dict[str, Card] = {}
-    for line, row in enumerate(csv.reader(data.decode("utf-8-sig", "replace").splitlines()), 1):
-        cells = [cell for cell in map(plain_text, row) if cell]
-        if len(cells) == 1:
-            raise Invalid(f"line {line}: the card has no forbidden words.")
-        if cells:
-            cards.setdefault(word_key(cells[0]), Card(cells[0], cells[1:]))
-    if not cards:
-        raise Invalid("the file is empty.")
-    return Content(list(cards.values()), f"{len(cards)} cards")
+    if len(data) > MAX_FILE_BYTES:
+        raise Invalid(
+            f"the file is larger than {MAX_FILE_BYTES // 2**20} MiB, the most for a deck."
+        )
+    draft = Draft()
+    text = _FENCE.sub("", _COLOURS.sub("", decode(data, draft)))
+    if not text.strip():
+        raise refusal(1, "the file is empty")
+    if text.count("\n") > MAX_LINES:
+        raise refusal(MAX_LINES + 1, f"a deck has at most {MAX_LINES:,} lines; split the file")
+    if _MARKUP.match(text):
+        raise refusal(1, f"this is a web page or an XML document; {SAVE_AS}")
+
+    if (comments := _PREAMBLE.match(text)) and comments[0]:
+        draft.warn(1, "the comments at the top are skipped")
+        text = _without(comments)
+    if hint := _EXCEL_HINT.match(text):
+        read_table(_without(hint), hint[1], draft)
+    elif _JSON.match(text):
+        read_json(text, draft)
+    elif separator := find_separator(text):
+        read_table(text, separator, draft)
+    else:
+        read_blocks(text, draft)
+    return draft.finish()
+
+
+def _without(start: re.Match[str]) -> str:
+    """The text without its start, but with the same line numbers."""
+    return "\n" * start[0].count("\n") + start.string[start.end() :]

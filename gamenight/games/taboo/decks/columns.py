@@ -1,0 +1,117 @@
+"""Whether a table has a header, and which of its columns hold what."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from .cells import clean, is_list, whole_number
+from .draft import Draft, quoted, refusal
+from .limits import MAX_COLUMNS
+from .names import LEVELS, Role, numbered, role_of
+from .rows import Row
+
+_ADD_HEADER = "name the columns in a first line such as id,word,forbidden1,forbidden2"
+
+
+class Layout(NamedTuple):
+    word: int
+    forbidden: list[int]
+    width: int = MAX_COLUMNS  # a cell past this means that the row has slipped
+
+
+def is_header(row: Row, below: Sequence[Row]) -> bool:
+    """Known names are not enough: `Taboo,word,forbidden,game` is a card."""
+    names = [clean(cell, row.line) for cell in row.cells]
+    roles = [role_of(name) for name in names]
+    known = len(roles) - roles.count(None)
+    series = numbered(names)
+    if series and not any(numbered(other.cells) for other in below[:1]):
+        lettered = any(map(str.isalpha, names[series[0]]))
+        if known or (lettered and (len(series) > 2 or row.filled == 3)):
+            return True
+    if _numbers(below, 0) and whole_number(names[0]) is None:
+        return True
+    if any(_lists(below, at) and not is_list(cell) for at, cell in enumerate(row.cells)):
+        return known > 0 or len(below) > 2
+    if Role.WORD not in roles:
+        return False
+    if Role.FORBIDDEN not in roles:
+        return known == row.filled and Role.EXTRA in roles
+    in_order = roles.index(Role.WORD) < roles.index(Role.FORBIDDEN)
+    return in_order and known * 2 > row.filled
+
+
+def layout_from_header(header: Row, below: Sequence[Row], draft: Draft) -> Layout:
+    names = [clean(cell, header.line) for cell in header.cells]
+    roles = [role_of(name) for name in names]
+    texts = [
+        at
+        for at, name in enumerate(names)
+        if name and roles[at] is not Role.EXTRA and not _numbers(below, at)
+    ]
+    forbidden = (
+        numbered(names)
+        or [at for at in texts if roles[at] is Role.FORBIDDEN]
+        or [at for at in texts if _lists(below, at)]
+    )
+    others = [at for at in texts if at not in forbidden]
+    words = [at for at, role in enumerate(roles) if role is Role.WORD and at not in forbidden]
+    if len(words) > 1:
+        words = [at for at in words if at in others]
+    if not forbidden:
+        words = (words or others)[:1]
+        forbidden = [at for at in others if at not in words]
+    words = words or _most_varied(others, below)
+    if len(words) != 1 or not forbidden:
+        what = "the word" if forbidden else "the forbidden words"
+        raise refusal(
+            header.line, f"the header does not show where {what} should be; {_ADD_HEADER}"
+        )
+
+    word = words[0]
+    if roles[word] is not Role.WORD and roles[forbidden[0]] is not Role.FORBIDDEN:
+        draft.warn(header.line, f"read as a header, with the words under {quoted(names[word])}")
+    for at in others:
+        if at != word and at not in forbidden:
+            draft.warn(header.line, f"the column {quoted(names[at])} is left out")
+    # Forbidden words run on into columns that have no name.
+    at = max(forbidden) + 1
+    while at < MAX_COLUMNS and not header.cell(at):
+        forbidden.append(at)
+        at += 1
+    return Layout(word, forbidden, max(at, len(names)))
+
+
+def layout_without_header(rows: Sequence[Row], draft: Draft) -> Layout:
+    line = rows[0].line
+    word = min(next(at for at, cell in enumerate(row.cells) if cell) for row in rows)
+    if word:
+        draft.warn(line, f"column 1 is empty, so the words are taken from column {word + 1}")
+    if _numbers(rows, word):
+        numbers = [whole_number(row.cell(word)) for row in rows]
+        if numbers not in (list(range(len(rows))), list(range(1, len(rows) + 1))):
+            raise refusal(line, f"column {word + 1} could hold ids or words; {_ADD_HEADER}")
+        draft.warn(line, f"column {word + 1} only counts the rows, and is left out")
+        word += 1
+    forbidden = list(range(word + 1, MAX_COLUMNS))
+    for at in range(word + 1, len(rows[0].cells)):
+        if len(rows) > 2 and all(row.cell(at).casefold() in LEVELS for row in rows):
+            draft.warn(line, f"column {at + 1} holds a difficulty, and is left out")
+            forbidden.remove(at)
+    lists = [at for at in forbidden if _lists(rows, at)]
+    if lists and all(row.filled > 2 and row.cell(lists[0] + 1) for row in rows):
+        draft.warn(line, f"column {lists[0] + 1} holds a list, but is not the last; {_ADD_HEADER}")
+    return Layout(word, forbidden)
+
+
+def _numbers(rows: Sequence[Row], column: int) -> bool:
+    return len(rows) > 1 and all(whole_number(row.cell(column)) is not None for row in rows)
+
+
+def _lists(rows: Sequence[Row], column: int) -> bool:
+    return sum(is_list(row.cell(column)) for row in rows) > 0.7 * len(rows)
+
+
+def _most_varied(columns: list[int], rows: Sequence[Row]) -> list[int]:
+    """Words differ from row to row, where a category or a difficulty repeats."""
+    variety = {at: len({row.cell(at) for row in rows}) for at in columns}
+    return [at for at in columns if variety[at] > 0.8 * max(variety.values())]

@@ -1,0 +1,95 @@
+"""The deck being read. Every file form hands its cards to this, so all are judged alike."""
+
+from collections.abc import Iterable
+from statistics import median_low
+
+from ....errands import Content
+from ....errors import Invalid
+from .card import Card, word_key
+from .limits import MAX_CARDS, MAX_FORBIDDEN, MAX_WARNINGS, MAX_WORD_CHARS
+
+
+def refusal(line: int, cause: str) -> Invalid:
+    return Invalid(f"line {line}: {cause}.")
+
+
+def too_many_cards(line: int) -> Invalid:
+    return refusal(line, f"a deck has at most {MAX_CARDS:,} cards; split the file")
+
+
+def quoted(text: str) -> str:
+    """Cleaned text, short enough for a message."""
+    return f'"{text}"' if len(text) <= 40 else f'"{text[:37]}..."'
+
+
+class Draft:
+    def __init__(self) -> None:
+        self._cards: dict[str, tuple[int, Card]] = {}
+        self._warnings: list[tuple[int, str]] = []
+        self._skipped: list[tuple[int, str]] = []
+        self._added = 0
+
+    def add(self, line: int, word: str, forbidden: Iterable[str]) -> None:
+        """Take a card whose texts have been through `cells.clean`."""
+        card = Card(word, list(filter(None, forbidden)))
+        self._check_limits(line, card)
+        if not word:
+            self.skip(line, "the word is missing")
+        elif not card.forbidden:
+            self.skip(line, f"{quoted(word)} has no forbidden words")
+        else:
+            self._added += 1
+            first_line, first = self._cards.setdefault(word_key(word), (line, card))
+            if first is not card:
+                self.warn(line, f"{quoted(word)} repeats line {first_line}, which is kept")
+            if any("\ufffd" in text for text in (word, *card.forbidden)):
+                self.warn(line, f"{quoted(word)} lost letters when the file was converted")
+
+    def skip(self, line: int, cause: str) -> None:
+        """Leave out something that should have been a card."""
+        self._check_room(line)
+        self._skipped.append((line, cause))
+        self.warn(line, f"skipped, as {cause}")
+
+    def warn(self, line: int, remark: str) -> None:
+        self._warnings.append((line, remark))
+
+    def finish(self) -> Content:
+        if len(self._skipped) > self._added:
+            line, cause = self._skipped[0]
+            more = ", and most of the file is no better" if len(self._skipped) > 1 else ""
+            raise refusal(line, cause + more)
+        if not self._cards:
+            raise refusal(1, "the file holds no cards")
+        self._doubt_long_cards()
+        self._warnings.sort(key=lambda warning: warning[0])
+        warnings = [f"line {line}: {remark}." for line, remark in self._warnings[:MAX_WARNINGS]]
+        if len(self._warnings) > MAX_WARNINGS:
+            warnings.append(f"{len(self._warnings) - MAX_WARNINGS:,} more warnings are not shown.")
+        cards = [card for _, card in self._cards.values()]
+        return Content(cards, "1 card" if len(cards) == 1 else f"{len(cards):,} cards", warnings)
+
+    def _check_room(self, line: int) -> None:
+        if self._added + len(self._skipped) >= MAX_CARDS:
+            raise too_many_cards(line)
+
+    def _check_limits(self, line: int, card: Card) -> None:
+        self._check_room(line)
+        longest = max([card.word, *card.forbidden], key=len)
+        if len(longest) > MAX_WORD_CHARS:
+            raise refusal(line, f"{quoted(longest)} is longer than {MAX_WORD_CHARS} characters")
+        if len(card.forbidden) > MAX_FORBIDDEN:
+            raise refusal(
+                line, f"{quoted(card.word)} has more than {MAX_FORBIDDEN} forbidden words"
+            )
+
+    def _doubt_long_cards(self) -> None:
+        """A lost line break joins two cards, which nothing else would notice."""
+        usual = median_low(len(card.forbidden) for _, card in self._cards.values())
+        for line, card in self._cards.values():
+            if len(card.forbidden) >= max(2 * usual, 8):
+                self.warn(
+                    line,
+                    f"{quoted(card.word)} has {len(card.forbidden)} forbidden words where "
+                    f"{usual} is usual; check that it is not two cards",
+                )
