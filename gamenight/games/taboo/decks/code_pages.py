@@ -40,7 +40,9 @@ def likeliest_code_page(data: bytes) -> str | None:
     high = len(sample) - len(sample.decode("ascii", "ignore"))
     if not high:
         return None
-    if high < 0.55 * (len(sample) - sample.count(b" ")) or high < 4:
+    ascii_share = 1 - high / (len(sample) - sample.count(b" "))
+    western = _share(sample, "cp1252", _WESTERN) == 1
+    if high < 4 or ascii_share > (0.2 if western else 0.45):
         return _latin(sample)
     return _other_script(sample)
 

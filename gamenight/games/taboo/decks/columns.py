@@ -1,12 +1,13 @@
 """Whether a table has a header, and which of its columns hold what."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from .cells import clean, is_list, whole_number
 from .draft import Draft, quoted, refusal
 from .limits import MAX_COLUMNS
-from .names import LEVELS, Role, numbered, role_of
+from .names import LEVELS, Role, numbered, repeated, role_of
 from .rows import Row
 
 _ADD_HEADER = "name the columns in a first line such as id,word,forbidden1,forbidden2"
@@ -28,12 +29,15 @@ def is_header(row: Row, below: Sequence[Row]) -> bool:
         lettered = any(map(str.isalpha, names[series[0]]))
         if known or (lettered and (len(series) > 2 or row.filled == 3)):
             return True
-    if _numbers(below, 0) and whole_number(names[0]) is None:
+    if repeated(names) and not any(repeated(other.cells) for other in below[:1]):
+        return True
+    has_ids = _numbers(below, 0) and whole_number(names[0]) is None
+    if has_ids and (known or whole_number(below[0].cells[0]) in (0, 1)):
         return True
     if any(_lists(below, at) and not is_list(cell) for at, cell in enumerate(row.cells)):
         return known > 0 or len(below) > 2
     if Role.WORD not in roles:
-        return False
+        return roles[1:] == [Role.FORBIDDEN] and all(other.filled > 2 for other in below[:3])
     if Role.FORBIDDEN not in roles:
         return known == row.filled and Role.EXTRA in roles
     in_order = roles.index(Role.WORD) < roles.index(Role.FORBIDDEN)
@@ -50,6 +54,7 @@ def layout_from_header(header: Row, below: Sequence[Row], draft: Draft) -> Layou
     ]
     forbidden = (
         numbered(names)
+        or repeated(names)
         or [at for at in texts if roles[at] is Role.FORBIDDEN]
         or [at for at in texts if _lists(below, at)]
     )
@@ -68,7 +73,7 @@ def layout_from_header(header: Row, below: Sequence[Row], draft: Draft) -> Layou
         )
 
     word = words[0]
-    if roles[word] is not Role.WORD and roles[forbidden[0]] is not Role.FORBIDDEN:
+    if roles[word] is not Role.WORD:
         draft.warn(header.line, f"read as a header, with the words under {quoted(names[word])}")
     for at in others:
         if at != word and at not in forbidden:
@@ -92,15 +97,31 @@ def layout_without_header(rows: Sequence[Row], draft: Draft) -> Layout:
             raise refusal(line, f"column {word + 1} could hold ids or words; {_ADD_HEADER}")
         draft.warn(line, f"column {word + 1} only counts the rows, and is left out")
         word += 1
+    for mark in (": ", " - "):
+        if len(rows) > 1 and sum(mark in row.cell(word) for row in rows) > 0.7 * len(rows):
+            cause = f'"{mark.strip()}" seems to end the word; put a comma there, or {_ADD_HEADER}'
+            raise refusal(line, cause)
     forbidden = list(range(word + 1, MAX_COLUMNS))
     for at in range(word + 1, len(rows[0].cells)):
         if len(rows) > 2 and all(row.cell(at).casefold() in LEVELS for row in rows):
             draft.warn(line, f"column {at + 1} holds a difficulty, and is left out")
             forbidden.remove(at)
+    _doubt_columns(rows, forbidden, draft)
+    return Layout(word, forbidden)
+
+
+def _doubt_columns(rows: Sequence[Row], forbidden: list[int], draft: Draft) -> None:
+    """Without a header, a category can only be suspected."""
+    line = rows[0].line
+    endings = Counter(row.cells[-1] for row in rows if len(row.cells) - 1 in forbidden[1:])
+    varied = len({row.cell(at) for row in rows for at in forbidden[:1]})
+    if endings.total() >= 20 and len(endings) * 10 <= varied:
+        draft.warn(
+            line, f"the last column repeats as a category would; if it is one, {_ADD_HEADER}"
+        )
     lists = [at for at in forbidden if _lists(rows, at)]
     if lists and all(row.filled > 2 and row.cell(lists[0] + 1) for row in rows):
         draft.warn(line, f"column {lists[0] + 1} holds a list, but is not the last; {_ADD_HEADER}")
-    return Layout(word, forbidden)
 
 
 def _numbers(rows: Sequence[Row], column: int) -> bool:

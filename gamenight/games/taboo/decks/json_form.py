@@ -39,9 +39,11 @@ def _read_object(node: Object, draft: Draft) -> None:
     nested = [(key, value) for key, value in node.members if _is_nested(value)]
     lists = sum(isinstance(value, Array) and not _is_nested(value) for _, value in node.members)
     wrapped = [value for key, value in nested if key.casefold() == "cards"] or [
-        value for _, value in nested if isinstance(value, Array)
+        value
+        for _, value in nested
+        if isinstance(value, Array) and (not lists or isinstance(value.items[0], Object))
     ]
-    if wrapped and lists <= len(nested) + 1:  # the other members describe the deck
+    if wrapped:  # the other members describe the deck
         for value in wrapped:
             _read_collection(value, draft)
     elif nested and lists <= len(nested):
@@ -69,7 +71,9 @@ def _read_words(node: Object, draft: Draft) -> None:
 
 
 def _read_card(node: Object, key: str, draft: Draft) -> None:
-    members = [member for member in node.members if role_of(member[0]) is not Role.EXTRA]
+    members = node.members
+    if key or len(members) > 2:  # a lone text and a lone list may have any names at all
+        members = [member for member in members if role_of(member[0]) is not Role.EXTRA]
     forbidden, rest = _find_forbidden(node.line, members)
     scalars = [(name, value) for name, value in rest if isinstance(value, Scalar)]
     words = [value.text for name, value in scalars if role_of(name) is Role.WORD]

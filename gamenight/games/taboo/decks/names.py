@@ -75,5 +75,14 @@ def numbered(names: Sequence[str]) -> list[int]:
     return max(series, key=lambda s: (role_of(names[s[0]]) is Role.FORBIDDEN, len(s)), default=[])
 
 
+def repeated(names: Sequence[str]) -> list[int]:
+    """The places of a name that comes three times or more, or of `Taboo A, Taboo B, Taboo C`."""
+    by_stem: dict[str, list[int]] = defaultdict(list)
+    for place, name in enumerate(names):
+        if name:
+            by_stem[name[:-1] if role_of(name) is Role.FORBIDDEN else name].append(place)
+    return next((places for places in by_stem.values() if len(places) > 2), [])
+
+
 def _counts_up(numbers: list[int]) -> bool:
     return numbers[0] <= 2 and numbers == list(range(numbers[0], numbers[0] + len(numbers)))

@@ -83,7 +83,7 @@ def split_rows(text: str, separator: str) -> Iterator[Row]:
             raise refusal(line, f"a table has at most {MAX_VALUES:,} cells; split the file")
         while cells and not cells[-1]:
             cells.pop()
-        if cells:
+        if any(cell.strip("-:") for cell in cells):  # not blank, nor a rule under a header
             yield Row(line, cells)
         line += text.count("\n", start, position)
 

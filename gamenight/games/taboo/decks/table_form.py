@@ -6,6 +6,7 @@ from itertools import chain, islice
 from .cells import clean, is_list, unpack
 from .columns import Layout, is_header, layout_from_header, layout_without_header
 from .draft import Draft, quoted, refusal
+from .names import role_of
 from .rows import Row, split_rows
 
 _SAMPLE_ROWS = 200
@@ -33,9 +34,13 @@ def read_table(text: str, separator: str, draft: Draft) -> None:
 
     # Among cards with a word to a cell, a lone "1,000" or "Paris, Texas" is no list.
     packed = sum(len(_forbidden_cells(row, layout)) == 1 for row in body) * 2 >= len(body)
+    # A spreadsheet that expects semicolons pads a comma-separated line with them.
+    padded = all(row.cells[-1].endswith(";") for row in body)
     for row in chain(body, rows):
         if header and row.cells == header.cells:  # files that were joined
             continue
+        if padded:
+            row.cells[-1] = row.cells[-1].rstrip(";")
         if len(row.cells) > layout.width:
             draft.skip(row.line, "the row has more columns than the header")
             continue
@@ -50,7 +55,9 @@ def read_table(text: str, separator: str, draft: Draft) -> None:
 def _find_start(rows: Sequence[Row]) -> tuple[int, bool]:
     """The first row after any titles, and whether it is a header."""
     for at, row in enumerate(rows[:_MAX_ROWS_ABOVE]):
-        stands_out = all(above.filled < row.filled for above in rows[:at])
+        # Only a known name can turn rows as wide as cards into titles.
+        widest_title = row.filled - 1 if any(map(role_of, row.cells)) else min(row.filled - 1, 2)
+        stands_out = all(above.filled <= widest_title for above in rows[:at])
         below = rows[at + 1 :]
         if row.filled > 1 and stands_out and is_header(row, below):
             # Names of groups of columns may stand above the header proper.

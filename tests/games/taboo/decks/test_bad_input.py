@@ -29,6 +29,7 @@ REFUSED = {
     "no word column": (b"id,taboo1,taboo2\n1,a,b\n2,c,d\n", "line 1: the header does not show"),
     "two word columns": (b"en,de,x1,x2,x3\nCat,Katze,a,b,c\n", "line 1: the header does not show"),
     "ids or words": (b"1969,moon,year\n1989,wall,year\n", "line 1: column 1 could hold ids"),
+    "colons": (b"Cat: pet, purr\nSun: star, hot\n", 'line 1: ":" seems to end the word'),
     "word list": (b"Cat\nSun\nRain\n", 'line 1: "Cat" has no forbidden words'),
     "long word list": (b"Cat\n" * 99, "line 1: more than 30 lines follow"),
     "json word list": (b'["Cat", "Sun"]', 'line 1: "Cat" has no forbidden words'),
@@ -83,6 +84,11 @@ def test_a_row_that_slipped_is_skipped():
 def test_joined_cards_are_doubted():
     content = read_deck(GOOD + b"Rain,a,b,c,d,Fog,e,f,g\n")
     assert "line 3" in content.warnings[0] and "two cards" in content.warnings[0]
+
+
+def test_an_unnamed_category_is_doubted():
+    content = read_deck(b"".join(b"w%d,f%d,animals\n" % (n, n) for n in range(20)))
+    assert "category" in content.warnings[0]
 
 
 def test_warnings_are_bounded():

@@ -20,6 +20,7 @@ WARNED = {
     "difficulty-without-header.csv": "column 6 holds a difficulty",
     "edited.json": "comments",
     "header-below-title.csv": "title",
+    "header-repeated-name.csv": 'words under "Neno"',
     "header-swahili-list.csv": 'words under "Neno"',
     "header-swahili.csv": '"Ugumu" is left out',
     "ids-without-header.csv": "column 1 only counts",
@@ -55,6 +56,7 @@ def test_form_gives_the_clean_cards(path):
         ("cp1252", "Pão,padaria,manhã\nMaçã,fruta,árvore"),
         ("cp1252", "Crème,milk,thick\nCortés,Spain,Hernán"),
         ("cp1252", "Rock ’n’ roll,music,Elvis\nCat,pet,purr"),
+        ("cp1252", "Çà,été,où\nÉlève,à,né"),
         ("cp1250", "Żółw,skorupa,wolny\nKsiążka,czytać,strona"),
         ("cp1250", "Kočka,zvíře,myš\nŘeka,voda,břeh"),
         ("cp1254", "Güneş,sıcak,yıldız\nAğaç,yaprak,orman"),
@@ -107,6 +109,10 @@ def test_a_comma_in_a_word_makes_no_list():
 def test_json_words_may_be_named_like_keys():
     cards = read('{"cards": ["deck"], "word": ["text"], "taboo": ["game"], "id": ["pass"]}').value
     assert [card.word for card in cards] == ["cards", "word", "taboo", "id"]
+
+
+def test_a_text_and_a_list_may_have_any_names():
+    assert read('[{"id": "Cat", "tags": ["pet"]}]').value == [Card("Cat", ["pet"])]
 
 
 def test_repeated_json_keys_are_reported_by_line():
