@@ -12,6 +12,7 @@ COMMANDS = {
     "status": "gamenight.cli.status:status",
     "watch": "gamenight.gateways.terminal.watch:watch",
     "battle": "gamenight.cli.battle:battle",
+    "deck": "gamenight.cli.deck:deck",
     "broker": "gamenight.broker.main:broker",
     "engine": "gamenight.services.engine.main:engine",
     "lobby": "gamenight.services.lobby.main:lobby",
