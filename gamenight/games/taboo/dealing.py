@@ -1,0 +1,125 @@
+"""Choosing decks, dealing, and the memory of what has been seen.
+
+A card is dealt, and remembered, at the moment when it is shown. Nothing is reserved, so no card is
+lost to a game that ends early, and tables need no agreement beyond the shelf's transaction.
+
+The memory holds `deals`, a count of all cards ever dealt, and for each word `seen:<key>`, that
+count at its last showing. Being kept by word, it survives the editing and mixing of decks.
+"""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from msgspec import Struct
+
+from gamenight import Dice, Invalid, Lookup, Shelf
+
+from .decks import Card, word_key
+from .messages import Dealt, UsedUp
+from .state import State, Stock, Table
+
+_BLIND_DRAWS = 32
+_MAX_POOLS = 8
+
+
+class _Pool(Struct, frozen=True):
+    """Several decks as one, with each word once."""
+
+    cards: dict[str, Card]  # by key in the memory
+    keys: list[str]
+
+
+_pools: dict[tuple[str, ...], _Pool] = {}  # by digests, the last used last
+
+
+def _pool(shelf: Shelf, digests: Iterable[str]) -> _Pool:
+    mix = tuple(digests)
+    pool = _pools.pop(mix, None)
+    if pool is None:
+        # The later deck wins, so that a host's own card replaces a built-in one.
+        cards = {
+            f"seen:{word_key(card.word)}": card
+            for digest in mix
+            for card in shelf.content(digest, list[Card])
+        }
+        pool = _Pool(cards, list(cards))
+    _pools[mix] = pool
+    if len(_pools) > _MAX_POOLS:
+        del _pools[next(iter(_pools))]
+    return pool
+
+
+def choose_decks(option: str, catalog: Mapping[str, str]) -> dict[str, str]:
+    """The digests, by name, of the decks that the `deck` option asks for."""
+    wanted = [name.strip() for name in option.split(",") if name.strip()]
+    spellings = {name.casefold(): name for name in catalog}
+    chosen = {}
+    for name in wanted or catalog:
+        known = name if name in catalog else spellings.get(name.casefold())
+        if known is None:
+            raise Invalid(f"There is no deck {name[:40]!r}; there are {', '.join(catalog)}.")
+        chosen[known] = catalog[known]
+    return chosen
+
+
+class TakeStock(Lookup, frozen=True):
+    """Pin the decks as they are now, and count their cards."""
+
+    option: str
+    pinned: dict[str, str]  # stands in for a deck that has since left the catalog
+
+    def run(self, shelf: Shelf) -> Stock:
+        digests = choose_decks(self.option, {**self.pinned, **shelf.catalog()})
+        keys, memory = _pool(shelf, digests.values()).keys, shelf.recall()
+        return Stock(digests, len(keys), len(_unseen(keys, memory)))
+
+    def deliver(self, state: State, answer: Stock, table: Table) -> None:
+        state.stock = answer
+
+
+class Drawn(Struct, frozen=True):
+    card: Card
+    seen_before: bool
+
+
+class Deal(Lookup, frozen=True):
+    digests: list[str]
+    roll: int
+
+    def run(self, shelf: Shelf) -> Drawn:
+        pool, memory = _pool(shelf, self.digests), shelf.recall()
+        key = _draw(pool.keys, memory, Dice(self.roll.to_bytes(8)))
+        drawn = Drawn(pool.cards[key], key in memory)
+        deals = memory.get("deals", 0) + 1
+        shelf.remember({"deals": deals, key: deals})
+        return drawn
+
+    def deliver(self, state: State, answer: Drawn, table: Table) -> None:
+        if answer.seen_before and not state.used_up:
+            state.used_up = True
+            table.emit(UsedUp())
+        state.turn.hand = answer.card
+        state.dealt += 1
+        table.emit(Dealt(state.dealt))
+
+
+def take_stock(state: State, table: Table) -> None:
+    table.send(TakeStock(state.options.deck, state.stock.digests))
+
+
+def deal(state: State, table: Table) -> None:
+    """Replace the card in hand. The new one arrives before any other step."""
+    table.send(Deal(list(state.stock.digests.values()), table.dice.below(2**63)))
+
+
+def _draw(keys: list[str], memory: Mapping[str, Any], dice: Dice) -> str:
+    # Drawing blind spares a pass over the whole pool, until nearly all of it has been seen.
+    for _ in range(_BLIND_DRAWS):
+        if (key := dice.choice(keys)) not in memory:
+            return key
+    unseen = _unseen(keys, memory)
+    return dice.choice(unseen) if unseen else min(keys, key=memory.__getitem__)
+
+
+def _unseen(keys: list[str], memory: Mapping[str, Any]) -> list[str]:
+    return [key for key in keys if key not in memory]

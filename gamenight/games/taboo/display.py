@@ -1,0 +1,164 @@
+"""Taboo on a terminal: the board and the commentary.
+
+The board is printed again whenever it changes, so the clock and the tally are left off it.
+"""
+
+from typing import assert_never
+
+from wcwidth import wrap
+
+from gamenight import Scene
+from gamenight.text import Ink
+
+from . import messages as m
+from .decks import Card
+
+_TEAM_INKS: dict[m.Team, Ink] = {"A": "cyan", "B": "magenta"}
+_OUTCOME_INKS: dict[m.Outcome, Ink] = {
+    "guessed": "green",
+    "buzzed": "red",
+    "skipped": "dim",
+    "withdrawn": "dim",
+    "unfinished": "dim",
+}
+
+
+def draw(view: m.View, scene: Scene) -> str:
+    lines = _wrap(_heading(view, scene), scene)
+    for team in m.TEAMS:
+        lines += _team(team, view.teams[team], scene)
+    if view.phase == "waiting" and view.cards:
+        lines += _wrap(_stock(view), scene)
+    if view.turn and view.turn.card:
+        lines += _card(view.turn.card, scene)
+    if view.turn and view.turn.played:
+        lines += _played(view.turn.played, scene)
+    return "\n".join(lines)
+
+
+def tell(event: m.Event, scene: Scene) -> str:
+    lines = _wrap(_sentence(event, scene), scene)
+    if isinstance(event, m.TimeUp) and not event.review:  # in a review the board has them
+        lines += _played(event.played, scene)
+    return "\n".join(lines)
+
+
+def _heading(view: m.View, scene: Scene) -> str:
+    turn, options = view.turn, view.options
+    if view.phase == "over":
+        return "Final score"
+    if turn is None:
+        how = "spoken on a call" if options.mode == "voice" else "typed"
+        return f"Taboo: {_count(options.rounds, 'round')}, {options.seconds} s a turn, clues {how}."
+    when = scene.paint(f"Round {turn.round} of {options.rounds}", "bold")
+    if view.phase == "stalled" or turn.cluegiver is None or turn.observer is None:
+        return f"{when}: paused until each team has someone online."
+    cluegiver, observer = scene.names[turn.cluegiver], scene.names[turn.observer]
+    held = " The clock is stopped." if view.phase == "held" else ""
+    return f"{when}: {cluegiver} gives clues for team {turn.team}, {observer} observes.{held}"
+
+
+def _team(team: m.Team, members: m.TeamView, scene: Scene) -> list[str]:
+    names = [
+        scene.paint(f"{scene.names[seat]} (offline)", "dim")
+        if seat in members.offline
+        else scene.names[seat] + (" (you)" if seat == scene.seat else "")
+        for seat in members.seats
+    ]
+    label = scene.paint(f"Team {team} {members.score:3}", _TEAM_INKS[team], "bold")
+    return _wrap(", ".join(names) or "nobody", scene, f"  {label}  ", " " * 14)
+
+
+def _stock(view: m.View) -> str:
+    decks = ", ".join(view.decks) if len(view.decks) <= 4 else f"{len(view.decks)} decks"
+    unseen = f"{view.unseen:,} of {_count(view.cards, 'card')} unseen, from {decks}."
+    return unseen if view.unseen else f"{unseen} The longest unseen will come first."
+
+
+def _card(card: Card, scene: Scene) -> list[str]:
+    edge, rule = scene.pick("  │ ", "  | "), scene.pick("─", "-") * min(40, scene.width - 4)
+    lines = _wrap(scene.paint(card.word, "bold", "green"), scene, edge, edge)
+    if card.forbidden:
+        forbidden = ", ".join(scene.paint(word, "red") for word in card.forbidden)
+        lines += _wrap(forbidden, scene, f"{edge}Forbidden: ", edge + " " * 11)
+    return [scene.pick("  ┌", "  +") + rule, *lines, scene.pick("  └", "  +") + rule]
+
+
+def _played(played: list[m.Played], scene: Scene) -> list[str]:
+    lines = []
+    for outcome, ink in _OUTCOME_INKS.items():
+        if words := [card.word for card in played if card.outcome == outcome]:
+            label = scene.paint(f"{outcome:10}", ink)
+            lines += _wrap(", ".join(words), scene, f"  {label}  ", " " * 14)
+    return lines
+
+
+def _sentence(event: m.Event, scene: Scene) -> str:
+    match event:
+        case m.Joined():
+            return f"{_is(event.seat, scene)} on team {event.team}."
+        case m.Moved():
+            return f"{_is(event.seat, scene)} now on team {event.team}, moved by the host."
+        case m.Corrected():
+            return f"The host changed team {event.team}'s score from {event.old} to {event.score}."
+        case m.Appointed():
+            sentence = f"{_is(event.seat, scene)} the {event.role} for team {event.team}."
+            return scene.paint(sentence, "bold") if event.seat == scene.seat else sentence
+        case m.PassedOver():
+            return f"{scene.who(event.seat)} did not start in time."
+        case m.Started():
+            return scene.paint(f"Go! {_count(event.seconds, 'second')} on the clock.", "bold")
+        case m.Dealt():
+            return ""
+        case m.UsedUp():
+            sentence = "The deck is used up: cards now come again, the longest unseen first."
+            return scene.paint(sentence, "yellow")
+        case m.Clued():
+            return f"Clue from {scene.names[event.seat]}: {scene.paint(event.text, 'bold')}"
+        case m.Guessed():
+            return f"{scene.who(event.seat)} guessed: {event.text}"
+        case m.Slipped():
+            return f'The clue had "{event.word}" in it, and was not sent.'
+        case m.Settled():
+            return scene.paint(_settled(event, scene), _OUTCOME_INKS[event.outcome])
+        case m.Warned():
+            return scene.paint(f"{event.seconds} seconds left!", "yellow")
+        case m.Held():
+            name = scene.names[event.seat]
+            return f"The clock stops for up to {event.seconds} s, for {name} to come back."
+        case m.Stalled():
+            return scene.paint(
+                f"All of team {event.team} is offline, so the game is paused. It goes on when one "
+                f"of them is back or the host types move NAME, and otherwise ends in "
+                f"{event.seconds // 60} minutes.",
+                "yellow",
+            )
+        case m.TimeUp():
+            return scene.paint("Time is up!", "bold", "yellow")
+        case m.Scored():
+            sentence = f"Team {event.team} scored {_count(event.points, 'point')} this turn."
+            return scene.paint(sentence, _TEAM_INKS[event.team])
+        case _:
+            assert_never(event)
+
+
+def _settled(event: m.Settled, scene: Scene) -> str:
+    who = None if event.seat is None else scene.who(event.seat)
+    if event.outcome == "guessed":
+        cheer = f"{who} got it!" if who else "Got it!"
+        return f"{cheer} That makes {event.tally} this turn."
+    if event.outcome == "skipped":
+        return f"{who} skipped a card."
+    return f"Buzz! {who} voided the card." if who else "Buzz! That clue voided the card."
+
+
+def _is(seat: int, scene: Scene) -> str:
+    return "You are" if seat == scene.seat else f"{scene.names[seat]} is"
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _wrap(text: str, scene: Scene, first: str = "", rest: str = "") -> list[str]:
+    return wrap(text, max(scene.width, 30), initial_indent=first, subsequent_indent=rest)

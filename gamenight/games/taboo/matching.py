@@ -1,0 +1,138 @@
+"""Whether typed text has a card's words in it.
+
+Words and phrases match whole, whatever their case, accents, punctuation or simple English plural.
+"""
+
+import re
+import unicodedata
+from itertools import groupby
+
+from .decks import Card
+
+# Parts of a card's word that give nothing away: a clue for "Lord of the Rings" may have "the".
+_FILLERS = {"a", "an", "the", "and", "or", "of", "in", "on", "at", "to", "for"}
+_ARTICLES = {"a", "an", "the"}
+
+_NOT_PLURALS = {"as", "does", "has", "his", "is", "its", "news", "this", "us", "was", "yes"}
+_PLURAL_ENDINGS = [
+    (re.compile(plural), singular)
+    for plural, singular in [
+        (r"(?<=.[^s])s$", ""),
+        (r"(?:(?<=.[sxzo])|(?<=[cs]h))es$", ""),
+        (r"(?<=zz)es$|(?<=z)zes$", ""),
+        (r"(?<=..)ies$", "y"),
+        (r"(?:(?<=[lr])|(?<=[eo]a|ie|oo))ves$", "f"),
+        (r"(?<=i)ves$", "fe"),
+    ]
+]
+
+# Accents, Hebrew and Arabic vowel points, and what is invisible. Other marks, such as the vowels of
+# Indian scripts, are spelling.
+_IGNORED = re.compile(
+    "[\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u064b-\u065f\u0640\u200c\u200d\ufe00-\ufe0f]"
+)
+# Letters that Unicode does not take apart, and signs that keyboards disagree on.
+_SPELLINGS = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "ي": "ی", "ك": "ک"}
+    | {"’": "'", "&": " and "}
+)
+_CLITICS = re.compile(r"(?<=\w)'(?:s|d|m|ll|re|ve)\b|(?<=n)'(?=t\b)")
+_SIGNS_IN_NAMES = re.compile(r"(?<=\w)(?:\+\+|#)(?!\w)")  # C++ and C# are not C
+# Thai, Lao, Burmese, Khmer, Japanese and Chinese, which put no spaces between words.
+_UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
+
+
+def taboo_in(clue: str, card: Card) -> str | None:
+    """What a clue has that the card bans: its word, a part of that, or a forbidden word."""
+    said = _words(clue)
+    if _names(clue, card.word):
+        return card.word
+    for part in _words(card.word):
+        if part not in _FILLERS and _has_phrase(said, [part]):
+            return part
+    spelled = _join_letters(said)
+    for forbidden in card.forbidden:
+        phrase = _words(forbidden)
+        if not phrase and forbidden in clue:
+            return forbidden
+        if phrase and (_has_phrase(said, phrase) or _has_phrase(spelled, phrase)):
+            return forbidden
+    return None
+
+
+def is_right(guess: str, card: Card) -> bool:
+    """Whether a guess has the card's whole word in it, as "is it a dog?" has."""
+    return _names(guess, card.word)
+
+
+def _names(text: str, word: str) -> bool:
+    said, phrase = _words(text), _words(word)
+    if not phrase:  # all punctuation
+        return word in text
+    if len(phrase) > 1 and phrase[0] in _ARTICLES and _has_phrase(said, phrase[1:]):
+        return True
+    return _has_phrase(said, phrase) or _has_in_pieces(said, "".join(phrase))
+
+
+def _has_phrase(said: list[str], phrase: list[str]) -> bool:
+    joined = "".join(phrase)
+    if _UNSPACED.search(joined):
+        return joined in "".join(said)
+    return any(_alike(word, joined) for word in said) or any(
+        all(map(_alike, said[start : start + len(phrase)], phrase))
+        for start in range(len(said) - len(phrase) + 1)
+    )
+
+
+def _has_in_pieces(said: list[str], word: str) -> bool:
+    """As "fire fly" has "firefly". Not for forbidden words, or "be at" would have "beat"."""
+    for start in range(len(said)):
+        run = ""
+        for piece in said[start:]:
+            run += piece
+            if _alike(run, word):
+                return True
+            if len(run) > len(word):
+                break
+    return False
+
+
+def _alike(one: str, other: str) -> bool:
+    if one[0] != other[0]:
+        return False
+    return one == other or one in _singulars(other) or other in _singulars(one)
+
+
+def _singulars(word: str) -> list[str]:
+    if not word.endswith("s") or word in _NOT_PLURALS:
+        return []
+    return [plural.sub(singular, word) for plural, singular in _PLURAL_ENDINGS]
+
+
+def _join_letters(words: list[str]) -> list[str]:
+    """Read "p a r i s" as one word."""
+    joined = []
+    for single, run in groupby(words, key=lambda word: len(word) == 1):
+        pieces = list(run)
+        joined += ["".join(pieces)] if single else pieces
+    return joined
+
+
+def _words(text: str) -> list[str]:
+    text = _IGNORED.sub("", unicodedata.normalize("NFKD", text).casefold())
+    text = _CLITICS.sub("", unicodedata.normalize("NFC", text).translate(_SPELLINGS))
+    text = _SIGNS_IN_NAMES.sub(lambda sign: "sharp" if sign[0] == "#" else "plusplus", text)
+    words = []
+    for kind, run in groupby(text, key=_kind):
+        if kind == "picture":
+            words += list(run)
+        elif kind != "gap":
+            words.append("".join(run))
+    return words
+
+
+def _kind(char: str) -> str:
+    category = unicodedata.category(char)
+    if category[0] in "LNM":
+        return "unspaced" if _UNSPACED.match(char) else "letter"
+    return "picture" if category == "So" else "gap"

@@ -1,0 +1,219 @@
+"""All of Taboo that travels: options, actions, the view and events.
+
+Turns and cards are numbered from 1 through the game. An action names the one that it answers, so
+that it cannot land on the next.
+"""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from gamenight import Tagged
+
+from .decks import Card
+
+Team = Literal["A", "B"]
+Mode = Literal["voice", "typed"]
+Role = Literal["cluegiver", "observer"]
+Phase = Literal["waiting", "ready", "clueing", "held", "stalled", "review", "over"]
+Outcome = Literal["guessed", "skipped", "buzzed", "withdrawn", "unfinished"]
+
+TEAMS: tuple[Team, Team] = ("A", "B")
+
+
+class Options(Struct, frozen=True):
+    rounds: Annotated[int, Meta(ge=1, le=100, description="turns for each team")] = 10
+    seconds: Annotated[int, Meta(ge=1, le=3600, description="seconds in a turn")] = 60
+    mode: Annotated[Mode, Meta(description="voice (on a call) or typed")] = "voice"
+    deck: Annotated[
+        str, Meta(max_length=1000, description="deck names, with commas; empty: all")
+    ] = ""
+
+
+class Begin(Tagged, frozen=True):
+    turn: int
+
+
+class Got(Tagged, frozen=True):
+    card: int
+
+
+class Skip(Tagged, frozen=True):
+    card: int
+
+
+class Buzz(Tagged, frozen=True):
+    card: int
+
+
+class Clue(Tagged, frozen=True):
+    card: int
+    text: str
+
+
+class Guess(Tagged, frozen=True):
+    card: int
+    text: str
+
+
+class Confirm(Tagged, frozen=True):
+    turn: int
+    points: int | None = None  # None accepts the tally
+
+
+class Move(Tagged, frozen=True):
+    seat: int
+    team: Team
+
+
+class Correct(Tagged, frozen=True):
+    team: Team
+    score: int
+
+
+CardAction = Got | Skip | Buzz | Clue | Guess
+Action = Begin | CardAction | Confirm | Move | Correct
+
+
+class Played(Struct, frozen=True):
+    word: str
+    outcome: Outcome
+
+
+class TeamView(Struct, frozen=True):
+    seats: list[int]
+    offline: list[int]
+    score: int
+
+
+class TurnView(Struct, frozen=True):
+    number: int
+    round: int
+    team: Team
+    cluegiver: int | None  # None only while the game is stalled
+    observer: int | None
+    tally: int  # cards guessed so far
+    reserve_s: float  # on the turn's clock; while that runs, add the time to the next deadline
+    card_number: int  # of the card dealt last
+    card: Card | None  # for the cluegiver and the observer alone
+    played: list[Played]  # empty until the review
+
+
+class View(Struct, frozen=True):
+    phase: Phase
+    options: Options
+    teams: dict[Team, TeamView]
+    turn: TurnView | None
+    decks: list[str]
+    cards: int
+    unseen: int  # as last counted, in the waiting room or at the start
+
+
+class Joined(Tagged, frozen=True):
+    seat: int
+    team: Team
+
+
+class Moved(Tagged, frozen=True):
+    seat: int
+    team: Team
+
+
+class Corrected(Tagged, frozen=True):
+    team: Team
+    old: int
+    score: int
+
+
+class Appointed(Tagged, frozen=True):
+    seat: int
+    role: Role
+    team: Team
+
+
+class PassedOver(Tagged, frozen=True):
+    seat: int
+
+
+class Started(Tagged, frozen=True):
+    """The clock starts, or goes on."""
+
+    seconds: int
+
+
+class Dealt(Tagged, frozen=True):
+    card: int
+
+
+class UsedUp(Tagged, frozen=True):
+    """Once in a game, before the first card that has been seen before."""
+
+
+class Clued(Tagged, frozen=True):
+    seat: int
+    text: str
+
+
+class Guessed(Tagged, frozen=True):
+    seat: int
+    text: str
+
+
+class Slipped(Tagged, frozen=True):
+    """Why a typed clue was buzzed; for the cluegiver and the observer alone."""
+
+    word: str
+
+
+class Settled(Tagged, frozen=True):
+    card: int
+    outcome: Outcome
+    seat: int | None  # who guessed, skipped or buzzed, where the server knows
+    tally: int
+
+
+class Warned(Tagged, frozen=True):
+    seconds: int
+
+
+class Held(Tagged, frozen=True):
+    seat: int
+    seconds: int
+
+
+class Stalled(Tagged, frozen=True):
+    team: Team
+    seconds: int
+
+
+class TimeUp(Tagged, frozen=True):
+    played: list[Played]
+    review: bool  # whether one follows
+
+
+class Scored(Tagged, frozen=True):
+    """A turn is over."""
+
+    team: Team
+    points: int
+
+
+Event = (
+    Joined
+    | Moved
+    | Corrected
+    | Appointed
+    | PassedOver
+    | Started
+    | Dealt
+    | UsedUp
+    | Clued
+    | Guessed
+    | Slipped
+    | Settled
+    | Warned
+    | Held
+    | Stalled
+    | TimeUp
+    | Scored
+)

@@ -1,0 +1,180 @@
+"""Taboo as the server sees it. The course of a game is in `phases`, the moves are in `actions`."""
+
+from collections.abc import Mapping
+
+from gamenight import Content, Game, IllegalMove, Result, Shelf
+
+from . import actions, phases
+from .dealing import choose_decks, take_stock
+from .decks import built_in_decks, read_deck
+from .matching import taboo_in
+from .messages import (
+    TEAMS,
+    Action,
+    Begin,
+    Buzz,
+    Confirm,
+    Event,
+    Got,
+    Joined,
+    Options,
+    Skip,
+    Team,
+    TeamView,
+    TurnView,
+    View,
+)
+from .state import State, Table, rival
+
+
+class Rules(Game[Options, State, Action, View, Event]):
+    name = "taboo"
+    title = "Taboo"
+    summary = "get your team to say the word"
+    rules = (
+        "Two teams take turns against the clock. The cluegiver sees a card and gets their team "
+        "to say its word, without using the word, a part of it or the forbidden words. An "
+        "observer from the other team sees the card too, and can buzz it void. A guessed card "
+        "scores 1; skipping costs only time. The highest score after the last round wins.\n\n"
+        "With mode=voice you talk on a call. The cluegiver presses Enter for each guessed card, "
+        "and at time-up the observer confirms the count.\n\n"
+        "With mode=typed you type clues and guesses, and the server buzzes and scores."
+    )
+
+    min_seats = 4
+    max_seats = 20
+    out_of_turn = True
+    plays_on = True
+    opens_early = True
+    drop_in = True
+    table_defaults = {"rejoin": "name", "grace": 0}
+    queue_defaults = {}
+    content_kind = "deck"
+
+    def setup(self, table: Table) -> State:
+        state = State(table.options)
+        _update_roster(state, table)
+        take_stock(state, table)
+        return state
+
+    def seat_changed(self, state: State, seat: int, table: Table) -> None:
+        _update_roster(state, table)
+        if state.phase == "waiting":
+            # Since the last count, other tables may have dealt and decks may have been added.
+            take_stock(state, table)
+        phases.roster_changed(state, table)
+
+    def start(self, state: State, table: Table) -> None:
+        for team in TEAMS:
+            if len(state.roster.members(team)) < 2:
+                raise IllegalMove(f"Team {team} needs two players: the host can move one to it.")
+        take_stock(state, table)
+        phases.next_turn(state, table)
+
+    def apply(self, state: State, seat: int, action: Action, table: Table) -> None:
+        actions.apply(state, seat, action, table)
+
+    def deadline(self, state: State) -> float | None:
+        return state.due
+
+    def expire(self, state: State, table: Table) -> None:
+        phases.expire(state, table)
+
+    def check_chat(self, state: State, seat: int, text: str) -> None:
+        # Nobody else's chat is checked: a refusal would tell them what is on the card.
+        turn = state.turn
+        if turn.hand and seat in turn.holders and taboo_in(text, turn.hand):
+            raise IllegalMove("That has a word from the card in it, so it was not sent.")
+
+    def view(self, state: State, seat: int | None) -> View:
+        return View(
+            phase=state.phase,
+            options=state.options,
+            teams={team: _team_view(state, team) for team in TEAMS},
+            turn=None if state.phase in ("waiting", "over") else _turn_view(state, seat),
+            decks=list(state.stock.digests),
+            cards=state.stock.cards,
+            unseen=state.stock.unseen,
+        )
+
+    def waiting_on(self, state: State) -> list[int]:
+        turn, roster = state.turn, state.roster
+        match state.phase:
+            case "clueing" if state.options.mode == "typed":
+                return roster.online(turn.team)
+            case "ready" | "clueing":
+                return [seat for seat in turn.holders if seat == turn.cluegiver]
+            case "review":
+                return [seat for seat in turn.holders if seat == turn.observer]
+            case "held":
+                return [seat for seat in turn.holders if not roster.is_online(seat)]
+            case "stalled":
+                return [seat for team in roster.absent_teams() for seat in roster.members(team)]
+        return []
+
+    def moves(self, state: State, seat: int) -> list[Action]:
+        turn, card = state.turn, state.dealt
+        match state.phase:
+            case "ready" if seat == turn.cluegiver:
+                return [Begin(turn.number)]
+            case "clueing" if seat == turn.cluegiver:
+                return [Got(card), Skip(card)] if state.options.mode == "voice" else [Skip(card)]
+            case "clueing" if seat == turn.observer:
+                return [Buzz(card)]
+            case "review" if seat == turn.observer:
+                return [Confirm(turn.number)]
+        return []
+
+    def result(self, state: State) -> Result | None:
+        if state.phase != "over":
+            return None
+        teams, early = state.roster.teams, state.abandoned_by is not None
+        best = max(TEAMS, key=state.scores.__getitem__)
+        high, low = state.scores[best], state.scores[rival(best)]
+        if high == low:
+            winners, reason = [], f"{high} all"
+        else:
+            # No winners would read as a draw, so a team that has all left is named anyway.
+            winners = state.roster.members(best) or [s for s, t in enumerate(teams) if t == best]
+            reason = f"{high} to {low} for team {best}"
+        if early:
+            reason += f", as it stood when team {state.abandoned_by} went away"
+        return Result(winners, [state.scores[team] for team in teams], reason, forfeit=early)
+
+    def check_options(self, options: Options, shelf: Shelf) -> None:
+        choose_decks(options.deck, shelf.catalog())
+
+    def read_content(self, data: bytes) -> Content:
+        return read_deck(data)
+
+    def built_in_content(self) -> Mapping[str, Content]:
+        return built_in_decks()
+
+
+def _update_roster(state: State, table: Table) -> None:
+    roster = state.roster
+    roster.players = list(table.players)
+    for seat in range(len(roster.teams), len(roster.players)):
+        table.emit(Joined(seat, roster.admit(seat)))
+
+
+def _team_view(state: State, team: Team) -> TeamView:
+    seats = state.roster.members(team)
+    offline = [seat for seat in seats if not state.roster.is_online(seat)]
+    return TeamView(seats, offline, state.scores[team])
+
+
+def _turn_view(state: State, seat: int | None) -> TurnView:
+    turn = state.turn
+    return TurnView(
+        number=turn.number,
+        round=turn.round,
+        team=turn.team,
+        cluegiver=turn.cluegiver,
+        observer=turn.observer,
+        tally=turn.tally,
+        reserve_s=float(turn.reserve_s),
+        card_number=state.dealt,
+        card=turn.hand if seat in turn.holders else None,
+        played=list(turn.played) if state.phase == "review" else [],
+    )

@@ -1,0 +1,104 @@
+"""What the server knows of a game of Taboo."""
+
+from collections.abc import Collection
+
+from msgspec import Struct, field
+
+from gamenight import Context, Player
+
+from .decks import Card
+from .messages import TEAMS, Options, Phase, Played, Team
+
+Table = Context[Options]
+
+
+def rival(team: Team) -> Team:
+    return "B" if team == "A" else "A"
+
+
+class Roster(Struct):
+    """Who is on which team, and whose turn it is to give clues."""
+
+    players: list[Player] = []
+    teams: list[Team] = []  # by seat
+    rota: list[int] = []  # all seats; those who have waited longest to give clues come first
+
+    def members(self, team: Team) -> list[int]:
+        return [
+            seat
+            for seat, own in enumerate(self.teams)
+            if own == team and not self.players[seat].left
+        ]
+
+    def is_online(self, seat: int) -> bool:
+        return self.players[seat].online and not self.players[seat].left
+
+    def online(self, team: Team) -> list[int]:
+        return [seat for seat in self.members(team) if self.is_online(seat)]
+
+    def absent_teams(self) -> list[Team]:
+        return [team for team in TEAMS if not self.online(team)]
+
+    def admit(self, seat: int) -> Team:
+        team = min(TEAMS, key=lambda team: len(self.online(team)))
+        self.teams.append(team)
+        self.rota.append(seat)
+        return team
+
+    def rotate(self, team: Team, excluded: Collection[int]) -> int | None:
+        """The team's next cluegiver. Whoever is offline keeps their place at the front."""
+        online = self.online(team)
+        for seat in self.rota:
+            if seat in online and seat not in excluded:
+                self.rota.remove(seat)
+                self.rota.append(seat)
+                return seat
+        return None
+
+
+class Stock(Struct, frozen=True):
+    """The decks that a table plays with."""
+
+    digests: dict[str, str] = {}  # by name
+    cards: int = 0
+    unseen: int = 0
+
+
+class Turn(Struct):
+    number: int
+    reserve_s: float  # on the clock, not counting the stretch that runs until `State.due`
+    cluegiver: int | None = None
+    observer: int | None = None
+    passed_over: list[int] = []
+    hand: Card | None = None
+    played: list[Played] = []
+
+    @property
+    def round(self) -> int:
+        return (self.number + 1) // 2
+
+    @property
+    def team(self) -> Team:
+        return "A" if self.number % 2 else "B"
+
+    @property
+    def holders(self) -> list[int]:
+        """The seats that see the card."""
+        return [seat for seat in (self.cluegiver, self.observer) if seat is not None]
+
+    @property
+    def tally(self) -> int:
+        return sum(card.outcome == "guessed" for card in self.played)
+
+
+class State(Struct):
+    options: Options
+    phase: Phase = "waiting"
+    due: float | None = None
+    roster: Roster = field(default_factory=Roster)
+    scores: dict[Team, int] = field(default_factory=lambda: dict.fromkeys(TEAMS, 0))
+    turn: Turn = field(default_factory=lambda: Turn(0, 0))  # turn 0 is the waiting room
+    stock: Stock = field(default_factory=Stock)
+    dealt: int = 0  # so also the number of the card in hand
+    used_up: bool = False
+    abandoned_by: Team | None = None
