@@ -98,9 +98,12 @@ def _has_in_pieces(said: list[str], word: str) -> bool:
 
 
 def _alike(one: str, other: str) -> bool:
-    if one[0] != other[0]:
+    if len(one) > len(other):
+        one, other = other, one
+    # The cheap tests come first: a long clue is compared thousands of times.
+    if len(other) - len(one) > 3 or not other.startswith(one[:-2]):
         return False
-    return one == other or one in _singulars(other) or other in _singulars(one)
+    return one == other or one in _singulars(other)
 
 
 def _singulars(word: str) -> list[str]:
