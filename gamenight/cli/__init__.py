@@ -11,6 +11,7 @@ COMMANDS = {
     "serve": "gamenight.cli.serve:serve",
     "status": "gamenight.cli.status:status",
     "watch": "gamenight.gateways.terminal.watch:watch",
+    "level": "gamenight.cli.level:level",
     "broker": "gamenight.broker.main:broker",
     "engine": "gamenight.services.engine.main:engine",
     "lobby": "gamenight.services.lobby.main:lobby",

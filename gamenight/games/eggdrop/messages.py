@@ -1,0 +1,153 @@
+"""Eggdrop on the wire: options, actions, the view and events."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from gamenight import Tagged
+
+from .level import Rows
+
+MAX_TILTS = 100  # in one action
+MAX_NAME_CHARS = 200
+
+Phase = Literal["loading", "picking", "playing", "scoring", "over"]
+
+
+class Options(Struct, frozen=True):
+    level: Annotated[
+        str, Meta(max_length=MAX_NAME_CHARS, description="a level's name or number; none: pick one")
+    ] = ""
+    seconds: Annotated[int, Meta(ge=5, le=86_400, description="the time limit of a race")] = 300
+
+
+class Pick(Tagged, frozen=True):
+    level: Annotated[str, Meta(min_length=1, max_length=MAX_NAME_CHARS)]
+
+
+class Tilt(Tagged, frozen=True):
+    moves: Annotated[str, Meta(min_length=1, max_length=MAX_TILTS)]
+
+
+class Undo(Tagged, frozen=True):
+    pass
+
+
+class Restart(Tagged, frozen=True):
+    pass
+
+
+class Hint(Tagged, frozen=True):
+    pass
+
+
+class Done(Tagged, frozen=True):
+    """Stop here, and keep the score."""
+
+
+Action = Pick | Tilt | Undo | Restart | Hint | Done
+
+
+class Record(Struct, frozen=True):
+    score: int
+    holder: str
+
+
+class Listing(Struct, frozen=True):
+    name: str
+    summary: str
+    par: int | None
+    record: Record | None
+
+
+class Board(Struct, frozen=True):
+    rows: Rows
+    moves: str
+    moves_left: int | None
+    score: int
+    ended: bool  # no eggs or no moves are left
+
+
+class Racer(Struct, frozen=True):
+    seat: int
+    finished: bool
+    moves: str | None  # hidden, like the score, until the race is over
+    score: int | None
+
+
+class View(Struct, frozen=True):
+    phase: Phase
+    picker: int | None = None
+    levels: list[Listing] = []  # while picking
+    level: Listing | None = None
+    board: Board | None = None  # a race's spectators see the level as it starts
+    racers: list[Racer] = []  # none when playing alone
+
+
+class Began(Tagged, frozen=True):
+    level: str
+    seconds: int | None  # of a race
+
+
+class NoSuchLevel(Tagged, frozen=True):
+    level: str
+
+
+class Tilted(Tagged, frozen=True):
+    """The frames are not sent: they follow from the rows before and the moves."""
+
+    seat: int
+    before: Rows
+    moves: str
+    dropped: int  # moves that came after the end
+    moved: bool
+    nested: int
+    fried: int
+    points: int
+
+
+class Undid(Tagged, frozen=True):
+    seat: int
+    moves: int
+
+
+class Thinking(Tagged, frozen=True):
+    seat: int
+
+
+class Hinted(Tagged, frozen=True):
+    seat: int
+    move: str | None  # None when no way to more points was found
+    score: int  # the total that it leads to
+    proved: bool
+
+
+class HintDropped(Tagged, frozen=True):
+    seat: int
+
+
+class Finished(Tagged, frozen=True):
+    seat: int
+
+
+class TimeUp(Tagged, frozen=True):
+    pass
+
+
+class NewRecord(Tagged, frozen=True):
+    seat: int
+    score: int
+
+
+Event = (
+    Began
+    | NoSuchLevel
+    | Tilted
+    | Undid
+    | Thinking
+    | Hinted
+    | HintDropped
+    | Finished
+    | TimeUp
+    | NewRecord
+)

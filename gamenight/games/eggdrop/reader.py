@@ -1,0 +1,208 @@
+"""Level files: the number of rows, the number of moves, the map, and then any notes."""
+
+import codecs
+import re
+import unicodedata
+from typing import NamedTuple
+
+from gamenight import Invalid
+
+from .level import EGG, EMOJI, HOLE, MAX_MOVES, MAX_SIDE, NEST, Level, counted
+
+MAX_FILE_BYTES = 2_000_000
+
+_OTHER_FORMATS = {
+    b"PK\x03\x04": "a spreadsheet, a document or a zip archive",
+    b"\xd0\xcf\x11\xe0": "a spreadsheet or a document",
+    b"%PDF": "a PDF",
+    b"{\\rtf": "rich text",
+}
+_NO_LIMIT = ("inf", "infinite", "infinity", "∞")
+_CONTROLS = re.compile(r"[\x00-\x08\x0e-\x19]")
+# Variation selectors, zero-width and direction marks, and the end-of-file mark of DOS.
+_INVISIBLE = re.compile("[\ufe00-\ufe0f\u200b-\u200f\u2060\ufeff\x1a]")
+_SPACES = re.compile("[\xa0\u2000-\u200a\u202f\u3000]")
+_TWO_TILES = re.compile(r"\S\S")
+
+_Alphabet = dict[str, str]  # from what is written to the tile that it stands for
+_ASCII: _Alphabet = {tile: tile for tile in [*EMOJI, HOLE]}
+_EMOJI: _Alphabet = {picture: tile for tile, picture in EMOJI.items()} | {HOLE: HOLE}
+
+
+class _Line(NamedTuple):
+    number: int
+    text: str
+
+    @property
+    def uncommented(self) -> str:
+        return self.text.partition("#")[0].rstrip()
+
+
+def read_level(data: bytes) -> tuple[Level, list[str]]:
+    """The level and any warnings; or raise `Invalid` with the place and the cause."""
+    lines = _lines(_decode(data))
+    said = (line for line in lines if line.uncommented)
+    first, second = next(said, None), next(said, None)
+    if first is None:
+        raise Invalid("line 1: there is no level here, only comments or blank lines.")
+    count = _number(first, "the number of rows")
+    if second is None:
+        raise Invalid(f"line {first.number + 1}: the file ends before the number of moves.")
+    moves = _move_limit(second)
+
+    body, alphabet = _body(lines[second.number :])
+    if not body:
+        raise Invalid(f"line {second.number + 1}: the file ends before the map.")
+    found = _map(body, alphabet, count)
+    _check_size(found)
+    rows = tuple(line.text.translate(str.maketrans(alphabet)) for line in found)
+
+    place = f"lines {found[0].number}-{found[-1].number}"
+    if not any(EGG in row for row in rows):
+        raise Invalid(f"{place}: the map has no egg ({EMOJI[EGG]}, or {EGG} in ASCII).")
+    warnings = []
+    if len(rows) != count:
+        warnings.append(
+            f"line {first.number}: says {counted(count, 'row')}, "
+            f"but the map has {len(rows)} ({place})."
+        )
+    if not any(NEST in row for row in rows):
+        warnings.append(f"{place}: the map has no empty nest, so nothing can score.")
+    if any(HOLE in row.strip() for row in rows) and not any(map(_TWO_TILES.search, rows)):
+        warnings.append(f"{place}: the space after each tile is a hole, which stops eggs.")
+    return Level(rows, moves), warnings
+
+
+def _decode(data: bytes) -> str:
+    if not data:
+        raise Invalid("line 1: the file is empty.")
+    for signature, what in _OTHER_FORMATS.items():
+        if data.startswith(signature):
+            raise Invalid(f"byte 1: this is {what}; save the level as plain text.")
+    if len(data) > MAX_FILE_BYTES:
+        raise Invalid(f"byte {MAX_FILE_BYTES + 1:,}: a level file has at most 2 MB.")
+    # Notes in a code page do no harm, and a bad byte in the map is an unknown tile.
+    return data.decode(_encoding(data), errors="replace")
+
+
+def _encoding(data: bytes) -> str:
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    # A level starts with ASCII characters, so UTF-16 with no mark shows in their zero bytes.
+    zeros = [byte == 0 for byte in data[:4]]
+    if zeros == [False, True, False, True]:
+        return "utf-16-le"
+    return "utf-16-be" if zeros == [True, False, True, False] else "utf-8"
+
+
+def _lines(text: str) -> list[_Line]:
+    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    text = text.rstrip("\0")
+    if control := _CONTROLS.search(text):
+        number = text.count("\n", 0, control.start()) + 1
+        raise Invalid(f"line {number}: this is binary data, not the text of a level.")
+    text = _SPACES.sub(HOLE, _INVISIBLE.sub("", text))
+    return [_Line(number, line.rstrip()) for number, line in enumerate(text.split("\n"), 1)]
+
+
+def _number(line: _Line, meaning: str) -> int:
+    word = line.uncommented.strip()
+    if not (word.isdecimal() and len(word) < 20):
+        raise Invalid(f"line {line.number}: expected {meaning}, but found {word[:20]!r}.")
+    return int(word)
+
+
+def _move_limit(line: _Line) -> int | None:
+    if line.uncommented.strip().lower() in _NO_LIMIT:
+        return None
+    moves = _number(line, "the number of moves, or inf")
+    if not 1 <= moves <= MAX_MOVES:
+        raise Invalid(
+            f"line {line.number}: a level has 1 to {MAX_MOVES:,} moves, or inf; not {moves:,}."
+        )
+    return moves
+
+
+def _body(lines: list[_Line]) -> tuple[list[_Line], _Alphabet]:
+    """The lines from the map's first on, without comments, and the alphabet of its first row."""
+    alphabet = _ASCII
+    for line in lines:
+        if any(picture in line.uncommented for picture in EMOJI.values()):
+            alphabet = _EMOJI
+            break
+        if _is_row(line.text, _ASCII):
+            break
+    if alphabet is _EMOJI:
+        kept = (line for line in lines if line.uncommented or not line.text)
+        lines = [_Line(line.number, line.uncommented) for line in kept]
+    start = next((index for index, line in enumerate(lines) if line.text), len(lines))
+    return lines[start:], alphabet
+
+
+def _map(body: list[_Line], alphabet: _Alphabet, count: int) -> list[_Line]:
+    """Rows are read while they are made of tiles. The stated count settles what is in doubt."""
+    end = next(
+        (at for at, line in enumerate(body) if line.text and not _is_row(line.text, alphabet)),
+        len(body),
+    )
+    if end == 0:
+        raise _unknown_tile(body[0], alphabet)
+    rows = [line for line in body[:end] if line.text]
+    gap = next((at for at in range(end) if not body[at].text), end)
+
+    if gap < count:
+        if len(rows) == count:
+            return rows  # the blank lines are only spacing
+        if count <= end and body[count - 1].text and not (count < end and body[count].text):
+            return body[:count]  # they are rows of holes
+    if end < len(body) and (gap == end or len(rows) < count):
+        rows_follow = end + 1 < len(body) and _is_row(body[end + 1].text, alphabet)
+        due = len(rows) < count
+        if (due and rows_follow and gap == end) or _is_spoilt_row(
+            body[end].text, rows[-1].text, alphabet, due
+        ):
+            raise _unknown_tile(body[end], alphabet)
+    return body[:gap]
+
+
+def _is_row(text: str, alphabet: _Alphabet) -> bool:
+    return bool(text) and alphabet.keys() >= set(text)
+
+
+def _is_spoilt_row(text: str, above: str, alphabet: _Alphabet, due: bool) -> bool:
+    """Tells a row with a wrong tile from a note, which may well mention a tile or two."""
+    marks = text.replace(HOLE, "")
+    tiles = sum(mark in alphabet for mark in marks)
+    opens_with_tile, same_width = marks[0] in alphabet, len(text) == len(above)
+    if 2 * tiles > len(marks):
+        return due or opens_with_tile or same_width
+    if not any(map(str.isalnum, marks)):
+        return due and (tiles > 0 or not marks.isascii())
+    return due and opens_with_tile and (same_width or marks[-1] in alphabet)
+
+
+def _unknown_tile(line: _Line, alphabet: _Alphabet) -> Invalid:
+    column, mark = next((n, mark) for n, mark in enumerate(line.text, 1) if mark not in alphabet)
+    advice = f"the tiles are {' '.join(alphabet).strip()}"
+    if mark == "\ufffd":
+        advice = "save the file as UTF-8"
+    elif mark == "?":
+        advice += " (emoji turn into ? unless a file is saved as UTF-8)"
+    elif mark in _ASCII or mark in _EMOJI:
+        advice = "a map is all emoji or all ASCII"
+    elif alphabet is _ASCII and " #" in line.text[:column].lstrip():
+        advice += ", and an ASCII row takes no comment"
+    name = "" if mark.isascii() else f" ({unicodedata.name(mark, f'U+{ord(mark):04X}').lower()})"
+    return Invalid(f"line {line.number}, column {column}: unknown tile {mark!r}{name}; {advice}.")
+
+
+def _check_size(rows: list[_Line]) -> None:
+    if len(rows) > MAX_SIDE:
+        raise Invalid(f"line {rows[MAX_SIDE].number}: a map has at most {MAX_SIDE} rows.")
+    for row in rows:
+        if len(row.text) > MAX_SIDE:
+            raise Invalid(
+                f"line {row.number}, column {MAX_SIDE + 1}: a row has at most {MAX_SIDE} tiles."
+            )

@@ -1,0 +1,261 @@
+"""The rules of Eggdrop: a puzzle for one, or a race on trays of their own for more."""
+
+from difflib import get_close_matches
+
+from gamenight import Content, Context, Game, IllegalMove, Invalid, Result, Shelf
+from gamenight.words import plain_text
+
+from .built_in import built_in_levels
+from .errands import FetchLevel, FindHint, KeepRecord, ListLevels, find_level
+from .level import Level, counted
+from .messages import (
+    Action,
+    Board,
+    Done,
+    Event,
+    Finished,
+    Hint,
+    Options,
+    Pick,
+    Racer,
+    Record,
+    Restart,
+    Thinking,
+    Tilt,
+    Tilted,
+    TimeUp,
+    Undid,
+    Undo,
+    View,
+)
+from .reader import read_level
+from .run import MAX_UNDO, Run
+from .state import State
+from .tray import MOVES, landed
+
+LAST_CHANCE_S = 60  # to undo a run that has ended short of clearing the level
+HINT_PATIENCE_S = 60  # after which a hint that never came may be asked for again
+
+
+class Rules(Game[Options, State, Action, View, Event]):
+    name = "eggdrop"
+    title = "Eggdrop"
+    summary = "tilt eggs into nests, alone or in a race"
+    rules = (
+        "Tilt the tray left, right, forward (up) or back (down). Every egg rolls until a wall, a "
+        "full nest, a stopped egg, a hole or the edge stops it. A tilt that moves nothing still "
+        "costs a move.\n\n"
+        "An empty nest takes one egg, for 10 points plus the moves left, this one included. A pan "
+        "takes any number of eggs, at -5 each. It ends when no eggs or no moves are left.\n\n"
+        "Alone, you can undo and ask for hints. In a race everyone has the same level on a tray of "
+        "their own, and sees the others' moves only when all have finished or time is up."
+    )
+    min_seats = 1
+    max_seats = 8
+    plays_on = True
+    table_defaults = {"grace": 0}
+    queue_defaults = {}
+    content_kind = "level"
+
+    def setup(self, table: Context[Options]) -> State:
+        wanted = table.options.level
+        table.send(FetchLevel(plain_text(wanted)) if wanted else ListLevels())
+        racing = sum(not player.left for player in table.players) > 1
+        return State(len(table.players), racing, _picker(table))
+
+    def apply(self, state: State, seat: int, action: Action, table: Context[Options]) -> None:
+        if isinstance(action, Pick):
+            if state.phase != "picking":
+                raise IllegalMove("The level has been picked already.")
+            _fetch(state, plain_text(action.level), table)
+            return
+        if state.phase != "playing":
+            raise IllegalMove("Pick a level first.")
+        if state.racing and isinstance(action, Undo | Restart | Hint):
+            raise IllegalMove("A race has no undo, restart or hint.")
+        match action:
+            case Tilt():
+                _tilt(state, seat, action.moves, table)
+            case Undo() | Restart():
+                _take_back(state, seat, action, table)
+            case Hint():
+                _ask_for_hint(state, seat, table)
+            case Done():
+                if not state.runs[seat].moves:
+                    raise IllegalMove("Make a move first.")
+                _finish(state, seat, table)
+
+    def view(self, state: State, seat: int | None) -> View:
+        if not state.runs:
+            picker = state.picker if state.phase == "picking" else None
+            return View(state.phase, picker, state.levels)
+        run = next(iter(state.runs.values()))
+        racers = []
+        if state.racing:
+            run = state.runs[seat] if seat in state.runs else Run(run.level)
+            racers = [_racer(state, other) for other in state.runs]
+        board = Board(run.rows(), run.moves, run.moves_left, run.score, run.ended)
+        return View(state.phase, level=state.level, board=board, racers=racers)
+
+    def waiting_on(self, state: State) -> list[int]:
+        if state.phase == "playing":
+            return [seat for seat in state.runs if seat not in state.finished]
+        return [state.picker] if state.phase == "picking" else []
+
+    def moves(self, state: State, seat: int) -> list[Action]:
+        if state.phase == "picking":
+            return [Pick(level.name) for level in state.levels]
+        run = state.runs[seat]
+        moves: list[Action] = [] if run.ended else [Tilt(move) for move in MOVES]
+        if run.moves:
+            moves.append(Done())
+        if run.history:
+            moves.append(Undo())
+        if not state.racing:
+            if run.moves:
+                moves.append(Restart())
+            if not run.ended and state.hint_asked_at is None:
+                moves.append(Hint())
+        return moves
+
+    def result(self, state: State) -> Result | None:
+        if state.phase != "over":
+            return None
+        scores = [state.runs[s].score if s in state.runs else 0 for s in range(state.seats)]
+        leaders = state.leaders()
+        if not (leaders and state.level):
+            return Result([], scores, "everyone left", forfeit=True)
+        reason = f"{counted(scores[leaders[0]], 'point')} on {state.level.name}"
+        if not state.racing:
+            return Result(leaders if scores[leaders[0]] > 0 else [], scores, reason)
+        if len(leaders) == len(state.runs) > 1:
+            return Result([], scores, f"everyone has {reason}")
+        unopposed = len(state.runs) - len(state.gave_up) == 1
+        return Result(leaders, scores, reason, forfeit=unopposed)
+
+    def deadline(self, state: State) -> float | None:
+        return state.deadline
+
+    def expire(self, state: State, table: Context[Options]) -> None:
+        if state.phase == "picking":
+            _fetch(state, state.levels[0].name, table)
+            return
+        if state.racing:
+            table.emit(TimeUp())
+        _end(state, table)
+
+    def seat_changed(self, state: State, seat: int, table: Context[Options]) -> None:
+        state.picker = _picker(table)
+        if state.phase in ("loading", "picking"):
+            if all(player.left for player in table.players):
+                state.phase, state.deadline = "over", None
+        elif table.players[seat].left and seat in self.waiting_on(state):
+            if not state.runs[seat].ended:
+                state.gave_up.add(seat)
+            _finish(state, seat, table)
+
+    def check_options(self, options: Options, shelf: Shelf) -> None:
+        catalog = shelf.catalog()
+        if options.level and find_level(options.level, catalog) is None:
+            close = get_close_matches(options.level, catalog, n=1)
+            advice = f"Did you mean {close[0]}?" if close else "Leave it out to pick from a list."
+            raise Invalid(f"There is no level called {options.level[:40]!r}. {advice}")
+
+    def read_content(self, data: bytes) -> Content:
+        level, warnings = read_level(data)
+        return Content(level, level.summary, warnings)
+
+    def built_in_content(self) -> dict[str, Content]:
+        return {name: Content(level, level.summary) for name, level in built_in_levels().items()}
+
+
+def _picker(table: Context[Options]) -> int:
+    """The host, unless someone else is better placed to answer."""
+
+    def absence(seat: int) -> tuple[bool, ...]:
+        player = table.players[seat]
+        return player.left, not player.online, seat != table.host
+
+    return min(range(len(table.players)), key=absence)
+
+
+def _racer(state: State, seat: int) -> Racer:
+    if state.phase == "playing":
+        return Racer(seat, seat in state.finished, None, None)
+    return Racer(seat, seat in state.finished, state.runs[seat].moves, state.runs[seat].score)
+
+
+def _fetch(state: State, level: str, table: Context[Options]) -> None:
+    state.phase, state.deadline = "loading", None
+    table.send(FetchLevel(level))
+
+
+def _tilt(state: State, seat: int, moves: str, table: Context[Options]) -> None:
+    run = state.runs[seat]
+    if not moves or moves.strip(MOVES):
+        raise IllegalMove("A tilt is l, r, f or b.")
+    _refuse_if_ended(run)
+    rows, position, score = run.rows(), run.position, run.score
+    made = run.play(moves)
+    moved = run.position != position or any(any(run.tray.roll(position, m)) for m in set(made))
+    nested, fried = landed(position, run.position)
+    tilted = Tilted(
+        seat, rows, made, len(moves) - len(made), moved, nested, fried, run.score - score
+    )
+    table.emit(tilted, to=[seat] if state.racing else None)
+    if not run.ended:
+        return
+    if state.racing or run.cleared or run.score == run.level.par:
+        _finish(state, seat, table)
+    else:
+        # The fatal move is the one that a player most wants back.
+        state.deadline = table.now + LAST_CHANCE_S
+
+
+def _take_back(state: State, seat: int, action: Undo | Restart, table: Context[Options]) -> None:
+    run = state.runs[seat]
+    made = len(run.moves)
+    if not made:
+        raise IllegalMove("There is no move to take back.")
+    if isinstance(action, Restart):
+        run.restart()
+    elif run.history:
+        run.undo()
+    else:
+        raise IllegalMove(f"Undo goes back {MAX_UNDO:,} moves at most; restart goes all the way.")
+    state.deadline = None
+    table.emit(Undid(seat, made - len(run.moves)))
+
+
+def _ask_for_hint(state: State, seat: int, table: Context[Options]) -> None:
+    run = state.runs[seat]
+    _refuse_if_ended(run)
+    if state.hint_asked_at is not None and table.now < state.hint_asked_at + HINT_PATIENCE_S:
+        raise IllegalMove("A hint is on its way already.")
+    state.hint_asked_at = table.now
+    table.send(FindHint(seat, table.now, run.moves, Level(run.rows(), run.moves_left)))
+    table.emit(Thinking(seat))
+
+
+def _refuse_if_ended(run: Run) -> None:
+    if run.ended:
+        eggs, _ = run.position
+        raise IllegalMove(f"No {'moves' if eggs else 'eggs'} are left: undo, restart or done.")
+
+
+def _finish(state: State, seat: int, table: Context[Options]) -> None:
+    state.finished.add(seat)
+    if state.racing and seat not in state.gave_up:
+        table.emit(Finished(seat))
+    if state.finished >= state.runs.keys():
+        _end(state, table)
+
+
+def _end(state: State, table: Context[Options]) -> None:
+    state.phase, state.deadline = "over", None
+    leaders = state.leaders()
+    if leaders and (score := state.runs[leaders[0]].score) > 0:
+        # The result waits for the answer, so that a new record is news within the game.
+        state.phase = "scoring"
+        record = Record(score, table.players[leaders[0]].name)
+        table.send(KeepRecord(state.digest, leaders[0], record))

@@ -1,0 +1,48 @@
+"""One level played with no server: the same rules, with their errands run on the spot."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from gamenight import Lookup, Player
+from gamenight.game import AnyGame
+from gamenight.match import Emitted, Match
+
+from .level import Level
+from .messages import Action, Event, NewRecord, Options
+
+
+class _OneLevel:
+    """A shelf that keeps no records."""
+
+    def __init__(self, name: str, level: Level) -> None:
+        self._name, self._level = name, level
+
+    def catalog(self) -> Mapping[str, str]:
+        return {self._name: self._name}
+
+    def content(self, digest: str, kind: object) -> Any:
+        return self._level
+
+    def recall(self) -> Mapping[str, Any]:
+        return {}
+
+    def remember(self, values: Mapping[str, Any]) -> None:
+        pass
+
+
+class Solo:
+    def __init__(self, game: AnyGame, name: str, level: Level) -> None:
+        self._shelf = _OneLevel(name, level)
+        self.match = Match(game, Options(level="1"), b"", [Player("You")])
+        self.match.start()
+        self.run_errands()
+
+    def act(self, action: Action) -> list[Event]:
+        return [event for event, _ in self.match.act(0, action)]
+
+    def run_errands(self) -> list[Event]:
+        emitted: list[Emitted] = []
+        for number, errand in list(self.match.errands.items()):
+            answer = errand.run(self._shelf) if isinstance(errand, Lookup) else errand.run()
+            emitted += self.match.deliver(number, answer)
+        return [event for event, _ in emitted if not isinstance(event, NewRecord)]

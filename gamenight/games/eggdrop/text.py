@@ -1,0 +1,186 @@
+"""Eggdrop on a terminal."""
+
+from wcwidth import wcswidth
+
+from gamenight import InvalidMove, Scene, Text
+from gamenight.words import name_key
+
+from .commands import WORDS, read_command
+from .errands import MAX_LISTED
+from .level import counted
+from .messages import (
+    MAX_NAME_CHARS,
+    Action,
+    Began,
+    Board,
+    Event,
+    Finished,
+    HintDropped,
+    Hinted,
+    Listing,
+    NewRecord,
+    NoSuchLevel,
+    Pick,
+    Racer,
+    Thinking,
+    Tilted,
+    TimeUp,
+    Undid,
+    View,
+)
+from .pictures import animation, legend, picture
+
+_WAYS = {"l": "left", "r": "right", "f": "up", "b": "down"}
+_MOVES_SHOWN = 30
+
+
+class EggdropText(Text[Action, View, Event]):
+    words = WORDS
+    help = (
+        "Tilt with l, r, f (up) or b (down), or with left, right, up, down; several fit on a line, "
+        "as lfr. done stops early and keeps your score. Alone, you also have undo, restart and "
+        "hint. Pick a level by its number or its name."
+    )
+
+    def parse(self, line: str, view: View, scene: Scene) -> Action:
+        if view.board:
+            return read_command(line, view.board.moves_left)
+        if view.phase != "picking":
+            raise InvalidMove("The level is not here yet.")
+        known = {name_key(level.name): level.name for level in view.levels}
+        known |= {str(number): level.name for number, level in enumerate(view.levels, 1)}
+        if name := known.get(name_key(line)):
+            return Pick(name)
+        if len(view.levels) == MAX_LISTED and 0 < len(line.strip()) <= MAX_NAME_CHARS:
+            return Pick(line.strip())
+        raise InvalidMove(f"Pick a level by its number, 1-{len(view.levels)}, or by its name.")
+
+    def draw(self, view: View, scene: Scene) -> str:
+        if view.phase == "picking":
+            return _picker(view.levels, scene)
+        if not (view.board and view.level):
+            return ""
+        board = view.board
+        lines = [_heading(view.level, scene), picture(board.rows, scene)]
+        if not board.moves:
+            lines.append(legend(board.rows, scene))
+        if not view.racers or any(racer.seat == scene.seat for racer in view.racers):
+            lines.append(_progress(board))
+        if view.phase == "playing":
+            finished = sum(racer.finished for racer in view.racers)
+            lines += [f"Finished: {finished} of {len(view.racers)}."] if view.racers else []
+        else:
+            lines += _standings(view.racers, scene)
+        return "\n".join(lines)
+
+    def tell(self, event: Event, scene: Scene) -> str:
+        match event:
+            case Began(seconds=None):
+                return ""
+            case Began():
+                return f"The race is on: {event.level}, in {event.seconds} seconds."
+            case NoSuchLevel():
+                return f"There is no level called {event.level}."
+            case Tilted():
+                return _tilted(event, scene)
+            case Undid():
+                return f"{scene.who(event.seat)} took back {counted(event.moves, 'move')}."
+            case Thinking():
+                return "Looking for a hint..."
+            case Hinted():
+                return scene.paint(_hinted(event), "cyan")
+            case HintDropped():
+                return "The hint came too late: the tray has changed."
+            case Finished():
+                return f"{scene.who(event.seat)} finished."
+            case TimeUp():
+                return "Time is up."
+            case NewRecord():
+                news = f"{scene.who(event.seat)} set a record for this level: {event.score}!"
+                return scene.paint(news, "green")
+
+    def prompt(self, view: View, scene: Scene) -> str:
+        if not scene.moves:
+            return ""
+        if not view.board:
+            return f"pick a level, 1-{len(view.levels)}"
+        if view.board.ended:
+            return "undo, restart, or done to keep this score"
+        tilt = "tilt with l, r, f (up), b (down)"
+        if not view.racers:
+            return f"{tilt}; or undo, hint, restart, done"
+        clock = "" if scene.time_left_s is None else f" ({scene.time_left_s:.0f} s left)"
+        return f"{tilt}; or done{clock}"
+
+    def frames(self, event: Event, scene: Scene) -> list[str]:
+        return animation(event.before, event.moves, scene) if isinstance(event, Tilted) else []
+
+
+def _picker(levels: list[Listing], scene: Scene) -> str:
+    table = [("  #", "Level", "Size", "Par", "Record")]
+    for number, level in enumerate(levels, 1):
+        size = level.summary.replace("any number of moves", "no limit")
+        par = "" if level.par is None else str(level.par)
+        record = f"{level.record.score} {level.record.holder}" if level.record else ""
+        table.append((f"{number:3}", _cut(level.name, 20), size, par, record))
+    widths = [max(map(wcswidth, column)) for column in zip(*table, strict=True)]
+    lines = [_cut("  ".join(map(_pad, row, widths)).rstrip(), scene.width) for row in table]
+    return "\n".join([scene.paint(lines[0], "bold"), *lines[1:]])
+
+
+def _heading(level: Listing, scene: Scene) -> str:
+    parts = [scene.paint(_cut(level.name, 24), "bold")]
+    if level.par is not None:
+        parts.append(f"Par: {level.par}")
+    if level.record:
+        parts.append(f"Record: {level.record.score} by {level.record.holder}")
+    return "   ".join(parts)
+
+
+def _progress(board: Board) -> str:
+    left = "no limit" if board.moves_left is None else board.moves_left
+    return f"Moves: {_recent(board.moves)}   Moves left: {left}   Points: {board.score}"
+
+
+def _standings(racers: list[Racer], scene: Scene) -> list[str]:
+    width = max((wcswidth(scene.names[racer.seat]) for racer in racers), default=0)
+    return [
+        f"{_pad(scene.names[racer.seat], width)}  {racer.score:4}  {_recent(racer.moves or '')}"
+        for racer in sorted(racers, key=lambda racer: -(racer.score or 0))
+    ]
+
+
+def _tilted(event: Tilted, scene: Scene) -> str:
+    outcome = [] if event.moved else ["nothing moved"]
+    if event.nested:
+        outcome.append(scene.paint(f"{counted(event.nested, 'egg')} nested", "green"))
+    if event.fried:
+        outcome.append(scene.paint(f"{counted(event.fried, 'egg')} fried", "red"))
+    if event.nested or event.fried:
+        outcome.append(f"{event.points:+} points")
+    told = f"{scene.who(event.seat)} tilted {_WAYS.get(event.moves) or _recent(event.moves)}"
+    told += f": {', '.join(outcome)}." if outcome else "."
+    return f"{told} Moves past the end were dropped." if event.dropped else told
+
+
+def _hinted(event: Hinted) -> str:
+    if event.move is None:
+        found = "there are no more points to win" if event.proved else "no more points were found"
+        return f"Hint: {found} from here."
+    worth = "the best from here" if event.proved else "the best found before the search limit"
+    total = counted(event.score, "point")
+    return f"Hint: tilt {_WAYS[event.move]} ({event.move}). It leads to {total}, {worth}."
+
+
+def _recent(moves: str) -> str:
+    return f"...{moves[-_MOVES_SHOWN:]}" if len(moves) > _MOVES_SHOWN else moves or "none"
+
+
+def _pad(text: str, columns: int) -> str:
+    return text + " " * (columns - wcswidth(text))
+
+
+def _cut(text: str, columns: int) -> str:
+    while wcswidth(text) > columns:
+        text = text[:-1]
+    return text
