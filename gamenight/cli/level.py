@@ -137,7 +137,7 @@ class _Console:
                 import readline  # noqa: F401
         self.draw()
         while self.match.result() is None:
-            click.echo(f"Your turn: {self.text.prompt(self.match.view(0), self.scene)}")
+            click.echo(f"Your turn: {self.text.prompt(self.solo.view(), self.scene)}")
             try:
                 if not self._obey(input("> ")):
                     return
@@ -155,7 +155,7 @@ class _Console:
         self._tell(self.solo.run_errands())
 
     def draw(self) -> None:
-        board = self.text.draw(self.match.view(0), self.scene)
+        board = self.text.draw(self.solo.view(), self.scene)
         if board != self.drawn:
             click.echo(board)
         self.drawn = board
@@ -174,7 +174,7 @@ class _Console:
         elif word not in self.text.words and (meant := near_miss(word, _PROMPT_WORDS)):
             raise InvalidMove(f"Did you mean {meant}?")
         else:
-            self.act(self.text.parse(line, self.match.view(0), self.scene))
+            self.act(self.text.parse(line, self.solo.view(), self.scene))
         return True
 
     def _tell(self, events: Iterable[Event]) -> None:

@@ -20,9 +20,7 @@ DIRECTIONS = {
     "down": "b",
     "forward": "f",
     "back": "b",
-    "forwards": "f",
     "backward": "b",
-    "backwards": "b",
 }
 WORDS = (*COMMANDS, *DIRECTIONS)
 

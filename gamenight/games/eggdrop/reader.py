@@ -10,6 +10,7 @@ from gamenight import Invalid
 from .level import EGG, EMOJI, HOLE, MAX_MOVES, MAX_SIDE, NEST, Level, counted
 
 MAX_FILE_BYTES = 2_000_000
+MAX_LINES = 20_000
 
 _OTHER_FORMATS = {
     b"PK\x03\x04": "a spreadsheet, a document or a zip archive",
@@ -103,6 +104,8 @@ def _lines(text: str) -> list[_Line]:
     if control := _CONTROLS.search(text):
         number = text.count("\n", 0, control.start()) + 1
         raise Invalid(f"line {number}: this is binary data, not the text of a level.")
+    if text.count("\n") > MAX_LINES:
+        raise Invalid(f"line {MAX_LINES + 1}: a level file has at most {MAX_LINES:,} lines.")
     text = _SPACES.sub(HOLE, _INVISIBLE.sub("", text))
     return [_Line(number, line.rstrip()) for number, line in enumerate(text.split("\n"), 1)]
 
@@ -173,6 +176,9 @@ def _is_row(text: str, alphabet: _Alphabet) -> bool:
 
 def _is_spoilt_row(text: str, above: str, alphabet: _Alphabet, due: bool) -> bool:
     """Tells a row with a wrong tile from a note, which may well mention a tile or two."""
+    before_comment = text.partition(" #")[0].strip()
+    if len(before_comment) > 1 and _is_row(before_comment, alphabet):
+        return True
     marks = text.replace(HOLE, "")
     tiles = sum(mark in alphabet for mark in marks)
     opens_with_tile, same_width = marks[0] in alphabet, len(text) == len(above)

@@ -3,16 +3,18 @@
 from collections.abc import Mapping
 from typing import Any
 
+from msgspec.structs import replace
+
 from gamenight import Lookup, Player
 from gamenight.game import AnyGame
 from gamenight.match import Emitted, Match
 
 from .level import Level
-from .messages import Action, Event, NewRecord, Options
+from .messages import Action, Event, NewRecord, Options, View
 
 
 class _OneLevel:
-    """A shelf that keeps no records."""
+    """A shelf that keeps no records, so `Solo` shows none."""
 
     def __init__(self, name: str, level: Level) -> None:
         self._name, self._level = name, level
@@ -36,6 +38,10 @@ class Solo:
         self.match = Match(game, Options(level="1"), b"", [Player("You")])
         self.match.start()
         self.run_errands()
+
+    def view(self) -> View:
+        view: View = self.match.view(0)
+        return replace(view, level=view.level and replace(view.level, record=None))
 
     def act(self, action: Action) -> list[Event]:
         return [event for event, _ in self.match.act(0, action)]

@@ -13,9 +13,9 @@ from msgspec import Struct
 from .level import MAX_MOVES, Level
 from .tray import MOVES, Position, Tray, landed, points
 
-# A unit of work is one frame on a small tray: about a microsecond.
-HINT_WORK = 2_000_000
-SOLVE_WORK = 15_000_000
+# A unit of work is one frame on a small tray; larger trays are charged more.
+HINT_WORK = 4_000_000
+SOLVE_WORK = 30_000_000
 _TILT_WORK = 4  # scoring and storing a position, in frames
 _CELLS_PER_UNIT = 2500
 
