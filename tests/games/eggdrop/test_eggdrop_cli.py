@@ -33,11 +33,11 @@ def test_the_end_of_input_ends_the_game():
     assert result.stdout.isascii() and "Final score: 14, in 1 move." in result.stdout
 
 
-def test_solve_says_whether_it_has_a_proof(tmp_path):
-    hard = tmp_path / "hard.txt"
-    hard.write_text("20\n50\n" + "\n".join(("0..#...O...." * 3)[n:][:16] for n in range(20)))
+def test_solve_says_whether_it_has_a_proof(monkeypatch):
     assert level("solve", "corner").stdout == "Best score: 13\nMoves: rb\nProved best.\n"
-    assert "limit was reached" in level("solve", hard, "--effort", "0.001").stdout
+    monkeypatch.setattr("gamenight.cli.level.SOLVE_WORK", 500)
+    assert "limit was reached" in level("solve", "half-dozen").stdout
+    assert json.loads(level("solve", "half-dozen", "--effort", 100, "--json").stdout)["proved"]
 
 
 @pytest.mark.parametrize("command", ["play", "solve"])
