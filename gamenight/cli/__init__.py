@@ -13,6 +13,7 @@ COMMANDS = {
     "watch": "gamenight.gateways.terminal.watch:watch",
     "battle": "gamenight.cli.battle:battle",
     "deck": "gamenight.cli.deck:deck",
+    "level": "gamenight.cli.level:level",
     "broker": "gamenight.broker.main:broker",
     "engine": "gamenight.services.engine.main:engine",
     "lobby": "gamenight.services.lobby.main:lobby",
