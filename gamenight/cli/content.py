@@ -31,6 +31,10 @@ def game_taking(kind: str) -> AnyGame:
     raise NotFound(f"No installed game takes a {kind}.")
 
 
+def shown_path(path: Path) -> str:
+    return plain_text(click.format_filename(path))
+
+
 def read_file(kind: str, path: Path) -> tuple[bytes, Content]:
     """Every refusal names the file."""
     try:
@@ -40,9 +44,9 @@ def read_file(kind: str, path: Path) -> tuple[bytes, Content]:
             raise Invalid(f"the file is over {MAX_FILE_BYTES // 2**20} MiB.")
         return data, game_taking(kind).read_content(data)
     except OSError as error:
-        raise Invalid(f"{plain_text(str(path))}: {error.strerror}.") from None
+        raise Invalid(f"{shown_path(path)}: cannot be read: {error.strerror}.") from None
     except Invalid as error:
-        raise Invalid(f"{plain_text(str(path))}: {error}") from None
+        raise Invalid(f"{shown_path(path)}: {error}") from None
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,7 @@ from pathlib import Path
 import click
 import msgspec
 
-from ..errands import Content
-from ..errors import Invalid
-from ..games.taboo.decks import MAX_FILE_BYTES, read_deck
-from ..words import plain_text
+from .content import add_server_commands, read_file, shown_path
 
 
 @click.group()
@@ -24,7 +21,7 @@ def deck() -> None:
 @click.option("--json", "as_json", is_flag=True, help="Print the cards and warnings as JSON.")
 def check(file: Path, as_json: bool) -> None:
     """Show the cards that FILE holds, and what is doubtful in it. Needs no server."""
-    content = _read(file)
+    _, content = read_file("deck", file)
     if as_json:
         cards = msgspec.to_builtins(content.value)
         report = json.dumps({"cards": cards, "warnings": content.warnings}, ensure_ascii=False)
@@ -36,18 +33,7 @@ def check(file: Path, as_json: bool) -> None:
     doubts = {0: "no warnings", 1: "1 warning"}.get(count, f"{count:,} warnings")
     lines = [f"{card.word}: {', '.join(card.forbidden)}" for card in content.value]
     lines += ["", *(f"Warning: {warning}" for warning in content.warnings)]
-    click.echo("\n".join([*lines, f"{_shown(file)}: {content.summary}, {doubts}."]))
+    click.echo("\n".join([*lines, f"{shown_path(file)}: {content.summary}, {doubts}."]))
 
 
-def _read(file: Path) -> Content:
-    try:
-        with file.open("rb") as stream:
-            return read_deck(stream.read(MAX_FILE_BYTES + 1))
-    except OSError as error:
-        raise Invalid(f"{_shown(file)}: cannot be read: {error.strerror}.") from None
-    except Invalid as error:
-        raise Invalid(f"{_shown(file)}: {error}") from None
-
-
-def _shown(file: Path) -> str:
-    return plain_text(click.format_filename(file))
+add_server_commands(deck, "deck")

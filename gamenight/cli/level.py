@@ -24,6 +24,7 @@ from ..games.eggdrop.solver import SOLVE_WORK
 from ..games.eggdrop.solver import solve as solve_level
 from ..text import Scene
 from ..words import near_miss, plain_text
+from .content import add_server_commands
 
 FRAME_S = 0.07
 _PROMPT_WORDS = ("help", "rules", "board", "quit", "exit", "leave")
@@ -32,6 +33,9 @@ _PROMPT_WORDS = ("help", "rules", "board", "quit", "exit", "leave")
 @click.group()
 def level() -> None:
     """Play and solve Eggdrop levels."""
+
+
+add_server_commands(level, "level")
 
 
 @level.command()

@@ -21,6 +21,8 @@ class Join(Message, frozen=True):
 
 
 class Create(Join, frozen=True, kw_only=True):
+    """Make the table and join it. With the services' key and no name, only make it."""
+
     game: Line
     options: dict[str, Any] = {}
     listed: bool = True

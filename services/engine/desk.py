@@ -7,12 +7,14 @@ from gamenight.wire.base import Done, Message
 from gamenight.wire.table import Command, Create, Delta, Detach, Join, Order, Watch
 from gamenight.words import clean_name
 
-from ..store.records import Hold, Offline, Online
+from ..store.records import Hold, Offline, Online, Tick
 from .admission import admit, admit_newcomer
 from .audiences import missed
 from .deltas import public_delta, seat_delta
 from .live import DISPLACED, NO_SEAT, Holder, LiveTable
 from .roster import Seat
+
+CODE_TAKEN = "That table code is taken."
 
 
 def answer(live: LiveTable, sender: str, request: Message, keys: Keys) -> Message:
@@ -25,6 +27,12 @@ def answer(live: LiveTable, sender: str, request: Message, keys: Keys) -> Messag
                     raise NotFound(NO_SEAT)
                 live.record(admit(table, seat, request.do, keys), seat, request.id)
             return Done(seat.done[request.id])
+        case Create(name=""):
+            if not table.head and not table.roster.seats:
+                live.record(Tick(), None, request.id)
+            if request.id not in table.orders_done:
+                raise Conflict(CODE_TAKEN)
+            return public_delta(table, live.now(), [], live.info)
         case Join():
             return _join(live, sender, request, keys.token_hash(request.token))
         case Detach():
@@ -52,8 +60,8 @@ def _seat_of(live: LiveTable, token_hash: bytes) -> Seat:
 def _join(live: LiveTable, sender: str, join: Join, token_hash: bytes) -> Delta:
     table = live.table
     if join.name and not table.roster.by_token(token_hash) and token_hash not in table.roster.gone:
-        if isinstance(join, Create) and table.head:
-            raise Conflict("That table code is taken.")
+        if isinstance(join, Create) and (table.head or table.roster.seats):
+            raise Conflict(CODE_TAKEN)
         _seat_newcomer(live, join, token_hash)
     seat = _seat_of(live, token_hash)
 

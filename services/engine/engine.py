@@ -87,7 +87,7 @@ class Engine(Worker):
             self._hear_broker(message)
             return
         try:
-            kept = self.tables.get(code) or self._open(code, message)
+            kept = self.tables.get(code) or self._open(code, sender, message)
             mail = kept.live.mail  # even a refusal waits to learn that this copy is the true one
             with self._rules_of(kept):
                 kept.live.do_what_is_due()
@@ -111,7 +111,7 @@ class Engine(Worker):
             if kept.live.forget_peer(address):
                 self._touched[kept] = None
 
-    def _open(self, code: str, message: Message) -> Kept:
+    def _open(self, code: str, sender: str, message: Message) -> Kept:
         if not code:
             raise Invalid("That is not a request for a table.")
         try:
@@ -119,14 +119,15 @@ class Engine(Worker):
         except NotFound:
             if not isinstance(message, Create):
                 raise
-            kept = self._keeper.found(self._charter(code, message))
+            kept = self._keeper.found(self._charter(code, sender, message))
         self.tables[code] = kept
         return kept
 
-    def _charter(self, code: str, create: Create) -> Charter:
+    def _charter(self, code: str, sender: str, create: Create) -> Charter:
         if len(self.tables) >= MAX_TABLES:
             raise TooMuch("The server has all the tables that it can take.")
-        clean_name(create.name)
+        if create.name or not sender.startswith(wire.SERVICE):
+            clean_name(create.name)
         game = find_game(create.game)
         options = resolve_options(game, {**self._defaults.get(game.name, {}), **create.options})
         game.check_options(split_options(game, options)[0], self._store.shelves.of(game))

@@ -159,7 +159,7 @@ def _replay(charter: Charter, journal: list[Entry]) -> Table:
 
 
 def _is_awake(live: LiveTable) -> bool:
-    return live.info.host is not None or bool(live.table.match.errands)
+    return live.table.is_attended or bool(live.table.match.errands)
 
 
 def _next_lookup(live: LiveTable) -> tuple[int, Lookup] | None:

@@ -145,7 +145,7 @@ class LiveTable:
         roster = self.table.roster
         if seat in self.holders or not (roster.has(seat) and roster.player(seat).online):
             return False
-        return not seat.bot or (self.table.status != "over" and roster.host() is not None)
+        return not seat.bot or (self.table.status != "over" and self.table.is_attended)
 
     def _tell(self, step: Step, now: float) -> None:
         table, news = self.table, None

@@ -60,8 +60,11 @@ class Roster:
     def has(self, seat: Seat) -> bool:
         return seat in self.seats and not self.player(seat).left
 
+    def anyone_left(self) -> bool:
+        return bool(self.gone) or any(player.left for player in self.players)
+
     def host(self) -> int | None:
-        """The longest-seated person who is online. With none, the table is unattended."""
+        """The longest-seated person who is online."""
         for number, player in enumerate(self.players):
             if player.online and not player.bot:
                 return number

@@ -60,6 +60,13 @@ class Table:
         return self.match.is_set_up and self.status != "over"
 
     @property
+    def is_attended(self) -> bool:
+        """Whether a person is online, or house bots are playing each other."""
+        if self.roster.host() is not None:
+            return True
+        return self.status == "playing" and all(player.bot for player in self.roster.players)
+
+    @property
     def next_code(self) -> str | None:
         return None if self.successors is None else derive_code(b"next" + self.charter.seed)
 
@@ -165,7 +172,7 @@ class Table:
         if self.status == "playing" and (result := self.match.result()):
             self._end(result)
         people = [seat for seat in self.roster.present() if not seat.bot]
-        if self.status != "over" and not people and (self.roster.seats or self.roster.gone):
+        if self.status != "over" and not people and self.roster.anyone_left():
             self._end(Result([], [], "everyone left", forfeit=True))
         if self.status == "over" and self.successors is None and not self.has_crashed:
             self._go_on_if_agreed(people)

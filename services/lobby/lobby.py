@@ -45,6 +45,7 @@ class Lobby(Worker):
         self._clock = clock
         self._wall = wall
         self._defaults = defaults
+        self._must_reload = False
         self._reload_queues()
         self._people: defaultdict[str, dict[str, lobby.Person]] = defaultdict(dict)  # by peer
 

@@ -76,7 +76,6 @@ def test_x_may_move_before_o_has_joined():
     assert (match.view(1).cells[0], match.waiting_on()) == ("X", [1])
 
 
-@pytest.mark.xfail(raises=IndexError, reason="Match.act names a seat that is still empty")
 def test_x_may_not_move_twice_before_o_has_joined():
     match = Match(GAME, GAME.options_type(), b"", [Player("Ann")])
     match.setup()

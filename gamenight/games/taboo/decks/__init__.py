@@ -2,7 +2,6 @@
 
 from .built_in import built_in_decks
 from .card import Card, word_key
-from .limits import MAX_FILE_BYTES
 from .reader import read_deck
 
-__all__ = ["MAX_FILE_BYTES", "Card", "built_in_decks", "read_deck", "word_key"]
+__all__ = ["Card", "built_in_decks", "read_deck", "word_key"]

@@ -1,6 +1,6 @@
 """How large a deck may be. Together these bound the time and memory that reading takes."""
 
-MAX_FILE_BYTES = 32 * 2**20
+MAX_FILE_BYTES = 15 * 2**20
 MAX_CARDS = 100_000  # counting repeats and skipped rows
 MAX_FORBIDDEN = 30
 MAX_WORD_CHARS = 100

@@ -58,7 +58,7 @@ def test_refused(name):
 
 
 def test_too_large():
-    with pytest.raises(Invalid, match="larger than 32 MiB"):
+    with pytest.raises(Invalid, match="larger than 15 MiB"):
         read_deck(bytes(limits.MAX_FILE_BYTES + 1))
 
 

@@ -1,0 +1,179 @@
+"""Real servers on free loopback ports, and clients that wait for what they expect."""
+
+import asyncio
+import contextlib
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+
+GAMENIGHT = [sys.executable, "-m", "gamenight"]
+PATIENCE_S = 30
+REJOIN_CODE = r"\w{4}-\w{4}-\w{4}"
+
+
+def environment(**extra):
+    return {k: v for k, v in os.environ.items() if not k.startswith("GAMENIGHT_")} | extra
+
+
+def gamenight(*arguments, **variables):
+    return subprocess.run(
+        [*GAMENIGHT, *map(str, arguments)],
+        capture_output=True,
+        text=True,
+        timeout=2 * PATIENCE_S,
+        stdin=subprocess.DEVNULL,
+        env=environment(**variables),
+    )
+
+
+def wait_for(condition):
+    """Returns the condition's first true value."""
+    give_up_at = time.monotonic() + PATIENCE_S
+    while not (value := condition()):
+        assert time.monotonic() < give_up_at, "the condition never came true"
+        time.sleep(0.02)
+    return value
+
+
+def is_running(pid):
+    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True)
+    return state.stdout.strip()[:1] not in ("", "Z")
+
+
+class Server:
+    """`gamenight serve`. Started again, it has the same data and ports."""
+
+    def __init__(self, data, *arguments):
+        self.data = data
+        self.arguments = [str(argument) for argument in arguments]
+        self.telnet_port = self.bus_port = 0
+        self.log = data.with_suffix(".log")
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+        assert "Traceback" not in self.log.read_text(), self.log.read_text()
+
+    def start(self):
+        ports = [f"--telnet-port={self.telnet_port}", f"--bus-port={self.bus_port}"]
+        with self.log.open("a") as log:
+            self.process = subprocess.Popen(
+                [
+                    *GAMENIGHT,
+                    "serve",
+                    f"--data={self.data}",
+                    *ports,
+                    "--bot-pace=0",
+                    *self.arguments,
+                ],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=log,
+                text=True,
+                env=environment(),
+            )
+        self.greeting = self.read_until("ready")
+        self.telnet_port = int(re.search(r"telnet \S+ (\d+)", self.greeting)[1])
+        self.bus, port = re.search(r"(gamenight://\S+:(\d+)/\w+)", self.greeting).groups()
+        self.bus_port = int(port)
+
+    def stop(self, how=signal.SIGTERM):
+        self.process.send_signal(how)
+        with self.process:
+            return self.process.wait(PATIENCE_S)
+
+    def read_until(self, start):
+        lines = []
+        for line in self.process.stdout:
+            lines.append(line)
+            if line.startswith(start):
+                return "".join(lines)
+        raise AssertionError(f"serve ended: {''.join(lines)}{self.log.read_text()}")
+
+    def console(self, line, answer_start):
+        print(line, file=self.process.stdin, flush=True)
+        return self.read_until(answer_start)
+
+    def status(self):
+        done = gamenight("status", "--json", "--data", self.data)
+        return json.loads(done.stdout) if done.returncode == 0 else {"processes": []}
+
+    def pids(self, role=None):
+        return [each["pid"] for each in self.status()["processes"] if role in (None, each["role"])]
+
+    @contextlib.asynccontextmanager
+    async def command(self, *arguments):
+        """A client command, with its standard streams as a conversation."""
+        process = await asyncio.create_subprocess_exec(
+            *GAMENIGHT,
+            *map(str, arguments),
+            f"--data={self.data}",
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            env=environment(XDG_STATE_HOME=str(self.data.with_suffix(".state"))),
+        )
+        conversation = Conversation(process.stdout, process.stdin)
+        conversation.process = process
+        try:
+            yield conversation
+        finally:
+            with contextlib.suppress(ProcessLookupError):
+                process.kill()
+            await process.communicate()
+
+    async def telnet(self, name=None):
+        """A bare socket, as `nc` is. With a name, it is logged in."""
+        line = Conversation(*await asyncio.open_connection("127.0.0.1", self.telnet_port))
+        await line.expect("Enter your name:")
+        if name:
+            await line.ask(name, "Hello")
+        return line
+
+
+class Conversation:
+    def __init__(self, reader, writer):
+        self.reader, self.writer = reader, writer
+        self.received = b""
+        self._read_to = 0
+
+    @property
+    def text(self):
+        return self.received.decode(errors="ignore")
+
+    def send(self, line):
+        self.writer.write(line if isinstance(line, bytes) else f"{line}\r\n".encode())
+
+    async def expect(self, pattern):
+        """Waits for a match in what has not been matched yet."""
+        try:
+            async with asyncio.timeout(PATIENCE_S):
+                while not (found := re.compile(pattern).search(self.text, self._read_to)):
+                    data = await self.reader.read(65536)
+                    assert data, f"closed before {pattern!r}:\n{self.text[-1500:]}"
+                    self.received += data
+        except TimeoutError:
+            raise AssertionError(
+                f"no {pattern!r} in:\n{self.text[self._read_to :][-1500:]}"
+            ) from None
+        self._read_to = found.end()
+        return found
+
+    async def ask(self, line, pattern):
+        self.send(line)
+        return await self.expect(pattern)
+
+    async def rest(self):
+        async with asyncio.timeout(PATIENCE_S):
+            self.received += await self.reader.read()
+        return self.text
+
+    def close(self):
+        self.writer.close()
