@@ -1,0 +1,204 @@
+const TILES = { "#": "wall", ".": "grass", 0: "grass", O: "nest", "@": "full", P: "pan", " ": "hole" };
+const WAYS = {
+  f: { name: "up", arrow: "↑", x: 0, y: -1 },
+  l: { name: "left", arrow: "←", x: -1, y: 0 },
+  b: { name: "down", arrow: "↓", x: 0, y: 1 },
+  r: { name: "right", arrow: "→", x: 1, y: 0 },
+};
+const KEYS = { ArrowUp: "f", ArrowLeft: "l", ArrowDown: "b", ArrowRight: "r" };
+const COMMANDS = { undo: "Undo", restart: "Restart", hint: "Hint", done: "Done" };
+const FRAME_MS = 55;
+const MAX_BACKLOG = 40; // frames; past that the picture would trail too far behind the game
+const SWIPE_PX = 24;
+
+const offered = ({ moves }, type) => moves.some((move) => move.type === type);
+const arrows = (moves) => [...moves.slice(-20)].map((move) => WAYS[move].arrow).join("");
+
+function still(rows) {
+  const eggs = rows.flatMap((row, y) => [...row].flatMap((tile, x) => (tile === "0" ? { x, y } : [])));
+  return { rows: rows.map((row) => row.replaceAll("0", ".")), eggs: eggs.map((egg, id) => ({ ...egg, id })) };
+}
+
+// As Tray.roll, and only for show: the last picture is always the server's.
+function* roll({ rows, eggs }, move) {
+  const way = WAYS[move];
+  const lead = (egg) => egg.x * way.x + egg.y * way.y;
+  for (;;) {
+    const rolling = eggs.filter((egg) => !egg.gone).sort((a, b) => lead(b) - lead(a));
+    const taken = new Set();
+    let moved = false;
+    eggs = rolling.map((egg) => {
+      const [x, y] = [egg.x + way.x, egg.y + way.y];
+      const tile = rows[y]?.[x];
+      if ((tile === "." && !taken.has(`${x},${y}`)) || tile === "O" || tile === "P") {
+        egg = { id: egg.id, x, y, gone: tile !== "." };
+        moved = true;
+        if (tile === "O") rows = rows.with(y, `${rows[y].slice(0, x)}@${rows[y].slice(x + 1)}`);
+      }
+      if (!egg.gone) taken.add(`${egg.x},${egg.y}`);
+      return egg;
+    });
+    if (!moved) return;
+    yield { rows, eggs: eggs.sort((a, b) => a.id - b.id) };
+  }
+}
+
+export default function ({ h, act, redraw, secondsLeft }) {
+  let frames = []; // the first is on show
+  let take = 0; // counts the pictures that do not follow from the one before
+  let timer = null;
+  let hint = null;
+  let touch = null;
+  let floor = {}; // the tiles as last drawn; a tray can have thousands
+
+  const tilt = (update, moves) => offered(update, "tilt") && act({ type: "tilt", moves });
+
+  function advance() {
+    timer = null;
+    if (frames.length < 2) return;
+    timer = setTimeout(() => {
+      if (frames.length > 1) frames.shift();
+      advance();
+      redraw();
+    }, FRAME_MS);
+  }
+
+  function animate({ events, view }, live) {
+    for (const event of live && frames.length ? events : []) {
+      if (event.type !== "tilted") continue;
+      for (const move of event.moves) frames.push(...roll(frames.at(-1), move));
+    }
+    const goal = still(view.board.rows);
+    const summary = ({ rows, eggs }) =>
+      `${rows} ${eggs.filter((egg) => !egg.gone).map(({ x, y }) => [x, y]).sort()}`;
+    if (!frames.length || summary(frames.at(-1)) !== summary(goal)) [frames, take] = [[goal], take + 1];
+    frames = frames.slice(-MAX_BACKLOG);
+    if (!timer) advance();
+  }
+
+  function tray(update) {
+    const { rows, eggs } = frames[0];
+    const width = Math.max(...rows.map((row) => row.length));
+    if (floor.rows !== rows) {
+      const tiles = rows.map((row) => [...row.padEnd(width)].map((tile) => h(`i.tile.${TILES[tile]}`)));
+      floor = { rows, drawn: h(".floor", tiles) };
+    }
+    const onpointerup = ({ clientX, clientY }) => {
+      const [x, y] = touch ? [clientX - touch.clientX, clientY - touch.clientY] : [0, 0];
+      touch = null;
+      if (Math.hypot(x, y) < SWIPE_PX) return;
+      tilt(update, Math.abs(x) > Math.abs(y) ? "lr"[+(x > 0)] : "fb"[+(y > 0)]);
+    };
+    const onpointerdown = (event) => {
+      touch = event;
+      event.currentTarget.setPointerCapture(event.pointerId);
+    };
+    return h(
+      ".tray",
+      { role: "img", "aria-label": describe(update.view.board.rows), "--cols": width, "--rows": rows.length, onpointerdown, onpointerup },
+      floor.drawn,
+      eggs.map(({ id, x, y, gone }) => h("i.egg", { key: `${take} ${id}`, class: { gone }, "--x": x, "--y": y })),
+    );
+  }
+
+  function describe(rows) {
+    const places = (tile) =>
+      rows.flatMap((row, y) => [...row].flatMap((each, x) => (each === tile ? `${y + 1} ${x + 1}` : [])));
+    const kinds = Object.entries({ Eggs: "0", Nests: "O", Pans: "P" });
+    return `Tray, by row and column. ${kinds.map(([name, tile]) => `${name}: ${places(tile).join(", ") || "none"}.`).join(" ")}`;
+  }
+
+  function figures({ view }) {
+    const { board, level } = view;
+    const racing = view.racers.length > 0 && view.phase === "playing";
+    const shown = {
+      Points: board.score,
+      "Moves left": board.moves_left ?? "∞",
+      Par: level.par,
+      Record: level.record?.score,
+      Seconds: racing ? Math.ceil(secondsLeft()) : null,
+    };
+    return h(
+      "dl.figures",
+      Object.entries(shown).map(([name, value]) => value != null && h("div", { key: name }, h("dt", name), h("dd", value))),
+    );
+  }
+
+  function controls(update) {
+    const arrow = ([move, way]) =>
+      h(
+        "button.arrow",
+        { class: { primary: hint?.move === move }, "aria-label": `Tilt ${way.name}`, disabled: !offered(update, "tilt"), onclick: () => tilt(update, move) },
+        way.arrow,
+      );
+    const command = (type) =>
+      h("button", { disabled: !offered(update, type), onclick: () => act({ type }) }, COMMANDS[type]);
+    return h(
+      ".controls",
+      h(".pad", Object.entries(WAYS).map(arrow)),
+      h(".commands", (update.view.racers.length ? ["done"] : Object.keys(COMMANDS)).map(command)),
+    );
+  }
+
+  function picker(update) {
+    const level = ({ name, summary, par, record }) =>
+      h(
+        "button.level",
+        { disabled: !offered(update, "pick"), onclick: () => act({ type: "pick", level: name }) },
+        h("strong", name),
+        h("small", summary),
+        h("small", [par != null && `Par ${par}`, record && `${record.holder}: ${record.score}`].filter(Boolean).join(" · ")),
+      );
+    return h(".levels", update.view.levels.map(level));
+  }
+
+  function standings({ view, table }) {
+    const row = ({ seat, moves, score }) =>
+      h("tr", h("th", { scope: "row" }, table.players[seat].name), h("td", arrows(moves)), h("td", score));
+    return h("table", view.racers.toSorted((a, b) => b.score - a.score).map(row));
+  }
+
+  const racer = ({ view }, seat) => view.racers.find((each) => each.seat === seat);
+
+  return {
+    badge: (update, seat) => racer(update, seat)?.score,
+    detail: (update, seat) => racer(update, seat)?.finished && "finished",
+
+    updated(update, live) {
+      for (const event of update.events) {
+        if (["hinted", "thinking"].includes(event.type)) hint = event;
+        if (["tilted", "undid", "hint_dropped"].includes(event.type)) hint = null;
+      }
+      if (update.view.board) animate(update, live);
+    },
+
+    key(update, key) {
+      if (KEYS[key]) return Boolean(tilt(update, KEYS[key]));
+      const type = { u: "undo", h: "hint" }[key];
+      return offered(update, type) && Boolean(act({ type }));
+    },
+
+    prompt({ view, moves }) {
+      if (!moves.length) return "";
+      if (!view.board) return "Pick a level";
+      if (view.board.ended) return "Undo, restart, or keep this score with Done";
+      if (hint?.type === "thinking") return "Looking for a hint…";
+      if (hint) return hint.move ? `Tilt ${WAYS[hint.move].name}, for ${hint.score} points in all` : "No more points were found";
+      return "Swipe, or use the arrows";
+    },
+
+    draw(update) {
+      const { view, table, seat } = update;
+      if (!view.board) return h(".eggdrop", picker(update));
+      return h(
+        ".eggdrop",
+        h("h3", view.level.name),
+        figures(update),
+        tray(update),
+        h("p.note.trail", { "aria-hidden": true }, arrows(view.board.moves)),
+        seat !== null && table.status !== "over" && controls(update),
+        view.racers[0]?.score != null && standings(update),
+      );
+    },
+  };
+}

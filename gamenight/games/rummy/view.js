@@ -1,0 +1,210 @@
+const RANKS = "A23456789TJQK";
+const SUITS = { s: ["♠", "spades"], h: ["♥", "hearts"], c: ["♣", "clubs"], d: ["♦", "diamonds"] };
+const RANK_NAMES = { A: "ace", T: "10", J: "jack", Q: "queen", K: "king" };
+const MAX_CALLS_SHOWN = 3;
+
+const rank = (card) => card[0].replace("T", "10");
+const suit = (card) => `${SUITS[card[1]][0]}\ufe0e`; // as a letter, never as an emoji
+const short = (cards) => cards.map((card) => rank(card) + suit(card)).join(" ");
+const spoken = (card) => `${RANK_NAMES[card[0]] ?? card[0]} of ${SUITS[card[1]][1]}`;
+const count = (number) => `${number} card${number === 1 ? "" : "s"}`;
+const offered = ({ moves }, type) => moves.filter((move) => move.type === type);
+
+export default function ({ h, act, redraw }) {
+  const chosen = new Set(); // in the hand
+  let depth = 0; // cards chosen from the top of the pile
+  let pileSeen = "";
+  let byRank = false;
+  let lastDeal = null; // its scores, until they are put away
+
+  const change = (how) => () => {
+    how();
+    redraw();
+  };
+  const isChosen = (cards) => cards.length === chosen.size && cards.every((c) => chosen.has(c));
+  const chosenPlays = (update) => offered(update, "play").filter((move) => isChosen(move.cards));
+
+  function face(tag, card, props = {}) {
+    return h(
+      `${tag}.card`,
+      {
+        key: card,
+        "aria-label": spoken(card),
+        ...props,
+        class: { red: "hd".includes(card[1]), ...props.class },
+      },
+      h("span.index", rank(card), h("br"), suit(card)),
+      h("span.pip", suit(card)),
+    );
+  }
+
+  function meld(update, cards, index) {
+    const move = chosenPlays(update).find((play) => play.meld === index);
+    const layer = (card) => update.view.plays.find((play) => play.cards.includes(card))?.seat;
+    return h(
+      "button.meld",
+      {
+        class: { fits: move },
+        "aria-label": `${move ? "Lay off on" : "Meld:"} ${cards.map(spoken).join(", ")}`,
+        "aria-disabled": !chosen.size,
+        onclick: () => chosen.size && act({ type: "play", cards: [...chosen], meld: index }),
+      },
+      cards.map((card) => face("span", card, { "--owner": `var(--seat-${layer(card)})` })),
+    );
+  }
+
+  function middle(update) {
+    const { pile, stock } = update.view;
+    const [draw] = offered(update, "draw");
+    const takes = offered(update, "take").map((move) => move.count);
+    const inPile = (card, index) => {
+      const deep = pile.length - index;
+      return face("button", card, {
+        class: { chosen: deep <= depth, usable: takes.includes(deep) },
+        "aria-pressed": deep <= depth,
+        "aria-disabled": !draw,
+        onclick: draw && change(() => (depth = depth === deep ? 0 : deep)),
+      });
+    };
+    return h(
+      ".middle",
+      h(
+        "div",
+        h("h3", "Stock"),
+        h(
+          "button.card.stock",
+          {
+            class: { usable: draw },
+            "aria-label": `Stock, ${count(stock)}`,
+            "aria-disabled": !draw,
+            onclick: () => draw && act(draw),
+          },
+          stock,
+        ),
+      ),
+      h(
+        ".pile",
+        h("h3", pile.length ? "Pile" : "The pile is empty"),
+        h(".fan", { role: "group", "aria-label": "Pile", "data-columns": 1 }, pile.map(inPile)),
+      ),
+    );
+  }
+
+  function hand(update) {
+    const { hand: cards, drawn, debt } = update.view;
+    const playable = offered(update, "play").flatMap((move) => move.cards);
+    const order = (a, b) => (byRank ? RANKS.indexOf(a[0]) - RANKS.indexOf(b[0]) : 0);
+    const inHand = (card) =>
+      face("button", card, {
+        class: {
+          chosen: chosen.has(card),
+          usable: playable.includes(card),
+          fresh: card === drawn || card === debt,
+        },
+        "aria-pressed": chosen.has(card),
+        onclick: change(() => chosen.delete(card) || chosen.add(card)),
+      });
+    return h(
+      ".hand",
+      h(
+        ".caption",
+        h("h3", "Your hand"),
+        h("button.sort", { onclick: change(() => (byRank = !byRank)) }, `Sort by ${byRank ? "suit" : "rank"}`),
+      ),
+      h(
+        ".fan",
+        { role: "group", "aria-label": "Your hand", "data-columns": 1 },
+        [...cards].sort(order).map(inHand),
+      ),
+    );
+  }
+
+  // A doubtful move is sent all the same: the server's refusal says what is wrong with it.
+  function buttons(update) {
+    const { view } = update;
+    const button = (key, label, enabled, primary, action) =>
+      h("button", { key, class: { primary }, disabled: !enabled, onclick: () => act(action) }, label);
+    if (offered(update, "draw").length) {
+      return [
+        button("first", "Draw", true, !depth, { type: "draw" }),
+        button("second", depth ? `Take ${count(depth)}` : "Take", depth, depth, { type: "take", count: depth }),
+      ];
+    }
+    const mine = update.seat === view.turn && !view.over;
+    const cards = [...chosen];
+    const plays = chosenPlays(update);
+    const single = mine && cards.length === 1;
+    const layOff = cards.length && (plays.length ? plays.every((play) => play.meld != null) : cards.length < 3);
+    return [
+      button("play", layOff ? "Lay off" : "Meld", mine && cards.length, plays.length, { type: "play", cards }),
+      button("discard", "Discard", single, single && !plays.length, { type: "discard", card: cards[0] }),
+    ];
+  }
+
+  function calls(update) {
+    const longest = offered(update, "call_rummy").sort((a, b) => b.cards.length - a.cards.length);
+    return longest.slice(0, MAX_CALLS_SHOWN).map((move) => {
+      const onto = move.meld == null ? "" : ` on ${short(update.view.melds[move.meld])}`;
+      return h("button.call", { onclick: () => act(move) }, `Rummy! ${short(move.cards)}${onto}`);
+    });
+  }
+
+  function scores({ table }) {
+    const { deal, played, held, totals } = lastDeal;
+    const row = (player, seat) =>
+      h("tr", h("th", { scope: "row" }, player.name), [played[seat], -held[seat], totals[seat]].map((n) => h("td", n)));
+    return h(
+      ".scores",
+      h(
+        "table",
+        h("tr", [`Deal ${deal}`, "Played", "Held", "Total"].map((title) => h("th", { scope: "col" }, title))),
+        table.players.map(row),
+      ),
+      !lastDeal.game_over && h("button", { onclick: change(() => (lastDeal = null)) }, "Got it"),
+    );
+  }
+
+  return {
+    badge: ({ view }, seat) => view.totals[seat],
+    detail: ({ view }, seat) => !view.over && `${count(view.hand_sizes[seat])} · +${view.played[seat]}`,
+
+    updated(update, live) {
+      const { view } = update;
+      for (const card of chosen) if (!view.hand.includes(card)) chosen.delete(card);
+      if (pileSeen !== String(view.pile) || !offered(update, "draw").length) depth = 0;
+      pileSeen = String(view.pile);
+      for (const event of update.events) {
+        if (event.type === "deal_ended" && (live || event.game_over)) lastDeal = event;
+        if (event.type === "deal_started") chosen.clear();
+        if (event.type === "discarded" && event.seat === update.seat) lastDeal = null;
+      }
+    },
+
+    prompt({ view, seat }) {
+      if (seat !== view.turn) return "";
+      if (view.phase === "TURN_START") return "Draw, or pick a card in the pile";
+      return view.debt ? `Play the ${short([view.debt])} that you took` : "Meld if you like, then discard";
+    },
+
+    draw(update) {
+      const { view } = update;
+      const playing = update.seat !== null && !view.over;
+      return h(
+        ".rummy",
+        lastDeal && scores(update),
+        h(
+          ".felt",
+          h(".caption", h("h3", "Melds"), h("span", `Deal ${view.deal} · playing to ${view.options.target}`)),
+          h(
+            ".melds",
+            view.melds.map((cards, index) => meld(update, cards, index)),
+            !view.melds.length && h("p", "Three of a rank, or a run in one suit."),
+          ),
+          middle(update),
+          view.hand.length > 0 && hand(update),
+        ),
+        playing && h(".actions", buttons(update), calls(update)),
+      );
+    },
+  };
+}

@@ -1,0 +1,67 @@
+// In the order of PICTURES in text.py, so that a terminal and a browser see the same symbol.
+const PICTURES = [..."🍎🐸🚀🌙🎲🔑🐙🌵🎈🍋🐝🎸🍄🐳🔥🎩🍇🦊🌈🔔🍕🐢💎🚲🌻🐧"];
+const GLIMPSE_MS = 1200; // a cell stays open this long, however quickly the next one is opened
+
+export default function ({ h, act, redraw }) {
+  const glimpses = new Map();
+
+  function glimpse(event) {
+    glimpses.set(event.cell, event);
+    setTimeout(() => {
+      if (glimpses.get(event.cell) === event) glimpses.delete(event.cell);
+      redraw();
+    }, GLIMPSE_MS);
+  }
+
+  function tile({ view, moves, table }, cell) {
+    const picture = PICTURES[view.symbols[cell] ?? glimpses.get(cell)?.symbol];
+    const owner = view.owners[cell];
+    const move = moves.find((offered) => offered.cells[0] === cell);
+    const matched = owner === undefined ? "" : `, matched by ${table.players[owner].name}`;
+    return h(
+      "button.tile",
+      {
+        class: {
+          open: picture,
+          matched,
+          missed: view.showing.length === 2 && view.showing.includes(cell),
+        },
+        "--owner": matched ? `var(--seat-${owner})` : null,
+        "aria-label": `${cell}, ${picture ?? "closed"}${matched}`,
+        "aria-disabled": !move,
+        onclick: () => move && act(move),
+      },
+      h("span.back", cell),
+      h("span.face", picture),
+    );
+  }
+
+  return {
+    badge: ({ view }, seat) => view.scores[seat],
+
+    updated(update, live) {
+      if (live) update.events.filter((event) => event.type === "opened").forEach(glimpse);
+    },
+
+    prompt({ view, moves }) {
+      if (moves.length) return view.showing.length === 1 ? "Find its twin" : "Open a cell";
+    },
+
+    draw(update) {
+      const { rows, cols } = update.view;
+      const cells = Array.from(
+        { length: rows * cols },
+        (_, index) => `${Math.floor(index / cols) + 1}${String.fromCharCode(65 + (index % cols))}`,
+      );
+      return h(
+        ".symbols",
+        h(
+          ".grid",
+          { role: "group", "aria-label": "Grid", "data-columns": cols, "--cols": cols, "--rows": rows },
+          cells.map((cell) => tile(update, cell)),
+        ),
+        h("p.note", `First to ${Math.floor(cells.length / 4) + 1} pairs wins.`),
+      );
+    },
+  };
+}

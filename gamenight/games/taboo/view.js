@@ -1,0 +1,203 @@
+const OUTCOMES = { guessed: "✓", buzzed: "✗", skipped: "→", withdrawn: "–", unfinished: "…" };
+const KEYS = { Enter: "got", s: "skip", b: "buzz" };
+const MAX_FEED = 30;
+
+const offered = ({ moves }, type) => moves.find((move) => move.type === type);
+const nameOf = ({ table }, seat) => table.players[seat]?.name ?? "somebody";
+const focus = (element) => {
+  if (!document.activeElement?.matches("input")) element.focus({ preventScroll: true });
+};
+
+export default function ({ h, act, redraw, secondsLeft }) {
+  let feed = []; // this turn's typed clues, guesses and outcomes
+  let played = []; // the last turn's cards, when there was no review
+  let points = null; // the observer's count, where it differs from the tally
+
+  function team(update, name) {
+    const { view, table, seat: me } = update;
+    const { seats, offline, score } = view.teams[name];
+    const other = name === "A" ? "B" : "A";
+    const hosting = me !== null && me === table.host && table.status !== "over";
+    const small = (label, sign, action) =>
+      h("button.small", { "aria-label": label, title: label, onclick: () => act(action) }, sign);
+    const correct = (to) => ({ type: "correct", team: name, score: to });
+    const member = (seat) =>
+      h(
+        "li",
+        { key: seat, class: { offline: offline.includes(seat) } },
+        h("span", h("bdi", nameOf(update, seat)), seat === me && " (you)", offline.includes(seat) && " (offline)"),
+        seat === view.turn?.cluegiver && h("small.role", "clues"),
+        seat === view.turn?.observer && h("small.role", "observes"),
+        hosting && small(`Move ${nameOf(update, seat)} to team ${other}`, "⇄", { type: "move", seat, team: other }),
+      );
+    return h(
+      `section.team.team-${name}`,
+      { key: name, class: { up: view.turn?.team === name }, "aria-label": `Team ${name}` },
+      h(
+        "header",
+        h("h3", `Team ${name}`),
+        view.phase !== "waiting" &&
+          h(
+            ".score",
+            hosting && small(`Take a point from team ${name}`, "−", correct(score - 1)),
+            h("strong", score),
+            hosting && small(`Give team ${name} a point`, "+", correct(score + 1)),
+          ),
+      ),
+      h("ul", seats.map(member)),
+    );
+  }
+
+  function clock({ view }) {
+    const { turn, options, phase } = view;
+    const left = phase === "review" ? 0 : turn.reserve_s + (phase === "clueing" ? secondsLeft() : 0);
+    return h(
+      ".clock",
+      { class: { low: phase === "clueing" && left <= 10 } },
+      h("span", `Round ${turn.round} of ${options.rounds}`),
+      h("strong", { role: "timer", "aria-label": "Seconds left" }, Math.ceil(left)),
+      h("span", `${turn.tally} this turn`),
+      h(".bar", { "--part": Math.min(1, left / options.seconds) }),
+    );
+  }
+
+  const notice = (title, ...more) => h(".notice", h("h2", title), more);
+  const cardList = (cards) =>
+    h(
+      "ul.played",
+      cards.map(({ word, outcome }) =>
+        h(`li.${outcome}`, h("bdi", word), h("small", `${OUTCOMES[outcome]} ${outcome}`)),
+      ),
+    );
+
+  function ready(update) {
+    const { turn } = update.view;
+    const begin = offered(update, "begin");
+    return notice(
+      begin ? "You give the clues" : `${nameOf(update, turn.cluegiver)} gives the clues`,
+      h("p", `For team ${turn.team}. ${nameOf(update, turn.observer)} observes.`),
+      begin && h("button.primary.big", { onclick: () => act(begin), mounted: focus }, "Start the clock"),
+      played.length > 0 && [h("p.note", "Last turn"), cardList(played)],
+    );
+  }
+
+  function review(update) {
+    const { turn } = update.view;
+    const confirm = offered(update, "confirm");
+    const count = points ?? turn.tally;
+    const step = (label, sign, to) => {
+      const onclick = () => {
+        points = to;
+        redraw();
+      };
+      return h("button", { "aria-label": label, disabled: to < 0 || to > turn.played.length, onclick }, sign);
+    };
+    return notice(
+      "Time is up",
+      cardList(turn.played),
+      confirm
+        ? h(
+            ".actions",
+            step("One point fewer", "−", count - 1),
+            h("button.primary", { onclick: () => act({ ...confirm, points }) }, `Score ${count}`),
+            step("One point more", "+", count + 1),
+          )
+        : h("p", `${nameOf(update, turn.observer)} confirms the count.`),
+    );
+  }
+
+  function typing(update, type) {
+    const onsubmit = async (event) => {
+      event.preventDefault();
+      const input = event.target.elements.text;
+      const text = input.value.trim();
+      input.value = "";
+      if (text) await act({ type, card: update.view.turn.card_number, text });
+    };
+    const label = `Your ${type}`;
+    return h(
+      "form.inline",
+      { key: type, onsubmit },
+      h("input", { name: "text", "aria-label": label, placeholder: label, autocomplete: "off", maxlength: 200, mounted: focus }),
+      h("button.primary", type === "clue" ? "Give clue" : "Guess"),
+    );
+  }
+
+  function clueing(update) {
+    const { view, seat } = update;
+    const { turn } = view;
+    const typed = view.options.mode === "typed";
+    const ours = view.teams[turn.team].seats.includes(seat);
+    const button = (type, label) => {
+      const move = offered(update, type);
+      return move && h(`button.${type}.big`, { onclick: () => act(move) }, label);
+    };
+    return [
+      turn.card
+        ? h(
+            ".word-card",
+            { key: turn.card_number },
+            h("h2", { dir: "auto" }, turn.card.word),
+            h("ul", { "aria-label": "Forbidden words" }, turn.card.forbidden.map((word) => h("li", { dir: "auto" }, word))),
+          )
+        : notice(
+            ours ? "Guess the word!" : `Team ${turn.team} is guessing`,
+            h("p", `${nameOf(update, turn.cluegiver)} is giving clues.`),
+          ),
+      typed && h("ol.feed", { "aria-label": "Clues and guesses" }, feed.toReversed()),
+      typed && ours && typing(update, seat === turn.cluegiver ? "clue" : "guess"),
+      h(".actions", button("skip", "Skip"), button("got", "Got it"), button("buzz", "Buzz")),
+    ];
+  }
+
+  const PHASES = {
+    ready,
+    review,
+    clueing,
+    held: () => notice("The clock is stopped", h("p", "Waiting for a player to come back.")),
+    stalled: () => notice("Paused", h("p", "Each team needs someone online.")),
+    over: () => played.length > 0 && cardList(played),
+    waiting: ({ view }) =>
+      view.cards > 0 &&
+      h(
+        "p.note",
+        `${view.unseen.toLocaleString()} of ${view.cards.toLocaleString()} cards unseen, from `,
+        view.decks.length > 4 ? `${view.decks.length} decks.` : `${view.decks.join(", ")}.`,
+      ),
+  };
+
+  function hear(event, update) {
+    const add = (kind, ...text) => (feed = [...feed, h(`li.${kind}`, text)].slice(-MAX_FEED));
+    const who = () => h("small", nameOf(update, event.seat));
+    if (event.type === "clued") add("clue", who(), h("bdi", event.text));
+    if (event.type === "guessed") add("guess", who(), h("bdi", event.text));
+    if (event.type === "slipped") add("buzzed", `The clue had “${event.word}” in it`);
+    if (event.type === "settled") add(event.outcome, `${OUTCOMES[event.outcome]} ${event.outcome}: next card`);
+    if (event.type === "time_up") [feed, points, played] = [[], null, event.review ? [] : event.played];
+  }
+
+  return {
+    showsPlayers: true,
+    updated: (update) => update.events.forEach((event) => hear(event, update)),
+
+    key(update, key) {
+      const move = offered(update, KEYS[key]);
+      if (move) act(move);
+      return Boolean(move);
+    },
+
+    prompt(update) {
+      if (offered(update, "buzz")) return "Buzz if you catch a forbidden word";
+      if (offered(update, "skip")) return "Get your team to say the word";
+      if (offered(update, "confirm")) return "Confirm the count";
+    },
+
+    draw: (update) =>
+      h(
+        ".taboo",
+        update.view.turn && clock(update),
+        PHASES[update.view.phase](update),
+        h(".teams", team(update, "A"), team(update, "B")),
+      ),
+  };
+}

@@ -1,0 +1,30 @@
+const MARKS = "XO";
+
+export default function ({ h, act }) {
+  function mark({ moves }, cell) {
+    const move = moves.find((offered) => offered.cell === cell);
+    if (move) act(move);
+    return Boolean(move);
+  }
+
+  function square(update, owner, cell) {
+    const free = update.moves.some((move) => move.cell === cell);
+    return h("button.square", {
+      class: { x: owner === "X", o: owner === "O", won: update.view.line.includes(cell) },
+      "aria-label": `Cell ${cell + 1}, ${owner ?? "empty"}`,
+      "aria-disabled": !free,
+      onclick: () => mark(update, cell),
+    });
+  }
+
+  return {
+    badge: (update, seat) => MARKS[seat],
+    key: (update, key) => mark(update, Number(key) - 1),
+    draw: (update) =>
+      h(
+        ".tictactoe",
+        { role: "group", "aria-label": "Board", "data-columns": 3 },
+        update.view.cells.map((owner, cell) => square(update, owner, cell)),
+      ),
+  };
+}
