@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 from gamenight import wire
 from gamenight.client import Client, Feed, Seat, Update
-from gamenight.codes import new_id
+from gamenight.codes import new_id, new_token, read_code
 from gamenight.errors import Conflict, GamenightError, NotFound
 from gamenight.game import AnyGame
 from gamenight.games import find_game
@@ -61,40 +61,51 @@ class Session:
         self.name = name
         self._tell_lobby()
 
-    # Going somewhere
+    # Going somewhere. A caller that may have to repeat itself chooses the new seat's token.
 
-    async def play(self, game_name: str) -> None:
+    async def play(self, game_name: str, token: str | None = None) -> None:
         """Returns once there is a table or a place in the queue."""
         game = find_game(game_name)
         await self._make_way()
         answered = asyncio.Event()
-        self._enqueue(game, answered)
+        self._enqueue(game, answered, token)
         with suppress(TimeoutError):
             async with asyncio.timeout(2):
                 await answered.wait()
 
     async def play_bots(
-        self, game_name: str, strategies: Sequence[str], options: Mapping[str, Any]
+        self,
+        game_name: str,
+        strategies: Sequence[str],
+        options: Mapping[str, Any],
+        listed: bool = True,
+        token: str | None = None,
     ) -> None:
         game = find_game(game_name)
         if unknown := [strategy for strategy in strategies if strategy not in game.bots]:
             known = f"try {', '.join(game.bots)}" if game.bots else "it has none"
             raise NotFound(f"{game.title} has no bot called {unknown[0]:.20}: {known}.")
-        await self.create(game.name, {"seats": 1 + len(strategies), **options})
-        for strategy in strategies:
-            await self.do(commands.AddBot(strategy))
+        await self.create(game.name, {"seats": 1 + len(strategies), **options}, listed, token)
+        await self.seat_bots(strategies)
 
-    async def create(self, game: str, options: Mapping[str, Any], listed: bool = True) -> None:
-        await self._go(self.client.create(game, self.name, options, listed=listed))
+    async def seat_bots(self, strategies: Sequence[str]) -> None:
+        """A new table's first bots. Asking again seats only those that are missing."""
+        for number, strategy in enumerate(strategies):
+            await self.do(commands.AddBot(strategy), f"first-bot-{number}")
 
-    async def join(self, code: str) -> None:
-        await self._go(self.client.join(code, self.name))
+    async def create(
+        self, game: str, options: Mapping[str, Any], listed: bool = True, token: str | None = None
+    ) -> None:
+        await self._go(self.client._create(game, self.name, options, listed, token or new_token()))
+
+    async def join(self, code: str, token: str | None = None) -> None:
+        await self._go(self.client._join(read_code(code), self.name, token or new_token()))
 
     async def rejoin(self, token: str, after: int | None = None) -> None:
         await self._go(self.client.rejoin(token, after))
 
-    async def watch(self, code: str) -> None:
-        await self._go(self.client.watch(code))
+    async def watch(self, code: str, after: int | None = None) -> None:
+        await self._go(self.client.watch(code, after))
 
     async def leave(self) -> None:
         """Go back to the lobby, giving up a seat or a place in the queue."""
@@ -123,10 +134,10 @@ class Session:
 
     # Being there
 
-    async def do(self, command: commands.AnyCommand) -> None:
+    async def do(self, command: commands.AnyCommand, id: str | None = None) -> None:
         if self.seat is None:
             raise Conflict("You are not seated at a table.")
-        await self.seat._do(command)
+        await self.seat._do(command, id)
 
     async def say(self, text: str) -> None:
         if self.seat:
@@ -157,7 +168,7 @@ class Session:
             await self.leave()
         self._enter(place)
 
-    def _enqueue(self, game: AnyGame, answered: asyncio.Event) -> None:
+    def _enqueue(self, game: AnyGame, answered: asyncio.Event, token: str | None = None) -> None:
         def on_wait(placed: lobby.Placed) -> None:
             # The table may be in the same frame, and then there is no waiting to speak of.
             asyncio.get_running_loop().call_later(0.02, tell_of_wait, placed.namesake)
@@ -169,7 +180,7 @@ class Session:
 
         self.queued_for = game
         self._tell_lobby()
-        moving = self._move_on(self.client._queue(game.name, self.name, on_wait))
+        moving = self._move_on(self.client._queue(game.name, self.name, on_wait, token))
         moving.add_done_callback(lambda _: answered.set())
 
     def _move_on(self, arrival: Coroutine[Any, Any, Feed]) -> asyncio.Task[None]:

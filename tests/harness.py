@@ -50,7 +50,7 @@ class Server:
     def __init__(self, data, *arguments):
         self.data = data
         self.arguments = [str(argument) for argument in arguments]
-        self.telnet_port = self.bus_port = 0
+        self.telnet_port = self.http_port = self.bus_port = 0
         self.log = data.with_suffix(".log")
 
     def __enter__(self):
@@ -63,6 +63,7 @@ class Server:
 
     def start(self):
         ports = [f"--telnet-port={self.telnet_port}", f"--bus-port={self.bus_port}"]
+        ports.append(f"--http-port={self.http_port}")
         with self.log.open("a") as log:
             self.process = subprocess.Popen(
                 [
@@ -81,6 +82,8 @@ class Server:
             )
         self.greeting = self.read_until("ready")
         self.telnet_port = int(re.search(r"telnet \S+ (\d+)", self.greeting)[1])
+        self.http_port = int(re.search(r"web: +http://\S+:(\d+)", self.greeting)[1])
+        self.url = f"http://127.0.0.1:{self.http_port}"
         self.bus, port = re.search(r"(gamenight://\S+:(\d+)/\w+)", self.greeting).groups()
         self.bus_port = int(port)
 

@@ -19,6 +19,7 @@ COMMANDS = {
     "lobby": "gamenight.services.lobby.main:lobby",
     "bots": "gamenight.services.bots.main:bots",
     "telnet": "gamenight.gateways.telnet.main:telnet",
+    "web": "gamenight.gateways.web.main:web",
 }
 
 

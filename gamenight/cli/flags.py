@@ -2,6 +2,7 @@
 
 import asyncio
 import errno
+import re
 import socket
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -57,6 +58,34 @@ def bus_port(default: int | None = None) -> Callable[[F], F]:
         default=default,
         help="The bus uses this port and the next.",
     )
+
+
+def web(command: F) -> F:
+    """The options of the web gateway."""
+    port = option("--http-port", type=click.IntRange(0, 65535), default=8001)
+    public_url = option(
+        "--public-url",
+        metavar="URL",
+        callback=lambda _context, _option, url: _origin(url) if url else None,
+        help="The address at which browsers reach the server, for invitations.",
+    )
+    origins = option(
+        "--allow-origin",
+        "origins",
+        metavar="URL",
+        multiple=True,
+        callback=lambda _context, _option, urls: [u if u == "*" else _origin(u) for u in urls],
+        help="Another site whose pages may use the web API; * is any.",
+    )
+    return port(public_url(origins(command)))
+
+
+def _origin(url: str) -> str:
+    """As a browser writes it in its Origin header."""
+    if not re.fullmatch(r"https?://([\w.-]+|\[[\da-f:.]+\])(:\d{1,5})?/?", url.lower()):
+        raise click.BadParameter("give a scheme and a host, and no path: https://games.example.org")
+    origin = url.lower().removesuffix("/")
+    return origin.removesuffix(":443" if origin.startswith("https:") else ":80")
 
 
 def service(command: F) -> F:

@@ -29,6 +29,7 @@ from .content import Upload
 @click.command()
 @flags.host
 @flags.telnet_port
+@flags.web
 @flags.bus_port(DEFAULT_PORT)
 @flags.data
 @flags.option("--engines", type=click.IntRange(1, 64), default=2, help="How many game engines.")
@@ -40,6 +41,9 @@ from .content import Upload
 def serve(
     host: str,
     telnet_port: int,
+    http_port: int,
+    public_url: str | None,
+    origins: Sequence[str],
     bus_port: int,
     folder: DataFolder,
     engines: int,
@@ -65,21 +69,26 @@ def serve(
     with folder.exclusively("serve"):
         with folder.exclusively("broker"):  # not one that was started by itself, either
             keys = folder.keys()
-        with flags.listen(host, telnet_port, "--telnet-port") as held:
-            telnet_port = held.getsockname()[1]
+        with (
+            flags.listen(host, telnet_port, "--telnet-port") as held,
+            flags.listen(host, http_port, "--http-port") as held_http,
+        ):
+            telnet_port, http_port = held.getsockname()[1], held_http.getsockname()[1]
             address = BusAddress(LOOPBACK, flags.free_bus_port(bus_port), public_key(keys.broker))
 
         defaults = [f"--set={key}={value}" for key, value in settings.items()]
         gateway = [f"--host={host}", *([f"--game={game}"] if game else [])]
+        web = [f"--public-url={public_url or ''}", *(f"--allow-origin={url}" for url in origins)]
         plan = [
             ("broker", []),
             *[("engine", defaults)] * engines,
             ("lobby", defaults),
             ("bots", [f"--bot-pace={bot_pace}"]),
             ("telnet", [*gateway, f"--telnet-port={telnet_port}"]),
+            ("web", [*gateway, f"--http-port={http_port}", *web]),
         ]
         common = [f"--data={folder.path.absolute()}", f"--bus-port={address.port}"]
-        greeting = _greeting(host, telnet_port, folder, address)
+        greeting = _greeting(host, telnet_port, http_port, public_url, folder, address)
         run(_supervise(plan, common, address, keys.service, uploads, greeting))
 
 
@@ -129,17 +138,26 @@ async def _until_ready(bus: Connection, children: Sequence[Child]) -> None:
     raise Invalid("The server's processes did not all start within a minute.")
 
 
-def _greeting(host: str, telnet_port: int, folder: DataFolder, address: BusAddress) -> str:
+def _greeting(
+    host: str,
+    telnet_port: int,
+    http_port: int,
+    public_url: str | None,
+    folder: DataFolder,
+    address: BusAddress,
+) -> str:
     shown = _address_for_friends() if host in ("0.0.0.0", "::", "") else host
     is_local = host in ("localhost", "::1") or host.startswith("127.")
+    link = f"http://{f'[{shown}]' if ':' in shown else shown}:{http_port}"
     reach = (
         "Only this machine can connect. To let friends in, add --host 0.0.0.0"
-        if is_local
-        else f"Tell your friends: telnet {shown} {telnet_port}"
+        if is_local and not public_url
+        else f"Tell your friends: {public_url or f'{link} or telnet {shown} {telnet_port}'}"
     )
     return (
         f"gamenight is serving {', '.join(installed())}\n"
         f"  play:  telnet {shown} {telnet_port}\n"
+        f"  web:   {link}\n"
         f"  bus:   {address.url}\n"
         f"  data:  {folder.path}\n"
         f"{reach}\n"

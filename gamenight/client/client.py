@@ -37,9 +37,7 @@ class Client:
         listed: bool = True,
     ) -> Seat:
         """Make a table and sit at it as its host. Others join by the seat's `code`."""
-        id, token = new_id(), new_token()
-        create = Create(id, token, name, 0, game=game, options=dict(options or {}), listed=listed)
-        return await Seat(self._bus, derive_code(f"{id}{token}".encode()), create)._open()
+        return await self._create(game, name, options or {}, listed, new_token())
 
     async def join(self, code: str, name: str) -> Seat:
         return await self._join(read_code(code), name, new_token())
@@ -60,8 +58,17 @@ class Client:
         """The listed, unfinished tables at which someone is online, newest first."""
         return (await self._bus.ask(wire.LOBBY, GetTables(), Tables)).tables
 
-    async def _queue(self, game: str, name: str, on_wait: Callable[[Placed], None]) -> Seat:
-        ticket = Ticket(self._bus, game, name, on_wait)
+    async def _create(
+        self, game: str, name: str, options: Mapping[str, Any], listed: bool, token: str
+    ) -> Seat:
+        id = new_id()
+        create = Create(id, token, name, 0, game=game, options=dict(options), listed=listed)
+        return await Seat(self._bus, derive_code(f"{id}{token}".encode()), create)._open()
+
+    async def _queue(
+        self, game: str, name: str, on_wait: Callable[[Placed], None], token: str | None = None
+    ) -> Seat:
+        ticket = Ticket(self._bus, game, name, on_wait, token)
         try:
             return await self._join(await ticket.wait(), name, ticket.token)
         except BaseException:

@@ -17,9 +17,14 @@ from .connection import Connection
 
 class Ticket:
     def __init__(
-        self, bus: Connection, game: str, name: str, on_wait: Callable[[Placed], None]
+        self,
+        bus: Connection,
+        game: str,
+        name: str,
+        on_wait: Callable[[Placed], None],
+        token: str | None = None,
     ) -> None:
-        self.token = new_token()
+        self.token = token or new_token()
         self._bus = bus
         self._enqueue = Enqueue(new_id(), self.token, name, game)
         self._on_wait = on_wait

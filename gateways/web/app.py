@@ -1,0 +1,40 @@
+"""All that is served, by path."""
+
+from aiohttp import web
+
+from gamenight import wire
+from gamenight.errors import Unavailable
+from gamenight.wire.broker import GetProcesses, Processes
+from gamenight.wire.lobby import Counts, GetCounts
+
+from . import guards, pages, websocket
+from .site import SITE, Site
+from .uploads import MAX_UPLOAD_BYTES
+
+HEALTH_S = 1.0
+
+
+def make_app(site: Site) -> web.Application:
+    app = web.Application(middlewares=[guards.guard], client_max_size=MAX_UPLOAD_BYTES + 1)
+    app[SITE] = site
+    app.on_response_prepare.append(guards.add_headers)
+    app.router.add_get("/", _root)
+    app.router.add_get("/ws", websocket.serve)
+    app.router.add_get("/healthz", _health)
+    app.add_routes(pages.routes)
+    return app
+
+
+async def _root(request: web.Request) -> web.StreamResponse:
+    return await pages.index(request)
+
+
+async def _health(request: web.Request) -> web.Response:
+    """A game takes the broker, an engine, and a lobby that can read the store."""
+    bus = request.app[SITE].client._bus
+    running = await bus.ask(wire.BROKER, GetProcesses(), Processes, HEALTH_S)
+    for role in ("engine", "lobby"):
+        if all(process.role != role for process in running.processes):
+            raise Unavailable(f"No {role} is running.")
+    await bus.ask(wire.LOBBY, GetCounts(), Counts, HEALTH_S)
+    return guards.as_json({"type": "ok"})

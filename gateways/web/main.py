@@ -1,0 +1,58 @@
+"""`gamenight web`."""
+
+import asyncio
+import logging
+from collections.abc import Sequence
+
+import click
+from aiohttp.web import AppRunner, SockSite
+
+from gamenight.cli import flags
+from gamenight.client import Client
+from gamenight.client.connection import Connection
+from gamenight.folder import DataFolder
+from gamenight.games import find_game, installed
+from gamenight.process import run_service
+
+from .app import make_app
+from .guards import is_worth_logging
+from .site import Site
+
+
+@click.command()
+@flags.service
+@flags.host
+@flags.web
+@flags.game
+def web(
+    folder: DataFolder,
+    bus: str | None,
+    bus_port: int | None,
+    host: str,
+    http_port: int,
+    public_url: str | None,
+    origins: Sequence[str],
+    game: str | None,
+) -> None:
+    """Run a web gateway alone."""
+
+    async def main() -> None:
+        installed()  # now, rather than while the first player waits
+        logging.getLogger("aiohttp.server").addFilter(is_worth_logging)
+        first_game = find_game(game).name if game else None
+        listener = flags.listen(host, http_port, "--http-port")
+        address = await flags.find_broker(folder, bus, bus_port)
+        connection = Connection(address, "web", folder.keys().service)
+        allowed = frozenset([*origins, public_url] if public_url else origins)
+        app = make_app(Site(Client(connection), first_game, public_url, allowed))
+        runner = AppRunner(app, access_log=None, handler_cancellation=True, shutdown_timeout=0.05)
+        await runner.setup()
+        try:
+            await SockSite(runner, listener, backlog=1024).start()
+            await asyncio.Future()
+        finally:
+            # The bus goes first, so that engines do not take this for players hanging up.
+            connection.close()
+            await runner.cleanup()
+
+    run_service("web", main)

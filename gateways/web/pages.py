@@ -1,0 +1,48 @@
+"""The browser client's files, each game's view, and the QR codes of invitations."""
+
+import inspect
+import io
+from pathlib import Path
+
+import segno
+from aiohttp import web
+
+from gamenight.codes import read_code
+from gamenight.errors import NotFound
+from gamenight.game import AnyGame
+from gamenight.games import find_game
+
+from .site import SITE
+
+STATIC = Path(__file__).parent / "static"
+
+routes = web.RouteTableDef()
+routes.static("/static", STATIC)
+
+
+async def index(request: web.Request) -> web.StreamResponse:
+    return web.FileResponse(STATIC / "index.html")
+
+
+@routes.get(r"/games/{game}/{file:view\.(?:js|css)}")
+async def view(request: web.Request) -> web.StreamResponse:
+    game, name = find_game(request.match_info["game"]), request.match_info["file"]
+    if not view_path(game, name):
+        raise NotFound(f"{game.title} has no {name}.")
+    return web.FileResponse(_folder(game) / name)
+
+
+@routes.get("/qr/{code}.svg")
+async def qr_code(request: web.Request) -> web.Response:
+    link = f"{request.app[SITE].url(request)[:300]}/?join={read_code(request.match_info['code'])}"
+    svg = io.BytesIO()
+    segno.make_qr(link).save(svg, kind="svg", light="white", omitsize=True)
+    return web.Response(body=svg.getvalue(), content_type="image/svg+xml")
+
+
+def view_path(game: AnyGame, name: str) -> str | None:
+    return f"/games/{game.name}/{name}" if (_folder(game) / name).is_file() else None
+
+
+def _folder(game: AnyGame) -> Path:
+    return Path(inspect.getfile(type(game))).parent

@@ -1,0 +1,75 @@
+"""Answers the requests that need no name and no seat."""
+
+from functools import cache
+from typing import Any
+
+import msgspec
+
+from gamenight import wire
+from gamenight.client import Client, Update
+from gamenight.codes import read_code
+from gamenight.game import AnyGame
+from gamenight.games import find_game, installed
+from gamenight.options import option_types, resolve_options
+from gamenight.wire import lobby
+from gamenight.wire.table import Delta, Watch
+
+from . import replies, requests, uploads
+from .pages import view_path
+from .updates import present
+
+
+async def answer(client: Client, request: requests.Question) -> msgspec.Struct:
+    bus = client._bus
+    match request:
+        case requests.Games():
+            return replies.Games([_describe(game) for game in installed().values()])
+        case requests.Tables():
+            return replies.Tables(await client.tables())
+        case requests.Peek(code):
+            return present(await peek(client, code))
+        case requests.Who():
+            people = await bus.ask(wire.LOBBY, lobby.GetPeople(), lobby.People)
+            return replies.People(people.people)
+        case requests.Catalog(game):
+            catalog = await bus.ask(wire.LOBBY, lobby.GetCatalog(game), lobby.Catalog)
+            return replies.Catalog(catalog.summaries)
+        case requests.Check(game, data):
+            return await uploads.check(find_game(game), data)
+        case requests.Upload(game, data, name):
+            return await uploads.add(bus, find_game(game), data, name)
+
+
+async def peek(client: Client, code: str, after: int | None = None) -> Update:
+    delta = await client._bus.ask(wire.TABLE + read_code(code), Watch(after), Delta)
+    assert delta.table
+    return Update(delta, delta.table, delta.events)
+
+
+@cache
+def _describe(game: AnyGame) -> replies.GameInfo:
+    return replies.GameInfo(
+        name=game.name,
+        title=game.title,
+        summary=game.summary,
+        rules=game.rules,
+        help=game.text.help,
+        min_seats=game.min_seats,
+        max_seats=game.max_seats,
+        drop_in=game.drop_in,
+        bots=list(game.bots),
+        options=_option_schemas(game),
+        content_kind=game.content_kind,
+        view=view_path(game, "view.js"),
+        style=view_path(game, "view.css"),
+    )
+
+
+def _option_schemas(game: AnyGame) -> dict[str, Any]:
+    defaults = resolve_options(game, {})
+    schemas = {
+        key: msgspec.json.schema(kind) | {"default": defaults.get(key)}
+        for key, kind in option_types(game).items()
+    }
+    schemas["seats"] |= {"minimum": game.min_seats, "maximum": game.max_seats}
+    return schemas

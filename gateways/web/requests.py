@@ -1,0 +1,184 @@
+"""What a web client can ask. Unknown fields are ignored."""
+
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+
+from gamenight.model import snake_case
+
+Line = Annotated[str, Meta(max_length=2000)]
+Count = Annotated[int, Meta(ge=0, lt=2**53)]
+Key = Annotated[str, Meta(min_length=1, max_length=200)]
+
+
+class Request(Struct, tag=snake_case, frozen=True, kw_only=True):
+    id: Count | Key | None = None  # comes back in the reply
+
+
+class Ping(Request, frozen=True):
+    """Test the link."""
+
+
+class Name(Request, frozen=True):
+    """Give or change your name."""
+
+    name: Line
+
+
+class Text(Request, frozen=True):
+    """Have updates come in words too."""
+
+    on: bool = True
+
+
+# Going somewhere
+
+
+class Arrival(Request, frozen=True, kw_only=True):
+    name: Line | None = None
+
+
+class Queue(Arrival, frozen=True):
+    """Play the next person who asks."""
+
+    game: Line
+
+
+class Create(Arrival, frozen=True):
+    """Make a table and sit at it, with house bots if any are named."""
+
+    game: Line
+    options: dict[str, Any] = {}
+    listed: bool = True
+    bots: Annotated[list[Line], Meta(max_length=100)] = []
+
+
+class Join(Arrival, frozen=True):
+    """Sit down at a table."""
+
+    code: Line
+
+
+class Resume(Request, frozen=True):
+    """Retake a seat, with the events since the update `after`."""
+
+    token: Key
+    after: Count | None = None
+
+
+class Watch(Request, frozen=True):
+    """Follow a table, with the events since the update `after`."""
+
+    code: Line
+    after: Count | None = None
+
+
+# At a table
+
+
+class AtTable(Request, frozen=True, kw_only=True):
+    key: Key | None = None  # a seat's command is carried out once for each key
+
+
+class Act(AtTable, frozen=True):
+    """Make a move. With `seen`, it is refused if the turn of that update is over."""
+
+    action: Any
+    seen: Count | None = None
+
+
+class Type(AtTable, frozen=True):
+    """Make a move, written as in a terminal."""
+
+    line: Line
+    seen: Count | None = None
+
+
+class Say(AtTable, frozen=True):
+    """Chat at your table, or in the lobby."""
+
+    text: Line
+
+
+class Start(AtTable, frozen=True):
+    """Start the game. For the host."""
+
+
+class Pause(AtTable, frozen=True):
+    """Stop the game and its clocks, or go on. For the host."""
+
+    paused: bool = True
+
+
+class Kick(AtTable, frozen=True):
+    """Remove a player. For the host."""
+
+    name: Line
+
+
+class AddBot(AtTable, frozen=True):
+    """Seat a house bot, or give it the seat of the absent player `replace`. For the host."""
+
+    strategy: Line
+    replace: Line | None = None
+
+
+class Rematch(AtTable, frozen=True):
+    """Ask to play again."""
+
+
+class Leave(AtTable, frozen=True):
+    """Give up your seat, or stop waiting or watching."""
+
+
+class Away(Request, frozen=True):
+    """Go to the lobby, and keep your seat."""
+
+
+# Questions
+
+
+class Games(Request, frozen=True):
+    """The games, with their rules, bots and options."""
+
+
+class Tables(Request, frozen=True):
+    """The tables to join or watch."""
+
+
+class Peek(Request, frozen=True):
+    """How a table stands, as a spectator would see it."""
+
+    code: Line
+
+
+class Who(Request, frozen=True):
+    """Who is here."""
+
+
+class Catalog(Request, frozen=True):
+    """A game's decks or levels."""
+
+    game: Line
+
+
+class Check(Request, frozen=True):
+    """Read a deck or a level, and keep nothing."""
+
+    game: Line
+    data: bytes
+
+
+class Upload(Request, frozen=True):
+    """Add a deck or a level."""
+
+    game: Line
+    data: bytes
+    name: Line = ""
+
+
+Command = Act | Type | Say | Start | Pause | Kick | AddBot | Rematch
+Question = Games | Tables | Peek | Who | Catalog | Check | Upload
+AnyRequest = (
+    Ping | Name | Text | Queue | Create | Join | Resume | Watch | Leave | Away | Command | Question
+)

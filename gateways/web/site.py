@@ -1,0 +1,21 @@
+"""What every handler may need."""
+
+from dataclasses import dataclass
+
+from aiohttp import web
+
+from gamenight.client import Client
+
+
+@dataclass(frozen=True)
+class Site:
+    client: Client
+    game: str | None  # that newcomers go straight into
+    public_url: str | None
+    origins: frozenset[str]  # allowed besides the site's own
+
+    def url(self, request: web.Request) -> str:
+        return self.public_url or f"{request.scheme}://{request.host}"
+
+
+SITE = web.AppKey("site", Site)

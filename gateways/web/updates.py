@@ -1,0 +1,37 @@
+"""An update as web clients get it."""
+
+from msgspec import UNSET
+
+from gamenight.client import Update
+from gamenight.text import Screen
+
+from ..shell.narration import Narrator
+from . import replies
+
+SCREEN = Screen(unicode=True)
+
+
+def present(update: Update, with_table: bool = True, in_words: bool = False) -> replies.Update:
+    # Views and events go on as the engine sent them: giving them their types costs more than all
+    # the rest of a move.
+    delta = update._delta
+    return replies.Update(
+        update.seq,
+        update.seat,
+        update._events,
+        delta.view,
+        delta.moves,
+        update.waiting_on,
+        update.time_left_s,
+        update.table if with_table else UNSET,
+        _words(update) if in_words else UNSET,
+    )
+
+
+def _words(update: Update) -> replies.Words:
+    narrator, result = Narrator(update, SCREEN), update.table.result
+    return replies.Words(
+        [narrator.tell(event) for event in update.events],
+        narrator.board(),
+        narrator.ending(result) if result else narrator.whose_turn(),
+    )

@@ -1,0 +1,102 @@
+"""Decks and levels from strangers. Run as a module, it reads one from standard input."""
+
+import asyncio
+import sys
+from contextlib import suppress
+from hashlib import sha256
+from typing import Any
+
+import msgspec
+
+from gamenight import wire
+from gamenight.client.connection import Connection
+from gamenight.errors import Broken, GamenightError, Invalid, TooMuch, Unavailable, error_for
+from gamenight.game import AnyGame
+from gamenight.games import find_game
+from gamenight.wire import lobby
+from gamenight.wire.base import Error
+from gamenight.words import content_name
+
+from .replies import Reading
+
+MAX_UPLOAD_BYTES = 2**20
+MAX_CATALOG = 500
+MAX_SHOWN = 50  # warnings, and items of a list in the preview
+READ_S = 10.0
+WAIT_S = 15.0
+
+_one_at_a_time = asyncio.Lock()
+
+
+async def check(game: AnyGame, data: bytes) -> Reading:
+    """In a process: a thread would share the interpreter's lock, and could not be stopped."""
+    if len(data) > MAX_UPLOAD_BYTES:
+        raise TooMuch(f"An upload has at most {MAX_UPLOAD_BYTES // 2**20} MiB.")
+    if not game.content_kind:
+        raise Invalid(f"{game.title} takes no files.")
+    try:
+        await asyncio.wait_for(_one_at_a_time.acquire(), WAIT_S)
+    except TimeoutError:
+        raise Unavailable("The server is busy with other files. Try again in a moment.") from None
+    try:
+        reading, error = await _read_apart(game, data)
+    finally:
+        _one_at_a_time.release()
+    if error:
+        raise error_for(error.code, error.message)
+    assert reading
+    return reading
+
+
+async def add(bus: Connection, game: AnyGame, data: bytes, name: str) -> Reading:
+    """The name ends in the file's digest, so it can replace nothing but the same file."""
+    reading = await check(game, data)
+    stem = content_name(name or game.content_kind)[:23].rstrip("-")
+    name = f"{stem}-{sha256(data).hexdigest()[:16]}"
+    known = (await bus.ask(wire.LOBBY, lobby.GetCatalog(game.name), lobby.Catalog)).summaries
+    if name not in known:
+        if len(known) >= MAX_CATALOG:
+            raise TooMuch(f"The server has all the {game.content_kind}s that it takes by upload.")
+        upload = lobby.Upload(game.name, name, data)
+        name = (await bus.ask(wire.LOBBY, upload, lobby.Uploaded, patience_s=3 * READ_S)).name
+    return msgspec.structs.replace(reading, name=name)
+
+
+async def _read_apart(game: AnyGame, data: bytes) -> tuple[Reading | None, Error | None]:
+    pipe = asyncio.subprocess.PIPE
+    process = await asyncio.create_subprocess_exec(
+        sys.executable, "-P", "-m", __name__, game.name, stdin=pipe, stdout=pipe
+    )
+    try:
+        output, _ = await asyncio.wait_for(process.communicate(data), READ_S)
+    except TimeoutError:
+        raise TooMuch("That file takes too long to read.") from None
+    finally:
+        with suppress(ProcessLookupError):
+            process.kill()
+        await process.wait()
+    if not output:
+        raise Broken("The file could not be read.")
+    return msgspec.json.decode(output, type=tuple[Reading | None, Error | None])
+
+
+def _read(game: str, data: bytes) -> tuple[Reading | None, Error | None]:
+    try:
+        content = find_game(game).read_content(data)
+    except GamenightError as error:
+        return None, Error(error.code, str(error))
+    warnings = content.warnings[:MAX_SHOWN]
+    if more := len(content.warnings[MAX_SHOWN:]):
+        warnings.append(f"and {more} more warnings")
+    preview = _cut_short(msgspec.to_builtins(content.value))
+    return Reading(None, content.summary, warnings, preview), None
+
+
+def _cut_short(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _cut_short(item) for key, item in value.items()}
+    return value[:MAX_SHOWN] if isinstance(value, list | tuple) else value
+
+
+if __name__ == "__main__":
+    sys.stdout.buffer.write(msgspec.json.encode(_read(sys.argv[1], sys.stdin.buffer.read())))
