@@ -12,6 +12,7 @@ const MAX_BACKLOG = 40; // frames; past that the picture would trail too far beh
 const SWIPE_PX = 24;
 
 const offered = ({ moves }, type) => moves.some((move) => move.type === type);
+const widthOf = (rows) => Math.max(...rows.map((row) => row.length));
 const arrows = (moves) => [...moves.slice(-20)].map((move) => WAYS[move].arrow).join("");
 
 function still(rows) {
@@ -43,6 +44,37 @@ function* roll({ rows, eggs }, move) {
   }
 }
 
+const floorOf = (rows, h) =>
+  h(
+    ".floor",
+    rows.map((row) => [...row.padEnd(widthOf(rows))].map((tile) => h(`i.tile.${TILES[tile]}`))),
+  );
+const eggOf = ({ id, x, y, gone }, take, h) =>
+  h("i.egg", { key: `${take} ${id}`, class: { gone }, "--x": x, "--y": y });
+const trayProps = (rows) => ({
+  role: "img",
+  "aria-label": describe(rows),
+  "--cols": widthOf(rows),
+  "--rows": rows.length,
+});
+
+function describe(rows) {
+  const places = (tile) =>
+    rows.flatMap((row, y) => [...row].flatMap((each, x) => (each === tile ? `${y + 1} ${x + 1}` : [])));
+  const kinds = Object.entries({ Eggs: "0", Nests: "O", Pans: "P" });
+  return `Tray, by row and column. ${kinds.map(([name, tile]) => `${name}: ${places(tile).join(", ") || "none"}.`).join(" ")}`;
+}
+
+export const icon = "🥚";
+export const controls = "Swipe on the tray or press the arrow keys. U is undo, and H a hint.";
+export const content = {
+  example: "3\n5\n#####\n#0.O#\n#####",
+  preview({ rows }, h) {
+    const eggs = still(rows).eggs.map((egg) => eggOf(egg, 0, h));
+    return h(".eggdrop", h(".tray", trayProps(rows), floorOf(rows, h), eggs));
+  },
+};
+
 export default function ({ h, act, redraw, secondsLeft }) {
   let frames = []; // the first is on show
   let take = 0; // counts the pictures that do not follow from the one before
@@ -51,7 +83,7 @@ export default function ({ h, act, redraw, secondsLeft }) {
   let touch = null;
   let floor = {}; // the tiles as last drawn; a tray can have thousands
 
-  const tilt = (update, moves) => offered(update, "tilt") && act({ type: "tilt", moves });
+  const tilt = (update, moves) => offered(update, "tilt") && act({ type: "tilt", moves }, { ahead: true });
 
   function advance() {
     timer = null;
@@ -78,11 +110,7 @@ export default function ({ h, act, redraw, secondsLeft }) {
 
   function tray(update) {
     const { rows, eggs } = frames[0];
-    const width = Math.max(...rows.map((row) => row.length));
-    if (floor.rows !== rows) {
-      const tiles = rows.map((row) => [...row.padEnd(width)].map((tile) => h(`i.tile.${TILES[tile]}`)));
-      floor = { rows, drawn: h(".floor", tiles) };
-    }
+    if (floor.rows !== rows) floor = { rows, drawn: floorOf(rows, h) };
     const onpointerup = ({ clientX, clientY }) => {
       const [x, y] = touch ? [clientX - touch.clientX, clientY - touch.clientY] : [0, 0];
       touch = null;
@@ -95,17 +123,10 @@ export default function ({ h, act, redraw, secondsLeft }) {
     };
     return h(
       ".tray",
-      { role: "img", "aria-label": describe(update.view.board.rows), "--cols": width, "--rows": rows.length, onpointerdown, onpointerup },
+      { ...trayProps(update.view.board.rows), onpointerdown, onpointerup },
       floor.drawn,
-      eggs.map(({ id, x, y, gone }) => h("i.egg", { key: `${take} ${id}`, class: { gone }, "--x": x, "--y": y })),
+      eggs.map((egg) => eggOf(egg, take, h)),
     );
-  }
-
-  function describe(rows) {
-    const places = (tile) =>
-      rows.flatMap((row, y) => [...row].flatMap((each, x) => (each === tile ? `${y + 1} ${x + 1}` : [])));
-    const kinds = Object.entries({ Eggs: "0", Nests: "O", Pans: "P" });
-    return `Tray, by row and column. ${kinds.map(([name, tile]) => `${name}: ${places(tile).join(", ") || "none"}.`).join(" ")}`;
   }
 
   function figures({ view }) {

@@ -10,6 +10,12 @@ const spoken = (card) => `${RANK_NAMES[card[0]] ?? card[0]} of ${SUITS[card[1]][
 const count = (number) => `${number} card${number === 1 ? "" : "s"}`;
 const offered = ({ moves }, type) => moves.filter((move) => move.type === type);
 
+export const icon = "🃏";
+export const controls =
+  "Tap the stock to draw, or the deepest card that you want from the pile and then Take. " +
+  "Choose cards in your hand, then Meld, Discard, or tap a meld to lay them off on it. " +
+  "A gold edge marks what you can use now.";
+
 export default function ({ h, act, redraw }) {
   const chosen = new Set(); // in the hand
   let depth = 0; // cards chosen from the top of the pile

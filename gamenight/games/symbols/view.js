@@ -2,8 +2,23 @@
 const PICTURES = [..."🍎🐸🚀🌙🎲🔑🐙🌵🎈🍋🐝🎸🍄🐳🔥🎩🍇🦊🌈🔔🍕🐢💎🚲🌻🐧"];
 const GLIMPSE_MS = 1200; // a cell stays open this long, however quickly the next one is opened
 
+export const icon = "🍄";
+export const controls = "Tap a cell; or move with the arrow keys, and open one with Enter.";
+
 export default function ({ h, act, redraw }) {
   const glimpses = new Map();
+  let opening = null; // the turn's first cell, until the server has answered
+
+  async function open(move, isFirst) {
+    if (opening === null) {
+      if (isFirst) opening = move;
+      await act(move);
+      if (opening === move) opening = null;
+    } else if (opening !== move) {
+      opening = null;
+      act(move, { ahead: true });
+    }
+  }
 
   function glimpse(event) {
     glimpses.set(event.cell, event);
@@ -29,7 +44,7 @@ export default function ({ h, act, redraw }) {
         "--owner": matched ? `var(--seat-${owner})` : null,
         "aria-label": `${cell}, ${picture ?? "closed"}${matched}`,
         "aria-disabled": !move,
-        onclick: () => move && act(move),
+        onclick: () => move && open(move, view.showing.length !== 1),
       },
       h("span.back", cell),
       h("span.face", picture),

@@ -8,6 +8,18 @@ const focus = (element) => {
   if (!document.activeElement?.matches("input")) element.focus({ preventScroll: true });
 };
 
+export const icon = "🤐";
+export const controls = "On a keyboard: Enter for a guessed card, S to skip, B to buzz.";
+export const content = {
+  mixes: true,
+  example: "Eiffel Tower,Paris,France,landmark,iron",
+  preview: (cards, h) =>
+    h(
+      "ul",
+      cards.map(({ word, forbidden }) => h("li", h("strong", word), " ", forbidden.join(", "))),
+    ),
+};
+
 export default function ({ h, act, redraw, secondsLeft }) {
   let feed = []; // this turn's typed clues, guesses and outcomes
   let played = []; // the last turn's cards, when there was no review
@@ -112,7 +124,7 @@ export default function ({ h, act, redraw, secondsLeft }) {
       const input = event.target.elements.text;
       const text = input.value.trim();
       input.value = "";
-      if (text) await act({ type, card: update.view.turn.card_number, text });
+      if (text) await act({ type, card: update.view.turn.card_number, text }, { ahead: true });
     };
     const label = `Your ${type}`;
     return h(

@@ -1,5 +1,8 @@
 const MARKS = "XO";
 
+export const icon = "⭕";
+export const controls = "Tap a cell, or press 1 to 9.";
+
 export default function ({ h, act }) {
   function mark({ moves }, cell) {
     const move = moves.find((offered) => offered.cell === cell);

@@ -1,0 +1,37 @@
+// Chat, with what has happened in between.
+
+import { attempt } from "../app.js";
+import { h } from "../dom.js";
+
+const keys = new WeakMap(); // so that a screen reader is told of new lines only
+let lastKey = 0;
+
+async function say(event) {
+  event.preventDefault();
+  const input = event.target.elements.text;
+  const text = input.value;
+  input.value = "";
+  if (text.trim() && !(await attempt("say", { text }))) input.value ||= text;
+}
+
+export function chatLine(line) {
+  if (!keys.has(line)) keys.set(line, ++lastKey);
+  return h("p", { key: keys.get(line), class: { said: line.name } }, line.name && [h("strong", h("bdi", line.name)), " "], h("bdi", line.text));
+}
+
+export function chat(title, lines, maySpeak, note) {
+  return h(
+    "section.chat.panel.stack",
+    { "aria-label": title },
+    h("h2", title),
+    note,
+    lines.length > 0 || !note ? h(".log", { role: "log", "aria-label": "Messages", tabindex: 0 }, h("div", lines.map(chatLine))) : null,
+    maySpeak &&
+      h(
+        "form.inline",
+        { onsubmit: say },
+        h("input", { name: "text", "aria-label": "Message", placeholder: "Say something", autocomplete: "off" }),
+        h("button", "Send"),
+      ),
+  );
+}

@@ -1,0 +1,46 @@
+// The rules, and the two things that a player can pass on: an invitation and their own seat.
+
+import { app, showDialog } from "../app.js";
+import { h } from "../dom.js";
+
+export function rulesButton(game) {
+  const paragraphs = () => game.rules.split("\n\n").map((text) => h("p", text));
+  const controls = () => game.module?.controls && h("p.report", game.module.controls);
+  const onclick = () => showDialog(`How to play ${game.title}`, () => [paragraphs(), controls()]);
+  return game.rules && h("button.small", { onclick }, "Rules");
+}
+
+function copyable(label, value) {
+  async function copy({ currentTarget: button }) {
+    button.previousSibling.select();
+    // Over plain HTTP, as on a home network, there is no `navigator.clipboard`.
+    const copied = document.execCommand("copy") || (await navigator.clipboard?.writeText(value).then(() => true, () => false));
+    button.firstChild.data = copied ? "Copied" : "Copy";
+  }
+  return h(".inline", h("input", { readonly: true, value, "aria-label": label }), h("button", { onclick: copy }, "Copy"));
+}
+
+export function share(code) {
+  const url = `${app.url}/?join=${code}`;
+  const isLocal = /^(localhost|127\.|\[::1\])/.test(new URL(url).hostname);
+  return h(
+    ".share",
+    h("img", { src: `/qr/${code}.svg`, alt: "The invitation as a QR code" }),
+    h(
+      ".stack",
+      h("p.note", "Table code ", h("code", code)),
+      copyable("Invitation link", url),
+      navigator.share && h("button", { onclick: () => navigator.share({ url }).catch(() => {}) }, "Share…"),
+      h("p.note", isLocal ? "This link works on this computer only. For friends, open the address that the server prints when it is started with --host 0.0.0.0." : `In a terminal, friends type: join ${code}`),
+    ),
+  );
+}
+
+export function carry(token) {
+  return [
+    h("p", "To move your seat, enter this rejoin code on the other device’s home screen, or open the link there. Keep both to yourself: whoever has one has your seat."),
+    copyable("Rejoin code", token),
+    // After the #, so that it reaches no server's log.
+    copyable("Link to your seat", `${app.url}/#/seat/${token}`),
+  ];
+}

@@ -1,0 +1,47 @@
+// What is round every screen: the top bar, notices and the dialog.
+
+import { app, change, closeDialog, showDialog } from "../app.js";
+import { h } from "../dom.js";
+import { SCREENS } from "../screens/index.js";
+import { nameForm } from "./name.js";
+
+function dialog({ title, draw }) {
+  return h(
+    "dialog",
+    {
+      key: title,
+      "aria-label": title,
+      mounted: (element) => element.showModal(),
+      onclose: change(() => (app.dialog = null)),
+    },
+    h(
+      ".stack",
+      h("header", h("h2", title), h("button.small", { "aria-label": "Close", onclick: closeDialog }, "✕")),
+      draw(),
+    ),
+  );
+}
+
+export function frame(content) {
+  const rename = () => showDialog("Change your name", () => nameForm("Save", closeDialog));
+  const links = Object.entries(SCREENS).filter(([, screen]) => screen.link);
+  return [
+    h(
+      "header.top",
+      h(
+        "nav",
+        h("a.brand", { href: "#/home" }, h("img", { src: "/static/icon.svg", alt: "", width: 28, height: 28 }), "gamenight"),
+        links.map(([name, screen]) => h("a", { href: `#/${name}` }, screen.link)),
+      ),
+      app.name && h("button.me.small", { "aria-label": `${app.name}: change your name`, onclick: rename }, app.name),
+    ),
+    h("main", { tabindex: -1 }, content),
+    h(
+      ".notices",
+      { role: "alert" },
+      app.link === "down" && h("p.banner", "Reconnecting…"),
+      app.toast && h("p.toast", { key: app.toast.text }, app.toast.text),
+    ),
+    app.dialog && dialog(app.dialog),
+  ];
+}

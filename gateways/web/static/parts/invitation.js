@@ -1,0 +1,29 @@
+// A table as someone sees it who has its link and no seat.
+
+import { app } from "../app.js";
+import { h } from "../dom.js";
+import { iconOf } from "../games.js";
+import { ask } from "../link.js";
+import { listing, seatedNames } from "../words.js";
+import { nameForm } from "./name.js";
+
+export function hasRoom(table) {
+  const admits = table.status === "waiting" || (table.status === "playing" && app.games.get(table.game)?.drop_in);
+  return admits && seatedNames(table).length < table.options.seats;
+}
+
+export function invitation(table) {
+  const game = app.games.get(table.game);
+  const retakable =
+    table.options.rejoin === "name" && table.status !== "over" && table.players.some(({ online, left }) => !online && !left);
+  const watch = h("a.button", { href: `#/watch/${table.code}` }, "Watch");
+  return h(
+    "section.lone.panel.stack",
+    h("span.icon", { "aria-hidden": true }, iconOf(game)),
+    h("h1", game.title),
+    h("p.note", `At the table: ${listing(seatedNames(table)) || "nobody"}.`),
+    hasRoom(table) || retakable
+      ? nameForm("Join the table", () => ask("join", { code: table.code }), watch)
+      : [h("p", table.status === "over" ? "This game is over." : "There is no free seat."), watch],
+  );
+}

@@ -1,0 +1,104 @@
+// The middle of a table: who is there, whose turn it is, the game's own view, and how it ended.
+
+import { attempt } from "../app.js";
+import { h } from "../dom.js";
+import { capital, count, listing, seatedNames } from "../words.js";
+import { chatLine } from "./chat.js";
+import { share } from "./dialogs.js";
+import { optionChips } from "./options.js";
+
+const SEAT_COLOURS = 6;
+
+function players({ update, view }) {
+  const { table, waiting_on } = update;
+  const fromView = (part, seat) => update.view != null && view[part]?.(update, seat);
+  const player = ({ name, online, left, bot }, seat) => {
+    if (left && table.status === "waiting") return null;
+    const badge = fromView("badge", seat);
+    const notes = [
+      seat === update.seat && "you",
+      table.status === "waiting" && seat === table.host && "host",
+      bot && !name.includes("-bot") && "bot",
+      left ? "left" : online ? fromView("detail", seat) : "offline",
+    ];
+    return h(
+      "li.player",
+      {
+        key: seat,
+        class: { up: table.status === "playing" && waiting_on.includes(seat), away: left || !online },
+        "--seat": `var(--seat-${seat % SEAT_COLOURS})`,
+      },
+      h("span.avatar", { "aria-hidden": true }, [...name][0].toUpperCase()),
+      h("span.who", h("bdi", name), h("small", notes.filter(Boolean).join(" · "))),
+      (badge || badge === 0) && h("strong", badge),
+    );
+  };
+  return h("ul.players", { "aria-label": "Players" }, table.players.map(player));
+}
+
+function status({ update, view, isMyTurn, isHost, game }) {
+  const { table, seat, waiting_on } = update;
+  const missing = game.min_seats - seatedNames(table).length;
+  const prompt = update.view != null && !table.paused && view.prompt?.(update);
+  const awaited = listing(waiting_on.map((each) => table.players[each].name));
+  let words = prompt || (awaited ? `Waiting for ${awaited}` : "One moment…");
+  if (isMyTurn) words = [h("strong", "Your turn"), prompt && ` · ${prompt}`];
+  if (table.paused) words = "The game is paused";
+  if (table.status === "waiting") {
+    const host = table.players[table.host]?.name ?? "the host";
+    words = isHost ? "Start when everyone is here" : `Waiting for ${host} to start`;
+    if (missing > 0) words = `Waiting for ${count(missing, "more player")}`;
+  }
+  return h(".status", { role: "status", class: { mine: isMyTurn } }, h("p", seat === null && "Watching · ", words));
+}
+
+function result({ update: { table, seat }, game }) {
+  const { winners, reason } = table.result;
+  const nameOf = (each) => table.players[each].name;
+  const won = winners.includes(seat);
+  let verdict = `${listing(winners.map(nameOf))} ${winners.length > 1 ? "win" : "wins"}`;
+  if (!winners.length) verdict = table.result.forfeit || table.players.length === 1 ? "Game over" : "It’s a draw";
+  if (won) verdict = table.players.length === 1 ? "Well done!" : "You win!";
+  const asked = table.rematch.includes(seat);
+  const eager = table.rematch.filter((each) => each !== seat && !table.players[each].bot).map(nameOf);
+  return h(
+    ".result.stack",
+    { role: "alert", class: { won } },
+    h("h2", verdict),
+    h("p", `${capital(reason)}.`, eager.length > 0 && ` ${listing(eager)} would like to play again.`),
+    h(
+      ".actions",
+      seat !== null &&
+        seatedNames(table).length >= game.min_seats &&
+        h("button.primary", { disabled: asked, onclick: () => attempt("rematch") }, asked ? "Waiting for the others…" : "Play again"),
+      h("a.button", { href: "#/home" }, "All games"),
+    ),
+  );
+}
+
+function hostButtons({ game, update: { table } }) {
+  const seated = seatedNames(table).length;
+  const addBot = (strategy) => h("button", { onclick: () => attempt("add_bot", { strategy }) }, `Add ${strategy} bot`);
+  return h(
+    ".actions",
+    seated < table.options.seats && game.bots.map(addBot),
+    table.options.seats > game.min_seats &&
+      h("button.primary", { disabled: seated < game.min_seats, onclick: () => attempt("start") }, "Start the game"),
+  );
+}
+
+export function stage(sitting) {
+  const { update, view, game, log, isHost } = sitting;
+  const { table } = update;
+  const waiting = table.status === "waiting";
+  return h(
+    "section.stage.panel.stack",
+    { "aria-label": "Game" },
+    !(view.showsPlayers && update.view != null) && players(sitting),
+    table.result ? result(sitting) : status(sitting),
+    waiting && [share(table.code), optionChips(game, table), isHost && hostButtons(sitting)],
+    table.paused && isHost && h(".actions", h("button.primary", { onclick: () => attempt("pause", { paused: false }) }, "Go on")),
+    update.view != null && h(".view", view.draw(update)),
+    !waiting && log.length > 0 && h(".latest.note", { "aria-hidden": true }, chatLine(log.at(-1))),
+  );
+}

@@ -1,0 +1,80 @@
+// One game: the ways to start it, and a new table's options.
+
+import { app, attempt, change, go } from "../app.js";
+import { h } from "../dom.js";
+import { iconOf } from "../games.js";
+import { loadCatalog } from "../parts/content.js";
+import { rulesButton } from "../parts/dialogs.js";
+import { newOptions, optionsForm } from "../parts/options.js";
+import { capital, count, playerRange } from "../words.js";
+
+const drafts = new Map(); // by game, so that choices outlast a visit
+
+function draftFor(game) {
+  if (!drafts.has(game.name)) {
+    const strategy = game.bots[Math.floor((game.bots.length - 1) / 2)];
+    const bots = Math.max(1, game.min_seats - 1);
+    drafts.set(game.name, { options: newOptions(game), listed: true, strategy, bots });
+  }
+  return drafts.get(game.name);
+}
+
+function create(game, seats, bots) {
+  const { options, listed } = draftFor(game);
+  if (!document.getElementById("options").reportValidity()) return;
+  attempt("create", { game: game.name, options: seats ? { ...options, seats } : options, listed, bots });
+}
+
+const way = (title, note, ...controls) => h("section.way.panel", h("h2", title), h("p.note", note), controls);
+
+function againstBots(game, draft) {
+  const fewest = Math.max(1, game.min_seats - 1);
+  const numbers = Array.from({ length: game.max_seats - fewest }, (_, index) => fewest + index);
+  const select = (label, key, values, word) =>
+    h(
+      "select",
+      { "aria-label": label, value: draft[key], onchange: change(({ target }) => (draft[key] = values[target.selectedIndex])) },
+      values.map((value) => h("option", { value }, word(value))),
+    );
+  return way(
+    "Against the house",
+    "The bots are listed weakest first.",
+    h(
+      ".inline",
+      select("Bot", "strategy", game.bots, capital),
+      numbers.length > 1 && select("Number of bots", "bots", numbers, (number) => count(number, "bot")),
+    ),
+    h("button.primary", { onclick: () => create(game, draft.bots + 1, Array(draft.bots).fill(draft.strategy)) }, "Play a bot"),
+  );
+}
+
+export const game = {
+  title: (name) => app.games.get(name)?.title,
+  open: (name) => (app.games.has(name) ? loadCatalog(app.games.get(name)) : go("home", true)),
+
+  draw(name) {
+    const game = app.games.get(name);
+    if (!game) return null;
+    const draft = draftFor(game);
+    return h(
+      ".setup.stack",
+      h(
+        ".title",
+        h("span.icon", { "aria-hidden": true }, iconOf(game)),
+        h(".what", h("h1", game.title), h("p.note", `${capital(game.summary)} · ${playerRange(game)}`)),
+        rulesButton(game),
+      ),
+      h(
+        ".ways",
+        game.min_seats === 1 &&
+          way("By yourself", "At your own pace.", h("button.primary", { onclick: () => create(game, 1) }, "Play alone")),
+        game.min_seats > 1 &&
+          way("With anyone", "Meet whoever asks next, with the usual options.", h("a.button.primary", { href: `#/queue/${name}` }, "Play now")),
+        game.bots.length > 0 && game.max_seats > 1 && againstBots(game, draft),
+        game.max_seats > 1 &&
+          way("With friends", "Open a table, and share its link or QR code.", h("button.primary", { onclick: () => create(game) }, "Invite friends")),
+      ),
+      optionsForm(game, draft),
+    );
+  },
+};

@@ -1,0 +1,141 @@
+// The games, my tables, the open tables and the lobby's chat.
+
+import { app, attempt, go, redraw } from "../app.js";
+import { h } from "../dom.js";
+import { iconOf } from "../games.js";
+import { ask, on } from "../link.js";
+import { chat } from "../parts/chat.js";
+import { hasRoom } from "../parts/invitation.js";
+import { forgetSeat, keepSeat, seats } from "../storage.js";
+import { capital, count, playerRange, seatedNames } from "../words.js";
+
+const REFRESH_MS = 3000;
+const MAX_SHOWN = 30; // tables, people, or lines of chat
+const TOKEN_CHARS = 12;
+
+let timer = null;
+let isRefreshing = false;
+let [mine, open, people, said] = [[], [], [], []];
+
+on("chat", ({ name, text }) => {
+  said = [...said, { name: name ?? "Server", text }].slice(-MAX_SHOWN);
+  redraw();
+});
+
+async function lookAt(seat) {
+  const update = await ask("peek", { code: seat.code }).catch((error) => {
+    if (error.code !== "not_found") throw error;
+  });
+  const table = update?.table;
+  if (table?.next) {
+    keepSeat({ ...seat, code: table.next });
+    return lookAt({ ...seat, code: table.next });
+  }
+  const number = table?.players.findIndex(({ name, left }) => name === seat.name && !left) ?? -1;
+  if (number < 0) {
+    forgetSeat(seat.token);
+    return [];
+  }
+  const due = table.status === "playing" && !table.paused && update.waiting_on.includes(number);
+  return [{ table, due }];
+}
+
+async function refresh() {
+  if (isRefreshing) return;
+  isRefreshing = true;
+  try {
+    const [own, listed, here] = await Promise.all([Promise.all(seats().map(lookAt)), ask("tables"), ask("who")]);
+    mine = own.flat().sort((a, b) => b.due - a.due);
+    open = listed.tables.filter(({ code }) => !mine.some(({ table }) => table.code === code));
+    people = here.people;
+    redraw();
+  } catch (error) {
+    if (!error.code) throw error; // else the next refresh will do
+  } finally {
+    isRefreshing = false;
+  }
+}
+
+function gameCard(game) {
+  return h(
+    "a.game.panel",
+    { href: `#/game/${game.name}` },
+    h("span.icon", { "aria-hidden": true }, iconOf(game)),
+    h("div", h("h2", game.title), h("p.note", capital(game.summary)), h("p.note", playerRange(game))),
+  );
+}
+
+function row(table, ...buttons) {
+  const names = seatedNames(table);
+  const state = table.status === "waiting" ? `${names.length} of ${table.options.seats} seated` : table.status;
+  return h(
+    "li",
+    { key: table.code },
+    h(".what", h("strong", app.games.get(table.game)?.title ?? table.game), " ", h("span.note", state), h("p.note", names.join(", "))),
+    buttons,
+  );
+}
+
+function myRow({ table, due }) {
+  return row(
+    table,
+    due && h("span.chip.due", "Your turn"),
+    h("a.button.small.primary", { href: `#/table/${table.code}` }, "Return"),
+  );
+}
+
+function openRow(table) {
+  return row(
+    table,
+    h("a.button.small", { href: `#/watch/${table.code}` }, "Watch"),
+    hasRoom(table) && h("button.small.primary", { onclick: () => attempt("join", { code: table.code }) }, "Join"),
+  );
+}
+
+function enterCode(event) {
+  event.preventDefault();
+  const code = event.target.elements.code.value.replace(/[\s-]/g, "").toUpperCase();
+  go(`${code.length === TOKEN_CHARS ? "seat" : "table"}/${encodeURIComponent(code)}`);
+}
+
+export const home = {
+  open() {
+    timer = setInterval(refresh, REFRESH_MS);
+    return refresh();
+  },
+  close: () => clearInterval(timer),
+  title: () => mine.some(({ due }) => due) && "● Your turn",
+
+  draw() {
+    const label = "Table code or rejoin code";
+    return h(
+      ".home.stack",
+      mine.length > 0 && h("section.mine.panel", { "aria-label": "My tables" }, h("h2", "My tables"), h("ul.rows", mine.map(myRow))),
+      h("h1", "What shall we play?"),
+      h(".games", [...app.games.values()].map(gameCard)),
+      h(
+        ".columns",
+        h(
+          "section.panel.stack",
+          { "aria-label": "Open tables" },
+          h("h2", "Open tables"),
+          open.length
+            ? h("ul.rows", open.slice(0, MAX_SHOWN).map(openRow))
+            : h("p.note", "None just now. Pick a game to start one."),
+          h(
+            "form.inline",
+            { onsubmit: enterCode },
+            h("input", { name: "code", "aria-label": label, placeholder: label, required: true, autocomplete: "off", autocapitalize: "characters" }),
+            h("button", "Go"),
+          ),
+        ),
+        chat(
+          "Lobby",
+          said,
+          true,
+          h("p.note", `${count(people.length, "player")} here: `, people.slice(0, MAX_SHOWN).map(({ name }) => name).join(", ")),
+        ),
+      ),
+    );
+  },
+};
