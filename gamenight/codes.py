@@ -21,6 +21,10 @@ def new_token() -> str:
     return _grouped(secrets.token_bytes(TOKEN_CHARS).translate(_SPELL).decode())
 
 
+def derive_token(secret: bytes) -> str:
+    return _grouped(sha256(secret).digest()[:TOKEN_CHARS].translate(_SPELL).decode())
+
+
 def derive_code(secret: bytes) -> str:
     return sha256(secret).digest()[:CODE_CHARS].translate(_SPELL).decode()
 

@@ -34,13 +34,14 @@ class Listener(Protocol):
 
 
 class Session:
-    def __init__(self, client: Client, listener: Listener) -> None:
+    def __init__(self, client: Client, listener: Listener, requeues: bool = True) -> None:
         self.client = client
         self.name = ""
         self.place: Feed | None = None
         self.queued_for: AnyGame | None = None
         self._bus = client._bus
         self._listener = listener
+        self._requeues = requeues  # when a stranger walks out
         self._id = new_id()
         self._moving: asyncio.Task[None] | None = None  # on the way to a table
         self._told: lobby.Person | None = None
@@ -80,12 +81,13 @@ class Session:
         options: Mapping[str, Any],
         listed: bool = True,
         token: str | None = None,
+        id: str | None = None,
     ) -> None:
         game = find_game(game_name)
         if unknown := [strategy for strategy in strategies if strategy not in game.bots]:
             known = f"try {', '.join(game.bots)}" if game.bots else "it has none"
             raise NotFound(f"{game.title} has no bot called {unknown[0]:.20}: {known}.")
-        await self.create(game.name, {"seats": 1 + len(strategies), **options}, listed, token)
+        await self.create(game.name, {"seats": 1 + len(strategies), **options}, listed, token, id)
         await self.seat_bots(strategies)
 
     async def seat_bots(self, strategies: Sequence[str]) -> None:
@@ -94,9 +96,15 @@ class Session:
             await self.do(commands.AddBot(strategy), f"first-bot-{number}")
 
     async def create(
-        self, game: str, options: Mapping[str, Any], listed: bool = True, token: str | None = None
+        self,
+        game: str,
+        options: Mapping[str, Any],
+        listed: bool = True,
+        token: str | None = None,
+        id: str | None = None,
     ) -> None:
-        await self._go(self.client._create(game, self.name, options, listed, token or new_token()))
+        token, id = token or new_token(), id or new_id()
+        await self._go(self.client._create(game, self.name, options, listed, token, id))
 
     async def join(self, code: str, token: str | None = None) -> None:
         await self._go(self.client._join(read_code(code), self.name, token or new_token()))
@@ -138,6 +146,11 @@ class Session:
         if self.seat is None:
             raise Conflict("You are not seated at a table.")
         await self.seat._do(command, id)
+
+    async def settle(self) -> None:
+        """If a rematch has been agreed, wait to be at its table."""
+        if self._moving and self.place:
+            await asyncio.wait([self._moving])
 
     async def say(self, text: str) -> None:
         if self.seat:
@@ -225,7 +238,7 @@ class Session:
         elif table.next and isinstance(place, Seat) and not _has_left(update):
             place._mute()
             self._move_on(place._go_on())
-        elif isinstance(place, Seat) and _is_left_waiting(update):
+        elif self._requeues and isinstance(place, Seat) and _is_left_waiting(update):
             place._mute()
             place._abandon()
             self.place = None

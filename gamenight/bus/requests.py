@@ -41,7 +41,10 @@ class Requests:
         on_reply: Callable[[Message], None],
         patience_s: float = PATIENCE_S,
     ) -> Request:
-        body = wire.encode(message)
+        try:
+            body = wire.encode(message)
+        except (OverflowError, RecursionError, UnicodeError) as error:
+            raise Invalid(f"That cannot be sent: {error!s:.100}.") from None
         if len(body) > wire.MAX_FRAME_BYTES - 1024:
             raise TooMuch(f"A message may have {wire.MAX_FRAME_BYTES // 2**20} MiB at most.")
         request = Request(address, body, on_reply, time.monotonic() + patience_s)

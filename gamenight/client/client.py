@@ -37,7 +37,7 @@ class Client:
         listed: bool = True,
     ) -> Seat:
         """Make a table and sit at it as its host. Others join by the seat's `code`."""
-        return await self._create(game, name, options or {}, listed, new_token())
+        return await self._create(game, name, options or {}, listed, new_token(), new_id())
 
     async def join(self, code: str, name: str) -> Seat:
         return await self._join(read_code(code), name, new_token())
@@ -59,9 +59,8 @@ class Client:
         return (await self._bus.ask(wire.LOBBY, GetTables(), Tables)).tables
 
     async def _create(
-        self, game: str, name: str, options: Mapping[str, Any], listed: bool, token: str
+        self, game: str, name: str, options: Mapping[str, Any], listed: bool, token: str, id: str
     ) -> Seat:
-        id = new_id()
         create = Create(id, token, name, 0, game=game, options=dict(options), listed=listed)
         return await Seat(self._bus, derive_code(f"{id}{token}".encode()), create)._open()
 

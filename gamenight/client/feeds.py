@@ -9,7 +9,7 @@ from typing import Any, Self
 from .. import wire
 from ..bus.requests import PATIENCE_S, Request
 from ..codes import new_id
-from ..errors import Broken, Conflict, GamenightError, Unavailable, error_for
+from ..errors import Broken, Conflict, GamenightError, Invalid, Unavailable, error_for
 from ..wire import commands
 from ..wire.base import Done, Error, Message
 from ..wire.broker import Beat
@@ -114,7 +114,12 @@ class Feed:
             self._bus.requests.cancel(self._syncing)
         patience_s = math.inf if self._is_open else PATIENCE_S
         request = self._snapshot_request()
-        self._syncing = self._bus.requests.send(self._address, request, self._synced, patience_s)
+        try:
+            self._syncing = self._bus.requests.send(
+                self._address, request, self._synced, patience_s
+            )
+        except Invalid as error:
+            self._shut(error)
 
     def _synced(self, reply: Message) -> None:
         self._syncing = None

@@ -7,7 +7,7 @@ from gamenight.errors import Unavailable
 from gamenight.wire.broker import GetProcesses, Processes
 from gamenight.wire.lobby import Counts, GetCounts
 
-from . import guards, pages, websocket
+from . import api, guards, openapi, pages, websocket
 from .site import SITE, Site
 from .uploads import MAX_UPLOAD_BYTES
 
@@ -15,18 +15,24 @@ HEALTH_S = 1.0
 
 
 def make_app(site: Site) -> web.Application:
-    app = web.Application(middlewares=[guards.guard], client_max_size=MAX_UPLOAD_BYTES + 1)
+    app = web.Application(middlewares=[guards.guard], client_max_size=MAX_UPLOAD_BYTES)
     app[SITE] = site
     app.on_response_prepare.append(guards.add_headers)
     app.router.add_get("/", _root)
     app.router.add_get("/ws", websocket.serve)
     app.router.add_get("/healthz", _health)
+    app.router.add_get("/api/openapi.json", _openapi)
     app.add_routes(pages.routes)
+    api.mount(app)
     return app
 
 
 async def _root(request: web.Request) -> web.StreamResponse:
     return await pages.index(request)
+
+
+async def _openapi(request: web.Request) -> web.Response:
+    return guards.as_json(openapi.document())
 
 
 async def _health(request: web.Request) -> web.Response:

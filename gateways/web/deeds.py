@@ -2,7 +2,7 @@
 
 from hashlib import sha256
 
-from gamenight.errors import Conflict, IllegalMove, Invalid
+from gamenight.errors import Conflict, IllegalMove, Invalid, InvalidMove
 from gamenight.wire import commands
 from gamenight.words import plain_text
 
@@ -12,7 +12,9 @@ from . import requests
 from .updates import SCREEN
 
 
-async def arrive(session: Session, request: requests.Arrival, token: str | None = None) -> None:
+async def arrive(
+    session: Session, request: requests.Arrival, token: str | None = None, id: str | None = None
+) -> None:
     if request.name is not None:
         session.call_me(request.name)
     _need_name(session)
@@ -20,9 +22,9 @@ async def arrive(session: Session, request: requests.Arrival, token: str | None 
         case requests.Queue(game):
             await session.play(game, token)
         case requests.Create(game, options, listed, bots) if bots:
-            await session.play_bots(game, bots, options, listed, token)
+            await session.play_bots(game, bots, options, listed, token, id)
         case requests.Create(game, options, listed):
-            await session.create(game, options, listed, token)
+            await session.create(game, options, listed, token, id)
         case requests.Join(code):
             await session.join(code, token)
 
@@ -31,10 +33,21 @@ async def command(session: Session, request: requests.Command) -> None:
     if isinstance(request, requests.Say) and not session.seat:
         _need_name(session)
         await session.say(request.text)
+        return
+    # Hashed, so that a client's key fits and cannot be the id of one of the seat's joins.
+    id = sha256(request.key.encode(errors="replace")).hexdigest()[:32] if request.key else None
+    try:
+        wanted = _for_engine(session, request)
+    except InvalidMove as error:
+        if id is None:
+            raise
+        # A repeated line may no longer read as a move, and only the engine knows of the first.
+        try:
+            await session.do(commands.Move(None), id)
+        except InvalidMove:
+            raise error from None
     else:
-        # Hashed, so that a client's key fits and cannot be the id of one of the seat's joins.
-        id = sha256(request.key.encode(errors="replace")).hexdigest()[:32] if request.key else None
-        await session.do(_for_engine(session, request), id)
+        await session.do(wanted, id)
 
 
 def _for_engine(session: Session, request: requests.Command) -> commands.AnyCommand:

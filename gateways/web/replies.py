@@ -4,6 +4,7 @@ from typing import Any
 
 from msgspec import UNSET, Struct, UnsetType
 
+from gamenight.errors import GamenightError
 from gamenight.model import TableInfo, snake_case
 from gamenight.wire.lobby import Person
 
@@ -62,6 +63,10 @@ class Exited(Sent, frozen=True):
     message: str | None
 
 
+def exited(why: GamenightError | None) -> Exited:
+    return Exited(why.code, str(why)) if why else Exited(None, None)
+
+
 class Chat(Sent, frozen=True):
     """A line in the lobby."""
 
@@ -81,6 +86,14 @@ class Error(Sent, frozen=True):
 
 
 # Results
+
+
+class Standing(Struct, frozen=True):
+    """A token's seat. While it waits in a queue, there is no code and no update."""
+
+    token: str
+    code: str | None
+    update: Update | None
 
 
 class GameInfo(Struct, frozen=True):

@@ -1,6 +1,6 @@
 """What every handler may need."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from aiohttp import web
 
@@ -13,6 +13,7 @@ class Site:
     game: str | None  # that newcomers go straight into
     public_url: str | None
     origins: frozenset[str]  # allowed besides the site's own
+    secret: bytes = field(repr=False)  # the same at every gateway
 
     def url(self, request: web.Request) -> str:
         return self.public_url or f"{request.scheme}://{request.host}"

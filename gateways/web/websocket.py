@@ -133,7 +133,7 @@ class Visitor:
         self.send(present(update, is_news, self._in_words))
 
     def exited(self, why: GamenightError | None) -> None:
-        self.send(replies.Exited(why.code, str(why)) if why else replies.Exited(None, None))
+        self.send(replies.exited(why))
 
     def heard(self, name: str | None, text: str) -> None:
         self.send(replies.Chat(name, text))

@@ -1,0 +1,186 @@
+import asyncio
+import os
+import re
+import shutil
+import subprocess
+import uuid
+from pathlib import Path
+
+import pytest
+from harness import PATIENCE_S
+from web_clients import Web, chat_in, mark
+
+ANN = {"name": "Ann", "game": "tictactoe"}
+
+
+async def two_seats(web):
+    ann = await web.call("/api/tables", ANN, status=201)
+    bob = await web.call("/api/seats", {"name": "Bob", "code": ann["code"]}, status=201)
+    return ann["code"], ann["token"], bob["token"]
+
+
+def test_the_walk_through_in_the_docs(server):
+    if not shutil.which("curl") and not os.environ.get("CI"):
+        pytest.skip("curl is not installed")
+    manual = (Path(__file__).parents[3] / "docs/web-api.md").read_text()
+    script = re.search(r"### A game with curl.*?```sh\n(.*?)```", manual, re.S)[1]
+    done = subprocess.run(
+        ["sh", "-ec", script],
+        env={"PATH": os.environ["PATH"], "URL": server.url},
+        capture_output=True,
+        text=True,
+        timeout=2 * PATIENCE_S,
+    )
+    # What a paragraph prints is in the comments that end it.
+    endings = re.findall(r"(?<=[^\n]\n)(?:# .*\n)+(?=\n|\Z)", script)
+    assert endings
+    assert (done.stdout, done.stderr) == (re.sub(r"(?m)^# ", "", "".join(endings)), "")
+
+
+async def test_refusals_have_statuses(web):
+    code, ann, bob = await two_seats(web)
+    for path, body, token, status, error in [
+        ("/api/seat", None, None, 401, "forbidden"),
+        ("/api/seat", None, "AAAA-AAAA-AAAA", 401, "forbidden"),
+        ("/api/seat?wait=soon", None, ann, 400, "invalid"),
+        ("/api/seat/act", b"{", ann, 400, "invalid"),
+        ("/api/seat/act", {"action": 1}, ann, 400, "invalid_move"),
+        ("/api/seat/act", {"action": mark(0)}, bob, 422, "illegal_move"),
+        ("/api/seat/act", b" " * 200_000, ann, 413, "limit"),
+        ("/api/seat/pause", {}, bob, 403, "forbidden"),
+        ("/api/seats", {"name": "Cy", "code": code}, None, 409, "conflict"),
+        ("/api/tables", {"game": "rummy"}, None, 400, "invalid"),
+        ("/api/queue", {"name": "Cy", "game": "chess"}, None, 404, "not_found"),
+        ("/api/tables/AAAAAAAA", None, None, 404, "not_found"),
+        ("/api/tables/AAAAAAAA/events", None, None, 404, "not_found"),
+        ("/api/nothing", None, None, 404, "not_found"),
+        ("/api/games", {}, None, 405, "invalid"),
+    ]:
+        assert (await web.call(path, body, token=token, status=status))["code"] == error
+
+
+@pytest.mark.parametrize("game", ["tictactoe", "symbols", "rummy"])
+async def test_a_whole_game_against_a_bot(web, game):
+    games = {each["name"]: each for each in (await web.call("/api/games"))["games"]}
+    wanted = {"name": "Ann", "game": game, "bots": games[game]["bots"][-1:]}
+    first = await web.call("/api/tables", wanted, status=201)
+    token = first["token"]
+    while True:
+        update = (await web.call("/api/seat?wait=30", token=token))["update"]
+        if update["table"]["result"]:
+            break
+        move = {"action": update["moves"][0], "seen": update["seq"]}
+        await web.call("/api/seat/act", move, token=token)
+    await web.call("/api/seat/rematch", {}, token=token)
+    while (seat := await web.call("/api/seat", token=token))["code"] == first["code"]:
+        await web.call(f"/api/seat?wait=1&after={seat['update']['seq']}", token=token)
+    assert seat["update"]["table"]["status"] != "over"
+
+
+async def test_the_queue_and_a_stranger_who_walks_out(web):
+    ann = await web.call("/api/queue", ANN, status=202)
+    assert ann["code"] is None
+    waiting = asyncio.create_task(web.call("/api/seat?wait=30&after=0", token=ann["token"]))
+    bob = await web.call("/api/queue", ANN | {"name": "Bob"}, status=201)
+    seat = await waiting
+    assert seat["code"] == bob["code"]
+    stream = await web.events("/api/seat/events", ann["token"])
+    for _ in range(2):
+        await web.call("/api/seat/leave", {}, token=bob["token"], status=204)
+    while not (await stream.next())["table"]["result"]:
+        pass
+    assert (await web.call("/api/seat", token=ann["token"]))["update"]["table"]["result"]["forfeit"]
+
+
+@pytest.mark.parametrize("as_seat", [True, False])
+async def test_a_stream_goes_on_from_its_last_event(web, as_seat):
+    code, ann, bob = await two_seats(web)
+    where = ("/api/seat/events", ann) if as_seat else (f"/api/tables/{code}/events", None)
+    stream = await web.events(*where)
+    assert (await stream.next())["table"]["code"] == code
+    await web.call("/api/seat/say", {"text": "one"}, token=bob)
+    while not (heard := chat_in(await stream.next())):
+        pass
+    assert heard == ["one"]
+    stream.response.close()
+    for text in ("two", "three"):
+        await web.call("/api/seat/say", {"text": text}, token=bob)
+    stream, heard = await web.events(*where, last_id=stream.last_id), []
+    while "three" not in heard:
+        heard += chat_in(await stream.next())
+    assert heard == ["two", "three"]
+
+
+async def test_a_seat_moves_between_a_stream_and_a_websocket(web):
+    _, ann, _ = await two_seats(web)
+    stream, phone = await web.events("/api/seat/events", ann), await web.socket()
+    await phone.do("resume", token=ann)
+    while (event := await stream.next())["type"] == "update":
+        pass
+    assert event["code"] == "displaced"
+    assert await stream.next() is None
+    await web.call("/api/seat/act", {"action": mark(0)}, token=ann.lower())
+    await phone.expect("exited")
+
+
+async def test_requests_that_race_with_one_key_make_one_table(web):
+    key = str(uuid.uuid4())
+    seats = await asyncio.gather(
+        *[web.call("/api/tables", ANN, key=key, status=201) for _ in "abc"]
+    )
+    assert len({(seat["token"], seat["code"]) for seat in seats}) == 1
+    assert "16" in (await web.call("/api/tables", ANN, key="1", status=400))["message"]
+
+
+async def test_keys_and_tokens_hold_across_a_restart(http, own_server):
+    web, key = Web(http, own_server), str(uuid.uuid4())
+
+    async def everything():
+        ann = await web.call("/api/tables", ANN, key=key, status=201)
+        bob = await web.call(
+            "/api/seats", {"name": "Bob", "code": ann["code"]}, key=key, status=201
+        )
+        cy = await web.call("/api/queue", ANN | {"name": "Cy"}, key=key, status=202)
+        bots = {"name": "Di", "game": "rummy", "bots": ["random"], "options": {"seats": 4}}
+        di = await web.call("/api/tables", bots, key=key, status=201)
+        assert len(di["update"]["table"]["players"]) == 2
+        await web.call("/api/seat/act", {"action": mark(0)}, token=ann["token"], key="1")
+        await web.call("/api/seat/say", {"text": "once"}, token=bob["token"], key="1")
+        return [(seat["token"], seat["code"]) for seat in (ann, bob, cy, di)]
+
+    before = await everything()
+    own_server.stop()
+    own_server.start()
+    seat = await web.call("/api/seat", token=before[0][0])
+    assert seat["update"]["view"]["cells"][0] == "X"
+    assert await everything() == before
+    assert chat_in(await web.call(f"/api/tables/{seat['code']}?after=0")) == ["once"]
+    assert not any(token in own_server.log.read_text() for token, _ in before)
+
+
+async def test_an_upload_replaces_nothing(web):
+    path = "/api/games/taboo/catalog"
+    before = (await web.call(path))["summaries"]
+    one, two = b"apple,red,fruit,pie\n", b"pear,green,fruit,tree\n"
+    assert (await web.call("/api/games/taboo/check", one))["summary"] == "1 card"
+    assert (await web.call(path))["summaries"] == before
+    first = await web.call(f"{path}?name=food", one, status=201)
+    assert await web.call(f"{path}?name=food", one, status=201) == first
+    second = await web.call(f"{path}?name={first['name']}", two, status=201)
+    added = {first["name"]: "1 card", second["name"]: "1 card"}
+    assert (await web.call(path))["summaries"] == before | added
+    assert len(added.keys() - before.keys()) == 2
+
+
+async def test_bad_files_are_refused(web):
+    await web.call("/api/games/eggdrop/check", b"what is this", status=400)
+    await web.call("/api/games/rummy/check", b"x", status=400)
+    await web.call("/api/games/taboo/check", b"x" * (2**20 + 1), status=413)
+
+
+async def test_the_openapi_document_is_whole(web):
+    document = await web.call("/api/openapi.json")
+    schemas = document["components"]["schemas"]
+    assert set(re.findall(r"#/components/schemas/(\w+)", str(document))) == set(schemas)
+    assert schemas["Act"]["required"] == ["action"]
+    assert document["paths"]["/api/seat/act"]["post"]["security"] == [{"seat": []}]

@@ -1,0 +1,114 @@
+import asyncio
+import io
+import os
+import signal
+import socket
+import time
+
+import aiohttp
+import pytest
+import segno
+from gamenight.gateways.web import requests
+from gamenight.gateways.web.followers import SEAT_IDLE_S, HeldSeats
+from harness import PATIENCE_S, Server, gamenight
+
+from gamenight.cli.content import as_operator
+from gamenight.client import Client
+from gamenight.folder import DataFolder
+
+ELSEWHERE = "https://elsewhere.example"
+
+
+async def test_pages_come_under_a_strict_policy(web, http):
+    for path in ("/", "/?join=ABCDEFGH", "/static/index.html"):
+        async with http.get(web.url + path) as page:
+            assert (page.status, page.content_type) == (200, "text/html")
+            policy = page.headers["Content-Security-Policy"]
+            assert "default-src 'none'" in policy
+            assert "unsafe" not in policy
+    for path in ("/static/..%2Fapp.py", "/games/rummy/rules.py", "/games/chess/view.js"):
+        async with http.get(web.url + path) as page:
+            assert page.status in (403, 404)
+
+
+async def test_other_origins_are_refused(web, http):
+    await web.call("/api/games", headers={"Origin": web.url})
+    for origin in (ELSEWHERE, "null"):
+        await web.call("/api/games", headers={"Origin": origin}, status=403)
+        with pytest.raises(aiohttp.WSServerHandshakeError, match="403"):
+            await http.ws_connect(f"{web.url}/ws", origin=origin)
+
+
+async def test_the_options_of_serve(http, tmp_path):
+    public = "https://games.example"
+    options = ["--public-url=https://Games.example:443/", f"--allow-origin={ELSEWHERE}"]
+    with Server(tmp_path / "data", *options, "--game=Rummy") as server:
+        assert f"Tell your friends: {public}\n" in server.greeting
+        async with http.ws_connect(f"{server.url}/ws", origin=public) as link:
+            hello = await link.receive_json()
+            assert (hello["game"], hello["url"]) == ("rummy", public)
+        async with http.options(f"{server.url}/api/seat", headers={"Origin": ELSEWHERE}) as asked:
+            assert asked.headers["Access-Control-Allow-Origin"] == ELSEWHERE
+            assert "Authorization" in asked.headers["Access-Control-Allow-Headers"]
+        expected = io.BytesIO()
+        segno.make_qr(f"{public}/?join=ABCDEFGH").save(
+            expected, "svg", light="white", omitsize=True
+        )
+        async with http.get(f"{server.url}/qr/abcdefgh.svg") as picture:
+            assert await picture.read() == expected.getvalue()
+
+
+def test_a_port_in_use_gets_one_line(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        ports = ["--telnet-port=0", "--bus-port=0", f"--http-port={port}"]
+        done = gamenight("serve", "--data", tmp_path, *ports)
+    line = f"Error: Port {port} is in use. Stop what uses it, or give another --http-port.\n"
+    assert (done.returncode, done.stderr) == (1, line)
+
+
+async def test_health_takes_a_lobby(web, server):
+    await web.call("/healthz")
+    [lobby] = server.pids("lobby")
+    os.kill(lobby, signal.SIGSTOP)
+    try:
+        await web.call("/healthz", status=503)
+    finally:
+        os.kill(lobby, signal.SIGCONT)
+    async with asyncio.timeout(PATIENCE_S):
+        while (await web.http.get(f"{web.url}/healthz")).status != 200:
+            await asyncio.sleep(0.02)
+
+
+async def test_a_malformed_request_is_not_logged(server):
+    reader, writer = await asyncio.open_connection("127.0.0.1", server.http_port)
+    writer.write(b"GET /api/seat HTTP/1.1\r\nAuthorization : Bearer SECRET\r\n\r\n")
+    assert b" 400 " in await reader.read()
+    writer.close()
+    assert "SECRET" not in server.log.read_text()
+
+
+async def test_a_client_that_does_not_read_is_dropped(web):
+    deaf = await web.socket()
+    with pytest.raises((ConnectionError, aiohttp.ClientError)):
+        async with asyncio.timeout(PATIENCE_S):
+            for _ in range(20_000):
+                await deaf.socket.send_json({"type": "games"})
+                await asyncio.sleep(0.001)
+    await web.call("/healthz")
+
+
+async def test_an_idle_seat_is_let_go_and_retaken(web, server):
+    async with as_operator(DataFolder(server.data), None) as bus:
+        held = HeldSeats(Client(bus), b"secret")
+        async with held.new(requests.Create("rummy", name="Ann"), None) as (token, follower):
+            held.release_idle(time.monotonic() + SEAT_IDLE_S + 1)
+            code = follower.session.place.code
+        fan = await web.socket()
+        await fan.do("watch", code=code)
+        held.release_idle(time.monotonic())
+        assert not follower.is_out
+        held.release_idle(time.monotonic() + SEAT_IDLE_S + 1)
+        await fan.until(lambda: not fan.table["players"][0]["online"])
+        async with held.of(token):
+            await fan.until(lambda: fan.table["players"][0]["online"])
