@@ -47,6 +47,20 @@ def run_service(role: str, main: Callable[[], Coroutine[Any, Any, None]]) -> Non
     run(until_stopped())
 
 
+def end_with_parent() -> None:
+    """For a child of `multiprocessing`, which would otherwise outlive a parent that is killed."""
+
+    def wait() -> None:
+        from multiprocessing import parent_process
+
+        if parent := parent_process():
+            parent.join()
+            os._exit(0)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to act on
+    threading.Thread(target=wait, daemon=True).start()
+
+
 def start_logging(role: str) -> None:
     logging.basicConfig(format=f"%(asctime)s {role}[%(process)d] %(message)s", datefmt="%X")
     logging.getLogger("gamenight").setLevel(logging.INFO)

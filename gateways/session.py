@@ -1,7 +1,7 @@
 """One connected person, on any gateway: their name, and the queue or table that they are at."""
 
 import asyncio
-from collections.abc import Coroutine, Mapping, Sequence
+from collections.abc import Callable, Coroutine, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, Protocol
 
@@ -39,6 +39,7 @@ class Session:
         self.name = ""
         self.place: Feed | None = None
         self.queued_for: AnyGame | None = None
+        self.on_seat_change: Callable[[Seat], None] = lambda _: None
         self._bus = client._bus
         self._listener = listener
         self._id = new_id()
@@ -106,6 +107,7 @@ class Session:
             except GamenightError:
                 seat._listen(self._on_update, self._on_close)
                 raise
+            self.on_seat_change(seat)
         self.step_away()
 
     def step_away(self) -> None:
@@ -207,6 +209,8 @@ class Session:
     def _on_update(self, update: Update) -> None:
         self._listener.updated(update)
         table, place = update.table, self.place
+        if isinstance(place, Seat):
+            self.on_seat_change(place)
         if table.status != "over" or self._moving or place is None:
             return
         if table.next and not isinstance(place, Seat):

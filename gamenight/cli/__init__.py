@@ -10,6 +10,8 @@ from ..errors import GamenightError
 COMMANDS = {
     "serve": "gamenight.cli.serve:serve",
     "status": "gamenight.cli.status:status",
+    "play": "gamenight.gateways.terminal.play:play",
+    "bot": "gamenight.cli.bot:bot",
     "watch": "gamenight.gateways.terminal.watch:watch",
     "battle": "gamenight.cli.battle:battle",
     "deck": "gamenight.cli.deck:deck",

@@ -8,7 +8,7 @@ from contextlib import closing
 
 import click
 
-from ..battle import pool, report
+from ..battle import pool, remote, report
 from ..battle.outcome import Outcome
 from ..battle.plan import make_battle
 from ..battle.tally import Tally
@@ -18,6 +18,7 @@ from ..games import find_game
 from ..options import parse_settings
 
 MAX_GAMES = 10**9
+GAMES_AT_ONCE = 16  # on a server
 
 
 @click.command()
@@ -52,6 +53,7 @@ MAX_GAMES = 10**9
     help="A bot that takes longer forfeits; 0: no limit.",
 )
 @click.option("--only", type=click.IntRange(min=1), metavar="N", help="Play game N alone.")
+@click.option("--bus", metavar="URL", help="Play on this server, as a process for each strategy.")
 @click.option("--json", "as_json", is_flag=True, help="Report as JSON.")
 def battle(
     name: str,
@@ -62,9 +64,10 @@ def battle(
     jobs: int | None,
     move_limit: float,
     only: int | None,
+    bus: str | None,
     as_json: bool,
 ) -> None:
-    """Pit strategies against each other, with no server.
+    """Pit strategies against each other. It needs no server.
 
     GAME is rummy unless you name another. A game with deals has one, unless --set deals=N.
     """
@@ -79,8 +82,12 @@ def battle(
     numbers = range(only, only + 1) if only else range(1, games + 1)
 
     tally = Tally(len(contest.strategies))
+    if bus:
+        games_played = remote.play(contest, numbers, jobs or GAMES_AT_ONCE, bus)
+    else:
+        games_played = pool.run(contest, numbers, jobs or pool.usable_cores())
     try:
-        with closing(pool.run(contest, numbers, jobs or pool.usable_cores())) as outcomes:
+        with closing(games_played) as outcomes:
             for outcome in _with_progress(outcomes, len(numbers)):
                 tally.add(outcome)
     except KeyboardInterrupt:

@@ -1,11 +1,8 @@
 """The operator's console: commands on the standard input of `serve`."""
 
 import asyncio
-import contextlib
-import os
 import signal
 import sys
-import threading
 from collections.abc import Callable
 
 import click
@@ -15,6 +12,7 @@ from ..client.connection import Connection
 from ..codes import new_id, new_token
 from ..errors import GamenightError, Invalid, NotFound
 from ..model import TableInfo
+from ..stdin import read_lines
 from ..wire import commands, lobby
 from ..wire.base import Done
 from ..wire.table import Delta, Order, Watch
@@ -39,18 +37,10 @@ class Console:
         self._task = asyncio.create_task(self._run())
         if sys.platform != "win32":
             signal.signal(signal.SIGTTIN, signal.SIG_IGN)  # or a background job would be stopped
-        loop = asyncio.get_running_loop()
-        threading.Thread(target=self._read, args=[loop], daemon=True).start()
+        read_lines(self._lines.put_nowait)
 
     def close(self) -> None:
         self._task.cancel()
-
-    def _read(self, loop: asyncio.AbstractEventLoop) -> None:
-        # Not sys.stdin, whose lock a thread that never ends would hold at exit.
-        with contextlib.suppress(OSError, RuntimeError):
-            if sys.stdin is not None:
-                for line in open(os.dup(0), errors="replace"):  # noqa: SIM115
-                    loop.call_soon_threadsafe(self._lines.put_nowait, line)
 
     async def _run(self) -> None:
         while True:

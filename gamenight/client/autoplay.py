@@ -1,13 +1,14 @@
 """Has a bot play a seat."""
 
 import asyncio
+import ctypes
 import sys
 import threading
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from random import Random
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from ..bot import Bot
 from ..errors import GamenightError, IllegalMove, InvalidMove, LateMove, Unavailable
@@ -22,10 +23,13 @@ MAX_ILLEGAL_MOVES = 3  # in a row
 
 
 class Forfeit(Exception):
-    """A bot has lost its seat. The message says why."""
+    """A bot has lost its seat. The message follows "it", as in "raised KeyError"."""
 
-    def __init__(self, cause: str, details: str = "") -> None:
-        super().__init__(cause)
+    def __init__(
+        self, cause: Literal["raised", "hung", "illegal"], reason: str, details: str = ""
+    ) -> None:
+        super().__init__(reason)
+        self.cause = cause
         self.details = details  # a traceback, where there is one
 
 
@@ -35,7 +39,7 @@ async def autoplay(
     *,
     pace: float = 0.0,
     random: Random | None = None,
-    move_limit_s: float = MOVE_LIMIT_S,
+    move_limit_s: float | None = MOVE_LIMIT_S,
 ) -> Update:
     """Play until the game ends, and return the last update.
 
@@ -60,7 +64,7 @@ class _Autoplay:
         strategy: Callable[[], Bot[Any, Any, Any]],
         pace: float,
         random: Random,
-        move_limit_s: float,
+        move_limit_s: float | None,
     ) -> None:
         self._seat = seat
         self._strategy = strategy
@@ -76,15 +80,17 @@ class _Autoplay:
             events += [event for event in update.events if not isinstance(event, TableEvent)]
             if update.table.status == "waiting" or update.view is None:
                 continue  # seats can still shift
-            if self._pace and update.moves and self._bot and not await self._pause(update):
+            if self._pace and update.moves and not await self._pause(update):
                 continue
             while not await self._take_turn(update, events):
                 pass
 
     async def _pause(self, update: Update) -> bool:
         """False if there is news by the end of it, which the bot must hear first."""
-        assert self._bot
-        await asyncio.sleep(self._pace * self._bot.pause_s(update.view))
+        pause_s = await _in_thread(
+            lambda: self._bot_for(update).pause_s(update.view), self._move_limit_s
+        )
+        await asyncio.sleep(self._pace * pause_s)
         if self._seat.latest.seq == update.seq:
             return True
         return update.my_turn and self._seat.latest._delta.view == update._delta.view
@@ -107,23 +113,27 @@ class _Autoplay:
             self._illegal_moves += 1
             if self._illegal_moves == MAX_ILLEGAL_MOVES:
                 raise Forfeit(
-                    f"made {MAX_ILLEGAL_MOVES} illegal moves in a row ({error})"
+                    "illegal", f"made {MAX_ILLEGAL_MOVES} illegal moves in a row", f"{error}\n"
                 ) from None
             return False
         self._illegal_moves = 0
         return True
 
     def _think(self, update: Update, events: list[Any]) -> Any:
+        bot = self._bot_for(update)
+        for event in events:
+            bot.on_event(event)
+        return bot.move(update.view, update.moves) if update.moves else None
+
+    def _bot_for(self, update: Update) -> Bot[Any, Any, Any]:
         if self._bot is None:
             assert update.seat is not None
             self._bot = self._strategy()
             self._bot.seat, self._bot.random = update.seat, self._random
-        for event in events:
-            self._bot.on_event(event)
-        return self._bot.move(update.view, update.moves) if update.moves else None
+        return self._bot
 
 
-async def _in_thread(work: Callable[[], T], limit_s: float) -> T:
+async def _in_thread(work: Callable[[], T], limit_s: float | None) -> T:
     """In a thread of its own, which is left behind if it never returns."""
     loop = asyncio.get_running_loop()
     outcome: asyncio.Future[T | Forfeit] = loop.create_future()
@@ -133,7 +143,7 @@ async def _in_thread(work: Callable[[], T], limit_s: float) -> T:
         try:
             result = work()
         except BaseException as error:
-            result = Forfeit(f"raised {type(error).__name__}", traceback.format_exc())
+            result = Forfeit("raised", f"raised {type(error).__name__}", traceback.format_exc())
         with suppress(RuntimeError):  # the loop has closed
             loop.call_soon_threadsafe(
                 lambda: None if outcome.done() else outcome.set_result(result)
@@ -145,12 +155,18 @@ async def _in_thread(work: Callable[[], T], limit_s: float) -> T:
         async with asyncio.timeout(limit_s):
             result = await outcome
     except TimeoutError:
-        raise Forfeit(f"took over {limit_s:g} s to move", _where_is(thread)) from None
+        raise Forfeit("hung", f"took over {limit_s:g} s to move", _interrupt(thread)) from None
     if isinstance(result, Forfeit):
         raise result
     return result
 
 
-def _where_is(thread: threading.Thread) -> str:
+def _interrupt(thread: threading.Thread) -> str:
+    """Stops a thread that loops in Python, which would slow all others. Returns where it was."""
     frame = sys._current_frames().get(thread.ident or 0)
-    return "".join(traceback.format_stack(frame)) if frame else ""
+    if frame is None:
+        return ""
+    stack = "".join(traceback.format_stack(frame))
+    ident = ctypes.c_ulong(thread.ident or 0)
+    ctypes.pythonapi.PyThreadState_SetAsyncExc(ident, ctypes.py_object(SystemExit))
+    return stack

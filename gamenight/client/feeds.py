@@ -195,6 +195,7 @@ class Seat(Feed):
         super().__init__(bus, code, join.after)
         self.token = join.token  # the rejoin code: whoever has it has the seat
         self._join = join
+        self._has_left = False
         # A gateway holds thousands of seats, and has their public events sent along with their
         # views, all in one frame. Other clients get them by subscription.
         self._subscribes = subscribes or not bus.is_service
@@ -221,6 +222,7 @@ class Seat(Feed):
         """Give up the seat, and with it a game that is under way."""
         if not self._is_closed:
             await self._do(commands.Leave())
+            self._has_left = True
             self._shut(None)
 
     async def rematch(self) -> "Seat":
@@ -295,8 +297,10 @@ class Seat(Feed):
         self._drop_old_published()
 
     def _accept(self, delta: Delta, events: list[Any], tell: bool = True) -> None:
+        if delta.table and delta.seat is not None:
+            self._has_left = delta.table.players[delta.seat].left
         super()._accept(delta, events, tell)
-        if delta.table and delta.seat is not None and delta.table.players[delta.seat].left:
+        if self._has_left:
             self._shut(None)
 
     def _shut(self, error: GamenightError | None) -> None:

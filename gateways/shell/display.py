@@ -16,7 +16,9 @@ MAX_PRINTED_FRAME_LINES = 60
 
 class Terminal(Protocol):
     screen: Screen
-    height: int
+
+    @property
+    def height(self) -> int: ...
 
     @property
     def can_redraw(self) -> bool: ...

@@ -1,7 +1,5 @@
 """What a shell shows unasked: news from its session, the board, and the status line."""
 
-from collections.abc import Callable
-
 from gamenight.client import Client, Feed, Seat, Update
 from gamenight.errors import GamenightError
 from gamenight.game import AnyGame
@@ -20,7 +18,6 @@ class Presenter:
         self.display = Display(terminal, self._footer)
         # Counts the questions put to the player, so that a line cannot answer a later one.
         self.question = 0
-        self.on_seat_update: Callable[[Seat], None] = lambda _: None
         self._asked: tuple[bool, bool] | None = None  # whether it is over, and this seat's turn
         self._undrawn: Narrator | None = None
         self._board = ""
@@ -80,8 +77,6 @@ class Presenter:
             self.question += 1
             if update.my_turn and update.table.status == "playing":
                 self.terminal.bell()
-        if seat := self.session.seat:
-            self.on_seat_update(seat)
         self.display.refresh()
 
     def exited(self, why: GamenightError | None) -> None:

@@ -127,7 +127,7 @@ class Shell:
 
     async def _log_in(self, line: str) -> None:
         """The first line is a name, or the rejoin code of someone whose line has dropped."""
-        if line.lower() in ("quit", "exit"):
+        if line.lower().removeprefix("/") in ("quit", "exit"):
             raise Quit
         if token := read_token(line.removeprefix("rejoin ")):
             try:

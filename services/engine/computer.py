@@ -2,8 +2,6 @@
 
 import asyncio
 import multiprocessing
-import os
-import threading
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from typing import Any, NamedTuple
@@ -11,6 +9,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from gamenight.errands import Computation
+from gamenight.process import end_with_parent
 
 
 class Finished(NamedTuple):
@@ -42,7 +41,7 @@ class Computer:
 
     async def _compute(self, computation: Computation, tries: int = 3) -> Any:
         pool = self._pool = self._pool or ProcessPoolExecutor(
-            1, multiprocessing.get_context("spawn"), _end_with_parent
+            1, multiprocessing.get_context("spawn"), end_with_parent
         )
         try:
             return await asyncio.wrap_future(pool.submit(_run, computation))
@@ -56,13 +55,3 @@ class Computer:
 
 def _run(computation: Computation) -> Any:
     return msgspec.to_builtins(computation.run())
-
-
-def _end_with_parent() -> None:
-    def wait() -> None:
-        parent = multiprocessing.parent_process()
-        assert parent
-        parent.join()
-        os._exit(0)
-
-    threading.Thread(target=wait, daemon=True).start()

@@ -98,7 +98,7 @@ class LiveTable:
         for seat in lost:
             our_fault = address is None or address.startswith(wire.SERVICE)
             del self.holders[seat]
-            self.unheld[seat] = Unheld(self.now() + UNHELD_S, our_fault)
+            self.unheld[seat] = Unheld(self.now() + (0 if seat.bot else UNHELD_S), our_fault)
         return bool(lost)
 
     def next_mark(self) -> float | None:

@@ -40,7 +40,7 @@ HINT_PATIENCE_S = 60  # after which a hint that never came may be asked for agai
 class Rules(Game[Options, State, Action, View, Event]):
     name = "eggdrop"
     title = "Eggdrop"
-    summary = "tilt eggs into nests, alone or in a race"
+    summary = "tilt eggs into nests"
     rules = (
         "Tilt the tray left, right, forward (up) or back (down). Every egg rolls until a wall, a "
         "full nest, a stopped egg, a hole or the edge stops it. A tilt that moves nothing still "

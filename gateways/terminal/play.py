@@ -1,0 +1,85 @@
+"""`gamenight play`."""
+
+import asyncio
+import sys
+from contextlib import suppress
+
+import click
+
+from gamenight.cli import flags
+from gamenight.client import connect
+from gamenight.errors import Forbidden, NotFound
+from gamenight.folder import DataFolder
+from gamenight.games import find_game
+from gamenight.process import run
+from gamenight.words import clean_name, name_key
+
+from ..shell.shell import Shell
+from .screen import local_screen
+from .seatbook import SeatBook
+from .terminals import EditingTerminal, PipeTerminal
+
+
+@click.command()
+@click.argument("game", required=False)
+@flags.option("--name", help="Your name.  [default: ask]")
+@flags.data
+@flags.bus
+@flags.ascii_
+def play(
+    game: str | None, name: str | None, folder: DataFolder, bus: str | None, plain: bool
+) -> None:
+    """Play in this terminal: resume a game that you are in, queue for GAME, or go to the lobby."""
+    game = find_game(game).name if game else None
+    name = clean_name(name) if name else None
+
+    async def main() -> None:
+        async with connect(bus, data=folder.path) as client:
+            is_interactive = sys.stdin.isatty() and sys.stdout.isatty()
+            terminal = (EditingTerminal if is_interactive else PipeTerminal)(local_screen(plain))
+            shell, book = Shell(client, terminal, game), SeatBook(client._bus.address)
+            shell.session.on_seat_change = book.note
+
+            async def opening() -> None:
+                if not await _resume(shell, book, game, name) and name:
+                    await shell.welcome(name)
+
+            typing = asyncio.create_task(terminal.feed(shell))
+            typing.add_done_callback(lambda _: shell.hang_up())
+            try:
+                await shell.run(opening)
+            finally:
+                await asyncio.sleep(0)  # the last lines are printed above the prompt
+                typing.cancel()
+                await asyncio.wait([typing])
+
+    with suppress(KeyboardInterrupt):
+        run(main())
+
+
+async def _resume(shell: Shell, book: SeatBook, game: str | None, name: str | None) -> bool:
+    """Retakes the most recent seat that fits and that nobody holds, and lists the rest."""
+    resumable = None
+    for note in book.notes():
+        if name and name_key(name) != name_key(note.name):
+            continue
+        try:
+            feed = await shell.session.client.watch(note.code)
+        except NotFound:
+            book.forget(note.token)
+            continue
+        feed.close()
+        me = [each for each in feed.latest.table.players if each.name == note.name]
+        is_held = any(player.online and not player.bot for player in me)
+        if not me:
+            book.forget(note.token)
+        elif resumable is None and not is_held and game in (None, note.game):
+            resumable = note
+        else:
+            shell.presenter.print(f"{note.name} has a seat in {note.game}: rejoin {note.token}")
+    if resumable:
+        try:
+            await shell.session.rejoin(resumable.token, resumable.seq)
+        except (NotFound, Forbidden):
+            book.forget(resumable.token)
+    return shell.session.place is not None

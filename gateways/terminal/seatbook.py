@@ -1,0 +1,57 @@
+"""The seats that `gamenight play` remembers: a small file for each, readable by its owner only."""
+
+import contextlib
+import os
+from hashlib import sha256
+from pathlib import Path
+
+import msgspec
+import platformdirs
+
+from gamenight.bus.address import BusAddress
+from gamenight.client import Seat
+
+
+class Note(msgspec.Struct, frozen=True):
+    token: str
+    code: str
+    game: str
+    name: str
+    seq: int  # of the last update that was shown
+
+
+class SeatBook:
+    def __init__(self, server: BusAddress) -> None:
+        state = platformdirs.user_state_path("gamenight", appauthor=False)
+        self._folder = state / "seats" / server.key.hex()[:16]
+
+    def notes(self) -> list[Note]:
+        """The most recent first."""
+        found = []
+        for path in self._folder.glob("*.json"):
+            with contextlib.suppress(OSError, msgspec.DecodeError):
+                found.append(
+                    (path.stat().st_mtime, msgspec.json.decode(path.read_bytes(), type=Note))
+                )
+        return [note for _, note in sorted(found, key=lambda each: -each[0])]
+
+    def note(self, seat: Seat) -> None:
+        table, number = seat.latest.table, seat.latest.seat
+        assert number is not None
+        if table.result or seat._has_left:
+            self.forget(seat.token)
+            return
+        note = Note(seat.token, seat.code, table.game, table.players[number].name, seat.latest.seq)
+        # The rejoin code is on the screen too, so a full disk need not stop the game.
+        with contextlib.suppress(OSError):
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            draft = self._path(seat.token).with_suffix(f".{os.getpid()}")
+            draft.write_bytes(msgspec.json.encode(note))
+            draft.replace(self._path(seat.token))
+
+    def forget(self, token: str) -> None:
+        with contextlib.suppress(OSError):
+            self._path(token).unlink()
+
+    def _path(self, token: str) -> Path:
+        return self._folder / f"{sha256(token.encode()).hexdigest()[:16]}.json"

@@ -1,0 +1,67 @@
+"""A follower, with the test in the server's place."""
+
+import asyncio
+from types import SimpleNamespace
+
+from gamenight import Feed, Seat, TableInfo
+from gamenight.wire.broker import Beat
+from gamenight.wire.table import Delta, Join
+
+INFO = TableInfo("ABCDEFGH", "unknown", {}, True, False, "playing", [], None)
+
+
+class Bus:
+    is_service = False
+
+    def __init__(self):
+        self.asked, self.listeners, self.renewals = [], {}, {}
+        self.requests = SimpleNamespace(send=self.send, cancel=lambda _: None)
+        self.subscriber = SimpleNamespace(listen=lambda _, hear: setattr(self, "publish", hear))
+
+    def send(self, address, message, on_reply, patience_s):
+        self.asked.append(message)
+        self.reply = on_reply
+        return object()
+
+
+async def opened(bus, feed, snapshot):
+    opening = asyncio.create_task(feed._open())
+    await asyncio.sleep(0)
+    assert bus.asked == []  # not before the subscription is known to be live
+    bus.publish(Beat())
+    bus.publish(Delta(5, ["already in the snapshot"]))
+    bus.reply(snapshot)
+    heard = []
+    (await opening)._listen(lambda update: heard.extend(update.events), print)
+    return heard
+
+
+async def test_a_gap_and_a_lost_last_update_are_made_good():
+    bus = Bus()
+    heard = await opened(bus, Feed(bus, INFO.code, None), Delta(5, table=INFO))
+    bus.publish(Delta(6, ["six"]))
+    bus.publish(Delta(8, ["eight"]))
+    bus.publish(Delta(9, ["nine"]))
+    assert heard == ["six"] and bus.asked[-1].after == 6
+    bus.reply(Delta(8, ["seven", "eight"], table=INFO))
+
+    bus.publish(Beat(9))
+    assert len(bus.asked) == 2
+    bus.publish(Beat(10))
+    bus.reply(Delta(10, ["ten"], table=INFO))
+    assert heard == ["six", "seven", "eight", "nine", "ten"]
+
+
+async def test_a_seat_merges_its_own_updates_with_the_published_ones_in_either_order():
+    bus = Bus()
+    seat = Seat(bus, INFO.code, Join("hold", "a token of some length"))
+    heard = await opened(bus, seat, Delta(2, table=INFO, follows=5))
+    assert not bus.asked[0].public_events
+    own = bus.listeners["hold"]
+    own(Delta(3, ["private"], follows=6))
+    own(Delta(4, ["private only"], follows=6))
+    assert heard == []
+    bus.publish(Delta(6, ["six"]))
+    bus.publish(Delta(7, ["seven"]))
+    own(Delta(5, follows=7))
+    assert heard == ["six", "private", "private only", "seven"] and len(bus.asked) == 1

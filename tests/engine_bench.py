@@ -1,0 +1,93 @@
+"""An engine on a real store, with a fake clock and no sockets."""
+
+import itertools
+
+from gamenight.services.engine.engine import Engine
+from gamenight.services.store import Database, Store
+from gamenight.services.worker import Letter
+
+from gamenight import wire
+from gamenight.bus.keys import Keys
+from gamenight.errors import error_for
+from gamenight.wire import commands
+from gamenight.wire.base import Error
+from gamenight.wire.broker import Welcome
+from gamenight.wire.table import Command, Create, Delta, Detach, Join, Watch
+
+CODE = "ABCDEFGH"
+KEYS = Keys(bytes(32), bytes(32), bytes(32))
+GATEWAY = "service/gateway"
+
+
+def token(name):
+    return f"the token of {name}"
+
+
+class Bench:
+    def __init__(self, path, wall=1e9):
+        self.path = path
+        self.uptime, self.wall = 0.0, wall
+        self.store = Store(Database(path))
+        self.engine = Engine(self.store, KEYS, {}, lambda: self.uptime, lambda: self.wall)
+        self.sent = []  # (address, ref, body), in order
+        self._numbers = itertools.count(1)
+        self.hear(Welcome(0, "service/me", "epoch", ["service/me"]))
+
+    def restarted(self, down_s=0):
+        return Bench(self.path, self.wall + down_s)
+
+    def hear(self, message):
+        self.engine.inbox.append(Letter(wire.BROKER, 0, message))
+
+    async def work(self):
+        self.sent += await self.engine.work()
+
+    async def wait(self, seconds):
+        for _ in range(seconds):
+            await self.work()
+            self.uptime += 1
+            self.wall += 1
+        await self.work()
+
+    async def ask(self, message, sender=GATEWAY, code=CODE):
+        ref = next(self._numbers)
+        self.engine.inbox.append(Letter(sender, ref, wire.decode(wire.encode(message)), code))
+        await self.work()
+        (reply,) = [wire.decode(body) for *to, body in self.sent if to == [sender, ref]]
+        if isinstance(reply, Error):
+            raise error_for(reply.code, reply.message)
+        return reply
+
+    async def table(self, game, *names, **options):
+        await self.ask(Create(names[0], token(names[0]), names[0], game=game, options=options))
+        for name in names[1:]:
+            await self.join(name)
+
+    async def join(self, name, hold=None, **fields):
+        return await self.ask(Join(hold or name, token(name), name, **fields))
+
+    async def drop(self, name):
+        await self.ask(Detach(token(name), name))
+
+    async def do(self, name, command, id=None):
+        return await self.ask(
+            Command(id or f"{self.wall}/{next(self._numbers)}", token(name), command)
+        )
+
+    async def mark(self, name, cell, id=None, seen=None):
+        return await self.do(name, commands.Move({"cell": cell}, seen), id)
+
+    async def look(self):
+        return await self.ask(Watch(after=0))
+
+    async def events(self, kind):
+        return [event for event in (await self.look()).events if event["type"] == kind]
+
+    def pushed(self, hold):
+        """What a holder was sent unasked."""
+        messages = [wire.decode(body) for to, ref, body in self.sent if to == GATEWAY and not ref]
+        return [message for message in messages if message.hold == hold]
+
+    def published(self):
+        messages = [wire.decode(body) for to, _, body in self.sent if to.startswith(wire.PUBLISH)]
+        return [message for message in messages if isinstance(message, Delta)]

@@ -1,0 +1,144 @@
+import pytest
+from engine_bench import CODE, token
+from gamenight.services.store import StoreError
+
+from gamenight import errors
+from gamenight.games.tictactoe import TicTacToe
+from gamenight.wire import commands
+from gamenight.wire.table import Command, Create, Join, Order, Released
+
+
+async def test_a_repeated_move_gets_the_first_answer_even_at_another_engine(bench):
+    await bench.table("tictactoe", "Ann", "Bob")
+    first = await bench.mark("Ann", 0, id="one")
+    await bench.mark("Bob", 1, id="one")  # ids are the seat's own
+    assert await bench.mark("Ann", 0, id="one") == first
+    assert await bench.restarted().mark("Ann", 0, id="one") == first
+    assert len(await bench.events("marked")) == 2
+
+
+async def test_an_id_is_looked_at_only_after_the_token(bench):
+    await bench.table("tictactoe", "Ann", "Bob")
+    await bench.mark("Ann", 0, id="one")
+    with pytest.raises(errors.Forbidden):
+        await bench.mark("Eve", 0, id="one")
+
+
+async def test_a_repeated_create_or_join_takes_one_seat(bench):
+    await bench.table("rummy", "Ann", "Bob")
+    again = bench.restarted()
+    await again.table("rummy", "Ann", "Bob")
+    assert [player.name for player in (await again.look()).table.players] == ["Ann", "Bob"]
+    with pytest.raises(errors.Conflict, match="code is taken"):
+        await again.table("rummy", "Eve")
+
+
+async def test_an_engine_that_lost_a_table_is_fenced_off_and_drops_that_table_alone(bench):
+    await bench.table("tictactoe", "Ann", "Bob")
+    await bench.ask(Create("id", token("Cy"), "Cy", game="tictactoe"), code="22222222")
+    await bench.restarted().mark("Ann", 0)
+    published = len(bench.published())
+
+    with pytest.raises(errors.Unavailable):
+        await bench.mark("Ann", 8)
+    assert len(bench.published()) == published
+    assert bench.pushed("Bob")[-1] == Released("Bob", "retry", bench.pushed("Bob")[-1].message)
+    assert list(bench.engine.tables) == ["22222222"]
+    assert [event["cell"] for event in await bench.events("marked")] == [0]
+
+
+async def test_a_stale_copy_gives_no_refusal_and_no_snapshot(bench):
+    await bench.table("tictactoe", "Ann", "Bob")
+    await bench.restarted().mark("Ann", 0, id="elsewhere")
+    with pytest.raises(errors.Unavailable):
+        await bench.mark("Bob", 1)  # out of turn, by the stale copy
+    await bench.mark("Bob", 1)
+    await bench.restarted().mark("Ann", 2, id="elsewhere again")
+    with pytest.raises(errors.Unavailable):
+        await bench.look()
+
+
+async def test_nobody_hears_of_a_move_whose_commit_failed(bench, monkeypatch):
+    await bench.table("tictactoe", "Ann", "Bob")
+    rows = bench.store.database.rows
+
+    def failing_commit(sql, *values):
+        if sql == "COMMIT":
+            raise StoreError("disk full")
+        return rows(sql, *values)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(bench.store.database, "rows", failing_commit)
+        with pytest.raises(errors.Unavailable, match="disk full"):
+            await bench.mark("Ann", 0, id="one")
+    assert not any(b"marked" in body for _, _, body in bench.sent)
+    assert await bench.events("marked") == []
+    await bench.mark("Ann", 0, id="one")
+
+
+async def test_a_move_for_an_earlier_turn_is_refused(bench):
+    await bench.table("tictactoe", "Ann", "Bob")
+    seen = (await bench.join("Bob")).seq
+    await bench.mark("Ann", 0)
+    with pytest.raises(errors.LateMove):
+        await bench.mark("Bob", 1, seen=seen)
+    await bench.do("Ann", commands.Say("chat does not begin a new turn"))
+    await bench.mark("Bob", 1, seen=seen + 1)
+
+
+async def test_missed_events_come_once_and_in_order(bench):
+    await bench.table("tictactoe", "Ann", "Bob")
+    seen = (await bench.mark("Ann", 0)).seq
+    await bench.mark("Bob", 1)
+    await bench.mark("Ann", 2)
+    snapshot = await bench.restarted().join("Ann", after=seen)
+    assert [event["cell"] for event in snapshot.events] == [1, 2]
+    assert snapshot.seq == seen + 2
+    numbers = [update.seq for update in bench.published()]
+    assert numbers == list(range(numbers[0], snapshot.follows + 1))
+
+
+async def test_an_exception_in_the_rules_closes_that_table_only(bench, monkeypatch):
+    def apply(self, state, seat, action, table):
+        if action.cell == 4:
+            state.cells.clear()
+            raise KeyError("bug")
+        original(self, state, seat, action, table)
+
+    original = TicTacToe.apply
+    monkeypatch.setattr(TicTacToe, "apply", apply)
+    await bench.table("tictactoe", "Ann", "Bob")
+    await bench.ask(Create("id", token("Cy"), "Cy", game="tictactoe"), code="22222222")
+    with pytest.raises(errors.Broken):
+        await bench.mark("Ann", 4)
+    assert bench.pushed("Bob")[-1].table.result.reason == "the game's rules failed"
+    assert (await bench.restarted().look()).table.status == "over"
+    await bench.ask(Command("move", token("Cy"), commands.Move({"cell": 0})), code="22222222")
+
+
+async def test_a_finished_game_has_one_result(bench):
+    await bench.table("tictactoe", "Ann", "Bob")
+    await bench.do("Bob", commands.Leave())
+    await bench.restarted().do("Ann", commands.Say("after the end"))
+    assert bench.store.database.rows("SELECT code FROM results") == [(CODE,)]
+
+
+@pytest.mark.parametrize(
+    ("request_", "error"),
+    [
+        (Order("id", commands.End()), errors.Forbidden),
+        (Command("id", token("Bob"), commands.End()), errors.Forbidden),
+        (Command("id", token("Bob"), commands.Kick("Ann")), errors.Forbidden),
+        (Command("id", token("Ann"), commands.Move({"cell": "x"})), errors.InvalidMove),
+        (Command("id", token("Ann"), commands.Move({"cell": 9})), errors.IllegalMove),
+        (Command("id", token("Ann"), commands.Rematch()), errors.Conflict),
+        (Join("id", token("Cy"), "Cy"), errors.Conflict),
+        (Join("id", token("Cy"), "\x1b[2J"), errors.Invalid),
+    ],
+)
+async def test_a_refusal_writes_nothing(bench, request_, error):
+    await bench.table("tictactoe", "Ann", "Bob")
+    head = bench.store.tables.head(CODE)
+    with pytest.raises(error):
+        await bench.ask(request_, sender="client/1")
+    assert bench.store.tables.head(CODE) == head
