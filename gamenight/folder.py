@@ -16,6 +16,7 @@ from .errors import Conflict, Invalid, Unavailable
 
 class DataFolder:
     def __init__(self, path: str | Path | None = None) -> None:
+        path = path or os.environ.get("GAMENIGHT_DATA")
         self.path = Path(path or platformdirs.user_data_path("gamenight", appauthor=False))
         self.store = self.path / "gamenight.db"
         self._keys = self.path / "keys.json"

@@ -1,0 +1,43 @@
+"""The programs in the docs are run as they stand."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import msgpack
+from harness import environment
+
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+def save_programs(page, folder):
+    for program, name in re.findall(r"```python\n(# (\w+\.py).*?)```", page, re.DOTALL):
+        (folder / name).write_text(program)
+
+
+def run(command, folder, server):
+    path = f"{Path(sys.executable).parent}:{environment()['PATH']}"
+    variables = environment(PATH=path, GAMENIGHT_DATA=str(server.data))
+    done = subprocess.run(
+        command, shell=True, cwd=folder, env=variables, capture_output=True, text=True, timeout=60
+    )
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def test_the_protocol_is_enough_for_a_client_without_our_library(server, tmp_path):
+    page = (DOCS / "protocol.md").read_text()
+    save_programs(page, tmp_path)
+    assert "'forfeit': False" in run(f"python raw_client.py {server.bus}", tmp_path, server)
+
+    hello = [["broker", 0, msgpack.packb({"type": "hello", "protocol": 1})]]
+    assert msgpack.packb(hello).hex(" ") in page
+
+
+def test_the_bot_manual(server, tmp_path):
+    page = (DOCS / "bots.md").read_text()
+    save_programs(page, tmp_path)
+    (battle,) = re.findall(r"```sh\n(.*?)```", page, re.DOTALL)
+    assert "mine.py:Centre" in run(battle, tmp_path, server)
+    assert "Result(winners=" in run("python two_seats.py", tmp_path, server)
