@@ -9,7 +9,7 @@ from typing import Any, Self
 from .. import wire
 from ..bus.requests import PATIENCE_S, Request
 from ..codes import new_id
-from ..errors import Broken, Conflict, GamenightError, Unavailable, error_for
+from ..errors import Broken, Conflict, GamenightError, Invalid, Unavailable, error_for
 from ..wire import commands
 from ..wire.base import Done, Error, Message
 from ..wire.broker import Beat
@@ -114,7 +114,12 @@ class Feed:
             self._bus.requests.cancel(self._syncing)
         patience_s = math.inf if self._is_open else PATIENCE_S
         request = self._snapshot_request()
-        self._syncing = self._bus.requests.send(self._address, request, self._synced, patience_s)
+        try:
+            self._syncing = self._bus.requests.send(
+                self._address, request, self._synced, patience_s
+            )
+        except Invalid as error:
+            self._shut(error)
 
     def _synced(self, reply: Message) -> None:
         self._syncing = None
@@ -195,6 +200,7 @@ class Seat(Feed):
         super().__init__(bus, code, join.after)
         self.token = join.token  # the rejoin code: whoever has it has the seat
         self._join = join
+        self._has_left = False
         # A gateway holds thousands of seats, and has their public events sent along with their
         # views, all in one frame. Other clients get them by subscription.
         self._subscribes = subscribes or not bus.is_service
@@ -221,6 +227,7 @@ class Seat(Feed):
         """Give up the seat, and with it a game that is under way."""
         if not self._is_closed:
             await self._do(commands.Leave())
+            self._has_left = True
             self._shut(None)
 
     async def rematch(self) -> "Seat":
@@ -295,8 +302,10 @@ class Seat(Feed):
         self._drop_old_published()
 
     def _accept(self, delta: Delta, events: list[Any], tell: bool = True) -> None:
+        if delta.table and delta.seat is not None:
+            self._has_left = delta.table.players[delta.seat].left
         super()._accept(delta, events, tell)
-        if delta.table and delta.seat is not None and delta.table.players[delta.seat].left:
+        if self._has_left:
             self._shut(None)
 
     def _shut(self, error: GamenightError | None) -> None:
