@@ -171,8 +171,8 @@ export default function ({ h, act, redraw }) {
   }
 
   return {
-    badge: ({ view }, seat) => view.totals[seat],
-    detail: ({ view }, seat) => !view.over && `${count(view.hand_sizes[seat])} · +${view.played[seat]}`,
+    badge: ({ view }, seat) => view.totals[seat] + (view.over ? 0 : view.played[seat]),
+    detail: ({ view }, seat) => !view.over && count(view.hand_sizes[seat]),
 
     updated(update, live) {
       const { view } = update;

@@ -53,6 +53,7 @@ export default function ({ h, act, redraw }) {
 
   return {
     badge: ({ view }, seat) => view.scores[seat],
+    hides: (event) => event.type === "opened", // the log would do the remembering
 
     updated(update, live) {
       if (live) update.events.filter((event) => event.type === "opened").forEach(glimpse);

@@ -23,6 +23,7 @@ export const content = {
 export default function ({ h, act, redraw, secondsLeft }) {
   let feed = []; // this turn's typed clues, guesses and outcomes
   let played = []; // the last turn's cards, when there was no review
+  let entry = null; // the field for a clue or a guess
   let points = null; // the observer's count, where it differs from the tally
 
   function team(update, name) {
@@ -130,7 +131,7 @@ export default function ({ h, act, redraw, secondsLeft }) {
     return h(
       "form.inline",
       { key: type, onsubmit },
-      h("input", { name: "text", "aria-label": label, placeholder: label, autocomplete: "off", maxlength: 200, mounted: focus }),
+      h("input", { name: "text", "aria-label": label, placeholder: label, autocomplete: "off", maxlength: 200, mounted: (input) => focus((entry = input)) }),
       h("button.primary", type === "clue" ? "Give clue" : "Guess"),
     );
   }
@@ -185,6 +186,7 @@ export default function ({ h, act, redraw, secondsLeft }) {
     if (event.type === "guessed") add("guess", who(), h("bdi", event.text));
     if (event.type === "slipped") add("buzzed", `The clue had “${event.word}” in it`);
     if (event.type === "settled") add(event.outcome, `${OUTCOMES[event.outcome]} ${event.outcome}: next card`);
+    if (event.type === "dealt" && entry) entry.value = ""; // it was meant for the last card
     if (event.type === "time_up") [feed, points, played] = [[], null, event.review ? [] : event.played];
   }
 
@@ -201,7 +203,11 @@ export default function ({ h, act, redraw, secondsLeft }) {
     prompt(update) {
       if (offered(update, "buzz")) return "Buzz if you catch a forbidden word";
       if (offered(update, "skip")) return "Get your team to say the word";
+      if (offered(update, "begin")) return "Start when your team is ready";
       if (offered(update, "confirm")) return "Confirm the count";
+      if (update.view.phase !== "clueing") return "";
+      const { team } = update.view.turn;
+      return update.view.teams[team].seats.includes(update.seat) ? "Guess!" : `Team ${team} is playing`;
     },
 
     draw: (update) =>

@@ -9,6 +9,7 @@ import { frame } from "./parts/frame.js";
 import { SCREENS } from "./screens/index.js";
 import { welcome } from "./screens/welcome.js";
 import { leaveSitting, sitting } from "./sitting.js";
+import { seats } from "./storage.js";
 
 const RETRY_MS = 1000;
 
@@ -52,7 +53,8 @@ function draw() {
 on("hello", async ({ game, url }) => {
   try {
     app.url = url;
-    if (game && !location.hash) history.replaceState(null, "", `/#/queue/${game}`);
+    const goesStraightIn = game && !location.hash && !seats().some((seat) => seat.game === game);
+    if (goesStraightIn) history.replaceState(null, "", `/#/queue/${game}`);
     await Promise.all([ask("text"), loadGames()]);
     if (app.name) await callMe(app.name);
   } catch (error) {

@@ -14,7 +14,7 @@ export let sitting = null;
 
 class Sitting {
   update = null; // the latest, always with its `table`
-  log = []; // `{name, text}`; only chat has a name
+  log = []; // `{name, text, unseen}`; only chat has a name
   ended = null; // "offline" or "displaced", once updates have stopped coming
   #heardAt = 0;
   #unanswered = new Set();
@@ -59,12 +59,12 @@ class Sitting {
     update.events.forEach((event, index) => {
       const text = update.text.events[index];
       if (event.type === "table.said") this.log.push({ name: event.name ?? "Server", text: event.text });
-      else if (text) this.log.push({ text });
+      else if (text) this.log.push({ text, unseen: this.view.hides?.(event) });
       if (live && event.type === "table.clock_warning" && event.name === me?.name) toast(text);
     });
     this.log = this.log.slice(-MAX_LOG);
     if (me?.left) forgetSeat(this.token);
-    else if (me && !live) keepSeat({ code: this.code, token: this.token, name: me.name });
+    else if (me && !live) keepSeat({ code: this.code, token: this.token, name: me.name, game: table.game });
     if (update.view != null) this.view.updated?.(update, live);
   }
 }

@@ -19,7 +19,7 @@ export function remember(key, value) {
   }
 }
 
-/** Each is `{code, token, name}`; the newest is first. */
+/** Each is `{code, token, name, game}`; the newest is first. */
 export const seats = () => recall("seats", []);
 
 export function keepSeat(seat) {

@@ -16,7 +16,7 @@ async function say(event) {
 
 export function chatLine(line) {
   if (!keys.has(line)) keys.set(line, ++lastKey);
-  return h("p", { key: keys.get(line), class: { said: line.name } }, line.name && [h("strong", h("bdi", line.name)), " "], h("bdi", line.text));
+  return h("p", { key: keys.get(line), class: { said: line.name, unseen: line.unseen } }, line.name && [h("strong", h("bdi", line.name)), " "], h("bdi", line.text));
 }
 
 export function chat(title, lines, maySpeak, note) {

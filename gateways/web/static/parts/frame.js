@@ -3,6 +3,7 @@
 import { app, change, closeDialog, showDialog } from "../app.js";
 import { h } from "../dom.js";
 import { SCREENS } from "../screens/index.js";
+import { sitting } from "../sitting.js";
 import { nameForm } from "./name.js";
 
 function dialog({ title, draw }) {
@@ -39,7 +40,7 @@ export function frame(content) {
     h(
       ".notices",
       { role: "alert" },
-      app.link === "down" && h("p.banner", "Reconnecting…"),
+      (app.link === "down" || sitting?.ended === "offline") && h("p.banner", "Reconnecting…"),
       app.toast && h("p.toast", { key: app.toast.text }, app.toast.text),
     ),
     app.dialog && dialog(app.dialog),

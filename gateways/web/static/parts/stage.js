@@ -5,6 +5,7 @@ import { h } from "../dom.js";
 import { capital, count, listing, seatedNames } from "../words.js";
 import { chatLine } from "./chat.js";
 import { share } from "./dialogs.js";
+import { hasRoom } from "./invitation.js";
 import { optionChips } from "./options.js";
 
 const SEAT_COLOURS = 6;
@@ -78,7 +79,7 @@ function result({ update: { table, seat }, game }) {
 
 function hostButtons({ game, update: { table } }) {
   const seated = seatedNames(table).length;
-  const addBot = (strategy) => h("button", { onclick: () => attempt("add_bot", { strategy }) }, `Add ${strategy} bot`);
+  const addBot = (strategy) => h("button.small", { onclick: () => attempt("add_bot", { strategy }) }, `Add ${strategy} bot`);
   return h(
     ".actions",
     seated < table.options.seats && game.bots.map(addBot),
@@ -90,15 +91,17 @@ function hostButtons({ game, update: { table } }) {
 export function stage(sitting) {
   const { update, view, game, log, isHost } = sitting;
   const { table } = update;
+  const latest = log.findLast((line) => !line.unseen);
   const waiting = table.status === "waiting";
   return h(
     "section.stage.panel.stack",
     { "aria-label": "Game" },
-    !(view.showsPlayers && update.view != null) && players(sitting),
+    table.options.seats > 1 && !(view.showsPlayers && update.view != null) && players(sitting),
     table.result ? result(sitting) : status(sitting),
     waiting && [share(table.code), optionChips(game, table), isHost && hostButtons(sitting)],
+    update.seat === null && hasRoom(table) && h(".actions", h("a.button.primary", { href: `#/table/${table.code}` }, "Take a seat")),
     table.paused && isHost && h(".actions", h("button.primary", { onclick: () => attempt("pause", { paused: false }) }, "Go on")),
     update.view != null && h(".view", view.draw(update)),
-    !waiting && log.length > 0 && h(".latest.note", { "aria-hidden": true }, chatLine(log.at(-1))),
+    !waiting && latest && h(".latest.note", { "aria-hidden": true }, chatLine(latest)),
   );
 }

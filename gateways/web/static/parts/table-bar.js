@@ -54,6 +54,7 @@ function leave({ token, update }) {
 export function tableBar(sitting) {
   return h(
     ".table-bar",
+    h("a.home.button.small", { href: "#/home", "aria-label": "Home" }, "‹"),
     h("h1", sitting.game.title),
     rulesButton(sitting.game),
     h("button.small", { onclick: () => showDialog("This table", () => menu(sitting)) }, "Table"),

@@ -12,7 +12,7 @@ const drafts = new Map(); // by game, so that choices outlast a visit
 
 function draftFor(game) {
   if (!drafts.has(game.name)) {
-    const strategy = game.bots[Math.floor((game.bots.length - 1) / 2)];
+    const strategy = game.bots.at(-2) ?? game.bots[0]; // good, and can be beaten
     const bots = Math.max(1, game.min_seats - 1);
     drafts.set(game.name, { options: newOptions(game), listed: true, strategy, bots });
   }

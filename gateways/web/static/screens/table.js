@@ -7,7 +7,7 @@ import { chat } from "../parts/chat.js";
 import { invitation } from "../parts/invitation.js";
 import { stage } from "../parts/stage.js";
 import { tableBar } from "../parts/table-bar.js";
-import { sitting } from "../sitting.js";
+import { leaveSitting, sitting } from "../sitting.js";
 import { forgetSeat, seats } from "../storage.js";
 
 let invitedTo = null;
@@ -54,7 +54,8 @@ export const table = {
 
   async open(code) {
     invitedTo = null;
-    if (isAt(code) && sitting.token) return;
+    if (sitting && !sitting.token) leaveSitting();
+    if (isAt(code)) return;
     const token = sitting?.token ?? seats().find((seat) => seat.code === code)?.token;
     try {
       if (token) return await resume(token);

@@ -1,0 +1,25 @@
+import pytest_asyncio
+from browsers import Person, chromium
+
+
+@pytest_asyncio.fixture(scope="module", loop_scope="module")
+async def browser():
+    async with chromium() as running:
+        yield running
+
+
+@pytest_asyncio.fixture(loop_scope="module")
+async def visit(browser, server):
+    """Opens the client as someone new, who gives their name if they have one."""
+    people = []
+
+    async def visit(name=None, url=server.url):
+        people.append(await Person.at(browser, url))
+        if name:
+            await people[-1].enter("Your name", name)
+        return people[-1]
+
+    yield visit
+    for person in people:
+        await person.page.context.close()
+    assert [fault for person in people for fault in person.faults] == []

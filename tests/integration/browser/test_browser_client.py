@@ -1,0 +1,246 @@
+"""The browser client on a phone's screen. One module, so that one server and one Chromium do."""
+
+import re
+
+import pytest
+from playwright.async_api import expect
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+MARKUP = "<script>x</script>"
+
+
+async def test_tictactoe_against_a_telnet_player_with_a_reload_and_a_rematch(server, visit):
+    bob = await server.telnet("Bob")
+    ann = await visit(MARKUP)
+    await ann.choose("Tic-tac-toe")
+    link = await ann.invite()
+    bob.send(f"join {link.rpartition('=')[2]}")
+    await expect(ann.page).to_have_title(re.compile("Your turn"))
+    await ann.click("Cell 1, empty")
+    await bob.expect("Your turn")
+    await expect(ann.page).not_to_have_title(re.compile("Your turn"))
+    bob.send("say <b>hi</b>")
+    bob.send("5")
+    await expect(ann.button("Cell 5, O")).to_be_visible()
+
+    await ann.page.reload()
+    await expect(ann.log).to_contain_text("Bob <b>hi</b>")
+    await expect(ann.field("Players")).to_contain_text(MARKUP)
+    await ann.click("Cell 2, empty")
+    await bob.expect("put X on 2")
+    await ann.enter("Message", "your go")
+    await bob.expect("your go")
+    bob.send("4")
+    await ann.click("Cell 3, empty")
+    await expect(ann.result).to_contain_text("You win!")
+
+    await ann.click("Play again")
+    await bob.expect("would like to play again")
+    bob.send("again")
+    await expect(ann.button("Cell 3, empty")).to_be_visible()
+    await ann.click("Leave")
+    await ann.click("Leave the game")
+    await bob.expect("You win")
+    bob.close()
+
+
+async def test_symbols_by_invitation_with_a_spectator(visit):
+    ann = await visit("Ann")
+    await ann.choose("Match Symbols", rows=1, cols=4)
+    link = await ann.invite()
+    cy = await visit("Cy")
+    await cy.click("Watch")
+    bob = await visit("Bob", link)
+
+    async def turn_up(player, cell):
+        await player.click(f"{cell}, closed")
+        await expect(ann.log).to_contain_text(f"opened {cell}")
+        return re.findall(f"opened {cell}: (.)", await ann.log.text_content())[0]
+
+    if await turn_up(ann, "1A") == await turn_up(ann, "1B"):
+        winner, cells = ann, ["1C", "1D"]
+    else:
+        await expect(cy.page.locator(".missed")).to_have_count(2)
+        first = re.findall("opened 1A: (.)", await ann.log.text_content())[0]
+        third = await turn_up(bob, "1C")
+        winner, cells = bob, ["1A", "1B", "1D"] if third == first else ["1B", "1A", "1D"]
+    for cell in cells:
+        tile = winner.page.get_by_role("button", name=cell)
+        await tile.click()
+        await expect(tile).to_be_disabled()
+    await expect(winner.result).to_contain_text("You win!")
+    await expect(cy.result).to_contain_text("wins")
+
+
+async def test_a_deal_of_rummy(visit):
+    ann = await visit("Ann")
+    await ann.choose("Rummy 500", deals=1)
+    await ann.field(re.compile("^Call")).uncheck()
+    await ann.field("Bot").select_option("expert")
+    await ann.field("Number of bots").select_option("3")
+    await ann.click("Play a bot")
+    hand = ann.field("Your hand").get_by_role("button")
+
+    await ann.click("Sort by rank")
+    ranks = [re.match("10|.", text)[0] for text in await hand.all_text_contents()]
+    assert ranks == sorted(ranks, key=["A", *map(str, range(2, 11)), *"JQK"].index)
+    assert await ann.fits_the_screen()
+
+    while True:
+        await expect(ann.button("Draw").or_(ann.result)).to_be_visible()
+        if await ann.result.count():
+            break
+        await ann.click("Draw")
+        await expect(ann.status).to_contain_text("discard")
+        card = await hand.last.get_attribute("aria-label")
+        await hand.last.click()
+        await ann.click("Discard")
+        await expect(hand.and_(ann.button(card))).to_have_count(0)
+    await expect(ann.page.get_by_role("row")).to_have_count(5)
+
+
+async def test_rummy_melds_what_it_takes_from_the_pile(visit):
+    ann = await visit("Ann")
+    await ann.choose("Rummy 500")
+    await ann.field(re.compile("^Call")).uncheck()
+    await ann.field("Bot").select_option("nop")
+    await ann.click("Play a bot")
+    hand = ann.field("Your hand").get_by_role("button")
+    pile = ann.field("Pile").get_by_role("button")
+
+    async def names(cards):
+        return await cards.evaluate_all("cards => cards.map(card => card.ariaLabel)")
+
+    # Nobody melds, so three of a rank are soon among the hand and the pile.
+    while True:
+        await expect(ann.button("Draw")).to_be_visible()
+        held, lying = await names(hand), await names(pile)
+        sets = [
+            [card for card in lying[depth:] + held if card.split()[0] == deepest.split()[0]][:3]
+            for depth, deepest in enumerate(lying)
+        ]
+        if meld := next((cards for cards in sets if len(cards) == 3), None):
+            break
+        await ann.click("Draw")
+        await ann.page.locator(".fresh").press("Enter")
+        await ann.click("Discard")
+
+    await ann.button(meld[0]).press("Enter")
+    await ann.page.get_by_role("button", name="Take").click()
+    await expect(ann.status).to_contain_text("that you took")
+    await ann.button(meld[0]).press("Enter")
+    await ann.click("Discard")
+    await expect(ann.page.get_by_role("alert")).to_contain_text("You owe a play")
+    for card in meld[1:]:
+        await ann.button(card).press("Enter")
+    await ann.click("Meld")
+    await expect(ann.page.get_by_role("button", name="Meld:").locator(".card")).to_have_count(3)
+
+
+async def test_taboo_with_a_pasted_deck(server, visit):
+    ann = await visit("Ann")
+    await ann.choose("Taboo", rounds=1, seconds=4)
+    await ann.bring("deck", "\n".join(f"{MARKUP} {n},<b>one</b>,two,three" for n in "abcdefgh"))
+    await expect(ann.page.get_by_role("dialog")).to_contain_text(f"{MARKUP} a <b>one</b>, two")
+    await ann.click("Use this deck")
+    link = await ann.invite()
+    bob = await visit("Bob", link)
+    await expect(ann.field("Team B")).to_contain_text("Bob")
+    # Passed over while they are offline, which leaves both roles to the browsers.
+    for name in ("Cy", "Dee"):
+        line = await server.telnet(name)
+        line.send(f"join {link.rpartition('=')[2]}")
+        await expect(ann.page.locator(".teams")).to_contain_text(name)
+        line.close()
+        await expect(ann.page.locator(".teams")).to_contain_text(f"{name} (offline)")
+
+    await ann.click("Start the game")
+    await ann.click("Start the clock")
+    await ann.click("Got it")
+    await expect(bob.page.locator(".word-card")).to_contain_text(MARKUP)
+    await bob.click("Score 1")
+    await bob.click("Start the clock")
+    await ann.click("Buzz")
+    await expect(bob.page.locator(".played .buzzed")).to_contain_text(MARKUP)
+    await ann.click("Score 0")
+    await expect(bob.result).to_contain_text("1 to 0 for team A")
+
+
+async def test_eggdrop_on_a_pasted_level_by_button_key_and_swipe(visit):
+    ann = await visit("Ann")
+    await ann.choose("Eggdrop")
+    await ann.bring("level", "2\n5\n0.x\n#O.")
+    await expect(ann.page.get_by_role("dialog")).to_contain_text("line 3, column 3")
+    await ann.enter("Or paste it", "2\n5\n0..\n#O.")
+    await ann.click("Read it")
+    await ann.click("Use this level")
+    await ann.click("Play alone")
+    tray = ann.page.get_by_role("img", name="Tray")
+
+    await ann.click("Tilt left")
+    await ann.click("Undo")
+    await ann.click("Tilt right")
+    await expect(tray).to_have_accessible_name(re.compile("Eggs: 1 3"))
+    await ann.page.keyboard.press("ArrowDown")
+    await expect(tray).to_have_accessible_name(re.compile("Eggs: 2 3"))
+    await tray.drag_to(tray, target_position={"x": 10, "y": 70})
+    await expect(ann.result).to_contain_text("13 points")
+
+
+async def test_a_seat_is_listed_and_can_be_carried_to_another_device(visit):
+    ann = await visit("Ann")
+    await ann.choose("Tic-tac-toe")
+    await ann.click("Play a bot")
+    await ann.click("Home")
+    await expect(ann.field("My tables")).to_contain_text("Your turn")
+    await ann.click("Return")
+    await ann.click("Table")
+    link = await ann.field("Link to your seat").input_value()
+
+    phone = await visit(url=link)
+    await phone.click("Cell 5, empty")
+    assert link.rpartition("/")[2] not in phone.page.url
+    await ann.click("Close")
+    await ann.click("Play here")
+    await expect(ann.button("Cell 5, X")).to_be_visible()
+    await expect(phone.button("Play here")).to_be_visible()
+
+
+async def test_a_game_without_a_view_is_played_from_its_text_and_moves(server, visit):
+    bob = await server.telnet("Bob")
+    ann = await visit("Ann")
+    await ann.page.route(
+        "**/tictactoe/view.js", lambda route: route.fulfill(content_type="text/javascript")
+    )
+    await expect(ann.page.get_by_role("link", name="Tic-tac-toe")).to_be_visible()
+    await ann.page.reload()
+    await ann.choose("Tic-tac-toe")
+    await ann.click("Play now")
+    await expect(ann.field("Message")).to_have_count(0)
+    await bob.ask("play tictactoe", "begins")
+    await ann.click("Mark 0")
+    await bob.expect("Your turn")
+    bob.send("5")
+    await expect(ann.page.locator("pre")).to_contain_text("O")
+    await ann.enter("Type a move", "9")
+    await bob.expect("put X on 9")
+    bob.close()
+
+
+async def test_a_game_goes_on_by_itself_after_a_restart(server, visit):
+    ann = await visit("Ann")
+    await ann.choose("Tic-tac-toe")
+    await ann.click("Play a bot")
+    await ann.click("Cell 5, empty")
+    await expect(ann.button("Cell 5, X")).to_be_visible()
+    banner = ann.page.get_by_text("Reconnecting")
+
+    server.stop()
+    try:
+        await expect(banner).to_be_visible()
+    finally:
+        server.start()
+    await expect(banner).to_be_hidden()
+    await ann.page.get_by_role("button", name="empty").first.click()
+    await expect(ann.page.get_by_role("button", name=re.compile(", X$"))).to_have_count(2)
