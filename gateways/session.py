@@ -161,13 +161,9 @@ class Session:
 
     def _enqueue(self, game: AnyGame, answered: asyncio.Event) -> None:
         def on_wait(placed: lobby.Placed) -> None:
-            # The table may be in the same frame, and then there is no waiting to speak of.
-            asyncio.get_running_loop().call_later(0.02, tell_of_wait, placed.namesake)
-
-        def tell_of_wait(namesake: bool) -> None:
-            if self._moving is moving and not answered.is_set():
+            if not answered.is_set():
                 answered.set()
-                self._listener.queued(game, namesake)
+                self._listener.queued(game, placed.namesake)
 
         self.queued_for = game
         self._tell_lobby()

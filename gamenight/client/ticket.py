@@ -64,6 +64,11 @@ class Ticket:
             case Placed(code=str(code)):
                 self._code.set_result(code)
             case Placed():
-                self._on_wait(message)
+                # The table may come later in the same frame, and then there is no wait.
+                asyncio.get_running_loop().call_soon(self._tell_of_wait, message)
             case Error(code, text):
                 self._code.set_exception(error_for(code, text))
+
+    def _tell_of_wait(self, placed: Placed) -> None:
+        if not self._code.done():
+            self._on_wait(placed)

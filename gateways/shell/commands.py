@@ -85,6 +85,8 @@ async def create(shell: Presenter, argument: str) -> None:
     game, rest = _game_and_rest(argument, "create")
     settings = [word for word in rest if word.lower() != "private"]
     await shell.session.create(game.name, parse_settings(settings), listed=settings == rest)
+    if shell.session.place:
+        shell.print(f"Others can sit down with: join {shell.session.place.code}")
 
 
 @command("join CODE", "sit down at a table", "lobby")

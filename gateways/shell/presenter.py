@@ -56,8 +56,6 @@ class Presenter:
         if isinstance(place, Seat) and place.token != self._token:
             self._token = place.token
             self.print(f"Your rejoin code, should your line drop: {paint(place.token, 'bold')}")
-            if narrator.table.status == "waiting":
-                self.print(f"Others can sit down with: join {place.code}")
 
     def updated(self, update: Update) -> None:
         narrator = Narrator(update, self.terminal.screen)
