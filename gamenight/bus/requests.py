@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from .. import wire
-from ..errors import TooMuch, Unavailable
+from ..errors import Invalid, TooMuch, Unavailable
 from ..wire.base import Error, Message
 from .link import Link
 
