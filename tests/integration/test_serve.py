@@ -39,7 +39,7 @@ def test_a_port_in_use_is_named(tmp_path, server):
         port = taken.getsockname()[1]
         line = refusal("serve", "--data", tmp_path, GAMENIGHT_TELNET_PORT=str(port))
     assert f"Port {port} is in use" in line and "--telnet-port" in line
-    ports = ["--telnet-port=0", "--http-port=0", f"--bus-port={server.bus_port}"]
+    ports = ["--telnet-port=0", f"--bus-port={server.bus_port}"]
     assert "--bus-port" in refusal("serve", "--data", tmp_path, *ports, GAMENIGHT_HTTP_PORT="0")
 
 
