@@ -1,4 +1,12 @@
-const TILES = { "#": "wall", ".": "grass", 0: "grass", O: "nest", "@": "full", P: "pan", " ": "hole" };
+const TILES = {
+  "#": "wall",
+  ".": "grass",
+  0: "grass",
+  O: "nest",
+  "@": "full",
+  P: "pan",
+  " ": "hole",
+};
 const WAYS = {
   f: { name: "up", arrow: "↑", x: 0, y: -1 },
   l: { name: "left", arrow: "←", x: -1, y: 0 },
@@ -16,8 +24,13 @@ const widthOf = (rows) => Math.max(...rows.map((row) => row.length));
 const arrows = (moves) => [...moves.slice(-20)].map((move) => WAYS[move].arrow).join("");
 
 function still(rows) {
-  const eggs = rows.flatMap((row, y) => [...row].flatMap((tile, x) => (tile === "0" ? { x, y } : [])));
-  return { rows: rows.map((row) => row.replaceAll("0", ".")), eggs: eggs.map((egg, id) => ({ ...egg, id })) };
+  const eggs = rows.flatMap((row, y) =>
+    [...row].flatMap((tile, x) => (tile === "0" ? { x, y } : [])),
+  );
+  return {
+    rows: rows.map((row) => row.replaceAll("0", ".")),
+    eggs: eggs.map((egg, id) => ({ ...egg, id })),
+  };
 }
 
 // As Tray.roll, and only for show: the last picture is always the server's.
@@ -60,7 +73,9 @@ const trayProps = (rows) => ({
 
 function describe(rows) {
   const places = (tile) =>
-    rows.flatMap((row, y) => [...row].flatMap((each, x) => (each === tile ? `${y + 1} ${x + 1}` : [])));
+    rows.flatMap((row, y) =>
+      [...row].flatMap((each, x) => (each === tile ? `${y + 1} ${x + 1}` : [])),
+    );
   const kinds = Object.entries({ Eggs: "0", Nests: "O", Pans: "P" });
   return `Tray, by row and column. ${kinds.map(([name, tile]) => `${name}: ${places(tile).join(", ") || "none"}.`).join(" ")}`;
 }
@@ -83,7 +98,8 @@ export default function ({ h, act, redraw, secondsLeft }) {
   let touch = null;
   let floor = {}; // the tiles as last drawn; a tray can have thousands
 
-  const tilt = (update, moves) => offered(update, "tilt") && act({ type: "tilt", moves }, { ahead: true });
+  const tilt = (update, moves) =>
+    offered(update, "tilt") && act({ type: "tilt", moves }, { ahead: true });
 
   function advance() {
     timer = null;
@@ -102,8 +118,12 @@ export default function ({ h, act, redraw, secondsLeft }) {
     }
     const goal = still(view.board.rows);
     const summary = ({ rows, eggs }) =>
-      `${rows} ${eggs.filter((egg) => !egg.gone).map(({ x, y }) => [x, y]).sort()}`;
-    if (!frames.length || summary(frames.at(-1)) !== summary(goal)) [frames, take] = [[goal], take + 1];
+      `${rows} ${eggs
+        .filter((egg) => !egg.gone)
+        .map(({ x, y }) => [x, y])
+        .sort()}`;
+    if (!frames.length || summary(frames.at(-1)) !== summary(goal))
+      [frames, take] = [[goal], take + 1];
     frames = frames.slice(-MAX_BACKLOG);
     if (!timer) advance();
   }
@@ -141,7 +161,9 @@ export default function ({ h, act, redraw, secondsLeft }) {
     };
     return h(
       "dl.figures",
-      Object.entries(shown).map(([name, value]) => value != null && h("div", { key: name }, h("dt", name), h("dd", value))),
+      Object.entries(shown).map(
+        ([name, value]) => value != null && h("div", { key: name }, h("dt", name), h("dd", value)),
+      ),
     );
   }
 
@@ -149,11 +171,20 @@ export default function ({ h, act, redraw, secondsLeft }) {
     const arrow = ([move, way]) =>
       h(
         "button.arrow",
-        { class: { primary: hint?.move === move }, "aria-label": `Tilt ${way.name}`, disabled: !offered(update, "tilt"), onclick: () => tilt(update, move) },
+        {
+          class: { primary: hint?.move === move },
+          "aria-label": `Tilt ${way.name}`,
+          disabled: !offered(update, "tilt"),
+          onclick: () => tilt(update, move),
+        },
         way.arrow,
       );
     const command = (type) =>
-      h("button", { disabled: !offered(update, type), onclick: () => act({ type }) }, COMMANDS[type]);
+      h(
+        "button",
+        { disabled: !offered(update, type), onclick: () => act({ type }) },
+        COMMANDS[type],
+      );
     return h(
       ".controls",
       h(".pad", Object.entries(WAYS).map(arrow)),
@@ -168,14 +199,24 @@ export default function ({ h, act, redraw, secondsLeft }) {
         { disabled: !offered(update, "pick"), onclick: () => act({ type: "pick", level: name }) },
         h("strong", name),
         h("small", summary),
-        h("small", [par != null && `Par ${par}`, record && `${record.holder}: ${record.score}`].filter(Boolean).join(" · ")),
+        h(
+          "small",
+          [par != null && `Par ${par}`, record && `${record.holder}: ${record.score}`]
+            .filter(Boolean)
+            .join(" · "),
+        ),
       );
     return h(".levels", update.view.levels.map(level));
   }
 
   function standings({ view, table }) {
     const row = ({ seat, moves, score }) =>
-      h("tr", h("th", { scope: "row" }, table.players[seat].name), h("td", arrows(moves)), h("td", score));
+      h(
+        "tr",
+        h("th", { scope: "row" }, table.players[seat].name),
+        h("td", arrows(moves)),
+        h("td", score),
+      );
     return h("table", view.racers.toSorted((a, b) => b.score - a.score).map(row));
   }
 
@@ -204,7 +245,10 @@ export default function ({ h, act, redraw, secondsLeft }) {
       if (!view.board) return "Pick a level";
       if (view.board.ended) return "Undo, restart, or keep this score with Done";
       if (hint?.type === "thinking") return "Looking for a hint…";
-      if (hint) return hint.move ? `Tilt ${WAYS[hint.move].name}, for ${hint.score} points in all` : "No more points were found";
+      if (hint)
+        return hint.move
+          ? `Tilt ${WAYS[hint.move].name}, for ${hint.score} points in all`
+          : "No more points were found";
       return "Swipe, or use the arrows";
     },
 

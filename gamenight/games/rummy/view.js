@@ -115,7 +115,11 @@ export default function ({ h, act, redraw }) {
       h(
         ".caption",
         h("h3", "Your hand"),
-        h("button.sort", { onclick: change(() => (byRank = !byRank)) }, `Sort by ${byRank ? "suit" : "rank"}`),
+        h(
+          "button.sort",
+          { onclick: change(() => (byRank = !byRank)) },
+          `Sort by ${byRank ? "suit" : "rank"}`,
+        ),
       ),
       h(
         ".fan",
@@ -129,21 +133,35 @@ export default function ({ h, act, redraw }) {
   function buttons(update) {
     const { view } = update;
     const button = (key, label, enabled, primary, action) =>
-      h("button", { key, class: { primary }, disabled: !enabled, onclick: () => act(action) }, label);
+      h(
+        "button",
+        { key, class: { primary }, disabled: !enabled, onclick: () => act(action) },
+        label,
+      );
     if (offered(update, "draw").length) {
       return [
         button("first", "Draw", true, !depth, { type: "draw" }),
-        button("second", depth ? `Take ${count(depth)}` : "Take", depth, depth, { type: "take", count: depth }),
+        button("second", depth ? `Take ${count(depth)}` : "Take", depth, depth, {
+          type: "take",
+          count: depth,
+        }),
       ];
     }
     const mine = update.seat === view.turn && !view.over;
     const cards = [...chosen];
     const plays = chosenPlays(update);
     const single = mine && cards.length === 1;
-    const layOff = cards.length && (plays.length ? plays.every((play) => play.meld != null) : cards.length < 3);
+    const layOff =
+      cards.length && (plays.length ? plays.every((play) => play.meld != null) : cards.length < 3);
     return [
-      button("play", layOff ? "Lay off" : "Meld", mine && cards.length, plays.length, { type: "play", cards }),
-      button("discard", "Discard", single, single && !plays.length, { type: "discard", card: cards[0] }),
+      button("play", layOff ? "Lay off" : "Meld", mine && cards.length, plays.length, {
+        type: "play",
+        cards,
+      }),
+      button("discard", "Discard", single, single && !plays.length, {
+        type: "discard",
+        card: cards[0],
+      }),
     ];
   }
 
@@ -158,12 +176,21 @@ export default function ({ h, act, redraw }) {
   function scores({ table }) {
     const { deal, played, held, totals } = lastDeal;
     const row = (player, seat) =>
-      h("tr", h("th", { scope: "row" }, player.name), [played[seat], -held[seat], totals[seat]].map((n) => h("td", n)));
+      h(
+        "tr",
+        h("th", { scope: "row" }, player.name),
+        [played[seat], -held[seat], totals[seat]].map((n) => h("td", n)),
+      );
     return h(
       ".scores",
       h(
         "table",
-        h("tr", [`Deal ${deal}`, "Played", "Held", "Total"].map((title) => h("th", { scope: "col" }, title))),
+        h(
+          "tr",
+          [`Deal ${deal}`, "Played", "Held", "Total"].map((title) =>
+            h("th", { scope: "col" }, title),
+          ),
+        ),
         table.players.map(row),
       ),
       !lastDeal.game_over && h("button", { onclick: change(() => (lastDeal = null)) }, "Got it"),
@@ -189,7 +216,9 @@ export default function ({ h, act, redraw }) {
     prompt({ view, seat }) {
       if (seat !== view.turn) return "";
       if (view.phase === "TURN_START") return "Draw, or pick a card in the pile";
-      return view.debt ? `Play the ${short([view.debt])} that you took` : "Meld if you like, then discard";
+      return view.debt
+        ? `Play the ${short([view.debt])} that you took`
+        : "Meld if you like, then discard";
     },
 
     draw(update) {
@@ -200,7 +229,11 @@ export default function ({ h, act, redraw }) {
         lastDeal && scores(update),
         h(
           ".felt",
-          h(".caption", h("h3", "Melds"), h("span", `Deal ${view.deal} · playing to ${view.options.target}`)),
+          h(
+            ".caption",
+            h("h3", "Melds"),
+            h("span", `Deal ${view.deal} · playing to ${view.options.target}`),
+          ),
           h(
             ".melds",
             view.melds.map((cards, index) => meld(update, cards, index)),

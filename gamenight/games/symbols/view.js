@@ -73,7 +73,13 @@ export default function ({ h, act, redraw }) {
         ".symbols",
         h(
           ".grid",
-          { role: "group", "aria-label": "Grid", "data-columns": cols, "--cols": cols, "--rows": rows },
+          {
+            role: "group",
+            "aria-label": "Grid",
+            "data-columns": cols,
+            "--cols": cols,
+            "--rows": rows,
+          },
           cells.map((cell) => tile(update, cell)),
         ),
         h("p.note", `First to ${Math.floor(cells.length / 4) + 1} pairs wins.`),

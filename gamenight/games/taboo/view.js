@@ -38,10 +38,20 @@ export default function ({ h, act, redraw, secondsLeft }) {
       h(
         "li",
         { key: seat, class: { offline: offline.includes(seat) } },
-        h("span", h("bdi", nameOf(update, seat)), seat === me && " (you)", offline.includes(seat) && " (offline)"),
+        h(
+          "span",
+          h("bdi", nameOf(update, seat)),
+          seat === me && " (you)",
+          offline.includes(seat) && " (offline)",
+        ),
         seat === view.turn?.cluegiver && h("small.role", "clues"),
         seat === view.turn?.observer && h("small.role", "observes"),
-        hosting && small(`Move ${nameOf(update, seat)} to team ${other}`, "⇄", { type: "move", seat, team: other }),
+        hosting &&
+          small(`Move ${nameOf(update, seat)} to team ${other}`, "⇄", {
+            type: "move",
+            seat,
+            team: other,
+          }),
       );
     return h(
       `section.team.team-${name}`,
@@ -63,7 +73,8 @@ export default function ({ h, act, redraw, secondsLeft }) {
 
   function clock({ view }) {
     const { turn, options, phase } = view;
-    const left = phase === "review" ? 0 : turn.reserve_s + (phase === "clueing" ? secondsLeft() : 0);
+    const left =
+      phase === "review" ? 0 : turn.reserve_s + (phase === "clueing" ? secondsLeft() : 0);
     return h(
       ".clock",
       { class: { low: phase === "clueing" && left <= 10 } },
@@ -89,7 +100,8 @@ export default function ({ h, act, redraw, secondsLeft }) {
     return notice(
       begin ? "You give the clues" : `${nameOf(update, turn.cluegiver)} gives the clues`,
       h("p", `For team ${turn.team}. ${nameOf(update, turn.observer)} observes.`),
-      begin && h("button.primary.big", { onclick: () => act(begin), mounted: focus }, "Start the clock"),
+      begin &&
+        h("button.primary.big", { onclick: () => act(begin), mounted: focus }, "Start the clock"),
       played.length > 0 && [h("p.note", "Last turn"), cardList(played)],
     );
   }
@@ -103,7 +115,11 @@ export default function ({ h, act, redraw, secondsLeft }) {
         points = to;
         redraw();
       };
-      return h("button", { "aria-label": label, disabled: to < 0 || to > turn.played.length, onclick }, sign);
+      return h(
+        "button",
+        { "aria-label": label, disabled: to < 0 || to > turn.played.length, onclick },
+        sign,
+      );
     };
     return notice(
       "Time is up",
@@ -131,7 +147,14 @@ export default function ({ h, act, redraw, secondsLeft }) {
     return h(
       "form.inline",
       { key: type, onsubmit },
-      h("input", { name: "text", "aria-label": label, placeholder: label, autocomplete: "off", maxlength: 200, mounted: (input) => focus((entry = input)) }),
+      h("input", {
+        name: "text",
+        "aria-label": label,
+        placeholder: label,
+        autocomplete: "off",
+        maxlength: 200,
+        mounted: (input) => focus((entry = input)),
+      }),
       h("button.primary", type === "clue" ? "Give clue" : "Guess"),
     );
   }
@@ -151,7 +174,11 @@ export default function ({ h, act, redraw, secondsLeft }) {
             ".word-card",
             { key: turn.card_number },
             h("h2", { dir: "auto" }, turn.card.word),
-            h("ul", { "aria-label": "Forbidden words" }, turn.card.forbidden.map((word) => h("li", { dir: "auto" }, word))),
+            h(
+              "ul",
+              { "aria-label": "Forbidden words" },
+              turn.card.forbidden.map((word) => h("li", { dir: "auto" }, word)),
+            ),
           )
         : notice(
             ours ? "Guess the word!" : `Team ${turn.team} is guessing`,
@@ -185,9 +212,11 @@ export default function ({ h, act, redraw, secondsLeft }) {
     if (event.type === "clued") add("clue", who(), h("bdi", event.text));
     if (event.type === "guessed") add("guess", who(), h("bdi", event.text));
     if (event.type === "slipped") add("buzzed", `The clue had “${event.word}” in it`);
-    if (event.type === "settled") add(event.outcome, `${OUTCOMES[event.outcome]} ${event.outcome}: next card`);
+    if (event.type === "settled")
+      add(event.outcome, `${OUTCOMES[event.outcome]} ${event.outcome}: next card`);
     if (event.type === "dealt" && entry) entry.value = ""; // it was meant for the last card
-    if (event.type === "time_up") [feed, points, played] = [[], null, event.review ? [] : event.played];
+    if (event.type === "time_up")
+      [feed, points, played] = [[], null, event.review ? [] : event.played];
   }
 
   return {
@@ -207,7 +236,9 @@ export default function ({ h, act, redraw, secondsLeft }) {
       if (offered(update, "confirm")) return "Confirm the count";
       if (update.view.phase !== "clueing") return "";
       const { team } = update.view.turn;
-      return update.view.teams[team].seats.includes(update.seat) ? "Guess!" : `Team ${team} is playing`;
+      return update.view.teams[team].seats.includes(update.seat)
+        ? "Guess!"
+        : `Team ${team} is playing`;
     },
 
     draw: (update) =>

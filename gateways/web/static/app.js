@@ -32,7 +32,10 @@ export function go(path, replace = false) {
 
 export function toast(text) {
   const shown = (app.toast = { text });
-  setTimeout(change(() => app.toast === shown && (app.toast = null)), TOAST_MS);
+  setTimeout(
+    change(() => app.toast === shown && (app.toast = null)),
+    TOAST_MS,
+  );
   redraw();
 }
 

@@ -21,6 +21,8 @@ function loadStyle(href) {
   if (!href || document.querySelector(`link[href="${CSS.escape(href)}"]`)) return null;
   return new Promise((done) => {
     const link = document.createElement("link");
-    document.head.append(Object.assign(link, { rel: "stylesheet", href, onload: done, onerror: done }));
+    document.head.append(
+      Object.assign(link, { rel: "stylesheet", href, onload: done, onerror: done }),
+    );
   });
 }

@@ -14,7 +14,8 @@ export class Refusal extends Error {
 
 const listeners = new Map();
 const pending = new Map();
-const offline = () => new Refusal({ code: "offline", message: "Not connected. Try again in a moment." });
+const offline = () =>
+  new Refusal({ code: "offline", message: "Not connected. Try again in a moment." });
 let socket = null;
 let lastId = 0;
 let failures = 0;
@@ -46,7 +47,10 @@ function drop() {
   socket = null;
   for (const { reject } of pending.values()) reject(offline());
   pending.clear();
-  retry = setTimeout(open, Math.min(MAX_RETRY_MS, 250 * 2 ** failures++) * (0.5 + Math.random() / 2));
+  retry = setTimeout(
+    open,
+    Math.min(MAX_RETRY_MS, 250 * 2 ** failures++) * (0.5 + Math.random() / 2),
+  );
   tell({ type: "dropped" });
 }
 

@@ -79,6 +79,7 @@ addEventListener("hashchange", route);
 hearKeys((key) => screen?.key?.(key));
 
 const invitation = new URLSearchParams(location.search).get("join");
-if (invitation) history.replaceState(null, "", `/#/table/${encodeURIComponent(invitation.toUpperCase())}`);
+if (invitation)
+  history.replaceState(null, "", `/#/table/${encodeURIComponent(invitation.toUpperCase())}`);
 connect();
 redraw();

@@ -58,13 +58,15 @@ class Sitting {
     this.#heardAt = Date.now();
     update.events.forEach((event, index) => {
       const text = update.text.events[index];
-      if (event.type === "table.said") this.log.push({ name: event.name ?? "Server", text: event.text });
+      if (event.type === "table.said")
+        this.log.push({ name: event.name ?? "Server", text: event.text });
       else if (text) this.log.push({ text, unseen: this.view.hides?.(event) });
       if (live && event.type === "table.clock_warning" && event.name === me?.name) toast(text);
     });
     this.log = this.log.slice(-MAX_LOG);
     if (me?.left) forgetSeat(this.token);
-    else if (me && !live) keepSeat({ code: this.code, token: this.token, name: me.name, game: table.game });
+    else if (me && !live)
+      keepSeat({ code: this.code, token: this.token, name: me.name, game: table.game });
     if (update.view != null) this.view.updated?.(update, live);
   }
 }

@@ -28,5 +28,8 @@ export function keepSeat(seat) {
 }
 
 export function forgetSeat(token) {
-  remember("seats", seats().filter((seat) => seat.token !== token));
+  remember(
+    "seats",
+    seats().filter((seat) => seat.token !== token),
+  );
 }

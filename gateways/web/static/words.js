@@ -14,4 +14,5 @@ export function playerRange({ min_seats, max_seats }) {
   return min_seats === max_seats ? count(min_seats, "player") : `${min_seats}–${max_seats} players`;
 }
 
-export const seatedNames = ({ players }) => players.filter(({ left }) => !left).map(({ name }) => name);
+export const seatedNames = ({ players }) =>
+  players.filter(({ left }) => !left).map(({ name }) => name);

@@ -138,31 +138,46 @@ async def test_rummy_melds_what_it_takes_from_the_pile(visit):
     await expect(ann.page.get_by_role("button", name="Meld:").locator(".card")).to_have_count(3)
 
 
-async def test_taboo_with_a_pasted_deck(server, visit):
-    ann = await visit("Ann")
-    await ann.choose("Taboo", rounds=1, seconds=4)
-    await ann.bring("deck", "\n".join(f"{MARKUP} {n},<b>one</b>,two,three" for n in "abcdefgh"))
-    await expect(ann.page.get_by_role("dialog")).to_contain_text(f"{MARKUP} a <b>one</b>, two")
-    await ann.click("Use this deck")
+async def start_taboo(server, ann, visit):
+    """The other two drop, and are passed over, which leaves both roles to Ann and Bob."""
     link = await ann.invite()
     bob = await visit("Bob", link)
     await expect(ann.field("Team B")).to_contain_text("Bob")
-    # Passed over while they are offline, which leaves both roles to the browsers.
-    for name in ("Cy", "Dee"):
-        line = await server.telnet(name)
-        line.send(f"join {link.rpartition('=')[2]}")
-        await expect(ann.page.locator(".teams")).to_contain_text(name)
+    lines = [await server.telnet(name) for name in ("Cy", "Dee")]
+    for line in lines:
+        await line.ask(f"join {link.rpartition('=')[2]}", "You are on team")
+    for line in lines:
         line.close()
-        await expect(ann.page.locator(".teams")).to_contain_text(f"{name} (offline)")
-
+    await expect(ann.page.locator(".team .offline")).to_have_count(2)
     await ann.click("Start the game")
     await ann.click("Start the clock")
-    await ann.click("Got it")
+    return bob
+
+
+async def test_a_turn_of_taboo_with_a_pasted_deck(server, visit):
+    ann = await visit("Ann")
+    await ann.choose("Taboo", seconds=600)
+    await ann.bring("deck", "\n".join(f"{MARKUP} {n},<b>one</b>,two,three" for n in "abcdefgh"))
+    await expect(ann.page.get_by_role("dialog")).to_contain_text(f"{MARKUP} a <b>one</b>, two")
+    await ann.click("Use this deck")
+    bob = await start_taboo(server, ann, visit)
+
     await expect(bob.page.locator(".word-card")).to_contain_text(MARKUP)
+    await ann.click("Got it")
+    await expect(ann.log).to_contain_text("That makes 1")
+    await ann.page.keyboard.press("s")
+    await expect(bob.log).to_contain_text("Ann skipped a card")
+    await bob.click("Buzz")
+    await expect(ann.log).to_contain_text("Bob voided the card")
+
+
+async def test_a_game_of_taboo_is_scored_by_its_observers(server, visit):
+    ann = await visit("Ann")
+    await ann.choose("Taboo", rounds=1, seconds=1)
+    bob = await start_taboo(server, ann, visit)
+    await bob.click("One point more")
     await bob.click("Score 1")
     await bob.click("Start the clock")
-    await ann.click("Buzz")
-    await expect(bob.page.locator(".played .buzzed")).to_contain_text(MARKUP)
     await ann.click("Score 0")
     await expect(bob.result).to_contain_text("1 to 0 for team A")
 
@@ -172,7 +187,7 @@ async def test_eggdrop_on_a_pasted_level_by_button_key_and_swipe(visit):
     await ann.choose("Eggdrop")
     await ann.bring("level", "2\n5\n0.x\n#O.")
     await expect(ann.page.get_by_role("dialog")).to_contain_text("line 3, column 3")
-    await ann.enter("Or paste it", "2\n5\n0..\n#O.")
+    await ann.field("Or paste it").fill("2\n5\n0..\n#O.")
     await ann.click("Read it")
     await ann.click("Use this level")
     await ann.click("Play alone")
@@ -216,15 +231,17 @@ async def test_a_game_without_a_view_is_played_from_its_text_and_moves(server, v
     await expect(ann.page.get_by_role("link", name="Tic-tac-toe")).to_be_visible()
     await ann.page.reload()
     await ann.choose("Tic-tac-toe")
+    await bob.ask("play tictactoe", "in the queue")
     await ann.click("Play now")
-    await expect(ann.field("Message")).to_have_count(0)
-    await bob.ask("play tictactoe", "begins")
-    await ann.click("Mark 0")
     await bob.expect("Your turn")
     bob.send("5")
-    await expect(ann.page.locator("pre")).to_contain_text("O")
+    await expect(ann.page.locator("pre")).to_contain_text("X")
+    await ann.click("Mark 0")
+    await bob.expect("put O on 1")
+    bob.send("2")
+    await expect(ann.status).to_contain_text("Your turn")
     await ann.enter("Type a move", "9")
-    await bob.expect("put X on 9")
+    await bob.expect("put O on 9")
     bob.close()
 
 

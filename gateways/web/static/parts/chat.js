@@ -16,7 +16,12 @@ async function say(event) {
 
 export function chatLine(line) {
   if (!keys.has(line)) keys.set(line, ++lastKey);
-  return h("p", { key: keys.get(line), class: { said: line.name, unseen: line.unseen } }, line.name && [h("strong", h("bdi", line.name)), " "], h("bdi", line.text));
+  return h(
+    "p",
+    { key: keys.get(line), class: { said: line.name, unseen: line.unseen } },
+    line.name && [h("strong", h("bdi", line.name)), " "],
+    h("bdi", line.text),
+  );
 }
 
 export function chat(title, lines, maySpeak, note) {
@@ -25,12 +30,23 @@ export function chat(title, lines, maySpeak, note) {
     { "aria-label": title },
     h("h2", title),
     note,
-    lines.length > 0 || !note ? h(".log", { role: "log", "aria-label": "Messages", tabindex: 0 }, h("div", lines.map(chatLine))) : null,
+    lines.length > 0 || !note
+      ? h(
+          ".log",
+          { role: "log", "aria-label": "Messages", tabindex: 0 },
+          h("div", lines.map(chatLine)),
+        )
+      : null,
     maySpeak &&
       h(
         "form.inline",
         { onsubmit: say },
-        h("input", { name: "text", "aria-label": "Message", placeholder: "Say something", autocomplete: "off" }),
+        h("input", {
+          name: "text",
+          "aria-label": "Message",
+          placeholder: "Say something",
+          autocomplete: "off",
+        }),
         h("button", "Send"),
       ),
   );

@@ -10,7 +10,8 @@ const MAX_BYTES = 2 ** 20; // the server's limit; far past it, the server would 
 const catalogs = new Map();
 
 export async function loadCatalog(game) {
-  if (game.content_kind) catalogs.set(game.name, (await ask("catalog", { game: game.name })).summaries);
+  if (game.content_kind)
+    catalogs.set(game.name, (await ask("catalog", { game: game.name })).summaries);
 }
 
 export function contentPicker(game, options) {
@@ -18,23 +19,40 @@ export function contentPicker(game, options) {
   const mixes = game.module?.content?.mixes;
   const summaries = Object.entries(catalogs.get(game.name) ?? {});
   const chosen = options[kind] ? options[kind].split(",") : [];
-  const choose = (names) => (names.length ? (options[kind] = names.join(",")) : delete options[kind]);
+  const choose = (names) =>
+    names.length ? (options[kind] = names.join(",")) : delete options[kind];
   const toggle = ([name, summary]) => {
     const isOn = chosen.includes(name);
-    const onclick = change(() => choose(isOn ? chosen.filter((each) => each !== name) : [...chosen, name]));
-    return h("button.small", { type: "button", key: name, title: summary, "aria-pressed": isOn, onclick }, isOn && "✓ ", name);
+    const onclick = change(() =>
+      choose(isOn ? chosen.filter((each) => each !== name) : [...chosen, name]),
+    );
+    return h(
+      "button.small",
+      { type: "button", key: name, title: summary, "aria-pressed": isOn, onclick },
+      isOn && "✓ ",
+      name,
+    );
   };
   const add = () => bring(game, (name) => choose(mixes ? [...new Set([...chosen, name])] : [name]));
   return h(
     ".field",
     h("span", capital(kind)),
     mixes
-      ? [h(".chips", { role: "group", "aria-label": capital(kind) }, summaries.map(toggle)), h("small.note", "Pick any number; with none picked, all are mixed.")]
+      ? [
+          h(".chips", { role: "group", "aria-label": capital(kind) }, summaries.map(toggle)),
+          h("small.note", "Pick any number; with none picked, all are mixed."),
+        ]
       : h(
           "select",
-          { "aria-label": capital(kind), value: options[kind] ?? "", onchange: change(({ target }) => choose([target.value].filter(Boolean))) },
+          {
+            "aria-label": capital(kind),
+            value: options[kind] ?? "",
+            onchange: change(({ target }) => choose([target.value].filter(Boolean))),
+          },
           h("option", { value: "" }, "Choose at the table"),
-          summaries.map(([name, summary]) => h("option", { key: name, value: name }, `${name} (${summary})`)),
+          summaries.map(([name, summary]) =>
+            h("option", { key: name, value: name }, `${name} (${summary})`),
+          ),
         ),
     h("div", h("button", { type: "button", onclick: add }, `Bring your own ${kind}`)),
   );
@@ -85,8 +103,21 @@ function bring(game, use) {
   }
 
   const report = ({ file, reading }) => [
-    h(".report.stack", h("strong", `Read: ${reading.summary}`), reading.warnings.length > 0 && h("ul.error", reading.warnings.map((text) => h("li", text))), preview?.(reading.preview, h)),
-    h("button.primary", { onclick: () => keep(file), mounted: (button) => button.focus() }, `Use this ${kind}`),
+    h(
+      ".report.stack",
+      h("strong", `Read: ${reading.summary}`),
+      reading.warnings.length > 0 &&
+        h(
+          "ul.error",
+          reading.warnings.map((text) => h("li", text)),
+        ),
+      preview?.(reading.preview, h),
+    ),
+    h(
+      "button.primary",
+      { onclick: () => keep(file), mounted: (button) => button.focus() },
+      `Use this ${kind}`,
+    ),
     h("p.note", "It is kept on the server, where everyone can use it."),
   ];
 
@@ -95,9 +126,25 @@ function bring(game, use) {
     h(
       "form.stack",
       { onsubmit },
-      h("label.field", h("span", "Or paste it"), h("textarea", { name: "pasted", rows: 4, required: true, placeholder: example, oninput: change(() => (state = {})) })),
+      h(
+        "label.field",
+        h("span", "Or paste it"),
+        h("textarea", {
+          name: "pasted",
+          rows: 4,
+          required: true,
+          placeholder: example,
+          oninput: change(() => (state = {})),
+        }),
+      ),
       h("button", "Read it"),
     ),
-    h(".stack", { role: "status" }, state.busy && h("p.note", "Reading…"), state.problem && h("p.error", state.problem), state.reading && report(state)),
+    h(
+      ".stack",
+      { role: "status" },
+      state.busy && h("p.note", "Reading…"),
+      state.problem && h("p.error", state.problem),
+      state.reading && report(state),
+    ),
   ]);
 }

@@ -14,10 +14,19 @@ function copyable(label, value) {
   async function copy({ currentTarget: button }) {
     button.previousSibling.select();
     // Over plain HTTP, as on a home network, there is no `navigator.clipboard`.
-    const copied = document.execCommand("copy") || (await navigator.clipboard?.writeText(value).then(() => true, () => false));
+    const copied =
+      document.execCommand("copy") ||
+      (await navigator.clipboard?.writeText(value).then(
+        () => true,
+        () => false,
+      ));
     button.firstChild.data = copied ? "Copied" : "Copy";
   }
-  return h(".inline", h("input", { readonly: true, value, "aria-label": label }), h("button", { onclick: copy }, "Copy"));
+  return h(
+    ".inline",
+    h("input", { readonly: true, value, "aria-label": label }),
+    h("button", { onclick: copy }, "Copy"),
+  );
 }
 
 export function share(code) {
@@ -30,15 +39,24 @@ export function share(code) {
       ".stack",
       h("p.note", "Table code ", h("code", code)),
       copyable("Invitation link", url),
-      navigator.share && h("button", { onclick: () => navigator.share({ url }).catch(() => {}) }, "Share…"),
-      h("p.note", isLocal ? "This link works on this computer only. For friends, open the address that the server prints when it is started with --host 0.0.0.0." : `In a terminal, friends type: join ${code}`),
+      navigator.share &&
+        h("button", { onclick: () => navigator.share({ url }).catch(() => {}) }, "Share…"),
+      h(
+        "p.note",
+        isLocal
+          ? "This link works on this computer only. For friends, open the address that the server prints when it is started with --host 0.0.0.0."
+          : `In a terminal, friends type: join ${code}`,
+      ),
     ),
   );
 }
 
 export function carry(token) {
   return [
-    h("p", "To move your seat, enter this rejoin code on the other device’s home screen, or open the link there. Keep both to yourself: whoever has one has your seat."),
+    h(
+      "p",
+      "To move your seat, enter this rejoin code on the other device’s home screen, or open the link there. Keep both to yourself: whoever has one has your seat.",
+    ),
     copyable("Rejoin code", token),
     // After the #, so that it reaches no server's log.
     copyable("Link to your seat", `${app.url}/#/seat/${token}`),

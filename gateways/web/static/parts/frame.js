@@ -17,7 +17,11 @@ function dialog({ title, draw }) {
     },
     h(
       ".stack",
-      h("header", h("h2", title), h("button.small", { "aria-label": "Close", onclick: closeDialog }, "✕")),
+      h(
+        "header",
+        h("h2", title),
+        h("button.small", { "aria-label": "Close", onclick: closeDialog }, "✕"),
+      ),
       draw(),
     ),
   );
@@ -31,10 +35,20 @@ export function frame(content) {
       "header.top",
       h(
         "nav",
-        h("a.brand", { href: "#/home" }, h("img", { src: "/static/icon.svg", alt: "", width: 28, height: 28 }), "gamenight"),
+        h(
+          "a.brand",
+          { href: "#/home" },
+          h("img", { src: "/static/icon.svg", alt: "", width: 28, height: 28 }),
+          "gamenight",
+        ),
         links.map(([name, screen]) => h("a", { href: `#/${name}` }, screen.link)),
       ),
-      app.name && h("button.me.small", { "aria-label": `${app.name}: change your name`, onclick: rename }, app.name),
+      app.name &&
+        h(
+          "button.me.small",
+          { "aria-label": `${app.name}: change your name`, onclick: rename },
+          app.name,
+        ),
     ),
     h("main", { tabindex: -1 }, content),
     h(

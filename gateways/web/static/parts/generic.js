@@ -20,7 +20,12 @@ export default function ({ h, act }) {
       if (await attempt("type", { line: input.value, seen: seq })) input.value = "";
     }
     const label = "Type a move";
-    return h("form.inline", { onsubmit }, h("input", { name: "line", "aria-label": label, placeholder: label, autocomplete: "off" }), h("button", "Play"));
+    return h(
+      "form.inline",
+      { onsubmit },
+      h("input", { name: "line", "aria-label": label, placeholder: label, autocomplete: "off" }),
+      h("button", "Play"),
+    );
   }
 
   return {
@@ -28,8 +33,14 @@ export default function ({ h, act }) {
       h(
         ".generic.stack",
         h("pre", { tabindex: 0 }, update.text.board),
-        h(".actions", update.moves.slice(0, MAX_MOVES).map((move) => h("button", { onclick: () => act(move) }, capital(words(move))))),
-        update.seat !== null && !update.table.result && [h("p.note", update.text.status), typing(update)],
+        h(
+          ".actions",
+          update.moves
+            .slice(0, MAX_MOVES)
+            .map((move) => h("button", { onclick: () => act(move) }, capital(words(move)))),
+        ),
+        update.seat !== null &&
+          !update.table.result && [h("p.note", update.text.status), typing(update)],
       ),
   };
 }

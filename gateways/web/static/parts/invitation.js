@@ -8,14 +8,18 @@ import { listing, seatedNames } from "../words.js";
 import { nameForm } from "./name.js";
 
 export function hasRoom(table) {
-  const admits = table.status === "waiting" || (table.status === "playing" && app.games.get(table.game)?.drop_in);
+  const admits =
+    table.status === "waiting" ||
+    (table.status === "playing" && app.games.get(table.game)?.drop_in);
   return admits && seatedNames(table).length < table.options.seats;
 }
 
 export function invitation(table) {
   const game = app.games.get(table.game);
   const retakable =
-    table.options.rejoin === "name" && table.status !== "over" && table.players.some(({ online, left }) => !online && !left);
+    table.options.rejoin === "name" &&
+    table.status !== "over" &&
+    table.players.some(({ online, left }) => !online && !left);
   const watch = h("a.button", { href: `#/watch/${table.code}` }, "Watch");
   return h(
     "section.lone.panel.stack",

@@ -26,7 +26,17 @@ export function nameForm(label, then, ...more) {
   return h(
     "form.name.stack",
     { onsubmit },
-    h("label.field", h("span", "Your name"), h("input", { name: "name", value: app.name, required: true, autocomplete: "nickname", mounted })),
+    h(
+      "label.field",
+      h("span", "Your name"),
+      h("input", {
+        name: "name",
+        value: app.name,
+        required: true,
+        autocomplete: "nickname",
+        mounted,
+      }),
+    ),
     problem && h("p.error", { role: "alert" }, problem),
     h("button.primary", label),
     more,

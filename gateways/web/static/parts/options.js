@@ -20,13 +20,21 @@ function field(key, schema, options) {
   const note = h("small.note", capital(schema.description ?? ""));
   const set = (read) => change(({ target }) => (options[key] = read(target)));
   if (schema.type === "boolean") {
-    const box = h("input", { type: "checkbox", checked: value, onchange: set(({ checked }) => checked) });
+    const box = h("input", {
+      type: "checkbox",
+      checked: value,
+      onchange: set(({ checked }) => checked),
+    });
     return h("label.tick", box, h("span", h("strong", label), note));
   }
   const onchange = set((input) => input.value); // the server reads numbers from text
   const bounds = { type: "number", required: true, min: schema.minimum, max: schema.maximum };
   const control = schema.enum
-    ? h("select", { value, onchange }, schema.enum.map((each) => h("option", { value: each }, each)))
+    ? h(
+        "select",
+        { value, onchange },
+        schema.enum.map((each) => h("option", { value: each }, each)),
+      )
     : h("input", { value, onchange, ...(schema.type === "integer" && bounds) });
   return h("label.field", label, control, note);
 }
@@ -35,7 +43,10 @@ export function optionsForm(game, draft) {
   const isFixed = ({ minimum, maximum }) => minimum !== undefined && minimum === maximum;
   const fields = (common) =>
     Object.entries(game.options)
-      .filter(([key, schema]) => COMMON.includes(key) === common && key !== game.content_kind && !isFixed(schema))
+      .filter(
+        ([key, schema]) =>
+          COMMON.includes(key) === common && key !== game.content_kind && !isFixed(schema),
+      )
       .map(([key, schema]) => field(key, schema, draft.options));
   const onchange = change(({ target }) => (draft.listed = target.checked));
   return h(
@@ -44,15 +55,21 @@ export function optionsForm(game, draft) {
     h("h2", "Options for your table"),
     fields(false).length > 0 && h(".fields", fields(false)),
     game.content_kind in game.options && contentPicker(game, draft.options),
-    h("label.tick", h("input", { type: "checkbox", checked: draft.listed, onchange }), "Show it among the open tables"),
+    h(
+      "label.tick",
+      h("input", { type: "checkbox", checked: draft.listed, onchange }),
+      "Show it among the open tables",
+    ),
     h("details", h("summary", "Seats, clocks and rejoining"), h(".fields", fields(true))),
   );
 }
 
 export function optionChips(game, { options }) {
   const word = (value) => (typeof value === "boolean" ? (value ? "yes" : "no") : value);
-  const telling = ([key, value]) => value !== "" && (!COMMON.includes(key) || (key === "clock" && value));
-  const chip = ([key, value]) => h("li.chip", { title: game.options[key]?.description }, `${capital(key)}: ${word(value)}`);
+  const telling = ([key, value]) =>
+    value !== "" && (!COMMON.includes(key) || (key === "clock" && value));
+  const chip = ([key, value]) =>
+    h("li.chip", { title: game.options[key]?.description }, `${capital(key)}: ${word(value)}`);
   const chips = Object.entries(options).filter(telling).map(chip);
   return chips.length > 0 && h("ul.chips", { "aria-label": "Options" }, chips);
 }

@@ -26,7 +26,10 @@ function players({ update, view }) {
       "li.player",
       {
         key: seat,
-        class: { up: table.status === "playing" && waiting_on.includes(seat), away: left || !online },
+        class: {
+          up: table.status === "playing" && waiting_on.includes(seat),
+          away: left || !online,
+        },
         "--seat": `var(--seat-${seat % SEAT_COLOURS})`,
       },
       h("span.avatar", { "aria-hidden": true }, [...name][0].toUpperCase()),
@@ -50,7 +53,11 @@ function status({ update, view, isMyTurn, isHost, game }) {
     words = isHost ? "Start when everyone is here" : `Waiting for ${host} to start`;
     if (missing > 0) words = `Waiting for ${count(missing, "more player")}`;
   }
-  return h(".status", { role: "status", class: { mine: isMyTurn } }, h("p", seat === null && "Watching · ", words));
+  return h(
+    ".status",
+    { role: "status", class: { mine: isMyTurn } },
+    h("p", seat === null && "Watching · ", words),
+  );
 }
 
 function result({ update: { table, seat }, game }) {
@@ -58,20 +65,31 @@ function result({ update: { table, seat }, game }) {
   const nameOf = (each) => table.players[each].name;
   const won = winners.includes(seat);
   let verdict = `${listing(winners.map(nameOf))} ${winners.length > 1 ? "win" : "wins"}`;
-  if (!winners.length) verdict = table.result.forfeit || table.players.length === 1 ? "Game over" : "It’s a draw";
+  if (!winners.length)
+    verdict = table.result.forfeit || table.players.length === 1 ? "Game over" : "It’s a draw";
   if (won) verdict = table.players.length === 1 ? "Well done!" : "You win!";
   const asked = table.rematch.includes(seat);
-  const eager = table.rematch.filter((each) => each !== seat && !table.players[each].bot).map(nameOf);
+  const eager = table.rematch
+    .filter((each) => each !== seat && !table.players[each].bot)
+    .map(nameOf);
   return h(
     ".result.stack",
     { role: "alert", class: { won } },
     h("h2", verdict),
-    h("p", `${capital(reason)}.`, eager.length > 0 && ` ${listing(eager)} would like to play again.`),
+    h(
+      "p",
+      `${capital(reason)}.`,
+      eager.length > 0 && ` ${listing(eager)} would like to play again.`,
+    ),
     h(
       ".actions",
       seat !== null &&
         seatedNames(table).length >= game.min_seats &&
-        h("button.primary", { disabled: asked, onclick: () => attempt("rematch") }, asked ? "Waiting for the others…" : "Play again"),
+        h(
+          "button.primary",
+          { disabled: asked, onclick: () => attempt("rematch") },
+          asked ? "Waiting for the others…" : "Play again",
+        ),
       h("a.button", { href: "#/home" }, "All games"),
     ),
   );
@@ -79,12 +97,17 @@ function result({ update: { table, seat }, game }) {
 
 function hostButtons({ game, update: { table } }) {
   const seated = seatedNames(table).length;
-  const addBot = (strategy) => h("button.small", { onclick: () => attempt("add_bot", { strategy }) }, `Add ${strategy} bot`);
+  const addBot = (strategy) =>
+    h("button.small", { onclick: () => attempt("add_bot", { strategy }) }, `Add ${strategy} bot`);
   return h(
     ".actions",
     seated < table.options.seats && game.bots.map(addBot),
     table.options.seats > game.min_seats &&
-      h("button.primary", { disabled: seated < game.min_seats, onclick: () => attempt("start") }, "Start the game"),
+      h(
+        "button.primary",
+        { disabled: seated < game.min_seats, onclick: () => attempt("start") },
+        "Start the game",
+      ),
   );
 }
 
@@ -99,8 +122,15 @@ export function stage(sitting) {
     table.options.seats > 1 && !(view.showsPlayers && update.view != null) && players(sitting),
     table.result ? result(sitting) : status(sitting),
     waiting && [share(table.code), optionChips(game, table), isHost && hostButtons(sitting)],
-    update.seat === null && hasRoom(table) && h(".actions", h("a.button.primary", { href: `#/table/${table.code}` }, "Take a seat")),
-    table.paused && isHost && h(".actions", h("button.primary", { onclick: () => attempt("pause", { paused: false }) }, "Go on")),
+    update.seat === null &&
+      hasRoom(table) &&
+      h(".actions", h("a.button.primary", { href: `#/table/${table.code}` }, "Take a seat")),
+    table.paused &&
+      isHost &&
+      h(
+        ".actions",
+        h("button.primary", { onclick: () => attempt("pause", { paused: false }) }, "Go on"),
+      ),
     update.view != null && h(".view", view.draw(update)),
     !waiting && latest && h(".latest.note", { "aria-hidden": true }, chatLine(latest)),
   );

@@ -22,13 +22,17 @@ function hostPowers({ game, update: { table, seat } }) {
     h(
       "li",
       h("bdi.what", name),
-      !online && game.bots.length > 0 && command("Let a bot play", "add_bot", { strategy: game.bots.at(-1), replace: name }),
+      !online &&
+        game.bots.length > 0 &&
+        command("Let a bot play", "add_bot", { strategy: game.bots.at(-1), replace: name }),
       amongFriends && command("Remove", "kick", { name }),
     );
   return [
     h("h3", "You are the host"),
     h("ul.rows", table.players.map(row)),
-    amongFriends && table.status === "playing" && command(table.paused ? "Go on" : "Pause the game", "pause", { paused: !table.paused }),
+    amongFriends &&
+      table.status === "playing" &&
+      command(table.paused ? "Go on" : "Pause the game", "pause", { paused: !table.paused }),
   ];
 }
 
@@ -47,7 +51,11 @@ function leave({ token, update }) {
   if (update.table.status !== "playing") return giveUpSeat();
   showDialog("Leave the game?", () => [
     h("p", "You give up your seat, and the game with it."),
-    h(".actions", h("button", { onclick: closeDialog }, "Stay"), h("button.primary", { onclick: giveUpSeat }, "Leave the game")),
+    h(
+      ".actions",
+      h("button", { onclick: closeDialog }, "Stay"),
+      h("button.primary", { onclick: giveUpSeat }, "Leave the game"),
+    ),
   ]);
 }
 

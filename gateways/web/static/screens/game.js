@@ -22,10 +22,16 @@ function draftFor(game) {
 function create(game, seats, bots) {
   const { options, listed } = draftFor(game);
   if (!document.getElementById("options").reportValidity()) return;
-  attempt("create", { game: game.name, options: seats ? { ...options, seats } : options, listed, bots });
+  attempt("create", {
+    game: game.name,
+    options: seats ? { ...options, seats } : options,
+    listed,
+    bots,
+  });
 }
 
-const way = (title, note, ...controls) => h("section.way.panel", h("h2", title), h("p.note", note), controls);
+const way = (title, note, ...controls) =>
+  h("section.way.panel", h("h2", title), h("p.note", note), controls);
 
 function againstBots(game, draft) {
   const fewest = Math.max(1, game.min_seats - 1);
@@ -33,7 +39,11 @@ function againstBots(game, draft) {
   const select = (label, key, values, word) =>
     h(
       "select",
-      { "aria-label": label, value: draft[key], onchange: change(({ target }) => (draft[key] = values[target.selectedIndex])) },
+      {
+        "aria-label": label,
+        value: draft[key],
+        onchange: change(({ target }) => (draft[key] = values[target.selectedIndex])),
+      },
       values.map((value) => h("option", { value }, word(value))),
     );
   return way(
@@ -42,9 +52,14 @@ function againstBots(game, draft) {
     h(
       ".inline",
       select("Bot", "strategy", game.bots, capital),
-      numbers.length > 1 && select("Number of bots", "bots", numbers, (number) => count(number, "bot")),
+      numbers.length > 1 &&
+        select("Number of bots", "bots", numbers, (number) => count(number, "bot")),
     ),
-    h("button.primary", { onclick: () => create(game, draft.bots + 1, Array(draft.bots).fill(draft.strategy)) }, "Play a bot"),
+    h(
+      "button.primary",
+      { onclick: () => create(game, draft.bots + 1, Array(draft.bots).fill(draft.strategy)) },
+      "Play a bot",
+    ),
   );
 }
 
@@ -61,18 +76,34 @@ export const game = {
       h(
         ".title",
         h("span.icon", { "aria-hidden": true }, iconOf(game)),
-        h(".what", h("h1", game.title), h("p.note", `${capital(game.summary)} · ${playerRange(game)}`)),
+        h(
+          ".what",
+          h("h1", game.title),
+          h("p.note", `${capital(game.summary)} · ${playerRange(game)}`),
+        ),
         rulesButton(game),
       ),
       h(
         ".ways",
         game.min_seats === 1 &&
-          way("By yourself", "At your own pace.", h("button.primary", { onclick: () => create(game, 1) }, "Play alone")),
+          way(
+            "By yourself",
+            "At your own pace.",
+            h("button.primary", { onclick: () => create(game, 1) }, "Play alone"),
+          ),
         game.min_seats > 1 &&
-          way("With anyone", "Meet whoever asks next, with the usual options.", h("a.button.primary", { href: `#/queue/${name}` }, "Play now")),
+          way(
+            "With anyone",
+            "Meet whoever asks next, with the usual options.",
+            h("a.button.primary", { href: `#/queue/${name}` }, "Play now"),
+          ),
         game.bots.length > 0 && game.max_seats > 1 && againstBots(game, draft),
         game.max_seats > 1 &&
-          way("With friends", "Open a table, and share its link or QR code.", h("button.primary", { onclick: () => create(game) }, "Invite friends")),
+          way(
+            "With friends",
+            "Open a table, and share its link or QR code.",
+            h("button.primary", { onclick: () => create(game) }, "Invite friends"),
+          ),
       ),
       optionsForm(game, draft),
     );

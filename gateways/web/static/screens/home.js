@@ -44,7 +44,11 @@ async function refresh() {
   if (isRefreshing) return;
   isRefreshing = true;
   try {
-    const [own, listed, here] = await Promise.all([Promise.all(seats().map(lookAt)), ask("tables"), ask("who")]);
+    const [own, listed, here] = await Promise.all([
+      Promise.all(seats().map(lookAt)),
+      ask("tables"),
+      ask("who"),
+    ]);
     mine = own.flat().sort((a, b) => b.due - a.due);
     open = listed.tables.filter(({ code }) => !mine.some(({ table }) => table.code === code));
     people = here.people;
@@ -61,17 +65,29 @@ function gameCard(game) {
     "a.game.panel",
     { href: `#/game/${game.name}` },
     h("span.icon", { "aria-hidden": true }, iconOf(game)),
-    h("div", h("h2", game.title), h("p.note", capital(game.summary)), h("p.note", playerRange(game))),
+    h(
+      "div",
+      h("h2", game.title),
+      h("p.note", capital(game.summary)),
+      h("p.note", playerRange(game)),
+    ),
   );
 }
 
 function row(table, ...buttons) {
   const names = seatedNames(table);
-  const state = table.status === "waiting" ? `${names.length} of ${table.options.seats} seated` : table.status;
+  const state =
+    table.status === "waiting" ? `${names.length} of ${table.options.seats} seated` : table.status;
   return h(
     "li",
     { key: table.code },
-    h(".what", h("strong", app.games.get(table.game)?.title ?? table.game), " ", h("span.note", state), h("p.note", names.join(", "))),
+    h(
+      ".what",
+      h("strong", app.games.get(table.game)?.title ?? table.game),
+      " ",
+      h("span.note", state),
+      h("p.note", names.join(", ")),
+    ),
     buttons,
   );
 }
@@ -88,7 +104,8 @@ function openRow(table) {
   return row(
     table,
     h("a.button.small", { href: `#/watch/${table.code}` }, "Watch"),
-    hasRoom(table) && h("button.small.primary", { onclick: () => attempt("join", { code: table.code }) }, "Join"),
+    hasRoom(table) &&
+      h("button.small.primary", { onclick: () => attempt("join", { code: table.code }) }, "Join"),
   );
 }
 
@@ -110,7 +127,13 @@ export const home = {
     const label = "Table code or rejoin code";
     return h(
       ".home.stack",
-      mine.length > 0 && h("section.mine.panel", { "aria-label": "My tables" }, h("h2", "My tables"), h("ul.rows", mine.map(myRow))),
+      mine.length > 0 &&
+        h(
+          "section.mine.panel",
+          { "aria-label": "My tables" },
+          h("h2", "My tables"),
+          h("ul.rows", mine.map(myRow)),
+        ),
       h("h1", "What shall we play?"),
       h(".games", [...app.games.values()].map(gameCard)),
       h(
@@ -125,7 +148,14 @@ export const home = {
           h(
             "form.inline",
             { onsubmit: enterCode },
-            h("input", { name: "code", "aria-label": label, placeholder: label, required: true, autocomplete: "off", autocapitalize: "characters" }),
+            h("input", {
+              name: "code",
+              "aria-label": label,
+              placeholder: label,
+              required: true,
+              autocomplete: "off",
+              autocapitalize: "characters",
+            }),
             h("button", "Go"),
           ),
         ),
@@ -133,7 +163,14 @@ export const home = {
           "Lobby",
           said,
           true,
-          h("p.note", `${count(people.length, "player")} here: `, people.slice(0, MAX_SHOWN).map(({ name }) => name).join(", ")),
+          h(
+            "p.note",
+            `${count(people.length, "player")} here: `,
+            people
+              .slice(0, MAX_SHOWN)
+              .map(({ name }) => name)
+              .join(", "),
+          ),
         ),
       ),
     );

@@ -40,8 +40,13 @@ export const queue = {
       h("span.icon.searching", { "aria-hidden": true }, iconOf(game)),
       h("h1", "Looking for players"),
       h("p.note", `${game.title} starts as soon as there is someone to play with.`),
-      waiting?.namesake && h("p", "Someone with your name is waiting too. Change yours to play them."),
-      h("a.button", { href: `#/game/${name}` }, game.bots.length ? "Play a bot or a friend instead" : "Invite friends instead"),
+      waiting?.namesake &&
+        h("p", "Someone with your name is waiting too. Change yours to play them."),
+      h(
+        "a.button",
+        { href: `#/game/${name}` },
+        game.bots.length ? "Play a bot or a friend instead" : "Invite friends instead",
+      ),
     );
   },
 };

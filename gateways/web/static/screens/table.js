@@ -27,14 +27,19 @@ function displaced() {
     "section.lone.panel.stack",
     h("h1", "Your seat has moved"),
     h("p.note", "It is open in another tab or on another device."),
-    h("button.primary", { onclick: () => resume(sitting.token).catch(({ message }) => toast(message)) }, "Play here"),
+    h(
+      "button.primary",
+      { onclick: () => resume(sitting.token).catch(({ message }) => toast(message)) },
+      "Play here",
+    ),
   );
 }
 
 const atTable = {
   atTable: true,
   nameless: true,
-  title: () => sitting && `${sitting.isMyTurn && !sitting.ended ? "● Your turn · " : ""}${sitting.game.title}`,
+  title: () =>
+    sitting && `${sitting.isMyTurn && !sitting.ended ? "● Your turn · " : ""}${sitting.game.title}`,
   key: (key) => sitting?.update.view != null && sitting.view.key?.(sitting.update, key),
 
   draw(code) {
