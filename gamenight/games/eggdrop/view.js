@@ -261,7 +261,10 @@ export default function ({ h, act, redraw, secondsLeft }) {
         figures(update),
         tray(update),
         h("p.note.trail", { "aria-hidden": true }, arrows(view.board.moves)),
-        seat !== null && table.status !== "over" && controls(update),
+        seat !== null &&
+          table.status !== "over" &&
+          !racer(update, seat)?.finished &&
+          controls(update),
         view.racers[0]?.score != null && standings(update),
       );
     },

@@ -193,7 +193,8 @@ export default function ({ h, act, redraw }) {
         ),
         table.players.map(row),
       ),
-      !lastDeal.game_over && h("button", { onclick: change(() => (lastDeal = null)) }, "Got it"),
+      !lastDeal.game_over &&
+        h("button.small", { onclick: change(() => (lastDeal = null)) }, "Hide"),
     );
   }
 

@@ -19,7 +19,10 @@ class Sitting {
   #heardAt = 0;
   #unanswered = new Set();
 
-  constructor({ code, game, token }) {
+  constructor({ code, game, token }, before) {
+    // A drop-in table goes on to the next as soon as it ends, before anyone has read the result.
+    const followsOn = before?.update.table.next === code;
+    this.lastGame = followsOn ? before.update : before?.code === code && before.lastGame;
     Object.assign(this, { code, token, game: app.games.get(game) });
     const create = this.game.module?.default ?? genericView;
     this.view = create({ h, redraw, act: this.act, secondsLeft: this.secondsLeft });
@@ -96,7 +99,7 @@ on("entered", (message) => (arrival = message));
 
 on("update", (update) => {
   const isNew = arrival !== null;
-  if (isNew) [sitting, arrival] = [new Sitting(arrival), null];
+  if (isNew) [sitting, arrival] = [new Sitting(arrival, sitting), null];
   sitting?.hear(update);
   if (isNew) {
     const path = `${sitting.token ? "table" : "watch"}/${sitting.code}`;

@@ -18,7 +18,10 @@ export function chatLine(line) {
   if (!keys.has(line)) keys.set(line, ++lastKey);
   return h(
     "p",
-    { key: keys.get(line), class: { said: line.name, unseen: line.unseen } },
+    {
+      key: keys.get(line),
+      class: { said: line.name, unseen: line.unseen, tabular: line.text.includes("\n") },
+    },
     line.name && [h("strong", h("bdi", line.name)), " "],
     h("bdi", line.text),
   );

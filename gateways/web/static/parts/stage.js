@@ -60,7 +60,7 @@ function status({ update, view, isMyTurn, isHost, game }) {
   );
 }
 
-function result({ update: { table, seat }, game }) {
+function outcome({ table, seat }, ...more) {
   const { winners, reason } = table.result;
   const nameOf = (each) => table.players[each].name;
   const won = winners.includes(seat);
@@ -68,26 +68,33 @@ function result({ update: { table, seat }, game }) {
   if (!winners.length)
     verdict = table.result.forfeit || table.players.length === 1 ? "Game over" : "It’s a draw";
   if (won) verdict = table.players.length === 1 ? "Well done!" : "You win!";
-  const asked = table.rematch.includes(seat);
-  const eager = table.rematch
-    .filter((each) => each !== seat && !table.players[each].bot)
-    .map(nameOf);
   return h(
     ".result.stack",
     { role: "alert", class: { won } },
     h("h2", verdict),
-    h(
-      "p",
-      `${capital(reason)}.`,
-      eager.length > 0 && ` ${listing(eager)} would like to play again.`,
-    ),
+    h("p", `${capital(reason)}.`),
+    more,
+  );
+}
+
+function result({ update, game }) {
+  const { table, seat } = update;
+  const asked = table.rematch.includes(seat);
+  const eager = table.players.filter(
+    ({ bot }, each) => table.rematch.includes(each) && each !== seat && !bot,
+  );
+  const again = () => attempt("rematch");
+  return outcome(
+    update,
+    eager.length > 0 &&
+      h("p", `${listing(eager.map(({ name }) => name))} would like to play again.`),
     h(
       ".actions",
       seat !== null &&
         seatedNames(table).length >= game.min_seats &&
         h(
           "button.primary",
-          { disabled: asked, onclick: () => attempt("rematch") },
+          { disabled: asked, onclick: again },
           asked ? "Waiting for the others…" : "Play again",
         ),
       h("a.button", { href: "#/home" }, "All games"),
@@ -120,6 +127,7 @@ export function stage(sitting) {
     "section.stage.panel.stack",
     { "aria-label": "Game" },
     table.options.seats > 1 && !(view.showsPlayers && update.view != null) && players(sitting),
+    waiting && sitting.lastGame && outcome(sitting.lastGame),
     table.result ? result(sitting) : status(sitting),
     waiting && [share(table.code), optionChips(game, table), isHost && hostButtons(sitting)],
     update.seat === null &&
