@@ -50,6 +50,20 @@ settings = option(
 )
 
 
+def _store_url(_context: object, _option: object, url: str | None) -> str | None:
+    if url and not url.startswith(("postgresql://", "postgres://")):
+        raise Invalid("--store takes a postgresql:// URL. Without it, the store is in --data.")
+    return url
+
+
+store = option(
+    "--store",
+    metavar="URL",
+    callback=_store_url,
+    help="Keep games in PostgreSQL.  [default: a SQLite file in the data folder]",
+)
+
+
 def bus_port(default: int | None = None) -> Callable[[F], F]:
     return option(
         "--bus-port",

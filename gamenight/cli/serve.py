@@ -31,6 +31,7 @@ from .content import Upload
 @flags.telnet_port
 @flags.bus_port(DEFAULT_PORT)
 @flags.data
+@flags.store
 @flags.option("--engines", type=click.IntRange(1, 64), default=2, help="How many game engines.")
 @flags.settings
 @flags.game
@@ -42,6 +43,7 @@ def serve(
     telnet_port: int,
     bus_port: int,
     folder: DataFolder,
+    store: str | None,
     engines: int,
     settings: dict[str, str],
     game: str | None,
@@ -80,7 +82,7 @@ def serve(
         ]
         common = [f"--data={folder.path.absolute()}", f"--bus-port={address.port}"]
         greeting = _greeting(host, telnet_port, folder, address)
-        run(_supervise(plan, common, address, keys.service, uploads, greeting))
+        run(_supervise(plan, common, address, keys.service, uploads, greeting, store))
 
 
 async def _supervise(
@@ -90,6 +92,7 @@ async def _supervise(
     secret: bytes,
     uploads: Sequence[Upload],
     greeting: str,
+    store: str | None,
 ) -> None:
     loop, task = asyncio.get_running_loop(), asyncio.current_task()
     assert task
@@ -97,6 +100,8 @@ async def _supervise(
         signal.signal(number, lambda *_: loop.is_closed() or loop.call_soon_threadsafe(task.cancel))
     # Children take their settings from their arguments alone.
     environment = {k: v for k, v in os.environ.items() if not k.startswith("GAMENIGHT_")}
+    if store:  # but anyone can read those, and this may hold a password
+        environment["GAMENIGHT_STORE"] = store
     children: list[Child] = []
     try:
         children.extend(Child(role, common + own, environment) for role, own in plan)

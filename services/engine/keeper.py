@@ -23,6 +23,7 @@ from .table import Table
 log = logging.getLogger(__name__)
 
 MAX_LOOKUPS_AT_ONCE = 100
+NO_HEAD = -1  # matches no journal, so that the next save fails and the copy is dropped
 
 
 @dataclass(eq=False)
@@ -88,7 +89,11 @@ class Keeper:
         """The rules have raised, and left the state in doubt: rebuild it, and end the game."""
         live = kept.live
         log.exception("table %s: the rules of %s failed", live.code, live.table.game.name)
-        stored = self._store.tables.load(live.code)
+        try:
+            stored = self._store.tables.load(live.code)
+        except StoreError:
+            kept.head = NO_HEAD
+            raise
         journal = stored.journal[: kept.head or 0] if stored else []
         holders = [(seat.token_hash, holder) for seat, holder in live.holders.items()]
         live.table = _replay(live.table.charter, journal + live.unsaved)
@@ -116,6 +121,7 @@ class Keeper:
         return True
 
     def _run_lookups(self, live: LiveTable) -> None:
+        self._store.database.serialise()
         shelf = self._store.shelves.of(live.table.game, live.table.charter.scope)
         shelf.keep_built_in()
         for _ in range(MAX_LOOKUPS_AT_ONCE):

@@ -17,15 +17,20 @@ from .engine import Engine
 
 @click.command()
 @flags.service
+@flags.store
 @flags.settings
 def engine(
-    folder: DataFolder, bus: str | None, bus_port: int | None, settings: dict[str, str]
+    folder: DataFolder,
+    store: str | None,
+    bus: str | None,
+    bus_port: int | None,
+    settings: dict[str, str],
 ) -> None:
     """Run a game engine alone. Any number share the tables between them."""
 
     async def main() -> None:
         defaults, keys, clock = defaults_by_game(installed(), settings), folder.keys(), Uptime()
-        with closing(Database(folder.store)) as database:
+        with closing(Database(store or folder.store)) as database:
             worker = Engine(Store(database), keys, defaults, clock)
             with closing(worker.computer):
                 address = await flags.find_broker(folder, bus, bus_port)

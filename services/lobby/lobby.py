@@ -63,6 +63,8 @@ class Lobby(Worker):
             if self._must_reload:
                 self._reload_queues()
             async with self._store.database.writing() if writes else nullcontext():
+                if writes:
+                    self._store.database.serialise()
                 for letter, file in zip(letters, files, strict=True):
                     self._take(letter, file, mail)
                 if writes:

@@ -17,15 +17,20 @@ from .lobby import Lobby
 
 @click.command()
 @flags.service
+@flags.store
 @flags.settings
 def lobby(
-    folder: DataFolder, bus: str | None, bus_port: int | None, settings: dict[str, str]
+    folder: DataFolder,
+    store: str | None,
+    bus: str | None,
+    bus_port: int | None,
+    settings: dict[str, str],
 ) -> None:
     """Run the lobby alone."""
 
     async def main() -> None:
         defaults, keys, clock = defaults_by_game(installed(), settings), folder.keys(), Uptime()
-        with closing(Database(folder.store)) as database:
+        with closing(Database(store or folder.store)) as database:
             worker = Lobby(Store(database), keys, defaults, clock)
             await worker.serve("lobby", await flags.find_broker(folder, bus, bus_port), keys, clock)
 

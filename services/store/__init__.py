@@ -1,6 +1,7 @@
 """What engines and the lobby keep on disk."""
 
-from .database import Database, StoreError
+from .database import Database
+from .driver import StoreError
 from .shelves import Shelves
 from .tables import Tables
 from .tickets import Tickets

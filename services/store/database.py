@@ -1,102 +1,102 @@
-"""The SQLite file, and taking turns to write to it."""
+"""The store's database: a SQLite file, or PostgreSQL."""
 
-import asyncio
-import os
-import sqlite3
 from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
-from contextlib import asynccontextmanager, contextmanager, suppress
+from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 from typing import Any
 
-import portalocker
+from gamenight.errors import Invalid
 
-from gamenight.errors import Invalid, Unavailable
-
+from .driver import Driver, StoreError
 from .schema import MIGRATIONS
-
-
-class StoreError(Unavailable):
-    def __init__(self, cause: object) -> None:
-        super().__init__(f"The server cannot use its store just now: {cause}.")
+from .sqlite import Sqlite
 
 
 class Database:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, where: Path | str, patient: bool = False) -> None:
+        """A file's path, or a URL. `patient` lifts the time-outs, for work on all of the store."""
         self.rollbacks = 0  # for caches of what a transaction wrote
+        name = where if isinstance(where, Path) else "in PostgreSQL"
         try:
-            os.close(os.open(path, os.O_CREAT | os.O_RDONLY, 0o600))  # it holds every seed
-            self._turn = path.with_suffix(".lock").open("a")
-            portalocker.lock(self._turn, portalocker.LOCK_EX)
+            self._driver = Sqlite(where) if isinstance(where, Path) else _postgres(where, patient)
             try:
-                self._connection = sqlite3.connect(path, timeout=1, isolation_level=None)
-                self._connection.execute("PRAGMA journal_mode = WAL")
-                self._connection.execute("PRAGMA synchronous = FULL")
-                self._connection.execute("PRAGMA fullfsync = ON")  # a real one on macOS
-                self._migrate(path)
-            finally:
-                portalocker.unlock(self._turn)
-        except (OSError, sqlite3.Error, StoreError) as error:
-            raise Invalid(f"Cannot open the store {path}: {error.__cause__ or error}.") from None
+                self._migrate(name)
+            except BaseException:
+                self.close()
+                raise
+        except StoreError as error:
+            cause = " ".join(str(error.__cause__ or error).split()).rstrip(".")
+            raise Invalid(f"Cannot open the store {name}: {cause}.") from None
 
     def rows(self, sql: str, *values: object) -> list[Any]:
-        try:
-            return self._connection.execute(sql, values).fetchall()
-        except sqlite3.Error as error:
-            raise StoreError(error) from error
+        return self._driver.rows(sql, values)
 
     def value(self, sql: str, *values: object) -> Any:
-        rows = self.rows(sql, *values)
+        rows = self._driver.rows(sql, values)
         return rows[0][0] if rows else None
 
     def change(self, sql: str, *values: object) -> int:
         """Returns how many rows were changed."""
-        return self.change_many(sql, [values])
+        return self._driver.change(sql, [values])
 
     def change_many(self, sql: str, rows: Iterable[Sequence[object]]) -> int:
-        try:
-            return self._connection.executemany(sql, rows).rowcount
-        except sqlite3.Error as error:
-            raise StoreError(error) from error
+        return self._driver.change(sql, rows)
 
     @asynccontextmanager
     async def writing(self) -> AsyncIterator[None]:
-        """A transaction, which is on disk when the block ends.
+        """A transaction, which is on disk when the block ends."""
+        async with self._driver.turn():
+            try:
+                with self._driver.transaction():
+                    yield
+            except BaseException:
+                self.rollbacks += 1
+                raise
 
-        Writers that rely on SQLite's busy handler starve each other, so they queue on a file
-        lock; in a thread, so that the process keeps beating.
+    def serialise(self) -> None:
+        """Wait for other transactions that have called this, and hold up later ones.
+
+        Call it before reading what several processes change. Journals need only their fence.
         """
-        try:
-            portalocker.lock(self._turn, portalocker.LOCK_EX | portalocker.LOCK_NB)
-        except portalocker.LockException:
-            await asyncio.to_thread(portalocker.lock, self._turn, portalocker.LOCK_EX)
-        try:
-            with self._transaction():
-                yield
-        finally:
-            portalocker.unlock(self._turn)
-
-    def close(self) -> None:
-        self._connection.close()
-        self._turn.close()
+        self._driver.serialise()
 
     @contextmanager
-    def _transaction(self) -> Iterator[None]:
-        self.rows("BEGIN IMMEDIATE")
-        try:
+    def snapshot(self) -> Iterator[None]:
+        """Read the store as it is at one moment, holding up no writer."""
+        with self._driver.transaction(read_only=True):
             yield
-            self.rows("COMMIT")
-        except BaseException:
-            self.rollbacks += 1
-            with suppress(sqlite3.Error):
-                self._connection.rollback()
-            raise
 
-    def _migrate(self, path: Path) -> None:
-        version = self.value("PRAGMA user_version")
-        if version > len(MIGRATIONS):
-            raise Invalid(f"{path} was written by a newer gamenight (format {version}): upgrade.")
-        for number, statements in enumerate(MIGRATIONS[version:], version + 1):
-            with self._transaction():
+    def stream(self, sql: str) -> Iterator[Any]:
+        return self._driver.stream(sql)
+
+    def close(self) -> None:
+        self._driver.close()
+
+    def _migrate(self, name: object) -> None:
+        try:
+            if self.value("SELECT version FROM format") == len(MIGRATIONS):
+                return  # without waiting for any writer
+        except StoreError:
+            pass  # a new store; any other trouble comes up again below
+        with self._driver.transaction():
+            self.serialise()
+            self.rows("CREATE TABLE IF NOT EXISTS format (version INTEGER NOT NULL)")
+            version = self.value("SELECT version FROM format") or 0
+            if version > len(MIGRATIONS):
+                raise Invalid(
+                    f"The store {name} was written by a newer gamenight (format {version}):"
+                    " upgrade."
+                )
+            for statements in MIGRATIONS[version:]:
                 for statement in statements:
                     self.rows(statement)
-                self.rows(f"PRAGMA user_version = {number}")
+            self.rows("DELETE FROM format")
+            self.change("INSERT INTO format VALUES (?)", len(MIGRATIONS))
+
+
+def _postgres(url: str, patient: bool) -> Driver:
+    try:
+        from .postgres import Postgres
+    except ImportError:
+        raise Invalid("PostgreSQL needs an extra: pip install 'gamenight[postgres]'") from None
+    return Postgres(url, patient)

@@ -51,15 +51,22 @@ class Tables:
         return StoredTable(_decode_charter(charter), journal, wake_at, updated_at)
 
     def append(self, code: str, head: int, entries: list[Entry]) -> bool:
-        """The fence: False, with nothing written, if another engine has gone past `head`."""
-        insert = "INSERT INTO journal VALUES (?, ?, ?) ON CONFLICT DO NOTHING"
+        """The fence: False, with nothing written, if the stored journal does not end at `head`."""
         rows = [(code, seq, encode(entry)) for seq, entry in enumerate(entries, head + 1)]
         if not rows:
-            return self.head(code) == head
-        if not self._db.change_many(insert, rows[:1]):
+            # With no row to collide on, wait for any engine that is describing the table.
+            found = self._db.change("UPDATE tables SET online = online WHERE code = ?", code)
+            return bool(found) and self.head(code) == head
+        # The store may also be behind: restored from a backup, or pruned.
+        before = "journal WHERE code = ? AND seq = ?" if head else "tables WHERE code = ?"
+        if not self._db.change(
+            f"INSERT INTO journal SELECT ?, ?, ? WHERE EXISTS (SELECT 1 FROM {before})"
+            " ON CONFLICT DO NOTHING",
+            *(*rows[0], code, *([head] if head else [])),
+        ):
             return False
         if rows[1:]:
-            self._db.change_many(insert, rows[1:])
+            self._db.change_many("INSERT INTO journal VALUES (?, ?, ?)", rows[1:])
         return True
 
     def head(self, code: str) -> int:

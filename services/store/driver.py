@@ -1,0 +1,34 @@
+"""What the store needs of a database system."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractAsyncContextManager, AbstractContextManager
+from typing import Any, Protocol
+
+from gamenight.errors import Unavailable
+
+
+class StoreError(Unavailable):
+    """Players see the message, so the cause names no path, host or user."""
+
+    def __init__(self, cause: object) -> None:
+        super().__init__(f"The server cannot use its store just now: {cause}.")
+
+
+class Driver(Protocol):
+    """SQL is in SQLite's dialect. Every failure is a `StoreError`, and the next call tries anew."""
+
+    def rows(self, sql: str, values: Sequence[object] = ()) -> list[Any]: ...
+
+    def change(self, sql: str, rows: Iterable[Sequence[object]]) -> int: ...
+
+    def stream(self, sql: str) -> Iterator[Any]:
+        """The rows of a large answer, inside a transaction."""
+
+    def turn(self) -> AbstractAsyncContextManager[None]:
+        """Wait for the right to write, without holding up the process."""
+
+    def transaction(self, read_only: bool = False) -> AbstractContextManager[None]: ...
+
+    def serialise(self) -> None: ...
+
+    def close(self) -> None: ...

@@ -1,0 +1,172 @@
+"""The SQLite file, and taking turns to write to it."""
+
+import asyncio
+import os
+import sqlite3
+import threading
+from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from concurrent.futures import Future
+from contextlib import asynccontextmanager, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import portalocker
+
+from .driver import StoreError
+
+TURN_S = 3.0  # that a writer waits for its turn
+BUSY_S = 1.0  # and then for a program that takes no turns
+OPENING_S = 10.0
+
+
+class Sqlite:
+    def __init__(self, path: Path) -> None:
+        self._path = str(path)
+        try:
+            if not path.exists() and os.path.exists(f"{path}-wal"):
+                # Starting empty would hide the loss, and other processes may have it open still.
+                raise OSError(
+                    "it is missing. Put it back, restore a backup, "
+                    f"or delete {path.name}-wal to start afresh"
+                )
+            if not path.exists():
+                path.touch(0o600)  # it holds every seed
+            self._turns = Turns(path.with_suffix(".lock"))
+            self._open(OPENING_S)
+        except (OSError, sqlite3.Error) as error:
+            raise StoreError(error) from error
+
+    def rows(self, sql: str, values: Sequence[object] = ()) -> list[Any]:
+        try:
+            return self._connected().execute(sql, values).fetchall()
+        except sqlite3.Error as error:
+            raise StoreError(error) from error
+
+    def change(self, sql: str, rows: Iterable[Sequence[object]]) -> int:
+        try:
+            return self._connected().executemany(sql, rows).rowcount
+        except sqlite3.Error as error:
+            raise StoreError(error) from error
+
+    def stream(self, sql: str) -> Iterator[Any]:
+        try:
+            yield from self._connected().execute(sql)
+        except sqlite3.Error as error:
+            raise StoreError(error) from error
+
+    @asynccontextmanager
+    async def turn(self) -> AsyncIterator[None]:
+        await self._turns.take()
+        try:
+            yield
+        finally:
+            self._turns.give_back()
+
+    @contextmanager
+    def transaction(self, read_only: bool = False) -> Iterator[None]:
+        self.rows("BEGIN" if read_only else "BEGIN IMMEDIATE")
+        try:
+            yield
+            self.rows("COMMIT")
+        except BaseException:
+            with suppress(sqlite3.Error):
+                self._connection.rollback()
+            raise
+        if self._files() != self._opened:
+            raise StoreError("its file was replaced")
+
+    def serialise(self) -> None:
+        """There is only ever one writer."""
+
+    def close(self) -> None:
+        self._connection.close()
+        self._turns.close()
+
+    def _open(self, patience_s: float) -> None:
+        self._opened = (0, 0)
+        self._connection = sqlite3.connect(self._path, timeout=patience_s, isolation_level=None)
+        if self._connection.execute("PRAGMA journal_mode").fetchone() != ("wal",):
+            with self._turns.held():  # this change does not wait for a busy file
+                self._connection.execute("PRAGMA journal_mode = WAL")
+        self._connection.execute("PRAGMA synchronous = FULL")
+        self._connection.execute("PRAGMA fullfsync = ON")  # a real one on macOS
+        self._connection.execute("PRAGMA user_version")  # a read, which makes the log's file
+        self._opened = self._files()
+        if patience_s > BUSY_S:
+            self._connection.execute(f"PRAGMA busy_timeout = {BUSY_S * 1000:.0f}")
+
+    def _connected(self) -> sqlite3.Connection:
+        """SQLite would go on writing to a deleted file, and all of it would be lost."""
+        if self._opened == (0, 0) or (
+            not self._connection.in_transaction and self._files() != self._opened
+        ):
+            self._files()
+            self._connection.close()
+            self._open(BUSY_S)
+        return self._connection
+
+    def _files(self) -> tuple[int, int]:
+        try:
+            return os.stat(self._path).st_ino, os.stat(f"{self._path}-wal").st_ino
+        except OSError as error:
+            raise StoreError("its file is missing") from error
+
+
+class Turns:
+    """Writers that rely on SQLite's busy handler starve each other, so they queue on a lock."""
+
+    def __init__(self, path: Path) -> None:
+        self._file = path.open("a")
+        self._queued: asyncio.Future[None] | None = None
+        self._is_wanted = False
+
+    async def take(self) -> None:
+        if self._queued is None:
+            with suppress(portalocker.LockException):
+                portalocker.lock(self._file, portalocker.LOCK_EX | portalocker.LOCK_NB)
+                return
+            self._queued = self._queue()
+        self._is_wanted = True
+        try:
+            await asyncio.wait([self._queued], timeout=TURN_S)
+        finally:
+            self._is_wanted = False
+        if not self._queued.done():
+            raise StoreError("another process holds its lock")
+        queued, self._queued = self._queued, None
+        queued.result()
+
+    def give_back(self) -> None:
+        portalocker.unlock(self._file)
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        portalocker.lock(self._file, portalocker.LOCK_EX)
+        try:
+            yield
+        finally:
+            self.give_back()
+
+    def close(self) -> None:
+        self._file.close()
+
+    def _queue(self) -> asyncio.Future[None]:
+        """In a thread, so that the process keeps beating. A wait cannot be called off."""
+        had: Future[None] = Future()
+
+        def wait() -> None:
+            try:
+                portalocker.lock(self._file, portalocker.LOCK_EX)
+                had.set_result(None)
+            except (portalocker.LockException, ValueError):
+                had.set_exception(StoreError("its lock cannot be taken"))
+
+        def pass_on_if_too_late(_: object) -> None:
+            if not (self._is_wanted or self._file.closed) and self._queued is queued:
+                self._queued = None
+                self.give_back()
+
+        queued = asyncio.wrap_future(had)
+        queued.add_done_callback(pass_on_if_too_late)
+        threading.Thread(target=wait, daemon=True).start()
+        return queued

@@ -1,0 +1,99 @@
+"""While the store fails no move is acknowledged, and play goes on when it is back."""
+
+import resource
+import sqlite3
+import subprocess
+from contextlib import closing, contextmanager
+
+import pytest
+from harness import Server, gamenight
+from postgres import PASSWORD
+
+from gamenight import wire
+from gamenight.client import connect
+from gamenight.codes import new_id, new_token
+from gamenight.errors import Unavailable
+from gamenight.wire.base import Done
+from gamenight.wire.commands import Move
+from gamenight.wire.lobby import Enqueue, Placed
+from gamenight.wire.table import Command
+
+
+async def play_through(server, failure, cause):
+    async with connect(server.bus) as client:
+        ann = await client.create("tictactoe", "Ann")
+        bob = await client.join(ann.code, "Bob")
+        await ann.say("hello")
+        move = Command(new_id(), ann.token, Move(ann.latest.moves[0]))
+        enqueue = Enqueue(new_id(), new_token(), "Cy", "symbols")
+        with failure:
+            with pytest.raises(Unavailable, match=f"cannot use its store just now: .*{cause}"):
+                await client._bus.ask(wire.TABLE + ann.code, move, Done, patience_s=4)
+            with pytest.raises(Unavailable):
+                await client._bus.ask(wire.LOBBY, enqueue, Placed, patience_s=1)
+            assert not bob.latest.my_turn
+        await client._bus.ask(wire.TABLE + ann.code, move, Done)
+        await client._bus.ask(wire.LOBBY, enqueue, Placed)
+        await bob.say("still here")
+        assert len(bob.latest.moves) == 8
+    server.stop()
+    server.start()
+    async with connect(server.bus) as client:
+        assert len((await client.rejoin(bob.token)).latest.moves) == 8
+
+
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="limits another process on Linux only")
+async def test_no_room_to_write(own_server):
+    pids = own_server.pids("engine") + own_server.pids("lobby")
+
+    @contextmanager
+    def full():
+        before = resource.getrlimit(resource.RLIMIT_FSIZE)
+        size = (own_server.data / "gamenight.db-wal").stat().st_size
+        for pid in pids:
+            resource.prlimit(pid, resource.RLIMIT_FSIZE, (size, before[1]))
+        yield
+        for pid in pids:
+            resource.prlimit(pid, resource.RLIMIT_FSIZE, before)
+
+    await play_through(own_server, full(), "disk")
+
+
+async def test_locked_by_another_program(own_server):
+    @contextmanager
+    def locked():
+        with closing(sqlite3.connect(own_server.data / "gamenight.db")) as other:
+            other.execute("BEGIN IMMEDIATE")
+            yield
+
+    await play_through(own_server, locked(), "lock")
+
+
+async def test_the_file_is_gone(own_server):
+    @contextmanager
+    def gone():
+        away = (own_server.data / "gamenight.db").rename(own_server.data / "away")
+        newcomer = gamenight("engine", "--data", own_server.data)
+        assert "it is missing" in newcomer.stderr  # and is not replaced by an empty one
+        yield
+        away.rename(own_server.data / "gamenight.db")
+
+    await play_through(own_server, gone(), "its file is missing")
+
+
+async def test_postgres_is_gone_and_its_password_shows_nowhere(tmp_path, postgres, postgres_url):
+    @contextmanager
+    def gone():
+        postgres.stop()
+        try:
+            yield
+        finally:
+            postgres.start()
+
+    with Server(tmp_path / "data", "--store", postgres_url) as server:
+        await play_through(server, gone(), "its database does not answer")
+        pids = ",".join(map(str, server.pids()))
+        commands = subprocess.check_output(["ps", "-ww", "-o", "args=", "-p", pids], text=True)
+    assert "engine" in commands
+    assert PASSWORD not in commands + server.greeting + server.log.read_text()
+    assert not (server.data / "gamenight.db").exists()

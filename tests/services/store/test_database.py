@@ -1,0 +1,97 @@
+"""What both databases must do alike."""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+
+from gamenight.errands import Content
+from gamenight.errors import Invalid
+from gamenight.games import find_game
+from gamenight.services.store import Database, Store, StoreError
+from gamenight.services.store.records import Charter, Entry, Sit, Tick
+from gamenight.services.store.tickets import Ticket
+
+CODE = "AAAAAAAA"
+GAME = find_game("tictactoe")
+CHARTER = Charter.new(CODE, GAME, {"seats": 2}, [Sit("Zoë", b"\0z")], listed=True, queued=False)
+
+
+def ticks(*times):
+    return [Entry(at, Tick()) for at in times]
+
+
+async def test_a_table_comes_back_as_it_was_stored(store, open_store):
+    async with store.database.writing():
+        assert store.tables.create(CHARTER, 1e9 + 0.25)
+        assert not store.tables.create(CHARTER, 2e9)
+        assert store.tables.append(CODE, 0, ticks(1, 2, 3))
+    tables = open_store().tables
+    stored = tables.load(CODE)
+    assert (stored.charter, stored.journal) == (CHARTER, ticks(1, 2, 3))
+    assert stored.updated_at == 1e9 + 0.25
+    assert tables.locate(b"\0z") == CODE
+    assert tables.counts() == (1, 1)
+    assert tables.waking(0) == [CODE]
+
+
+@pytest.mark.parametrize("head", [0, 1, 3])
+@pytest.mark.parametrize("entries", [[], ticks(8, 9)])
+async def test_the_fence_stops_a_writer_that_is_behind_or_ahead(store, head, entries):
+    async with store.database.writing():
+        store.tables.create(CHARTER, 0)
+        store.tables.append(CODE, 0, ticks(1, 2))
+        assert not store.tables.append(CODE, head, entries)
+    assert store.tables.load(CODE).journal == ticks(1, 2)
+
+
+async def test_a_failed_transaction_leaves_nothing(store):
+    shelf, ticket = store.shelves.of(GAME), Ticket(b"t", 1, "tictactoe", "Ann")
+    with pytest.raises(StoreError):
+        async with store.database.writing():
+            shelf.remember({"seen": 1})
+            assert shelf.recall() == {"seen": 1}
+            store.tickets.add(ticket)
+            store.tickets.add(ticket)
+    assert (shelf.recall(), store.tickets.in_order()) == ({}, [])
+
+
+async def test_content_is_text_whatever_it_says(store, open_store):
+    name = "?%s'; DROP TABLE catalog; --"
+    async with store.database.writing():
+        store.shelves.of(GAME).add(name, Content(["é"], "one"), 1)
+    shelf = open_store().shelves.of(GAME)
+    assert shelf.content(shelf.catalog()[name], list[str]) == ["é"]
+
+
+def test_processes_that_start_together_and_serialise_lose_no_update(where):
+    async def count():
+        with closing(Database(where)) as database:
+            shelf = Store(database).shelves.of(GAME)
+            for _ in range(25):
+                async with database.writing():
+                    database.serialise()
+                    shelf.remember({"count": shelf.recall().get("count", 0) + 1})
+            return shelf.recall()["count"]
+
+    with ThreadPoolExecutor() as pool:
+        assert max(pool.map(lambda _: asyncio.run(count()), range(4))) == 100
+
+
+async def test_a_stuck_writer_is_an_error_and_not_a_wait_without_end(store, open_store):
+    other = open_store().database
+    async with store.database.writing():
+        store.database.serialise()
+        with pytest.raises(StoreError, match="lock"):
+            async with other.writing():
+                other.serialise()
+    for database in (other, store.database):
+        async with database.writing():
+            database.serialise()
+
+
+def test_a_newer_format_is_refused(store, where):
+    store.database.change("UPDATE format SET version = 99")
+    with pytest.raises(Invalid, match="newer gamenight"):
+        Database(where)
