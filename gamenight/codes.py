@@ -43,6 +43,13 @@ def read_token(text: str) -> str | None:
     return _grouped(bare) if len(bare) == TOKEN_CHARS and not bare.strip(ALPHABET) else None
 
 
+def read_club_code(text: str) -> str:
+    """A club's code has the form of a rejoin code."""
+    if code := read_token(text):
+        return code
+    raise Invalid("A club code has 12 letters and digits, and no 0, 1, I or O.")
+
+
 def _bare(text: str) -> str:
     return "".join(text.replace("-", "").split()).upper()
 

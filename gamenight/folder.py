@@ -34,6 +34,17 @@ class DataFolder:
         except msgspec.DecodeError:
             raise Invalid(f"{self._keys} is damaged: restore it from a backup.") from None
 
+    def has_other_keys(self, keys: Keys) -> bool:
+        return self._keys.exists() and self._keys.read_bytes() != msgspec.json.encode(keys)
+
+    def restore_keys(self, keys: Keys) -> None:
+        self._write(self._keys, msgspec.json.encode(keys))
+
+    def is_own_file(self, path: Path) -> bool:
+        path = path.resolve()
+        is_own = path.name.startswith((self.store.name, self._keys.name)) or path.suffix == ".lock"
+        return is_own and path.parent == self.path.resolve()
+
     def announce(self, address: BusAddress) -> None:
         self._write(self._bus, f"{address.url}\n".encode())
 

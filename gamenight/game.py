@@ -5,7 +5,7 @@ so that replaying a table's journal gives the same state.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from typing import Any, ClassVar, Generic, TypeVar, get_args, get_origin
 
 from .bot import Bot
@@ -137,6 +137,10 @@ class Game(ABC, Generic[Options, State, Action, View, Event]):
         Asked again until the seat is no longer waited on.
         """
         return None
+
+    def teams(self, state: State) -> Sequence[Hashable]:
+        """Each seat's team at the end, for ratings; or nothing, if all play for themselves."""
+        return ()
 
     def check_chat(self, state: State, seat: int, text: str) -> None:
         """Raise `IllegalMove` to keep a line of chat from the table."""

@@ -59,3 +59,20 @@ class TableInfo(Struct, frozen=True):
         seated = f"{len(names)}/{self.options['seats']} seated"
         state = seated if self.status == "waiting" else self.status
         return f"{self.code}  {self.game:<10} {state:<12} {', '.join(names)}"
+
+
+class PastGame(Struct, frozen=True):
+    table: TableInfo  # as it stood at the end
+    finished_at: float  # in seconds since 1970
+
+
+class Standing(Struct, frozen=True):
+    """One player's record in one game."""
+
+    game: str
+    name: str
+    bot: bool  # a house bot
+    played: int
+    won: int
+    points: int
+    rating: float | None  # None for someone who has only played alone

@@ -37,6 +37,7 @@ class Session:
     def __init__(self, client: Client, listener: Listener) -> None:
         self.client = client
         self.name = ""
+        self.club: tuple[str, str] | None = None  # its name and code
         self.place: Feed | None = None
         self.queued_for: AnyGame | None = None
         self._bus = client._bus
@@ -60,6 +61,15 @@ class Session:
             self._bus.renewals[self._renew] = None
         self.name = name
         self._tell_lobby()
+
+    async def enter_club(self, code: str) -> None:
+        """From now on queues, new tables and records are the club's; for "", no club's."""
+        client, club = self.client.in_club(code), None
+        if code:
+            found = await self._bus.ask(wire.LOBBY, lobby.GetClub(client._club), lobby.Club)
+            club = found.name, client._club
+        await self._make_way()
+        self.client, self.club = client, club
 
     # Going somewhere
 
@@ -138,7 +148,8 @@ class Session:
         return (await self._bus.ask(wire.LOBBY, lobby.GetPeople(), lobby.People)).people
 
     async def catalog(self, game: str) -> dict[str, str]:
-        return (await self._bus.ask(wire.LOBBY, lobby.GetCatalog(game), lobby.Catalog)).summaries
+        request = lobby.GetCatalog(game, self.client._club)
+        return (await self._bus.ask(wire.LOBBY, request, lobby.Catalog)).summaries
 
     async def _make_way(self) -> None:
         if self.is_in_a_game:

@@ -61,8 +61,8 @@ class Upload:
         data, _ = read_file(kind, path)
         return cls(kind, game_taking(kind).name, content_name(name or path.stem), data)
 
-    async def send(self, bus: Connection) -> None:
-        request = lobby.Upload(self.game, self.name, self.data)
+    async def send(self, bus: Connection, club: str = "") -> None:
+        request = lobby.Upload(self.game, self.name, self.data, club)
         added = await bus.ask(wire.LOBBY, request, lobby.Uploaded, patience_s=60)
         for warning in added.warnings[:10]:
             click.echo(f"{added.name}: {warning}", err=True)
@@ -83,22 +83,24 @@ def add_server_commands(group: click.Group, kind: str) -> None:
     @group.command(help=f"Add a {kind} to a running server, or replace the one of that name.")
     @click.argument("file", type=Path)
     @click.option("--name", help="What to call it.  [default: the file's name]")
+    @flags.club
     @flags.data
     @flags.bus
-    def add(file: Path, name: str | None, folder: DataFolder, bus: str | None) -> None:
+    def add(file: Path, name: str | None, club: str, folder: DataFolder, bus: str | None) -> None:
         async def main(upload: Upload) -> None:
             async with as_operator(folder, bus) as connection:
-                await upload.send(connection)
+                await upload.send(connection, club)
 
         run(main(Upload.read(kind, file, name)))
 
     @group.command("list", help=f"List each {kind} that a running server has.")
+    @flags.club
     @flags.data
     @flags.bus
-    def list_(folder: DataFolder, bus: str | None) -> None:
+    def list_(club: str, folder: DataFolder, bus: str | None) -> None:
         async def main() -> lobby.Catalog:
             async with connect(bus, data=folder.path) as client:
-                request = lobby.GetCatalog(game_taking(kind).name)
+                request = lobby.GetCatalog(game_taking(kind).name, club)
                 return await client._bus.ask(wire.LOBBY, request, lobby.Catalog)
 
         summaries = run(main()).summaries

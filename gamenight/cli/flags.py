@@ -33,6 +33,7 @@ bus = option("--bus", metavar="URL", help="The bus of a server, as `gamenight se
 host = option("--host", default=LOOPBACK, help="Where to listen for players; 0.0.0.0 is anywhere.")
 telnet_port = option("--telnet-port", type=click.IntRange(0, 65535), default=10670)
 game = option("--game", metavar="NAME", help="Take newcomers straight into this game.")
+club = option("--club", metavar="CODE", default="", help="Act within this club.")
 ascii_ = option("--ascii", "plain", is_flag=True, help="Draw in plain ASCII, without colour.")
 bot_pace = option(
     "--bot-pace",

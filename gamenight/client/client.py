@@ -7,22 +7,35 @@ from typing import Any
 
 from .. import wire
 from ..bus.address import BusAddress
-from ..codes import derive_code, new_id, new_token, read_code, read_token
+from ..codes import derive_code, new_id, new_token, read_club_code, read_code, read_token
 from ..errors import Conflict, NotFound
 from ..folder import DataFolder
 from ..model import TableInfo
-from ..wire.lobby import GetTables, Locate, Placed, Tables
+from ..wire.lobby import Club, CreateClub, GetTables, Locate, Placed, Tables
 from ..wire.table import Create, Delta, Join, Watch
 from .connection import Connection
 from .feeds import Feed, Seat
+from .records import Records
 from .ticket import Ticket
 
 
 class Client:
     """One connection to a server, for any number of seats. `connect` makes one."""
 
-    def __init__(self, bus: Connection) -> None:
+    def __init__(self, bus: Connection, club: str = "") -> None:
+        self.records = Records(bus, club)
         self._bus = bus
+        self._club = club
+
+    def in_club(self, code: str) -> "Client":
+        """The same connection, with a club's queues, tables and records; for "", with no club's."""
+        return Client(self._bus, code and read_club_code(code))
+
+    async def create_club(self, name: str) -> str:
+        """Returns its code: whoever has it is a member, and it cannot be looked up."""
+        code = new_token()
+        await self._bus.ask(wire.LOBBY, CreateClub(code, name), Club)
+        return code
 
     async def queue(self, game: str, name: str) -> Seat:
         """Wait for opponents, first come, first served. Cancel it to leave the queue."""
@@ -38,7 +51,16 @@ class Client:
     ) -> Seat:
         """Make a table and sit at it as its host. Others join by the seat's `code`."""
         id, token = new_id(), new_token()
-        create = Create(id, token, name, 0, game=game, options=dict(options or {}), listed=listed)
+        create = Create(
+            id,
+            token,
+            name,
+            0,
+            game=game,
+            options=dict(options or {}),
+            listed=listed,
+            club=self._club,
+        )
         return await Seat(self._bus, derive_code(f"{id}{token}".encode()), create)._open()
 
     async def join(self, code: str, name: str) -> Seat:
@@ -58,10 +80,10 @@ class Client:
 
     async def tables(self) -> list[TableInfo]:
         """The listed, unfinished tables at which someone is online, newest first."""
-        return (await self._bus.ask(wire.LOBBY, GetTables(), Tables)).tables
+        return (await self._bus.ask(wire.LOBBY, GetTables(club=self._club), Tables)).tables
 
     async def _queue(self, game: str, name: str, on_wait: Callable[[Placed], None]) -> Seat:
-        ticket = Ticket(self._bus, game, name, on_wait)
+        ticket = Ticket(self._bus, game, name, on_wait, self._club)
         try:
             return await self._join(await ticket.wait(), name, ticket.token)
         except BaseException:

@@ -263,7 +263,9 @@ class Seat(Feed):
         join = self._join
         common = (join.id, join.token, join.name, self._seq, not self._subscribes)
         if isinstance(join, Create) and not self._is_open:
-            return Create(*common, game=join.game, options=join.options, listed=join.listed)
+            return Create(
+                *common, game=join.game, options=join.options, listed=join.listed, club=join.club
+            )
         return Join(*common)
 
     def _public_seq(self) -> int:

@@ -17,11 +17,16 @@ from .connection import Connection
 
 class Ticket:
     def __init__(
-        self, bus: Connection, game: str, name: str, on_wait: Callable[[Placed], None]
+        self,
+        bus: Connection,
+        game: str,
+        name: str,
+        on_wait: Callable[[Placed], None],
+        club: str = "",
     ) -> None:
         self.token = new_token()
         self._bus = bus
-        self._enqueue = Enqueue(new_id(), self.token, name, game)
+        self._enqueue = Enqueue(new_id(), self.token, name, game, club)
         self._on_wait = on_wait
         self._request: Request | None = None
         self._code: asyncio.Future[str] = asyncio.get_running_loop().create_future()

@@ -1,13 +1,14 @@
-"""Messages to and from the lobby."""
+"""Messages to and from the lobby. `club` is a club's code, or empty outside clubs."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
-from ..model import TableInfo
+from ..model import PastGame, Standing, TableInfo
 from .base import Id, Line, Message, Token
 
 Doing = Literal["idle", "waiting", "playing", "watching"]
+Skip = Annotated[int, Meta(ge=0, le=10**9)]  # rows that the sender already has
 
 
 class Enqueue(Message, frozen=True):
@@ -15,6 +16,7 @@ class Enqueue(Message, frozen=True):
     token: Token
     name: Line
     game: Line
+    club: Line = ""
 
 
 class Dequeue(Message, frozen=True):
@@ -35,6 +37,7 @@ class Placed(Message, frozen=True):
 
 class GetTables(Message, frozen=True):
     everything: bool = False  # unlisted and unattended ones too; it takes the services' key
+    club: Line = ""
 
 
 class Tables(Message, frozen=True):
@@ -86,6 +89,7 @@ class Upload(Message, frozen=True):
     game: Line
     name: Line
     data: bytes
+    club: Line = ""
 
 
 class Uploaded(Message, frozen=True):
@@ -96,13 +100,52 @@ class Uploaded(Message, frozen=True):
 
 class GetCatalog(Message, frozen=True):
     game: Line
+    club: Line = ""
 
 
 class Catalog(Message, frozen=True):
     summaries: dict[str, str]  # by name
 
 
+class GetHistory(Message, frozen=True):
+    game: Line = ""
+    club: Line = ""
+    skip: Skip = 0
+
+
+class History(Message, frozen=True):
+    games: list[PastGame]
+    more: bool = False
+
+
+class GetStandings(Message, frozen=True):
+    game: Line = ""
+    club: Line = ""
+    skip: Skip = 0
+
+
+class Standings(Message, frozen=True):
+    rows: list[Standing]
+    more: bool = False
+
+
+class CreateClub(Message, frozen=True):
+    """The sender makes the code, at random, so that a retry finds the same club."""
+
+    club: Line
+    name: Line
+
+
+class GetClub(Message, frozen=True):
+    club: Line
+
+
+class Club(Message, frozen=True):
+    name: str
+
+
 Messages = (
     Enqueue | Dequeue | Locate | Placed | GetTables | Tables | Here | GetPeople | People | Chat
     | GetCounts | Counts | Upload | Uploaded | GetCatalog | Catalog
+    | GetHistory | History | GetStandings | Standings | CreateClub | GetClub | Club
 )  # fmt: skip

@@ -26,6 +26,7 @@ class Create(Join, frozen=True, kw_only=True):
     game: Line
     options: dict[str, Any] = {}
     listed: bool = True
+    club: Line = ""  # its code
 
 
 class Detach(Message, frozen=True):
@@ -68,6 +69,17 @@ class Delta(Message, tag="update", frozen=True):
     moves: list[Any] = []
 
 
+class Replay(Message, frozen=True):
+    """Asks for a finished game's public updates, after this one."""
+
+    after: Count = 0
+
+
+class Steps(Message, frozen=True):
+    updates: list[Delta]
+    more: bool = False
+
+
 class Released(Message, frozen=True):
     """A hold is over. With the code `retry`, joining again with its id resumes it."""
 
@@ -89,4 +101,7 @@ class Summon(Message, frozen=True):
     key: str
 
 
-Messages = Join | Create | Detach | Command | Order | Watch | Delta | Released | Listed | Summon
+Messages = (
+    Join | Create | Detach | Command | Order | Watch | Delta | Released | Listed | Summon
+    | Replay | Steps
+)  # fmt: skip

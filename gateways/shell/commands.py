@@ -10,7 +10,7 @@ from gamenight.games import find_game, installed
 from gamenight.options import parse_settings
 from gamenight.wire import commands
 
-from . import pages
+from . import pages, records
 from .presenter import Presenter
 
 Run = Callable[[Presenter, str], Awaitable[None]]
@@ -121,6 +121,39 @@ async def tables(shell: Presenter, argument: str) -> None:
     found = await shell.session.client.tables()
     lines = [table.line() for table in sorted(found, key=lambda t: t.status != "waiting")]
     shell.print(pages.shortened(lines) or "There are no open tables. Make one: create GAME")
+
+
+@command("standings [GAME]", "show who has won what", "anywhere")
+async def standings(shell: Presenter, argument: str) -> None:
+    known = shell.session.client.records
+    game = find_game(argument) if argument else _current_game(shell)
+    if game:
+        rows = await known.standings(game.name, pages.MAX_ROWS)
+    else:
+        rows = [row for name in installed() for row in await known.standings(name, 5)]
+    shell.print(records.standings(rows))
+    if rows and not game:
+        shell.print("For more than the first five, type: standings GAME")
+
+
+@command("history [GAME]", "list the latest finished games", "anywhere")
+async def history(shell: Presenter, argument: str) -> None:
+    shell.print(records.history(await shell.session.client.records.history(argument)))
+
+
+@command("club [new NAME|join CODE|leave]", "a group's own tables and standings", "lobby")
+async def club(shell: Presenter, argument: str) -> None:
+    session = shell.session
+    match argument.lower().split():
+        case ["new" | "create", _, *_]:
+            await session.enter_club(await session.client.create_club(argument.split(None, 1)[1]))
+        case ["join", _, *_]:
+            await session.enter_club(argument.split(None, 1)[1])
+        case ["leave"]:
+            await session.enter_club("")
+        case [_, *_]:
+            _needs("", "club")
+    shell.print(pages.club(session.club))
 
 
 @command("who", "list who is here", "anywhere")

@@ -44,7 +44,7 @@ def menu(screen: Screen) -> str:
         ("create GAME", "make a table, and get a code for your friends"),
         ("join CODE", "sit down at a friend's table; or: watch CODE"),
     ]
-    rest = "Also: tables, who, say TEXT, rules GAME, help, quit."
+    rest = "Also: tables, who, say TEXT, rules GAME, standings, club, help, quit."
     return f"{columns(games + others, screen)}\n  {rest}\n"
 
 
@@ -82,6 +82,15 @@ def people(everyone: Sequence[Person]) -> str:
         for person in everyone
     ]
     return f"Online: {len(lines)}\n{shortened(lines)}"
+
+
+def club(name_and_code: tuple[str, str] | None) -> str:
+    if name_and_code is None:
+        return "You are in no club. Type club new NAME, or club join CODE."
+    return (
+        "You are in the club {}, with its own queues, tables and standings.\n"
+        "Keep its code, and give it to members only. At each visit, type: club join {}"
+    ).format(*name_and_code)
 
 
 def how_to_return(token: str) -> str:

@@ -119,7 +119,8 @@ class Presenter:
             offer = f", or 'add bot' to play one ({', '.join(game.bots)})" if game.bots else ""
             return f"Waiting for an opponent in {game.name}. Type 'leave' to stop{offer}."
         if narrator is None:
-            return "Lobby. Type play GAME, create GAME, join CODE, watch CODE or help."
+            where = f"Club {self.session.club[0]}" if self.session.club else "Lobby"
+            return f"{where}. Type play GAME, create GAME, join CODE, watch CODE or help."
         if narrator.update.seat is None:
             return f"{narrator.whose_turn()} Type 'leave' to stop watching."
         match narrator.table.status:

@@ -26,12 +26,13 @@ Show = Callable[[Update], None]
 
 @click.command()
 @click.argument("code", required=False)
+@flags.club
 @flags.data
 @flags.bus
 @click.option("--json", "as_json", is_flag=True, help="Print each update as a line of JSON.")
 @flags.ascii_
 def watch(
-    code: str | None, folder: DataFolder, bus: str | None, as_json: bool, plain: bool
+    code: str | None, club: str, folder: DataFolder, bus: str | None, as_json: bool, plain: bool
 ) -> None:
     """Watch a table until its game ends, or without CODE all listed tables."""
     show = _print_json if as_json else Commentary(local_screen(plain)).show
@@ -42,7 +43,7 @@ def watch(
                 await _follow(await client.watch(code), show)
             else:
                 click.echo("Watching all listed tables. Ctrl-C stops.", err=True)
-                await _follow_listed(client, show)
+                await _follow_listed(client.in_club(club), show)
 
     with suppress(KeyboardInterrupt):
         run(main())
@@ -79,7 +80,8 @@ async def _follow_listed(client: Client, show: Show) -> None:
             while message := await news.get():
                 # A new table is shown from its start. A beat is the time to look for missed ones.
                 found: dict[str, int | None] = {}
-                if isinstance(message, Listed):
+                # A club's tables are not announced, and are found at the next beat.
+                if isinstance(message, Listed) and not client._club:
                     found = {message.code: 0}
                 else:
                     with suppress(Unavailable):

@@ -16,7 +16,7 @@ from gamenight.games import find_game
 from gamenight.options import resolve_options, split_options
 from gamenight.wire.base import Message
 from gamenight.wire.broker import Gone, Welcome
-from gamenight.wire.table import Create
+from gamenight.wire.table import Create, Replay
 from gamenight.words import clean_name
 
 from ..store import Store, StoreError
@@ -25,6 +25,7 @@ from ..worker import Letter, Worker
 from . import desk
 from .computer import Computer, Finished
 from .keeper import Keeper, Kept
+from .replay import replay
 
 log = logging.getLogger(__name__)
 
@@ -87,6 +88,9 @@ class Engine(Worker):
             self._hear_broker(message)
             return
         try:
+            if code and isinstance(message, Replay):
+                mail.append((sender, ref, wire.encode(replay(self._store, code, message.after))))
+                return
             kept = self.tables.get(code) or self._open(code, sender, message)
             mail = kept.live.mail  # even a refusal waits to learn that this copy is the true one
             with self._rules_of(kept):
@@ -130,8 +134,9 @@ class Engine(Worker):
             clean_name(create.name)
         game = find_game(create.game)
         options = resolve_options(game, {**self._defaults.get(game.name, {}), **create.options})
-        game.check_options(split_options(game, options)[0], self._store.shelves.of(game))
-        return Charter.new(code, game, options, [], listed=create.listed, queued=False)
+        scope = self._store.clubs.scope(self._keys, create.club)
+        game.check_options(split_options(game, options)[0], self._store.shelves.of(game, scope))
+        return Charter.new(code, game, options, [], listed=create.listed, queued=False, scope=scope)
 
     @contextmanager
     def _rules_of(self, kept: Kept) -> Iterator[None]:

@@ -1,7 +1,7 @@
 """Carries tables between the store and memory."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 
 import msgspec
@@ -14,8 +14,8 @@ from gamenight.model import TableInfo
 from gamenight.wire.table import Listed
 
 from ..store import Store, StoreError
-from ..store.records import Answer, Charter, Crash, Entry, Hold, Rekey, Sit
-from ..store.tables import AWAKE
+from ..store.records import Answer, Charter, Crash, Entry, Expire, Hold, Rekey, Sit
+from ..store.tables import AWAKE, STALE_S
 from .deltas import public_record
 from .live import LiveTable
 from .table import Table
@@ -36,6 +36,7 @@ class Kept:
     wake_at: float | None
     used_at: float = 0.0
     due_at: float | None = None
+    described_at: float = 0.0
 
     @property
     def has_news(self) -> bool:
@@ -61,7 +62,13 @@ class Keeper:
         # Only a table that was put to sleep has time to make up, and only until it was to wake.
         slept_s = min(self._wall(), stored.wake_at or 0) - stored.updated_at
         live = LiveTable(table, self._clock, table.head_at + max(0.0, slept_s))
-        return Kept(live, table.head, None, stored.wake_at)
+        kept = Kept(live, table.head, None, stored.wake_at)
+        if stored.expires_at is not None and stored.expires_at <= self._wall():
+            try:
+                live.record(Expire())
+            except Exception:
+                self.close_crashed(kept)
+        return kept
 
     def save(self, kept: Kept) -> bool:
         """False if another engine has written to the table. With news, it takes a transaction."""
@@ -103,7 +110,7 @@ class Keeper:
 
     def _create(self, live: LiveTable, charter: Charter) -> bool:
         created = self._store.tables.create(charter, self._wall())
-        if created and charter.listed:
+        if created and charter.listed and not charter.scope:
             live.post(wire.PUBLISH + wire.LISTED, Listed(charter.code))
         return created
 
@@ -134,14 +141,15 @@ class Keeper:
     def _index(self, kept: Kept) -> None:
         live, table, now = kept.live, kept.live.table, self._wall()
         wake_at = self._waking_time(live)
-        if live.info is kept.info and wake_at == kept.wake_at:
+        if live.info is kept.info and wake_at == kept.wake_at and now < kept.described_at + STALE_S:
             return
-        self._store.tables.describe(live.info, wake_at, now)
-        if table.result and table.was_started and not (kept.info and kept.info.result):
-            self._store.tables.finish(table.charter.scope, public_record(table), now)
+        self._store.tables.describe(live.info, wake_at, now, table.charter.scope)
+        has_ended = table.result and table.was_started and not (kept.info and kept.info.result)
+        if has_ended and not self._store.results.has(live.code):
+            self._store.results.add(table.charter.scope, public_record(table), _teams(table), now)
         if table.next_code and not (kept.info and kept.info.next):
             self._create(live, _next_charter(table))
-        kept.info, kept.wake_at = live.info, wake_at
+        kept.info, kept.wake_at, kept.described_at = live.info, wake_at, now
 
     def _waking_time(self, live: LiveTable) -> float | None:
         if _is_awake(live):
@@ -162,6 +170,18 @@ def _replay(charter: Charter, journal: list[Entry]) -> Table:
         log.exception("table %s cannot be set up", charter.code)
         raise Broken(f"The rules of {game.title} failed at table {charter.code}.") from error
     return table
+
+
+def _teams(table: Table) -> list[Hashable]:
+    try:
+        teams = [] if table.has_crashed else list(table.game.teams(table.match.state))
+        if teams and len(teams) != len(table.roster.seats):
+            raise ValueError("teams() must name a team for each seat")
+        hash(tuple(teams))
+    except Exception:
+        log.exception("table %s: the teams of %s are ignored", table.charter.code, table.game.name)
+        return []
+    return teams
 
 
 def _is_awake(live: LiveTable) -> bool:

@@ -160,6 +160,8 @@ class Table:
                 self._tick()
             case records.Answer(errand, value):
                 self._step.hear(self.match.deliver(errand, value))
+            case records.Expire():
+                self._end(Result([], [], "nobody came back", forfeit=True))
             case records.Crash():
                 self.has_crashed = self._step.is_public = True
                 if self.status != "over":

@@ -24,10 +24,16 @@ from .matchmaker import Matchmaker
 log = logging.getLogger(__name__)
 
 MAX_LISTED = 500
+HISTORY_PAGE = 100
+STANDINGS_PAGE = 1000
 MAX_PEOPLE_PER_CLIENT = 100
 LETTERS_PER_PASS = 2000
 
-_WRITES = (lobby.Enqueue, lobby.Dequeue, lobby.Upload, Gone)
+_WRITES = (lobby.Enqueue, lobby.Dequeue, lobby.Upload, lobby.CreateClub, Gone)
+_SCOPED = (
+    lobby.Enqueue, lobby.GetTables, lobby.Upload, lobby.GetCatalog, lobby.GetHistory,
+    lobby.GetStandings,
+)  # fmt: skip
 
 
 class Lobby(Worker):
@@ -111,10 +117,12 @@ class Lobby(Worker):
     def _answer(
         self, sender: str, request: Message, file: Content | None, mail: list[wire.Item]
     ) -> Message:
-        tables = self._store.tables
+        tables, results, clubs = self._store.tables, self._store.results, self._store.clubs
+        scope = clubs.scope(self._keys, request.club) if isinstance(request, _SCOPED) else ""
         match request:
             case lobby.Enqueue(token=token):
-                return self._matchmaker.enqueue(sender, request, self._keys.token_hash(token), mail)
+                token_hash = self._keys.token_hash(token)
+                return self._matchmaker.enqueue(sender, request, token_hash, scope, mail)
             case lobby.Dequeue(token):
                 return self._matchmaker.dequeue(self._keys.token_hash(token))
             case lobby.Locate(token):
@@ -122,7 +130,7 @@ class Lobby(Worker):
             case lobby.GetTables(True) | lobby.Chat(None) if not sender.startswith(wire.SERVICE):
                 raise Forbidden("Only the server's operator may do that.")
             case lobby.GetTables(everything):
-                return lobby.Tables(tables.unfinished(everything, MAX_LISTED))
+                return lobby.Tables(tables.unfinished(everything, MAX_LISTED, scope))
             case lobby.Here(id, person):
                 self._note(sender, id, person)
                 return Done()
@@ -137,11 +145,23 @@ class Lobby(Worker):
                 return lobby.Counts(*tables.counts(), queued, len(self._everyone()))
             case lobby.Upload(game, name) if file:
                 name = content_name(name)
-                self._store.shelves.of(find_game(game)).add(name, file, self._wall())
+                self._store.shelves.of(find_game(game), scope).add(name, file, self._wall())
                 return lobby.Uploaded(name, file.summary, file.warnings)
             case lobby.GetCatalog(game):
-                items = self._store.shelves.of(find_game(game)).items()
+                items = self._store.shelves.of(find_game(game), scope).items()
                 return lobby.Catalog({name: item.summary for name, item in items.items()})
+            case lobby.GetHistory(game, skip=skip):
+                past = results.history(scope, game and find_game(game).name, skip, HISTORY_PAGE + 1)
+                return lobby.History(past[:HISTORY_PAGE], len(past) > HISTORY_PAGE)
+            case lobby.GetStandings(game, skip=skip):
+                game = game and find_game(game).name
+                rows = results.standings(scope, game, skip, STANDINGS_PAGE + 1)
+                return lobby.Standings(rows[:STANDINGS_PAGE], len(rows) > STANDINGS_PAGE)
+            case lobby.CreateClub(code, name):
+                clubs.found(self._keys, code, clean_name(name), self._wall())
+                return lobby.Club(clean_name(name))
+            case lobby.GetClub(code):
+                return lobby.Club(clubs.name(self._keys, code))
         raise Invalid("That is not a request for the lobby.")
 
     def _note(self, sender: str, id: str, person: lobby.Person | None) -> None:

@@ -38,20 +38,20 @@ class Matchmaker:
         }
 
     def enqueue(
-        self, sender: str, request: Enqueue, token_hash: bytes, mail: list[wire.Item]
+        self, sender: str, request: Enqueue, token_hash: bytes, scope: str, mail: list[wire.Item]
     ) -> Placed:
         if code := self._store.tables.locate(token_hash):
             return Placed(code)
         game, name = find_game(request.game), clean_name(request.name)
         options = self._options[game.name]
-        game.check_options(split_options(game, options)[0], self._store.shelves.of(game))
+        game.check_options(split_options(game, options)[0], self._store.shelves.of(game, scope))
         if game.drop_in:
-            return Placed(self._gathering(game, mail))
+            return Placed(self._gathering(game, scope, mail))
         waiter = self.queues.waiters.get(token_hash)
         if waiter is None:
             if len(self.queues.waiters) >= MAX_WAITERS:
                 raise TooMuch("The queues are full.")
-            waiter = self.queues.add(token_hash, game.name, name)
+            waiter = self.queues.add(token_hash, game.name, name, scope)
             self._store.tickets.add(waiter.ticket)
         waiter.address, waiter.id = sender, request.id
         return Placed(namesake=self.queues.has_namesake(waiter))
@@ -69,29 +69,34 @@ class Matchmaker:
 
     def pair(self, now: float, mail: list[wire.Item]) -> None:
         self._remove(self.queues.lapsed(now))
-        for name in self.queues.games():
+        for scope, name in self.queues.in_use():
             size = self._options.get(name, {}).get("seats", 0)
-            while party := self.queues.next_party(name, size):
+            while party := self.queues.next_party(name, size, scope):
                 self._remove(party)
                 founders = [Sit(waiter.ticket.name, waiter.ticket.token_hash) for waiter in party]
-                code = self._make_table(find_game(name), founders, mail)
+                code = self._make_table(find_game(name), scope, founders, mail)
                 for waiter in party:
                     assert waiter.address
                     mail.append((waiter.address, 0, wire.encode(Placed(code, waiter.id))))
 
-    def _gathering(self, game: AnyGame, mail: list[wire.Item]) -> str:
-        for table in self._store.tables.gatherings(game.name, self._wall() - GATHERING_S):
+    def _gathering(self, game: AnyGame, scope: str, mail: list[wire.Item]) -> str:
+        for table in self._store.tables.gatherings(game.name, self._wall() - GATHERING_S, scope):
             if sum(player.online for player in table.players) < table.options["seats"]:
                 return table.code
-        return self._make_table(game, [], mail)
+        return self._make_table(game, scope, [], mail)
 
-    def _make_table(self, game: AnyGame, founders: list[Sit], mail: list[wire.Item]) -> str:
+    def _make_table(
+        self, game: AnyGame, scope: str, founders: list[Sit], mail: list[wire.Item]
+    ) -> str:
         options = self._options[game.name]
         while True:
             code = derive_code(secrets.token_bytes(16))
-            charter = Charter.new(code, game, options, founders, listed=True, queued=True)
+            charter = Charter.new(
+                code, game, options, founders, listed=True, queued=True, scope=scope
+            )
             if self._store.tables.create(charter, self._wall()):
-                mail.append((wire.PUBLISH + wire.LISTED, 0, wire.encode(Listed(code))))
+                if not scope:
+                    mail.append((wire.PUBLISH + wire.LISTED, 0, wire.encode(Listed(code))))
                 return code
 
     def _remove(self, waiters: list[Waiter]) -> None:

@@ -1,4 +1,4 @@
-"""A first-come, first-served queue for each game. No I/O."""
+"""A first-come, first-served queue for each game, and for each game in each club. No I/O."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -17,29 +17,36 @@ class Waiter:
     address: str | None = None  # None until its holder has been heard from
     id: str = ""
 
+    @property
+    def queue(self) -> tuple[str, str]:
+        return self.ticket.scope, self.ticket.game
+
 
 class Queues:
     def __init__(self, stored: Iterable[Ticket], now: float) -> None:
         self.waiters: dict[bytes, Waiter] = {}
-        self._by_game: defaultdict[str, dict[Waiter, None]] = defaultdict(dict)
+        self._queues: defaultdict[tuple[str, str], dict[Waiter, None]] = defaultdict(dict)
         self._last_place = 0
         self._leases_end_at = now + LEASE_S
         for ticket in stored:
             self._add(Waiter(ticket))
 
-    def add(self, token_hash: bytes, game: str, name: str) -> Waiter:
-        return self._add(Waiter(Ticket(token_hash, self._last_place + 1, game, name)))
+    def add(self, token_hash: bytes, game: str, name: str, scope: str = "") -> Waiter:
+        return self._add(Waiter(Ticket(token_hash, self._last_place + 1, game, name, scope)))
 
     def remove(self, waiter: Waiter) -> None:
-        del self.waiters[waiter.ticket.token_hash], self._by_game[waiter.ticket.game][waiter]
+        del self.waiters[waiter.ticket.token_hash], self._queues[waiter.queue][waiter]
+        if not self._queues[waiter.queue]:
+            del self._queues[waiter.queue]
 
     def has_namesake(self, waiter: Waiter) -> bool:
         key = name_key(waiter.ticket.name)
-        others = (other for other in self._by_game[waiter.ticket.game] if other is not waiter)
+        others = (other for other in self._queues[waiter.queue] if other is not waiter)
         return any(name_key(other.ticket.name) == key for other in others)
 
-    def games(self) -> list[str]:
-        return [game for game, waiters in self._by_game.items() if waiters]
+    def in_use(self) -> list[tuple[str, str]]:
+        """The scope and game of each queue in which someone waits."""
+        return list(self._queues)
 
     def lapsed(self, now: float) -> list[Waiter]:
         return self._unclaimed() if now >= self._leases_end_at else []
@@ -47,13 +54,13 @@ class Queues:
     def next_due(self) -> float:
         return self._leases_end_at if self._unclaimed() else float("inf")
 
-    def next_party(self, game: str, size: int) -> list[Waiter]:
+    def next_party(self, game: str, size: int, scope: str = "") -> list[Waiter]:
         """The first to have come, with no name twice; or nobody.
 
         A ticket that is not claimed yet holds up those behind it, so that it keeps its place.
         """
         party: dict[str, Waiter] = {}
-        for waiter in self._by_game[game]:
+        for waiter in self._queues.get((scope, game), ()):
             if waiter.address is None:
                 break
             party.setdefault(name_key(waiter.ticket.name), waiter)
@@ -66,6 +73,6 @@ class Queues:
 
     def _add(self, waiter: Waiter) -> Waiter:
         self.waiters[waiter.ticket.token_hash] = waiter
-        self._by_game[waiter.ticket.game][waiter] = None
+        self._queues[waiter.queue][waiter] = None
         self._last_place = waiter.ticket.place
         return waiter

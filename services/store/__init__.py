@@ -1,7 +1,9 @@
 """What engines and the lobby keep on disk."""
 
+from .clubs import Clubs
 from .database import Database
 from .driver import StoreError
+from .results import Results
 from .shelves import Shelves
 from .tables import Tables
 from .tickets import Tickets
@@ -13,5 +15,7 @@ class Store:
     def __init__(self, database: Database) -> None:
         self.database = database
         self.tables = Tables(database)
+        self.results = Results(database)
+        self.clubs = Clubs(database)
         self.tickets = Tickets(database)
         self.shelves = Shelves(database)

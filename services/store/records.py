@@ -43,9 +43,12 @@ class Charter(Struct, frozen=True):
         *,
         listed: bool,
         queued: bool,
+        scope: str = "",
     ) -> "Charter":
         seed = secrets.token_bytes(32)
-        return cls(code, game.name, game.version, options, seed, listed, queued, list(founders))
+        return cls(
+            code, game.name, game.version, options, seed, listed, queued, list(founders), scope
+        )
 
     def first_info(self) -> TableInfo:
         players = [Player(founder.name, bot=founder.bot) for founder in self.founders]
@@ -93,9 +96,13 @@ class Crash(Tagged, frozen=True):
     """The rules raised an exception, and the table is closed without calling them again."""
 
 
+class Expire(Tagged, frozen=True):
+    """Nobody has come back, and the table is closed."""
+
+
 Input = (
     Move | Say | Leave | Rematch | Start | Pause | Kick | End
-    | Sit | Hold | Rekey | HandOver | Offline | Online | Tick | Answer | Crash
+    | Sit | Hold | Rekey | HandOver | Offline | Online | Tick | Answer | Crash | Expire
 )  # fmt: skip
 
 

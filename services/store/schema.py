@@ -1,9 +1,16 @@
 """The schema, as the steps that lead to it. A released step is never edited: add another."""
 
+# What a backup copies.
+TABLES = (
+    "tables", "journal", "seats", "results", "standings", "clubs", "tickets", "contents",
+    "catalog", "memory",
+)  # fmt: skip
+
 MIGRATIONS = [
     [
         """CREATE TABLE tables (
             code TEXT PRIMARY KEY,
+            scope TEXT NOT NULL,
             game TEXT NOT NULL,
             listed INTEGER NOT NULL,
             queued INTEGER NOT NULL,
@@ -14,10 +21,13 @@ MIGRATIONS = [
             finished INTEGER NOT NULL,
             online INTEGER NOT NULL,
             wake_at DOUBLE PRECISION,
-            updated_at DOUBLE PRECISION NOT NULL
+            updated_at DOUBLE PRECISION NOT NULL,
+            expires_at DOUBLE PRECISION
         )""",
         "CREATE INDEX tables_unfinished ON tables (created_at) WHERE finished = 0",
         "CREATE INDEX tables_waking ON tables (wake_at) WHERE wake_at IS NOT NULL",
+        "CREATE INDEX tables_expiring ON tables (expires_at) WHERE expires_at IS NOT NULL",
+        "CREATE INDEX tables_finished ON tables (updated_at) WHERE finished = 1",
         """CREATE TABLE journal (
             code TEXT NOT NULL,
             seq INTEGER NOT NULL,
@@ -25,18 +35,42 @@ MIGRATIONS = [
             PRIMARY KEY (code, seq)
         ) WITHOUT ROWID""",
         "CREATE TABLE seats (token_hash BLOB PRIMARY KEY, code TEXT NOT NULL) WITHOUT ROWID",
+        "CREATE INDEX seats_tables ON seats (code)",
         """CREATE TABLE results (
             code TEXT PRIMARY KEY,
             scope TEXT NOT NULL,
             game TEXT NOT NULL,
+            listed INTEGER NOT NULL,
             finished_at DOUBLE PRECISION NOT NULL,
+            info BLOB NOT NULL,
             record BLOB NOT NULL
+        )""",
+        "CREATE INDEX results_latest ON results (scope, finished_at) WHERE listed = 1",
+        "CREATE INDEX results_by_game ON results (scope, game, finished_at) WHERE listed = 1",
+        """CREATE TABLE standings (
+            scope TEXT NOT NULL,
+            game TEXT NOT NULL,
+            player TEXT NOT NULL,
+            bot INTEGER NOT NULL,
+            name TEXT NOT NULL,
+            played BIGINT NOT NULL,
+            won BIGINT NOT NULL,
+            points DOUBLE PRECISION NOT NULL,
+            mu DOUBLE PRECISION,
+            sigma DOUBLE PRECISION,
+            PRIMARY KEY (scope, game, player, bot)
+        ) WITHOUT ROWID""",
+        """CREATE TABLE clubs (
+            scope TEXT PRIMARY KEY,
+            name TEXT NOT NULL,
+            created_at DOUBLE PRECISION NOT NULL
         )""",
         """CREATE TABLE tickets (
             token_hash BLOB PRIMARY KEY,
             place BIGINT NOT NULL,
             game TEXT NOT NULL,
-            name TEXT NOT NULL
+            name TEXT NOT NULL,
+            scope TEXT NOT NULL
         )""",
         "CREATE TABLE contents (digest TEXT PRIMARY KEY, value BLOB NOT NULL)",
         """CREATE TABLE catalog (

@@ -1,7 +1,7 @@
 """Each game's content, which is immutable and stored by digest, and its lasting memory."""
 
 from collections.abc import Mapping
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from hashlib import sha256
 from typing import Any, NamedTuple, TypeVar
 
@@ -15,6 +15,8 @@ from .database import Database
 
 T = TypeVar("T")
 
+MAX_OPEN_SHELVES = 64
+
 
 class Item(NamedTuple):
     digest: str
@@ -23,13 +25,10 @@ class Item(NamedTuple):
 
 class Shelves:
     def __init__(self, database: Database) -> None:
-        self._db = database
-        self._shelves: dict[tuple[str, str], StoredShelf] = {}
+        self._shelf = lru_cache(maxsize=MAX_OPEN_SHELVES)(partial(StoredShelf, database))
 
     def of(self, game: AnyGame, scope: str = "") -> "StoredShelf":
-        if (game.name, scope) not in self._shelves:
-            self._shelves[game.name, scope] = StoredShelf(self._db, game, scope)
-        return self._shelves[game.name, scope]
+        return self._shelf(game, scope)
 
 
 class StoredShelf:
@@ -43,9 +42,10 @@ class StoredShelf:
         self._rollbacks = database.rollbacks
 
     def items(self) -> dict[str, Item]:
+        """A club has the server's content too, unless it has its own of the same name."""
         rows = self._db.rows(
-            "SELECT name, digest, summary FROM catalog WHERE scope = ? AND game = ?"
-            " ORDER BY added_at",
+            "SELECT name, digest, summary FROM catalog WHERE scope IN ('', ?) AND game = ?"
+            " ORDER BY scope, added_at",
             *self._key,
         )
         return self._built_in | {name: Item(digest, summary) for name, digest, summary in rows}

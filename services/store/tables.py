@@ -1,4 +1,4 @@
-"""Stored tables: charters, journals, results, and where each token's seat is."""
+"""Stored tables: charters, journals, and where each token's seat is."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -8,13 +8,18 @@ from msgspec.msgpack import Decoder, encode
 from gamenight.model import TableInfo
 
 from .database import Database
-from .records import Charter, Entry, PublicRecord
+from .records import Charter, Entry
 
 _decode_charter = Decoder(Charter).decode
 _decode_entry = Decoder(Entry).decode
 _decode_info = Decoder(TableInfo).decode
 
 AWAKE = 0.0  # the waking time of a table that belongs in memory
+
+DAY_S = 86_400
+FRIENDS_EXPIRE_S = 90 * DAY_S
+STRANGERS_EXPIRE_S = DAY_S
+STALE_S = 3600  # by which `updated_at` may lag behind the last entry
 
 
 @dataclass(frozen=True)
@@ -23,6 +28,7 @@ class StoredTable:
     journal: list[Entry]
     wake_at: float | None
     updated_at: float
+    expires_at: float | None
 
 
 class Tables:
@@ -32,8 +38,9 @@ class Tables:
     def create(self, charter: Charter, now: float) -> bool:
         """False if the code is taken."""
         created = self._db.change(
-            "INSERT INTO tables VALUES (?, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?) ON CONFLICT DO NOTHING",
-            *(charter.code, charter.game, int(charter.listed), int(charter.queued)),
+            "INSERT INTO tables VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?, NULL)"
+            " ON CONFLICT DO NOTHING",
+            *(charter.code, charter.scope, charter.game, int(charter.listed), int(charter.queued)),
             *(encode(charter), now, encode(charter.first_info()), len(charter.founders)),
             *(AWAKE, now),
         )
@@ -42,13 +49,15 @@ class Tables:
         return bool(created)
 
     def load(self, code: str) -> StoredTable | None:
-        rows = self._db.rows("SELECT charter, wake_at, updated_at FROM tables WHERE code = ?", code)
+        rows = self._db.rows(
+            "SELECT charter, wake_at, updated_at, expires_at FROM tables WHERE code = ?", code
+        )
         if not rows:
             return None
-        charter, wake_at, updated_at = rows[0]
+        charter, *times = rows[0]
         entries = self._db.rows("SELECT entry FROM journal WHERE code = ? ORDER BY seq", code)
         journal = [_decode_entry(entry) for (entry,) in entries]
-        return StoredTable(_decode_charter(charter), journal, wake_at, updated_at)
+        return StoredTable(_decode_charter(charter), journal, *times)
 
     def append(self, code: str, head: int, entries: list[Entry]) -> bool:
         """The fence: False, with nothing written, if the stored journal does not end at `head`."""
@@ -72,18 +81,16 @@ class Tables:
     def head(self, code: str) -> int:
         return self._db.value("SELECT max(seq) FROM journal WHERE code = ?", code) or 0
 
-    def describe(self, info: TableInfo, wake_at: float | None, now: float) -> None:
+    def describe(self, info: TableInfo, wake_at: float | None, now: float, scope: str = "") -> None:
         online = sum(player.online and not player.bot for player in info.players)
+        is_over, expires_at = info.status == "over", None
+        if not is_over and wake_at != AWAKE:
+            kept_s = STRANGERS_EXPIRE_S if info.queued and not scope else FRIENDS_EXPIRE_S
+            expires_at = now + STALE_S + kept_s
         self._db.change(
-            "UPDATE tables SET info = ?, finished = ?, online = ?, wake_at = ?, updated_at = ?"
-            " WHERE code = ?",
-            *(encode(info), int(info.status == "over"), online, wake_at, now, info.code),
-        )
-
-    def finish(self, scope: str, record: PublicRecord, now: float) -> None:
-        self._db.change(
-            "INSERT INTO results VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
-            *(record.info.code, scope, record.info.game, now, encode(record)),
+            "UPDATE tables SET info = ?, finished = ?, online = ?, wake_at = ?, updated_at = ?,"
+            " expires_at = ? WHERE code = ?",
+            *(encode(info), int(is_over), online, wake_at, now, expires_at, info.code),
         )
 
     def seat(self, code: str, token_hashes: Iterable[bytes]) -> None:
@@ -99,23 +106,40 @@ class Tables:
         return code
 
     def waking(self, by: float) -> list[str]:
-        return [code for (code,) in self._db.rows("SELECT code FROM tables WHERE wake_at <= ?", by)]
+        """The tables that an engine must look at: attended, near a deadline, or to expire."""
+        rows = self._db.rows(
+            "SELECT code FROM tables WHERE wake_at <= ?"
+            " UNION ALL SELECT code FROM tables WHERE expires_at <= ?",
+            *(by, by),
+        )
+        return [code for (code,) in rows]
 
-    def unfinished(self, everything: bool, limit: int) -> list[TableInfo]:
-        """Newest first. Unless `everything`, only listed tables at which someone is online."""
-        only = "" if everything else "AND online > 0 AND listed = 1"
+    def prune(self, before: float, limit: int) -> int:
+        """Delete finished tables that nobody has been at since then. Returns how many."""
+        codes = self._db.rows(
+            "SELECT code FROM tables WHERE finished = 1 AND updated_at < ? AND wake_at IS NULL"
+            " ORDER BY updated_at LIMIT ?",
+            *(before, limit),
+        )
+        for table in ("tables", "journal", "seats", "results"):
+            self._db.change_many(f"DELETE FROM {table} WHERE code = ?", codes)
+        return len(codes)
+
+    def unfinished(self, everything: bool, limit: int, scope: str = "") -> list[TableInfo]:
+        """Newest first. Unless `everything`, the scope's listed tables with someone online."""
+        only = "" if everything else "AND online > 0 AND listed = 1 AND scope = ?"
         rows = self._db.rows(
             f"SELECT info FROM tables WHERE finished = 0 {only} ORDER BY created_at DESC LIMIT ?",
-            limit,
+            *([limit] if everything else [scope, limit]),
         )
         return [_decode_info(info) for (info,) in rows]
 
-    def gatherings(self, game: str, active_since: float) -> list[TableInfo]:
+    def gatherings(self, game: str, active_since: float, scope: str = "") -> list[TableInfo]:
         """The unfinished tables that a game's queue has made and that are in use, oldest first."""
         rows = self._db.rows(
             "SELECT info FROM tables WHERE finished = 0 AND queued = 1 AND game = ?"
-            " AND (online > 0 OR updated_at >= ?) ORDER BY created_at",
-            *(game, active_since),
+            " AND scope = ? AND (online > 0 OR updated_at >= ?) ORDER BY created_at",
+            *(game, scope, active_since),
         )
         return [_decode_info(info) for (info,) in rows]
 

@@ -11,6 +11,7 @@ class Ticket(NamedTuple):
     place: int
     game: str
     name: str
+    scope: str = ""
 
 
 class Tickets:
@@ -18,11 +19,11 @@ class Tickets:
         self._db = database
 
     def in_order(self) -> list[Ticket]:
-        rows = self._db.rows("SELECT token_hash, place, game, name FROM tickets ORDER BY place")
+        rows = self._db.rows("SELECT * FROM tickets ORDER BY place")
         return [Ticket(*row) for row in rows]
 
     def add(self, ticket: Ticket) -> None:
-        self._db.change("INSERT INTO tickets VALUES (?, ?, ?, ?)", *ticket)
+        self._db.change("INSERT INTO tickets VALUES (?, ?, ?, ?, ?)", *ticket)
 
     def remove(self, tickets: Iterable[Ticket]) -> int:
         rows = [(ticket.token_hash,) for ticket in tickets]

@@ -141,6 +141,9 @@ class Rules(Game[Options, State, Action, View, Event]):
             reason += f", as it stood when team {state.abandoned_by} went away"
         return Result(winners, [state.scores[team] for team in teams], reason, forfeit=early)
 
+    def teams(self, state: State) -> list[str]:
+        return list(state.roster.teams)
+
     def check_options(self, options: Options, shelf: Shelf) -> None:
         choose_decks(options.deck, shelf.catalog())
 

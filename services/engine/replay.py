@@ -1,0 +1,72 @@
+"""A finished game, update by update, as a spectator saw it."""
+
+import logging
+from collections.abc import Iterator
+from itertools import islice
+
+from msgspec.msgpack import decode
+
+from gamenight import wire
+from gamenight.errors import Conflict, NotFound
+from gamenight.games import installed
+from gamenight.wire.table import Delta, Steps
+
+from ..store import Store
+from ..store.records import PublicRecord
+from ..store.tables import StoredTable
+from .deltas import public_delta
+from .table import Table
+
+log = logging.getLogger(__name__)
+
+PAGE_BYTES = 2**20
+
+
+def replay(store: Store, code: str, after: int) -> Steps:
+    record, stored = store.results.record(code), store.tables.load(code)
+    if stored is None:
+        raise NotFound(f"There is no table {code}.")
+    if record is None:
+        raise Conflict(f"No game has been finished at table {code}.")
+    game = installed().get(stored.charter.game)
+    if game and game.version >= stored.charter.rules_version:
+        try:
+            return _page(_by_the_rules(Table(game, stored.charter), stored, after))
+        except Exception:
+            log.exception("table %s cannot be replayed", code)
+    return _page(islice(_from_the_record(record), min(after, len(record.events)), None))
+
+
+def _by_the_rules(table: Table, stored: StoredTable, after: int) -> Iterator[Delta]:
+    """Views are made again from the journal, since storing each would slow every game."""
+    told, seq = None, after
+    for entry in [None, *stored.journal]:
+        if entry:
+            table.apply(entry)
+        if len(table.public) > seq:
+            info, seq = table.info(), len(table.public)
+            yield public_delta(
+                table, table.head_at, table.public[-1], info if info != told else None
+            )
+            told = info
+        if table.result:
+            return
+
+
+def _from_the_record(record: PublicRecord) -> Iterator[Delta]:
+    """Without the rules there are still the events, and the last view."""
+    for seq, events in enumerate(record.events, 1):
+        view = record.view if seq == len(record.events) else None
+        yield Delta(seq, events, view, table=record.info)
+
+
+def _page(deltas: Iterator[Delta]) -> Steps:
+    updates: list[Delta] = []
+    size = 0
+    for delta in deltas:
+        if size >= PAGE_BYTES:
+            return Steps(updates, more=True)
+        encoded = wire.encode(delta)  # at once: a view may share the state, which moves on
+        updates.append(decode(encoded, type=Delta))
+        size += len(encoded)
+    return Steps(updates)

@@ -1,0 +1,44 @@
+"""Clubs. A club's scope is a keyed hash of its code, which is itself never stored."""
+
+from gamenight.bus.keys import Keys
+from gamenight.codes import read_club_code
+from gamenight.errors import Conflict, NotFound, TooMuch
+
+from .database import Database
+
+MAX_CLUBS = 100_000
+
+
+class Clubs:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def found(self, keys: Keys, code: str, name: str, now: float) -> None:
+        """A repeat changes nothing."""
+        scope = _scope(keys, code)
+        if (known := self._name(scope)) is None:
+            if self._db.value("SELECT count(*) FROM clubs") >= MAX_CLUBS:
+                raise TooMuch("The server has all the clubs that it can take.")
+            self._db.change("INSERT INTO clubs VALUES (?, ?, ?)", scope, name, now)
+        elif known != name:
+            raise Conflict("That club code is taken.")
+
+    def name(self, keys: Keys, code: str) -> str:
+        if (name := self._name(_scope(keys, code))) is None:
+            raise NotFound("No club has that code.")
+        return name
+
+    def scope(self, keys: Keys, code: str) -> str:
+        """Without a code, the scope of everyone who is in no club."""
+        if not code:
+            return ""
+        self.name(keys, code)
+        return _scope(keys, code)
+
+    def _name(self, scope: str) -> str | None:
+        name: str | None = self._db.value("SELECT name FROM clubs WHERE scope = ?", scope)
+        return name
+
+
+def _scope(keys: Keys, code: str) -> str:
+    return keys.token_hash(f"club {read_club_code(code)}").hex()

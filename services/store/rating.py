@@ -1,0 +1,74 @@
+"""What one result does to the standings of those who played. No I/O."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from openskill.models import PlackettLuce
+
+from gamenight.model import Player, Result
+from gamenight.words import name_key
+
+_MODEL = PlackettLuce()
+
+
+class Who(NamedTuple):
+    """A person is their name, and a house bot its strategy."""
+
+    key: str
+    is_bot: bool
+
+    @classmethod
+    def of(cls, player: Player) -> "Who":
+        # The game of someone whom a bot stood in for stays theirs: walking out avoids no loss.
+        if player.bot and player.name.startswith(f"{player.bot}-bot"):
+            return cls(f"{player.bot}-bot", True)
+        return cls(name_key(player.name), False)
+
+
+@dataclass
+class Tally:
+    name: str = ""
+    played: int = 0
+    won: int = 0
+    points: float = 0.0
+    mu: float | None = None  # None until a game against someone
+    sigma: float | None = None
+
+
+def counts(result: Result) -> bool:
+    """Not a game that was closed with no winner: by everyone's leaving, the operator or a fault."""
+    return bool(result.winners) or not result.forfeit
+
+
+def add_result(
+    tallies: Mapping[Who, Tally],
+    players: Sequence[Player],
+    result: Result,
+    teams: Sequence[Hashable],
+) -> None:
+    who = [Who.of(player) for player in players]
+    # Someone who left and sat down again has several seats, and the last one counts.
+    seats = [seat for seat, each in enumerate(who) if each.is_bot or each not in who[seat + 1 :]]
+    sides: defaultdict[tuple[bool, Hashable], list[Tally]] = defaultdict(list)
+    for seat in seats:
+        tally, won = tallies[who[seat]], seat in result.winners
+        tally.name = who[seat].key if who[seat].is_bot else players[seat].name
+        tally.played += 1
+        tally.won += won
+        tally.points += result.scores[seat] if seat < len(result.scores) else 0
+        sides[won, teams[seat] if teams else seat].append(tally)
+    if len(sides) > 1 and len(set(who)) > 1:
+        _rate(list(sides.values()), [0 if won else 1 for won, _ in sides])
+
+
+def _rate(sides: list[list[Tally]], ranks: list[float]) -> None:
+    before = [[_MODEL.rating(tally.mu, tally.sigma) for tally in side] for side in sides]
+    start = [[(rating.mu, rating.sigma) for rating in side] for side in before]
+    after = _MODEL.rate(before, ranks=ranks)
+    for side, old_side, new_side in zip(sides, start, after, strict=True):
+        for tally, (mu, sigma), new in zip(side, old_side, new_side, strict=True):
+            # As changes, since one bot may have had several seats.
+            tally.mu = (mu if tally.mu is None else tally.mu) + new.mu - mu
+            tally.sigma = (sigma if tally.sigma is None else tally.sigma) * new.sigma / sigma

@@ -1,0 +1,84 @@
+"""Finished games, and the standings that they add up to."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import astuple
+
+from msgspec.msgpack import decode, encode
+
+from gamenight.model import PastGame, Standing, TableInfo
+
+from .database import Database
+from .rating import Tally, Who, add_result, counts
+from .records import PublicRecord
+
+
+class Results:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def has(self, code: str) -> bool:
+        return bool(self._db.value("SELECT 1 FROM results WHERE code = ?", code))
+
+    def add(self, scope: str, record: PublicRecord, teams: Sequence[Hashable], now: float) -> None:
+        """In the transaction of the game's last entry, so that it counts exactly once."""
+        info = record.info
+        assert info.result
+        is_new = self._db.change(
+            "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+            *(info.code, scope, info.game, int(info.listed), now, encode(info), encode(record)),
+        )
+        if not (is_new and counts(info.result)):
+            return
+        self._db.serialise()
+        tallies = {who: self._tally(scope, info.game, who) for who in map(Who.of, info.players)}
+        add_result(tallies, info.players, info.result, teams)
+        self._db.change_many(
+            "INSERT INTO standings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+            " ON CONFLICT (scope, game, player, bot) DO UPDATE SET name = excluded.name,"
+            " played = excluded.played, won = excluded.won, points = excluded.points,"
+            " mu = excluded.mu, sigma = excluded.sigma",
+            [
+                (scope, info.game, who.key, int(who.is_bot), *astuple(tally))
+                for who, tally in tallies.items()
+            ],
+        )
+
+    def record(self, code: str) -> PublicRecord | None:
+        stored = self._db.value("SELECT record FROM results WHERE code = ?", code)
+        return None if stored is None else decode(stored, type=PublicRecord)
+
+    def history(self, scope: str, game: str, skip: int, limit: int) -> list[PastGame]:
+        """Listed games, newest first."""
+        only, values = _only(scope, game)
+        rows = self._db.rows(
+            f"SELECT info, finished_at FROM results WHERE listed = 1 AND {only}"
+            " ORDER BY finished_at DESC LIMIT ? OFFSET ?",
+            *(*values, limit, skip),
+        )
+        return [PastGame(decode(info, type=TableInfo), at) for info, at in rows]
+
+    def standings(self, scope: str, game: str, skip: int, limit: int) -> list[Standing]:
+        only, values = _only(scope, game)
+        rows = self._db.rows(
+            "SELECT game, name, bot, played, won, points, mu - 3 * sigma AS rating"
+            f" FROM standings WHERE {only}"
+            " ORDER BY game, rating DESC NULLS LAST, won DESC, points DESC, player, bot"
+            " LIMIT ? OFFSET ?",
+            *(*values, limit, skip),
+        )
+        return [
+            Standing(game, name, bool(bot), played, won, int(points), rating and round(rating, 2))
+            for game, name, bot, played, won, points, rating in rows
+        ]
+
+    def _tally(self, scope: str, game: str, who: Who) -> Tally:
+        rows = self._db.rows(
+            "SELECT name, played, won, points, mu, sigma FROM standings"
+            " WHERE scope = ? AND game = ? AND player = ? AND bot = ?",
+            *(scope, game, who.key, int(who.is_bot)),
+        )
+        return Tally(*rows[0]) if rows else Tally()
+
+
+def _only(scope: str, game: str) -> tuple[str, list[str]]:
+    return ("scope = ? AND game = ?", [scope, game]) if game else ("scope = ?", [scope])
