@@ -33,6 +33,7 @@ from . import flags
     help="It forfeits if it takes longer.",
 )
 @flags.bot_pace
+@flags.club
 @flags.data
 @flags.bus
 def bot(
@@ -43,6 +44,7 @@ def bot(
     games: int,
     move_limit: float,
     bot_pace: float,
+    club: str,
     folder: DataFolder,
     bus: str | None,
 ) -> None:
@@ -59,7 +61,7 @@ def bot(
         async with connect(bus, data=folder.path) as client:
             seat = None
             for _ in range(games) if games else itertools.count():
-                seat = await _next_seat(client, game, player, code, seat)
+                seat = await _next_seat(client.in_club(club), game, player, code, seat)
                 click.echo(f"{player} is at table {seat.code}.")
                 try:
                     last = await autoplay(seat, kind, pace=bot_pace, move_limit_s=move_limit)

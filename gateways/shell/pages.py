@@ -89,7 +89,7 @@ def club(name_and_code: tuple[str, str] | None) -> str:
         return "You are in no club. Type club new NAME, or club join CODE."
     return (
         "You are in the club {}, with its own queues, tables and standings.\n"
-        "Keep its code, and give it to members only. At each visit, type: club join {}"
+        "Keep its code for members. At each visit, type: club join {}"
     ).format(*name_and_code)
 
 

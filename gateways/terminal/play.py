@@ -23,11 +23,12 @@ from .terminals import EditingTerminal, PipeTerminal
 @click.command()
 @click.argument("game", required=False)
 @flags.option("--name", help="Your name.  [default: ask]")
+@flags.club
 @flags.data
 @flags.bus
 @flags.ascii_
 def play(
-    game: str | None, name: str | None, folder: DataFolder, bus: str | None, plain: bool
+    game: str | None, name: str | None, club: str, folder: DataFolder, bus: str | None, plain: bool
 ) -> None:
     """Play in this terminal: resume a game that you are in, queue for GAME, or go to the lobby."""
     game = find_game(game).name if game else None
@@ -39,6 +40,8 @@ def play(
             terminal = (EditingTerminal if is_interactive else PipeTerminal)(local_screen(plain))
             shell, book = Shell(client, terminal, game), SeatBook(client._bus.address)
             shell.session.on_seat_change = book.note
+            if club:
+                await shell.session.enter_club(club)
 
             async def opening() -> None:
                 if not await _resume(shell, book, game, name) and name:

@@ -60,7 +60,7 @@ async def test_a_stale_copy_gives_no_refusal_and_no_snapshot(bench):
 
 async def test_nobody_hears_of_a_move_whose_commit_failed(bench, monkeypatch):
     await bench.table("tictactoe", "Ann", "Bob")
-    rows = bench.store.database.rows
+    rows = bench.store.database._driver.rows
 
     def failing_commit(sql, *values):
         if sql == "COMMIT":
@@ -68,7 +68,7 @@ async def test_nobody_hears_of_a_move_whose_commit_failed(bench, monkeypatch):
         return rows(sql, *values)
 
     with monkeypatch.context() as patch:
-        patch.setattr(bench.store.database, "rows", failing_commit)
+        patch.setattr(bench.store.database._driver, "rows", failing_commit)
         with pytest.raises(errors.Unavailable, match="disk full"):
             await bench.mark("Ann", 0, id="one")
     assert not any(b"marked" in body for _, _, body in bench.sent)
