@@ -37,7 +37,9 @@ async def test_stored_games_play_on(version, tmp_path):
                 break
             token, seen = due[0]
             games.add(seen.table.game)
-            action = {"type": "tilt", "moves": "r"} if code[0] == "E" else seen.moves[0]
+            action = (
+                {"type": "tilt", "moves": "fblr"[number % 4]} if code[0] == "E" else seen.moves[0]
+            )
             await bench.ask(Command(f"on {number}", token, Move(action)), code=code)
         assert (await look())[token].view != views[token]
     bench.engine.computer.close()

@@ -29,7 +29,7 @@ TABLES = {
     "SSSSSSSS": ("symbols", {}, ["Cy", "Dee"], 5),
     "RRRRRRRR": ("rummy", {"seats": 2}, ["Eve", "Fay"], 6),
     "BBBBBBBB": ("taboo", {"deck": "ours", "rounds": 1}, ["Gus", "Hal", "Ida", "Jo"], 2),
-    "EEEEEEEE": ("eggdrop", {"seats": 1, "level": "1"}, ["Kit"], 1),
+    "EEEEEEEE": ("eggdrop", {"seats": 1, "level": "2"}, ["Kit"], 1),
 }
 
 
