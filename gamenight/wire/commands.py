@@ -37,6 +37,7 @@ class Kick(Message, frozen=True):
 class AddBot(Message, frozen=True):
     strategy: Line
     replace: Line | None = None  # an offline player's name; without one it takes a free seat
+    name: Line | None = None  # for a free seat; by default it is called after its strategy
 
 
 class End(Message, frozen=True):

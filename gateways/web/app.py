@@ -3,30 +3,27 @@
 from aiohttp import web
 
 from gamenight import wire
+from gamenight.bus.keys import Keys
 from gamenight.errors import Unavailable
 from gamenight.wire.broker import GetProcesses, Processes
 from gamenight.wire.lobby import Counts, GetCounts
 
-from . import guards, pages, websocket
+from . import compat, guards, pages, websocket
 from .site import SITE, Site
 from .uploads import MAX_UPLOAD_BYTES
 
 HEALTH_S = 1.0
 
 
-def make_app(site: Site) -> web.Application:
+def make_app(site: Site, keys: Keys) -> web.Application:
     app = web.Application(middlewares=[guards.guard], client_max_size=MAX_UPLOAD_BYTES + 1)
     app[SITE] = site
     app.on_response_prepare.append(guards.add_headers)
-    app.router.add_get("/", _root)
+    compat.mount(app, keys, pages.index)
     app.router.add_get("/ws", websocket.serve)
     app.router.add_get("/healthz", _health)
     app.add_routes(pages.routes)
     return app
-
-
-async def _root(request: web.Request) -> web.StreamResponse:
-    return await pages.index(request)
 
 
 async def _health(request: web.Request) -> web.Response:

@@ -44,7 +44,7 @@ def web(
         address = await flags.find_broker(folder, bus, bus_port)
         connection = Connection(address, "web", folder.keys().service)
         allowed = frozenset([*origins, public_url] if public_url else origins)
-        app = make_app(Site(Client(connection), first_game, public_url, allowed))
+        app = make_app(Site(Client(connection), first_game, public_url, allowed), folder.keys())
         runner = AppRunner(app, access_log=None, handler_cancellation=True, shutdown_timeout=0.05)
         await runner.setup()
         try:

@@ -96,7 +96,9 @@ def _admit_bot(table: Table, command: commands.AddBot, keys: Keys) -> HandOver:
     if command.strategy not in game.bots:
         known = f"its bots are {', '.join(game.bots)}" if game.bots else "it is for people only"
         raise NotFound(f"{game.title} has no such bot: {known}.")
-    if command.replace is None:
+    if command.replace is None and command.name is not None:
+        name = admit_newcomer(table, command.name, b"").name
+    elif command.replace is None:
         _check_room(table)
         numbers = itertools.chain([""], map(str, itertools.count(2)))
         names = (f"{command.strategy}-bot{number}" for number in numbers)

@@ -145,7 +145,11 @@ class LiveTable:
         roster = self.table.roster
         if seat in self.holders or not (roster.has(seat) and roster.player(seat).online):
             return False
-        return not seat.bot or (self.table.status != "over" and self.table.is_attended)
+        if not seat.bot:
+            return True
+        # A bot finishes its turn even with nobody online: a player may only be polling for theirs.
+        is_needed = self.table.is_attended or seat in self.table.turns.running
+        return is_needed and self.table.status != "over"
 
     def _tell(self, step: Step, now: float) -> None:
         table, news = self.table, None
