@@ -45,7 +45,7 @@ def web(
         connection = Connection(address, "web", folder.keys().service)
         allowed = frozenset([*origins, public_url] if public_url else origins)
         site = Site(Client(connection), first_game, public_url, allowed, folder.keys().service)
-        app = make_app(site)
+        app = make_app(site, folder.keys())
         runner = AppRunner(app, access_log=None, handler_cancellation=True, shutdown_timeout=0.05)
         await runner.setup()
         try:
