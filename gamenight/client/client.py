@@ -50,18 +50,7 @@ class Client:
         listed: bool = True,
     ) -> Seat:
         """Make a table and sit at it as its host. Others join by the seat's `code`."""
-        id, token = new_id(), new_token()
-        create = Create(
-            id,
-            token,
-            name,
-            0,
-            game=game,
-            options=dict(options or {}),
-            listed=listed,
-            club=self._club,
-        )
-        return await Seat(self._bus, derive_code(f"{id}{token}".encode()), create)._open()
+        return await self._create(game, name, options or {}, listed, new_token(), new_id())
 
     async def join(self, code: str, name: str) -> Seat:
         return await self._join(read_code(code), name, new_token())
@@ -82,8 +71,18 @@ class Client:
         """The listed, unfinished tables at which someone is online, newest first."""
         return (await self._bus.ask(wire.LOBBY, GetTables(club=self._club), Tables)).tables
 
-    async def _queue(self, game: str, name: str, on_wait: Callable[[Placed], None]) -> Seat:
-        ticket = Ticket(self._bus, game, name, on_wait, self._club)
+    async def _create(
+        self, game: str, name: str, options: Mapping[str, Any], listed: bool, token: str, id: str
+    ) -> Seat:
+        create = Create(
+            id, token, name, 0, game=game, options=dict(options), listed=listed, club=self._club
+        )
+        return await Seat(self._bus, derive_code(f"{id}{token}".encode()), create)._open()
+
+    async def _queue(
+        self, game: str, name: str, on_wait: Callable[[Placed], None], token: str | None = None
+    ) -> Seat:
+        ticket = Ticket(self._bus, game, name, on_wait, token, self._club)
         try:
             return await self._join(await ticket.wait(), name, ticket.token)
         except BaseException:

@@ -22,9 +22,10 @@ class Ticket:
         game: str,
         name: str,
         on_wait: Callable[[Placed], None],
+        token: str | None = None,
         club: str = "",
     ) -> None:
-        self.token = new_token()
+        self.token = token or new_token()
         self._bus = bus
         self._enqueue = Enqueue(new_id(), self.token, name, game, club)
         self._on_wait = on_wait
