@@ -4,6 +4,7 @@ The names below are the public library. Other modules are internal, unless the d
 """
 
 from .bot import Bot, RandomBot
+from .checker import Fault, check_game
 from .client import Client, Feed, Seat, Update, connect
 from .client.autoplay import Forfeit, autoplay
 from .dice import Dice
@@ -20,6 +21,7 @@ __all__ = [
     "Content",
     "Context",
     "Dice",
+    "Fault",
     "Feed",
     "Forfeit",
     "Game",
@@ -39,5 +41,6 @@ __all__ = [
     "Text",
     "Update",
     "autoplay",
+    "check_game",
     "connect",
 ]

@@ -1,9 +1,11 @@
 """The interface of a bot, which knows only what a person in its seat would."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any, Generic, TypeVar
+
+from .model import Player
 
 Action = TypeVar("Action")
 View = TypeVar("View")
@@ -11,10 +13,12 @@ Event = TypeVar("Event")
 
 
 class Bot(ABC, Generic[Action, View, Event]):
-    """One instance plays one game. It is made with no arguments, then given these two."""
+    """One instance plays one game. It is made with no arguments, then given these."""
 
     seat: int
     random: Random  # seeded in a battle, so that a game can be repeated
+    options: Mapping[str, Any]  # the table's
+    players: Sequence[Player]  # as they were when the bot sat down
 
     @abstractmethod
     def move(self, view: View, moves: Sequence[Action]) -> Action | None:

@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, ClassVar, Generic, TypeVar, get_args, get_origin
 
-from .bot import Bot
+from .bot import Bot, RandomBot
 from .dice import Dice
 from .errands import Content, Errand, Shelf
 from .errors import Invalid
@@ -82,8 +82,11 @@ class Game(ABC, Generic[Options, State, Action, View, Event]):
 
     text: ClassVar[Text[Any, Any, Any]] = Text()
     bots: ClassVar[Mapping[str, type[Bot[Any, Any, Any]]]] = {}  # weakest first
+    free_bots: ClassVar[bool] = True  # add `random` and `mcts` to `bots`, where they can play
+    reveals: ClassVar[Sequence[type]] = ()  # events that rightly tell more than the view shows
 
     options_type: ClassVar[Any]
+    state_type: ClassVar[Any]
     action_type: ClassVar[Any]
     view_type: ClassVar[Any]
     event_type: ClassVar[Any]
@@ -92,7 +95,10 @@ class Game(ABC, Generic[Options, State, Action, View, Event]):
         super().__init_subclass__()
         for base in vars(cls).get("__orig_bases__", ()):
             if get_origin(base) is Game:
-                cls.options_type, _, cls.action_type, cls.view_type, cls.event_type = get_args(base)
+                types = get_args(base)
+                cls.options_type, cls.state_type, cls.action_type = types[:3]
+                cls.view_type, cls.event_type = types[3:]
+        cls.bots = _with_free_bots(cls)
 
     @abstractmethod
     def setup(self, table: Context[Options]) -> State:
@@ -117,6 +123,9 @@ class Game(ABC, Generic[Options, State, Action, View, Event]):
     def moves(self, state: State, seat: int) -> Sequence[Action]:
         """Legal moves to offer a seat that may move now. Free text need not be listed."""
         return ()
+
+    def disguise(self, state: State, seat: int | None, dice: Dice) -> None:
+        """Change at random all that the seat may not be shown. Only `check_game` calls it."""
 
     def start(self, state: State, table: Context[Options]) -> None:
         """The waiting room closes. A `drop_in` game may refuse, by raising `IllegalMove`."""
@@ -154,3 +163,26 @@ class Game(ABC, Generic[Options, State, Action, View, Event]):
 
 
 AnyGame = Game[Any, Any, Any, Any, Any]
+
+
+def has_secrets(kind: type[AnyGame]) -> bool:
+    return kind.disguise is not Game.disguise
+
+
+def hides_nothing(kind: type[AnyGame]) -> bool:
+    """Whether the game says that its view is its state."""
+    state = getattr(kind, "state_type", Any)
+    return state is not Any and state == kind.view_type and not has_secrets(kind)
+
+
+def _with_free_bots(kind: type[AnyGame]) -> dict[str, type[Bot[Any, Any, Any]]]:
+    from .mcts import Mcts  # which needs this module
+
+    free: dict[str, type[Bot[Any, Any, Any]]] = {}
+    if kind.free_bots and kind.moves is not Game.moves:
+        free["random"] = RandomBot
+        if hides_nothing(kind):
+            free["mcts"] = type("Mcts", (Mcts,), {"rules": kind})
+    # Those that a base class got for free may not suit this one.
+    inherited = () if "bots" in vars(kind) else (RandomBot, Mcts)
+    return free | {name: bot for name, bot in kind.bots.items() if not issubclass(bot, inherited)}

@@ -1,6 +1,7 @@
 """One game being played: the only code that calls the rules, for engines and tests alike."""
 
 from collections.abc import Callable, Collection, Sequence
+from copy import copy, deepcopy
 from functools import cache
 from typing import Any, get_type_hints
 
@@ -81,6 +82,14 @@ class Match:
 
     def result(self) -> Result | None:
         return self.game.result(self.state)
+
+    def fork(self, seed: bytes, players: Sequence[Player]) -> "Match":
+        """A copy that goes its own way, with other dice."""
+        other = copy(self)
+        other.table = Context(self.table.options, seed, players, self.table.version)
+        other.table.host, other.table.now = self.table.host, self.table.now
+        other.state, other.errands = deepcopy(self.state), dict(self.errands)
+        return other
 
     def _may_move(self, seat: int) -> bool:
         return self.game.out_of_turn or seat in self.game.waiting_on(self.state)

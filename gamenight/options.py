@@ -44,7 +44,7 @@ def option_types(game: AnyGame) -> dict[str, Any]:
 
 
 def describe_option(game: AnyGame, key: str) -> str:
-    notes = get_args(option_types(game)[key])
+    notes = get_args(option_types(game).get(key))
     return next((note.description or "" for note in notes if isinstance(note, Meta)), "")
 
 

@@ -11,6 +11,7 @@ from gamenight.codes import new_id
 from gamenight.errors import Conflict, GamenightError, NotFound
 from gamenight.game import AnyGame
 from gamenight.games import find_game
+from gamenight.games.stand_in import game_at
 from gamenight.wire import commands, lobby
 from gamenight.wire.base import Done, Message
 from gamenight.words import clean_chat, clean_name
@@ -255,5 +256,5 @@ def _is_left_waiting(update: Update) -> bool:
     table = update.table
     if not (table.queued and table.result) or _has_left(update):
         return False
-    too_few = sum(not player.left for player in table.players) < find_game(table.game).min_seats
+    too_few = sum(not player.left for player in table.players) < game_at(table).min_seats
     return too_few and (table.result.forfeit or update.seat in table.rematch)

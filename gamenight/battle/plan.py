@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from ..errors import Invalid
 from ..game import AnyGame
+from ..model import Player
 from ..options import option_types, resolve_options
 
 # For every game that has such an option: many short games say more than a few long ones.
@@ -38,6 +39,10 @@ class Battle(Struct, frozen=True):
             seen[spec] += 1
             labels.append(spec if seen[spec] == 1 else f"{spec}#{seen[spec]}")
         return labels
+
+    def players(self, plan: Plan) -> list[Player]:
+        labels = self.labels()
+        return [Player(labels[entry], bot=self.strategies[entry]) for entry in plan.seating]
 
     def plan(self, number: int) -> Plan:
         def seed_for(use: object) -> bytes:

@@ -27,7 +27,7 @@ def play(
     random.seed(sum(plan.bot_seeds))  # for strategies that overlook `self.random`
     try:
         seats = [
-            Seat(battle.game, seat, strategies[entry], plan.bot_seeds[seat], on_call)
+            Seat(battle, plan, seat, strategies[entry], on_call)
             for seat, entry in enumerate(plan.seating)
         ]
         match, events = _start(battle, plan)
@@ -45,13 +45,13 @@ def play(
 
 
 def _start(battle: Battle, plan: Plan) -> tuple[Match, list[Emitted]]:
-    game, labels = battle.game, battle.labels()
+    game = battle.game
     players: list[Player] = []
     match = Match(game, split_options(game, battle.options)[0], plan.table_seed, players)
     match.table.host = 0
     events = match.setup() if game.opens_early else []
-    for seat, entry in enumerate(plan.seating):
-        players.append(Player(labels[entry], bot=battle.strategies[entry]))
+    for seat, player in enumerate(battle.players(plan)):
+        players.append(player)
         if game.opens_early:
             events = events + match.seat_changed(seat)
     return match, events + match.start()

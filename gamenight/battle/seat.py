@@ -3,6 +3,7 @@
 import reprlib
 import traceback
 from collections.abc import Callable, Sequence
+from copy import deepcopy
 from functools import cache
 from random import Random
 from typing import Any
@@ -12,8 +13,10 @@ import msgspec
 from ..bot import Bot
 from ..errors import InvalidMove
 from ..game import AnyGame
-from ..strategies import AnyBot, in_one_line
+from ..sources import in_one_line
+from ..strategies import AnyBot
 from .outcome import Forfeit
+from .plan import Battle, Plan
 
 # Told the seat whose code is about to run, and None when it has returned.
 OnCall = Callable[[int | None], None]
@@ -30,12 +33,12 @@ class Seat:
     """Values cross as JSON, as they do on the bus, so a bot shares no object with the game."""
 
     def __init__(
-        self, game: AnyGame, number: int, strategy: type[AnyBot], seed: int, on_call: OnCall
+        self, battle: Battle, plan: Plan, number: int, strategy: type[AnyBot], on_call: OnCall
     ) -> None:
         self.number = number
         self._on_call = on_call
-        self._question, self._action, self._event = _decoders(game)
-        self._bot: AnyBot = self._call(self._make, strategy, seed)
+        self._question, self._action, self._event = _decoders(battle.game)
+        self._bot: AnyBot = self._call(self._make, strategy, battle, plan)
         self._listens = getattr(self._bot.on_event, "__func__", None) is not Bot.on_event
 
     def tell(self, event: object) -> None:
@@ -52,9 +55,10 @@ class Seat:
         except (TypeError, ValueError, RecursionError, msgspec.MsgspecError) as error:
             raise InvalidMove(f"{reprlib.repr(answer)} is not a move: {error}") from None
 
-    def _make(self, strategy: type[AnyBot], seed: int) -> AnyBot:
+    def _make(self, strategy: type[AnyBot], battle: Battle, plan: Plan) -> AnyBot:
         bot = strategy()
-        bot.seat, bot.random = self.number, Random(seed)
+        bot.seat, bot.random = self.number, Random(plan.bot_seeds[self.number])
+        bot.options, bot.players = deepcopy(battle.options), battle.players(plan)
         return bot
 
     def _call(self, method: Callable[..., Any], *arguments: object) -> Any:

@@ -6,12 +6,14 @@ from typing import Any
 import click
 
 from ..errors import GamenightError
+from ..games import LOAD_VARIABLE, load_files
 
 COMMANDS = {
     "serve": "gamenight.cli.serve:serve",
     "status": "gamenight.cli.status:status",
     "watch": "gamenight.gateways.terminal.watch:watch",
     "battle": "gamenight.cli.battle:battle",
+    "check": "gamenight.cli.check:check",
     "deck": "gamenight.cli.deck:deck",
     "level": "gamenight.cli.level:level",
     "broker": "gamenight.broker.main:broker",
@@ -21,13 +23,32 @@ COMMANDS = {
     "telnet": "gamenight.gateways.telnet.main:telnet",
 }
 
+WITHOUT_LOAD = {"broker", "check", "deck", "level", "status"}
+
+LOAD = click.Option(
+    ["--load"],
+    envvar=LOAD_VARIABLE,
+    type=click.Path(readable=False),
+    metavar="FILE",
+    multiple=True,
+    is_eager=True,
+    expose_value=False,
+    callback=lambda _context, _option, files: load_files(files),
+    help="Add the game in a Python file.",
+)
+
 
 class Root(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return resolve_name(COMMANDS[cmd_name]) if cmd_name in COMMANDS else None
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = resolve_name(COMMANDS[cmd_name])
+        if cmd_name not in WITHOUT_LOAD and LOAD not in command.params:
+            command.params.append(LOAD)
+        return command
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

@@ -103,7 +103,8 @@ def _specs(game: AnyGame, strategies: str | None) -> list[str]:
         raise Invalid(
             f"{game.title} has no bots; name your own with --strategies file.py:Class,..."
         )
-    return (list(game.bots) * 2)[:2]
+    quick = [name for name in game.bots if name != "mcts"]  # it takes a second a move
+    return ((quick or list(game.bots)) * 2)[:2]
 
 
 def _with_progress(outcomes: Iterable[Outcome], total: int) -> Iterator[Outcome]:

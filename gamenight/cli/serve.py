@@ -16,7 +16,7 @@ from ..bus.keys import public_key
 from ..client.connection import Connection
 from ..errors import Broken, Invalid, Unavailable
 from ..folder import DataFolder
-from ..games import find_game, installed
+from ..games import find_game, installed, loading_variables
 from ..options import defaults_by_game
 from ..process import run, start_logging
 from ..supervisor import CHECK_S, Child, stop_all
@@ -95,8 +95,9 @@ async def _supervise(
     assert task
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: loop.is_closed() or loop.call_soon_threadsafe(task.cancel))
-    # Children take their settings from their arguments alone.
+    # Children take their settings from their arguments alone, but for the games to load.
     environment = {k: v for k, v in os.environ.items() if not k.startswith("GAMENIGHT_")}
+    environment |= loading_variables()
     children: list[Child] = []
     try:
         children.extend(Child(role, common + own, environment) for role, own in plan)

@@ -118,6 +118,7 @@ class _Autoplay:
             assert update.seat is not None
             self._bot = self._strategy()
             self._bot.seat, self._bot.random = update.seat, self._random
+            self._bot.options, self._bot.players = update.table.options, update.table.players
         for event in events:
             self._bot.on_event(event)
         return self._bot.move(update.view, update.moves) if update.moves else None

@@ -1,26 +1,72 @@
-"""The installed games. Those built in register as any other does, by entry point."""
+"""The games at hand: those installed, by entry point, and those in the files of `--load`.
+
+The list of files is kept in the environment, so that every child process has the same games.
+"""
 
 import logging
+import os
+from collections.abc import Iterable
 from difflib import get_close_matches
 from functools import cache
 from importlib.metadata import entry_points
 
-from ..errors import NotFound
+from ..errors import GamenightError, NotFound
 from ..game import AnyGame
+from ..plugins import games_in_file, games_of_entry_point
 
 log = logging.getLogger(__name__)
+
+LOAD_VARIABLE = "GAMENIGHT_LOAD"
+_REPORTED_VARIABLE = "GAMENIGHT_LOAD_REPORTED"  # so that children do not repeat their parent
+
+
+def load_files(files: Iterable[str]) -> None:
+    paths = dict.fromkeys(os.path.abspath(os.path.expanduser(file)) for file in files if file)
+    if paths:
+        os.environ[LOAD_VARIABLE] = os.pathsep.join(paths)
+        installed.cache_clear()
+
+
+def loading_variables() -> dict[str, str]:
+    """What a child needs of this process's environment."""
+    return {key: os.environ.get(key, "") for key in (LOAD_VARIABLE, _REPORTED_VARIABLE)}
+
+
+def loaded() -> list[AnyGame]:
+    """The games in the files of `--load`."""
+    games = []
+    for file in filter(None, os.environ.get(LOAD_VARIABLE, "").split(os.pathsep)):
+        try:
+            games += games_in_file(file)
+        except GamenightError as error:
+            _report(str(error))
+    return games
 
 
 @cache
 def installed() -> dict[str, AnyGame]:
-    games = {}
-    for entry in sorted(entry_points(group="gamenight.games"), key=lambda entry: entry.name):
+    found = []
+    # Ours first: a name is kept by its first taker, and stored tables depend on it.
+    for entry in sorted(
+        entry_points(group="gamenight.games"),
+        key=lambda entry: (not entry.value.startswith(f"{__name__}."), entry.name),
+    ):
         try:
-            game = entry.load()()
-            games[game.name] = game
-        except Exception as error:
-            log.error("the game %s (%s) does not load: %r", entry.name, entry.value, error)
+            found += games_of_entry_point(entry)
+        except GamenightError as error:
+            _report(str(error))
+    games: dict[str, AnyGame] = {}
+    for game in found + loaded():
+        if type(games.setdefault(game.name, game)) is not type(game):
+            _report(f"{type(game).__name__}: another game has the name {game.name}.")
     return games
+
+
+def _report(problem: str) -> None:
+    reported = os.environ.get(_REPORTED_VARIABLE, "")
+    if problem not in reported:
+        os.environ[_REPORTED_VARIABLE] = f"{reported}{problem}\n"
+        log.error("A game is left out. %s", problem)
 
 
 def find_game(name: str) -> AnyGame:

@@ -5,7 +5,7 @@ from typing import Any
 
 from gamenight import events
 from gamenight.client import Update
-from gamenight.games import find_game
+from gamenight.games.stand_in import game_at
 from gamenight.model import Result
 from gamenight.text import Scene, Screen
 
@@ -34,7 +34,7 @@ class Narrator:
     def __init__(self, update: Update, screen: Screen) -> None:
         self.update = update
         self.table = update.table
-        self.game = find_game(update.table.game)
+        self.game = game_at(update.table)
         names = [player.name for player in update.table.players]
         self.me = None if update.seat is None else names[update.seat]
         self.scene = Scene(

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from gamenight.errands import Computation
+from gamenight.games import loaded
 
 
 class Finished(NamedTuple):
@@ -42,7 +43,7 @@ class Computer:
 
     async def _compute(self, computation: Computation, tries: int = 3) -> Any:
         pool = self._pool = self._pool or ProcessPoolExecutor(
-            1, multiprocessing.get_context("spawn"), _end_with_parent
+            1, multiprocessing.get_context("spawn"), _prepare
         )
         try:
             return await asyncio.wrap_future(pool.submit(_run, computation))
@@ -56,6 +57,11 @@ class Computer:
 
 def _run(computation: Computation) -> Any:
     return msgspec.to_builtins(computation.run())
+
+
+def _prepare() -> None:
+    _end_with_parent()
+    loaded()  # a computation from a file cannot be unpickled until the file has run
 
 
 def _end_with_parent() -> None:

@@ -137,9 +137,10 @@ def test_perfect_wins_as_soon_as_it_can():
 
 
 def test_bots_are_listed_weakest_first():
-    assert list(GAME.bots) == ["random", "perfect"]
-    battle = make_battle(GAME, list(GAME.bots), {}, 1, 0)
-    outcomes = [play(battle, list(GAME.bots.values()), battle.plan(n)) for n in range(1, 101)]
+    assert list(GAME.bots) == ["random", "mcts", "perfect"]
+    battle = make_battle(GAME, ["random", "perfect"], {}, 1, 0)
+    bots = [GAME.bots[name] for name in battle.strategies]
+    outcomes = [play(battle, bots, battle.plan(n)) for n in range(1, 101)]
     wins = Counter(outcome.plan.seating[seat] for outcome in outcomes for seat in outcome.winners)
     assert wins[0] == 0
     assert wins[1] > 70

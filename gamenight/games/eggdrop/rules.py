@@ -2,7 +2,7 @@
 
 from difflib import get_close_matches
 
-from gamenight import Content, Context, Game, IllegalMove, Invalid, Result, Shelf
+from gamenight import Content, Context, Dice, Game, IllegalMove, Invalid, Result, Shelf
 from gamenight.words import plain_text
 
 from .built_in import built_in_levels
@@ -56,6 +56,7 @@ class Rules(Game[Options, State, Action, View, Event]):
     table_defaults = {"grace": 0}
     queue_defaults = {}
     content_kind = "level"
+    free_bots = False  # tilting and giving up at random is no race
 
     def setup(self, table: Context[Options]) -> State:
         wanted = table.options.level
@@ -96,6 +97,12 @@ class Rules(Game[Options, State, Action, View, Event]):
             racers = [_racer(state, other) for other in state.runs]
         board = Board(run.rows(), run.moves, run.moves_left, run.score, run.ended)
         return View(state.phase, level=state.level, board=board, racers=racers)
+
+    def disguise(self, state: State, seat: int | None, dice: Dice) -> None:
+        if state.racing and state.phase == "playing":
+            for other in sorted(state.runs.keys() - {seat}):
+                state.runs[other].restart()
+                state.runs[other].play("".join(dice.choice(MOVES) for _ in range(dice.below(4))))
 
     def waiting_on(self, state: State) -> list[int]:
         if state.phase == "playing":

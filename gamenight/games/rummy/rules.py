@@ -1,6 +1,6 @@
 """Rummy 500, as the server sees it."""
 
-from gamenight import Game, Result
+from gamenight import Dice, Game, Result
 
 from .cards import BIT, DECK, cards_of, mask_of, points
 from .moves import make_move
@@ -70,6 +70,17 @@ class Rules(Game[Options, State, Action, View, Event]):
             hand=() if seat is None else cards_of(deal.hands[seat]),
             drawn=deal.drawn if seat == deal.turn else None,
         )
+
+    def disguise(self, state: State, seat: int | None, dice: Dice) -> None:
+        deal = state.deal
+        owed = BIT[deal.debt] if deal.debt else 0  # everyone saw it taken
+        hidden = {n: cards_of(hand & ~owed) for n, hand in enumerate(deal.hands) if n != seat}
+        deal.stock += [card for cards in hidden.values() for card in cards]
+        dice.shuffle(deal.stock)
+        for other, cards in hidden.items():
+            deal.hands[other] = deal.hands[other] & owed | mask_of(deal.stock.pop() for _ in cards)
+        if deal.drawn and seat != deal.turn:
+            deal.drawn = dice.choice(cards_of(deal.hands[deal.turn]) or DECK)
 
     def waiting_on(self, state: State) -> tuple[int, ...]:
         return () if state.result else (state.deal.turn,)

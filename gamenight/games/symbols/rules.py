@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from gamenight import Context, Game, IllegalMove, Result, Tagged
+from gamenight import Context, Dice, Game, IllegalMove, Result, Tagged
 
 
 class Options(Struct, frozen=True):
@@ -120,6 +120,12 @@ class Rules(Game[Options, State, Open, Grid, Event]):
         return Grid(
             size.rows, size.cols, seen, state.owners, state.showing, state.scores, state.turn
         )
+
+    def disguise(self, state: State, seat: int | None, dice: Dice) -> None:
+        closed = [cell for cell in state.symbols if cell not in (*state.owners, *state.showing)]
+        symbols = [state.symbols[cell] for cell in closed]
+        dice.shuffle(symbols)
+        state.symbols.update(zip(closed, symbols, strict=True))
 
     def waiting_on(self, state: State) -> list[int]:
         return [state.turn]

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
-from gamenight import Content, Game, IllegalMove, Result, Shelf
+from gamenight import Content, Dice, Game, IllegalMove, Result, Shelf
 
 from . import actions, phases
 from .dealing import choose_decks, take_stock
-from .decks import built_in_decks, read_deck
+from .decks import Card, built_in_decks, read_deck
 from .matching import taboo_in
 from .messages import (
     TEAMS,
@@ -18,9 +18,11 @@ from .messages import (
     Got,
     Joined,
     Options,
+    Played,
     Skip,
     Team,
     TeamView,
+    TimeUp,
     TurnView,
     View,
 )
@@ -50,6 +52,8 @@ class Rules(Game[Options, State, Action, View, Event]):
     table_defaults = {"rejoin": "name", "grace": 0}
     queue_defaults = {}
     content_kind = "deck"
+    free_bots = False  # the listed moves are only the buttons
+    reveals = (TimeUp,)
 
     def setup(self, table: Table) -> State:
         state = State(table.options)
@@ -96,6 +100,13 @@ class Rules(Game[Options, State, Action, View, Event]):
             cards=state.stock.cards,
             unseen=state.stock.unseen,
         )
+
+    def disguise(self, state: State, seat: int | None, dice: Dice) -> None:
+        turn, word = state.turn, f"decoy{dice.below(10**6)}"
+        if turn.hand and seat not in turn.holders:
+            turn.hand = Card(word, [f"un{word}"])
+        if state.phase != "review":
+            turn.played = [Played(word, card.outcome) for card in turn.played]
 
     def waiting_on(self, state: State) -> list[int]:
         turn, roster = state.turn, state.roster

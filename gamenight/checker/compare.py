@@ -1,0 +1,54 @@
+"""Comparing states, which may be any Python objects, and what is sent, which is JSON."""
+
+from collections import deque
+from collections.abc import Mapping, Set
+from enum import Enum
+from functools import cached_property
+from typing import Any
+
+from msgspec import json
+
+_ATOMS = (int, float, str, bytes, type(None), Enum)
+
+
+def snapshot(value: Any, within: tuple[int, ...] = ()) -> Any:
+    """A copy as plain data, which compares by value even where the original does not."""
+    if isinstance(value, _ATOMS) or callable(value):
+        return value if isinstance(value, _ATOMS) else type(value).__name__
+    if id(value) in within:
+        return "..."
+    within += (id(value),)
+    if isinstance(value, Set):
+        return sorted(repr(snapshot(item, within)) for item in value)
+    if isinstance(value, Mapping):
+        return {repr(snapshot(key, within)): snapshot(item, within) for key, item in value.items()}
+    if isinstance(value, list | tuple | deque):
+        return [snapshot(item, within) for item in value]
+    kind = type(value)
+    names = [name for base in kind.__mro__ for name in vars(base).get("__slots__", ())]
+    names += [*getattr(value, "__struct_fields__", ()), *getattr(value, "__dict__", ())]
+    if not names and kind.__repr__ is not object.__repr__:
+        return repr(value)
+    return {
+        name: snapshot(getattr(value, name, None), within)
+        for name in names
+        if not (name.startswith("__") or isinstance(getattr(kind, name, None), cached_property))
+    }
+
+
+def sent_difference(one: bytes, other: bytes) -> str:
+    found = difference(json.decode(one), json.decode(other), "")
+    return found.lstrip(".") or "the order of some keys differs"
+
+
+def difference(one: Any, other: Any, path: str) -> str:
+    """The first place where two pieces of plain data differ, in words; or nothing."""
+    if one == other:
+        return ""
+    if isinstance(one, dict) and isinstance(other, dict) and one.keys() == other.keys():
+        parts = [(one[key], other[key], f"{path}.{key}") for key in one]
+    elif isinstance(one, list) and isinstance(other, list) and len(one) == len(other):
+        parts = [(one[at], other[at], f"{path}[{at}]") for at in range(len(one))]
+    else:
+        return f"{path} is {one!r:.120} or {other!r:.120}"
+    return next(filter(None, (difference(*part) for part in parts)), "")
