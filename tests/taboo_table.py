@@ -1,16 +1,13 @@
 """A Taboo table driven as the server drives it, with a fake clock and a fake shelf."""
 
-from hashlib import sha256
-
 import msgspec
 import pytest
-from msgspec.structs import replace
 
-from gamenight import IllegalMove, Player, Scene
+from gamenight import IllegalMove, Scene
+from gamenight.checker.driver import Driver, MemoryShelf
 from gamenight.games.taboo import Taboo
 from gamenight.games.taboo.decks import Card
 from gamenight.games.taboo.messages import Options
-from gamenight.match import Match
 
 GAME = Taboo()
 NAMES = ["Ann", "Bob", "Cy", "Di", "Ed", "Flo", *(f"Player {n}" for n in range(6, 20))]
@@ -27,82 +24,32 @@ def over_the_wire(value, kind):
     return copy
 
 
-class FakeShelf:
-    def __init__(self, **decks):
-        self.digests, self.values, self.memory = {}, {}, {}
-        for name, cards in decks.items():
-            self.add(name, cards)
-
-    def add(self, name, cards):
-        digest = sha256(msgspec.json.encode(cards)).hexdigest()
-        self.digests[name], self.values[digest] = digest, cards
-
-    def catalog(self):
-        return self.digests
-
-    def content(self, digest, kind):
-        return self.values[digest]
-
-    def recall(self):
-        return self.memory
-
-    def remember(self, values):
-        self.memory.update(over_the_wire(values, dict))
-
-
-class Table:
+class Table(Driver):
     """Even seats start on team A and odd ones on B. Ann is the host."""
 
     def __init__(self, seats=6, *, shelf=None, seed=0, start=True, **options):
-        self.shelf = shelf or FakeShelf(main=make_cards(200))
-        self.players, self.log = [], []
-        self.match = Match(GAME, Options(**options), seed.to_bytes(16), self.players)
-        self.match.table.host = ANN
-        self._finish(self.match.setup())
+        shelf = shelf or MemoryShelf(main=make_cards(200))
+        super().__init__(GAME, Options(**options), seed.to_bytes(16), shelf)
+        self.open()
         for _ in range(seats):
             self.join()
         if start:
             self.start()
 
-    def _finish(self, events):
-        self.log += events
-        while self.match.errands:
-            number, errand = next(iter(self.match.errands.items()))
-            self.log += self.match.deliver(number, errand.run(self.shelf))
-
-    def start(self):
-        self._finish(self.match.start())
-
     def join(self, name=None):
-        seat = len(self.players)
-        self.players.append(Player(name or NAMES[seat]))
-        self._finish(self.match.seat_changed(seat))
-        return seat
-
-    def _change(self, seats, **changes):
-        for seat in seats:
-            self.players[seat] = replace(self.players[seat], **changes)
-            self._finish(self.match.seat_changed(seat))
+        return self.sit(name or NAMES[len(self.players)])
 
     def drop(self, *seats):
-        self._change(seats, online=False)
+        for seat in seats:
+            self.change(seat, online=False)
 
     def come_back(self, *seats):
-        self._change(seats, online=True)
+        for seat in seats:
+            self.change(seat, online=True)
 
     def leave(self, *seats):
-        self._change(seats, online=False, left=True)
-
-    def wait(self, seconds):
-        clock = self.match.table
-        until = clock.now + seconds
-        while (due := self.match.deadline()) is not None and due <= until:
-            clock.now = max(clock.now, due)
-            self._finish(self.match.expire())
-        clock.now = until
-
-    def act(self, seat, action):
-        self._finish(self.match.act(seat, over_the_wire(action, GAME.action_type)))
+        for seat in seats:
+            self.change(seat, online=False, left=True)
 
     def type(self, seat, line):
         self.act(seat, GAME.text.parse(line, self.view(seat), self.scene(seat)))

@@ -85,9 +85,8 @@ class Players:
         return self._as_received(self._odd(plain))
 
     def _odd(self, value: Any) -> Any:
-        return self._random.choice(
-            [value, self._random.choice(ODD_VALUES.get(type(value), [value]))]
-        )
+        odd = self._random.choice(ODD_VALUES.get(type(value), [value]))
+        return self._random.choice([value, odd])
 
     def _as_received(self, action: Any) -> Any:
         """None for what the server would turn away before the rules saw it."""

@@ -11,6 +11,8 @@ from ..games import LOAD_VARIABLE, load_files
 COMMANDS = {
     "serve": "gamenight.cli.serve:serve",
     "status": "gamenight.cli.status:status",
+    "play": "gamenight.gateways.terminal.play:play",
+    "bot": "gamenight.cli.bot:bot",
     "watch": "gamenight.gateways.terminal.watch:watch",
     "battle": "gamenight.cli.battle:battle",
     "check": "gamenight.cli.check:check",

@@ -2,8 +2,6 @@
 
 import asyncio
 import multiprocessing
-import os
-import threading
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from typing import Any, NamedTuple
@@ -12,6 +10,7 @@ import msgspec
 
 from gamenight.errands import Computation
 from gamenight.games import loaded
+from gamenight.process import end_with_parent
 
 
 class Finished(NamedTuple):
@@ -55,20 +54,10 @@ class Computer:
             return await self._compute(computation, tries - 1)
 
 
-def _run(computation: Computation) -> Any:
-    return msgspec.to_builtins(computation.run())
-
-
 def _prepare() -> None:
-    _end_with_parent()
+    end_with_parent()
     loaded()  # a computation from a file cannot be unpickled until the file has run
 
 
-def _end_with_parent() -> None:
-    def wait() -> None:
-        parent = multiprocessing.parent_process()
-        assert parent
-        parent.join()
-        os._exit(0)
-
-    threading.Thread(target=wait, daemon=True).start()
+def _run(computation: Computation) -> Any:
+    return msgspec.to_builtins(computation.run())

@@ -4,9 +4,10 @@ from random import Random
 
 import msgspec
 import pytest
-from taboo_table import GAME, FakeShelf, Table, make_cards, over_the_wire
+from taboo_table import GAME, Table, make_cards, over_the_wire
 
 from gamenight import IllegalMove, InvalidMove
+from gamenight.checker.driver import MemoryShelf
 from gamenight.games.taboo.messages import TimeUp
 
 LINES = ["", "start", "skip", "buzz", "ok", "1", "hmm", "/move Cy", "/move Bob", "/score a +1"]
@@ -67,7 +68,7 @@ def check(table, since, shown):
 
 def play(seed, checked=True):
     random, shown = Random(seed), {}
-    shelf = FakeShelf(main=make_cards(300))
+    shelf = MemoryShelf(main=make_cards(300))
     mode = ["voice", "typed"][seed % 2]
     table = Table(random.randint(4, 6), shelf=shelf, seed=seed, rounds=2, mode=mode)
     for _ in range(2000):
