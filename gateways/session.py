@@ -223,7 +223,7 @@ class Session:
             place._mute()
             place._abandon()
             self.place = None
-            self._enqueue(find_game(table.game), asyncio.Event())
+            self._enqueue(game_at(table), asyncio.Event())
 
     def _on_close(self, why: GamenightError | None) -> None:
         self.step_away()

@@ -1,14 +1,17 @@
 """What is to be played. Game n follows from the battle and n alone, whoever plays it and when."""
 
+import pickle
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from hashlib import sha256
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from ..errors import Invalid
 from ..game import AnyGame
+from ..games import loaded
 from ..model import Player
 from ..options import option_types, resolve_options
 
@@ -31,6 +34,9 @@ class Battle(Struct, frozen=True):
     seed: int
     move_limit_s: float  # 0: none
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickle, (pickle.dumps(astuple(self)),)
+
     def labels(self) -> list[str]:
         """A distinct name for each strategy: `greedy`, and for its second entry `greedy#2`."""
         seen: Counter[str] = Counter()
@@ -51,6 +57,11 @@ class Battle(Struct, frozen=True):
         seats = len(self.strategies)
         bot_seeds = [int.from_bytes(seed_for(seat)[:8]) for seat in range(seats)]
         return Plan(number, _seating(seats, number - 1), seed_for("table"), bot_seeds)
+
+
+def _unpickle(fields: bytes) -> Battle:
+    loaded()  # in a new process, a game from a file does not exist until the file has run
+    return Battle(*pickle.loads(fields))
 
 
 def make_battle(

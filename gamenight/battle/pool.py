@@ -2,7 +2,6 @@
 
 import multiprocessing
 import os
-import pickle
 import time
 from collections import deque
 from collections.abc import Generator, Iterator
@@ -107,8 +106,7 @@ class _Worker:
         self._probe, probe = _processes.Pipe()
         self._pulse = _processes.RawValue(c_int64)
         self._last_pulse = 0
-        battle = pickle.dumps(self._battle)
-        process = _processes.Process(target=work, args=(battle, games, probe, self._pulse))
+        process = _processes.Process(target=work, args=(self._battle, games, probe, self._pulse))
         with games, probe, _fixed_hashes():
             process.start()
         self._process = process

@@ -1,7 +1,6 @@
 """The process in which strategies run, so that one that hangs or crashes can be done away with."""
 
 import os
-import pickle
 import signal
 import sys
 import threading
@@ -11,7 +10,6 @@ from itertools import count
 from multiprocessing.connection import Connection
 
 from ..errors import Broken, GamenightError
-from ..games import loaded
 from ..strategies import load_strategy
 from . import seat
 from .plan import Battle
@@ -27,14 +25,12 @@ def running_seat(pulse: int) -> int | None:
     return low - 1 if low else None
 
 
-def work(pickled: bytes, games: Connection, probe: Connection, pulse: c_int64) -> None:
+def work(battle: Battle, games: Connection, probe: Connection, pulse: c_int64) -> None:
     """Take lists of game numbers, and send an outcome for each game; or one error, and stop."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears Ctrl-C, and ends its workers
     os.dup2(2, 1)  # standard output is for the report alone
     sys.stdout = sys.stderr
     threading.Thread(target=_answer_probes, args=(probe,), daemon=True).start()
-    loaded()  # a game from a file cannot be unpickled until the file has run
-    battle: Battle = pickle.loads(pickled)
     beats = count(1)
 
     def on_call(seat: int | None) -> None:

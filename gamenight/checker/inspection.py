@@ -20,8 +20,8 @@ from .fault import Fault, Kind
 from .secrets import audiences, called
 from .steps import Step
 
-# At the start all is chance, so few twins look alike to a seat.
-TWINS_AT_START = 40
+# At the start all is chance, so few twins look alike, even to a spectator.
+TWINS_AT_START = 200
 
 
 @contextmanager
@@ -68,7 +68,7 @@ class Inspection:
         is_listed = step.verb == "move" and self._is_offered(step)
         before = snapshot(match.state) if step.verb == "move" and not is_listed else None
         due = match.deadline() if step.verb == "expire" else None
-        twins = self._twins(looks * (TWINS_AT_START if step.verb == "start" else 1))
+        twins = self._twins(looks, TWINS_AT_START if looks and step.verb == "start" else 0)
         try:
             step.take(table)
         except (IllegalMove, InvalidMove) as refusal:
@@ -105,14 +105,14 @@ class Inspection:
         _sent(step.action, self.game.action_type, f"seat {step.seat}'s move")
         return True
 
-    def _twins(self, each: int) -> list[tuple[int | None, Driver]]:
+    def _twins(self, each: int, more_spectators: int = 0) -> list[tuple[int | None, Driver]]:
         if not has_secrets(type(self.game)):
             return []
         seed = b"%s/%d/" % (self._seed, len(self.steps))
         return [
             (seat, secrets.twin_for(self.table, seat, seed + b"%d" % number))
             for seat in audiences(self.table)
-            for number in range(each)
+            for number in range(each + (more_spectators if seat is None else 0))
         ]
 
     def _check_replay(self, step: Step, since: int, whole_state: bool) -> None:

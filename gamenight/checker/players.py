@@ -66,16 +66,20 @@ class Players:
     def _typed(self, seat: int) -> Any:
         """Words are taken from anyone's screen, so that a guess is sometimes right."""
         text, match, random = self._game.text, self._table.match, self._random
-        other = random.choice(self._present())
-        with blaming("cannot be drawn", f"the text for seat {other}"):
-            shown = re.findall(r"\w+", text.draw(match.view(other), self._inspection.scene(other)))
-        sources = [words for words in (shown, shown, text.words, ODD_LINES) if words]
+        own = self._words_shown(seat)
+        unseen = [w for w in self._words_shown(random.choice(self._present())) if w not in own]
+        sources = [words for words in (own, unseen, unseen, text.words, ODD_LINES) if words]
         count = random.choice([1, 1, 2])
         line = " ".join(random.choice(random.choice(sources)) for _ in range(count)).strip()
         with blaming("crash", f"parse, given {line!r},"), suppress(GamenightError):
             view, scene = match.view(seat), self._inspection.scene(seat)
             text.takes_any_text(view, scene)
             return self._as_received(text.parse(line, view, scene))
+
+    def _words_shown(self, seat: int) -> list[str]:
+        view, scene = self._table.match.view(seat), self._inspection.scene(seat)
+        with blaming("cannot be drawn", f"the text for seat {seat}"):
+            return re.findall(r"\w+", self._game.text.draw(view, scene))
 
     def _altered(self, action: Any) -> Any:
         plain = msgspec.to_builtins(action)

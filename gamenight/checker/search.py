@@ -156,7 +156,7 @@ def _shorten(
         while at + size <= len(steps) and work < SHORTENING_WORK:
             inspection = fresh()
             found = _fault_in(inspection, steps[:at] + steps[at + size :])
-            work += len(inspection.steps) + 20
+            work += len(inspection.steps) + 80  # for the close look at the end
             if found and found.kind == fault.kind:
                 fault, steps = found, inspection.steps
             else:

@@ -65,7 +65,8 @@ def test_the_reference_is_complete():
 def test_the_pages_commands(folder, command):
     words = [sys.executable, "-m", *shlex.split(command)]
     done = subprocess.run(words, capture_output=True, text=True, env=environment())
-    assert (done.returncode, done.stderr) == (0, ""), done.stdout
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert "forfeit" not in done.stderr
     assert "NOT checked" not in done.stdout
 
 

@@ -163,7 +163,9 @@ def test_free_text_moves_are_played_and_a_guess_is_sometimes_right():
             super().apply(state, seat, action, table)
             assert not (isinstance(action, Guess) and state.scores != scores), "guessed"
 
-    assert "guessed" in fault_of(Fragile, options={"mode": "typed", "seats": 4}).detail
+    fault = fault_of(Fragile, options={"mode": "typed", "seats": 4})
+    assert "guessed" in fault.detail
+    assert "Guess(" in fault.steps[-1]
 
 
 def test_unchecked_secrets_are_said_to_be_so():
