@@ -27,7 +27,7 @@ def snapshot(value: Any, within: tuple[int, ...] = ()) -> Any:
     kind = type(value)
     names = [name for base in kind.__mro__ for name in vars(base).get("__slots__", ())]
     names += [*getattr(value, "__struct_fields__", ()), *getattr(value, "__dict__", ())]
-    if not names and kind.__repr__ is not object.__repr__:
+    if not names and not repr(value).startswith("<"):
         return repr(value)
     return {
         name: snapshot(getattr(value, name, None), within)

@@ -194,4 +194,5 @@ def test_refusals(line, why):
 
 def test_a_game_without_bots_is_refused(monkeypatch):
     monkeypatch.setattr("gamenight.cli.battle.find_game", lambda name: toys.Mute())
+    monkeypatch.setattr(toys.Mute, "bots", {})
     assert "Taps has no bots" in battle("taps").stderr

@@ -66,7 +66,7 @@ def test_a_file_imports_its_neighbours_and_hides_no_module():
 @pytest.mark.parametrize(
     ("spec", "error", "why"),
     [
-        ("best", NotFound, "no strategy 'best'; it has random, perfect"),
+        ("best", NotFound, "no strategy 'best'; it has random, mcts, perfect"),
         ("", NotFound, "no strategy ''"),
         ("mine.py", Invalid, "written file.py:Class"),
         ("mine.py:", Invalid, "written file.py:Class"),

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from harness import Server, environment
+from harness import Server, environment, gamenight
 
 from gamenight import Context, Game, Shelf, Text, connect
 
@@ -114,3 +114,23 @@ async def test_a_files_deadline_lookup_and_computation(folder):
                 assert update.table.result is None
                 if update.view["cells"][4] == "O":
                     break
+
+
+async def test_clients_with_and_without_the_game(folder):
+    with Server(folder / "data", "--load=lowball.py") as server:
+        battle = ["battle", "lowball", "--games=2", "--load=lowball.py", "--bus", server.bus]
+        assert gamenight(*battle).returncode == 0
+
+        ann = await server.telnet("Ann")
+        code = (await ann.ask("create lowball seats=3", r"table (\w{8})"))[1]
+        async with (
+            server.command("bot", "lowball", "--load=lowball.py", "--join", code) as bot,
+            server.command("play", "--name=Bob") as bob,
+        ):
+            await bob.ask(f"join {code}", r"not installed here[\s\S]*Your turn")
+            await bob.ask("rules", "seconds=30")
+            bob.send("2")
+            await ann.expect("Your turn")
+            ann.send("2")
+            await bob.expect("a bid of|no bid stood alone")
+            assert await bot.process.wait() == 0
