@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 from gamenight import wire
 from gamenight.client import Client, Feed, Seat, Update
-from gamenight.codes import new_id
+from gamenight.codes import new_id, new_token, read_code
 from gamenight.errors import Conflict, GamenightError, NotFound
 from gamenight.game import AnyGame
 from gamenight.games import find_game
@@ -35,7 +35,7 @@ class Listener(Protocol):
 
 
 class Session:
-    def __init__(self, client: Client, listener: Listener) -> None:
+    def __init__(self, client: Client, listener: Listener, requeues: bool = True) -> None:
         self.client = client
         self.name = ""
         self.place: Feed | None = None
@@ -43,6 +43,7 @@ class Session:
         self.on_seat_change: Callable[[Seat], None] = lambda _: None
         self._bus = client._bus
         self._listener = listener
+        self._requeues = requeues  # when a stranger walks out
         self._id = new_id()
         self._moving: asyncio.Task[None] | None = None  # on the way to a table
         self._told: lobby.Person | None = None
@@ -63,40 +64,58 @@ class Session:
         self.name = name
         self._tell_lobby()
 
-    # Going somewhere
+    # Going somewhere. A caller that may have to repeat itself chooses the new seat's token.
 
-    async def play(self, game_name: str) -> None:
+    async def play(self, game_name: str, token: str | None = None) -> None:
         """Returns once there is a table or a place in the queue."""
         game = find_game(game_name)
         await self._make_way()
         answered = asyncio.Event()
-        self._enqueue(game, answered)
+        self._enqueue(game, answered, token)
         with suppress(TimeoutError):
             async with asyncio.timeout(2):
                 await answered.wait()
 
     async def play_bots(
-        self, game_name: str, strategies: Sequence[str], options: Mapping[str, Any]
+        self,
+        game_name: str,
+        strategies: Sequence[str],
+        options: Mapping[str, Any],
+        listed: bool = True,
+        token: str | None = None,
+        id: str | None = None,
     ) -> None:
         game = find_game(game_name)
         if unknown := [strategy for strategy in strategies if strategy not in game.bots]:
             known = f"try {', '.join(game.bots)}" if game.bots else "it has none"
             raise NotFound(f"{game.title} has no bot called {unknown[0]:.20}: {known}.")
-        await self.create(game.name, {"seats": 1 + len(strategies), **options})
-        for strategy in strategies:
-            await self.do(commands.AddBot(strategy))
+        await self.create(game.name, {"seats": 1 + len(strategies), **options}, listed, token, id)
+        await self.seat_bots(strategies)
 
-    async def create(self, game: str, options: Mapping[str, Any], listed: bool = True) -> None:
-        await self._go(self.client.create(game, self.name, options, listed=listed))
+    async def seat_bots(self, strategies: Sequence[str]) -> None:
+        """A new table's first bots. Asking again seats only those that are missing."""
+        for number, strategy in enumerate(strategies):
+            await self.do(commands.AddBot(strategy), f"first-bot-{number}")
 
-    async def join(self, code: str) -> None:
-        await self._go(self.client.join(code, self.name))
+    async def create(
+        self,
+        game: str,
+        options: Mapping[str, Any],
+        listed: bool = True,
+        token: str | None = None,
+        id: str | None = None,
+    ) -> None:
+        token, id = token or new_token(), id or new_id()
+        await self._go(self.client._create(game, self.name, options, listed, token, id))
+
+    async def join(self, code: str, token: str | None = None) -> None:
+        await self._go(self.client._join(read_code(code), self.name, token or new_token()))
 
     async def rejoin(self, token: str, after: int | None = None) -> None:
         await self._go(self.client.rejoin(token, after))
 
-    async def watch(self, code: str) -> None:
-        await self._go(self.client.watch(code))
+    async def watch(self, code: str, after: int | None = None) -> None:
+        await self._go(self.client.watch(code, after))
 
     async def leave(self) -> None:
         """Go back to the lobby, giving up a seat or a place in the queue."""
@@ -126,10 +145,15 @@ class Session:
 
     # Being there
 
-    async def do(self, command: commands.AnyCommand) -> None:
+    async def do(self, command: commands.AnyCommand, id: str | None = None) -> None:
         if self.seat is None:
             raise Conflict("You are not seated at a table.")
-        await self.seat._do(command)
+        await self.seat._do(command, id)
+
+    async def settle(self) -> None:
+        """If a rematch has been agreed, wait to be at its table."""
+        if self._moving and self.place:
+            await asyncio.wait([self._moving])
 
     async def say(self, text: str) -> None:
         if self.seat:
@@ -160,7 +184,7 @@ class Session:
             await self.leave()
         self._enter(place)
 
-    def _enqueue(self, game: AnyGame, answered: asyncio.Event) -> None:
+    def _enqueue(self, game: AnyGame, answered: asyncio.Event, token: str | None = None) -> None:
         def on_wait(placed: lobby.Placed) -> None:
             if not answered.is_set():
                 answered.set()
@@ -168,7 +192,7 @@ class Session:
 
         self.queued_for = game
         self._tell_lobby()
-        moving = self._move_on(self.client._queue(game.name, self.name, on_wait))
+        moving = self._move_on(self.client._queue(game.name, self.name, on_wait, token))
         moving.add_done_callback(lambda _: answered.set())
 
     def _move_on(self, arrival: Coroutine[Any, Any, Feed]) -> asyncio.Task[None]:
@@ -215,7 +239,7 @@ class Session:
         elif table.next and isinstance(place, Seat) and not _has_left(update):
             place._mute()
             self._move_on(place._go_on())
-        elif isinstance(place, Seat) and _is_left_waiting(update):
+        elif self._requeues and isinstance(place, Seat) and _is_left_waiting(update):
             place._mute()
             place._abandon()
             self.place = None
