@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from gamenight.errands import Computation
+from gamenight.games import loaded
 from gamenight.process import end_with_parent
 
 
@@ -41,7 +42,7 @@ class Computer:
 
     async def _compute(self, computation: Computation, tries: int = 3) -> Any:
         pool = self._pool = self._pool or ProcessPoolExecutor(
-            1, multiprocessing.get_context("spawn"), end_with_parent
+            1, multiprocessing.get_context("spawn"), _prepare
         )
         try:
             return await asyncio.wrap_future(pool.submit(_run, computation))
@@ -51,6 +52,11 @@ class Computer:
             if tries == 1:
                 raise
             return await self._compute(computation, tries - 1)
+
+
+def _prepare() -> None:
+    end_with_parent()
+    loaded()  # a computation from a file cannot be unpickled until the file has run
 
 
 def _run(computation: Computation) -> Any:

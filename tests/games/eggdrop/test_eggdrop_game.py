@@ -7,6 +7,7 @@ import pytest
 from wcwidth import wcswidth
 
 from gamenight import IllegalMove, Invalid, InvalidMove, Lookup, Player, Scene
+from gamenight.checker.driver import MemoryShelf
 from gamenight.games import find_game
 from gamenight.games.eggdrop import Done, Eggdrop, Hint, Pick, Restart, Tilt, Undo
 from gamenight.games.eggdrop.level import Level
@@ -33,28 +34,14 @@ def over_the_wire(value, kind):
     return msgspec.json.decode(data, type=kind)
 
 
-class FakeShelf:
-    def __init__(self, **levels):
-        self.levels = {name: content.value for name, content in GAME.built_in_content().items()}
-        self.levels |= levels
-        self.memory = {}
-
-    def catalog(self):
-        return {name: f"digest of {name}" for name in self.levels}
-
-    def content(self, digest, kind):
-        return over_the_wire(self.levels[digest.removeprefix("digest of ")], kind)
-
-    def recall(self):
-        return self.memory
-
-    def remember(self, values):
-        self.memory |= over_the_wire(values, dict)
+def new_shelf(**levels):
+    built_in = {name: content.value for name, content in GAME.built_in_content().items()}
+    return MemoryShelf(**built_in | levels)
 
 
 class Table:
     def __init__(self, level="hot-pan", seats=1, shelf=None):
-        self.shelf = shelf or FakeShelf()
+        self.shelf = shelf or new_shelf()
         self.players = [Player(name) for name in NAMES[:seats]]
         self.match = Match(GAME, Options(level), b"seed", self.players)
         self.match.table.host = 0
@@ -106,7 +93,7 @@ def test_it_is_installed():
 
 
 def test_only_a_higher_score_takes_the_record():
-    shelf = FakeShelf()
+    shelf = new_shelf()
     tables = [Table(shelf=shelf) for _ in range(4)]
     for table, moves, score, is_new in zip(
         tables, ["lbr", "br", "br", "llbr"], [12, 13, 13, 11], [1, 1, 0, 0], strict=True
@@ -146,9 +133,9 @@ def test_an_absent_or_idle_host_does_not_block_a_race():
 
 def test_options_name_a_level_of_the_catalog():
     for level in ("", "3", "HOT-PAN"):
-        GAME.check_options(Options(level), FakeShelf())
+        GAME.check_options(Options(level), new_shelf())
     with pytest.raises(Invalid, match="Did you mean hot-pan"):
-        GAME.check_options(Options("hotpan"), FakeShelf())
+        GAME.check_options(Options("hotpan"), new_shelf())
 
 
 def test_the_last_move_can_be_undone_for_a_while():
@@ -308,7 +295,7 @@ def test_emoji_columns_line_up():
 
 @pytest.mark.parametrize("side", [50, 200])
 def test_a_large_level_stays_small_on_the_wire_and_fits_the_screen(side):
-    table = Table("vast", shelf=FakeShelf(vast=Level(("0" + "." * (side - 1),) * side, None)))
+    table = Table("vast", shelf=new_shelf(vast=Level(("0" + "." * (side - 1),) * side, None)))
     table.act(Tilt("rl" * 50))
     scene = table.scene(unicode=True)
     assert len(TEXT.frames(table.heard[0][-1], scene)) <= MAX_FRAMES
