@@ -11,6 +11,7 @@ from gamenight.codes import new_id, new_token, read_code
 from gamenight.errors import Conflict, GamenightError, NotFound
 from gamenight.game import AnyGame
 from gamenight.games import find_game
+from gamenight.games.stand_in import game_at
 from gamenight.wire import commands, lobby
 from gamenight.wire.base import Done, Message
 from gamenight.words import clean_chat, clean_name
@@ -37,6 +38,7 @@ class Session:
     def __init__(self, client: Client, listener: Listener, requeues: bool = True) -> None:
         self.client = client
         self.name = ""
+        self.club: tuple[str, str] | None = None  # its name and code
         self.place: Feed | None = None
         self.queued_for: AnyGame | None = None
         self.on_seat_change: Callable[[Seat], None] = lambda _: None
@@ -62,6 +64,15 @@ class Session:
             self._bus.renewals[self._renew] = None
         self.name = name
         self._tell_lobby()
+
+    async def enter_club(self, code: str) -> None:
+        """From now on queues, new tables and records are the club's; for "", no club's."""
+        client, club = self.client.in_club(code), None
+        if code:
+            found = await self._bus.ask(wire.LOBBY, lobby.GetClub(client._club), lobby.Club)
+            club = found.name, client._club
+        await self._make_way()
+        self.client, self.club = client, club
 
     # Going somewhere. A caller that may have to repeat itself chooses the new seat's token.
 
@@ -164,7 +175,8 @@ class Session:
         return (await self._bus.ask(wire.LOBBY, lobby.GetPeople(), lobby.People)).people
 
     async def catalog(self, game: str) -> dict[str, str]:
-        return (await self._bus.ask(wire.LOBBY, lobby.GetCatalog(game), lobby.Catalog)).summaries
+        request = lobby.GetCatalog(game, self.client._club)
+        return (await self._bus.ask(wire.LOBBY, request, lobby.Catalog)).summaries
 
     async def _make_way(self) -> None:
         if self.is_in_a_game:
@@ -242,7 +254,7 @@ class Session:
             place._mute()
             place._abandon()
             self.place = None
-            self._enqueue(find_game(table.game), asyncio.Event())
+            self._enqueue(game_at(table), asyncio.Event())
 
     def _on_close(self, why: GamenightError | None) -> None:
         self.step_away()
@@ -279,5 +291,5 @@ def _is_left_waiting(update: Update) -> bool:
     table = update.table
     if not (table.queued and table.result) or _has_left(update):
         return False
-    too_few = sum(not player.left for player in table.players) < find_game(table.game).min_seats
+    too_few = sum(not player.left for player in table.players) < game_at(table).min_seats
     return too_few and (table.result.forfeit or update.seat in table.rematch)

@@ -16,7 +16,7 @@ from ..bus.keys import public_key
 from ..client.connection import Connection
 from ..errors import Broken, Invalid, Unavailable
 from ..folder import DataFolder
-from ..games import find_game, installed
+from ..games import find_game, installed, loading_variables
 from ..options import defaults_by_game
 from ..process import run, start_logging
 from ..supervisor import CHECK_S, Child, stop_all
@@ -32,6 +32,7 @@ from .content import Upload
 @flags.web
 @flags.bus_port(DEFAULT_PORT)
 @flags.data
+@flags.store
 @flags.option("--engines", type=click.IntRange(1, 64), default=2, help="How many game engines.")
 @flags.settings
 @flags.game
@@ -46,6 +47,7 @@ def serve(
     origins: Sequence[str],
     bus_port: int,
     folder: DataFolder,
+    store: str | None,
     engines: int,
     settings: dict[str, str],
     game: str | None,
@@ -89,7 +91,7 @@ def serve(
         ]
         common = [f"--data={folder.path.absolute()}", f"--bus-port={address.port}"]
         greeting = _greeting(host, telnet_port, http_port, public_url, folder, address)
-        run(_supervise(plan, common, address, keys.service, uploads, greeting))
+        run(_supervise(plan, common, address, keys.service, uploads, greeting, store))
 
 
 async def _supervise(
@@ -99,13 +101,17 @@ async def _supervise(
     secret: bytes,
     uploads: Sequence[Upload],
     greeting: str,
+    store: str | None,
 ) -> None:
     loop, task = asyncio.get_running_loop(), asyncio.current_task()
     assert task
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: loop.is_closed() or loop.call_soon_threadsafe(task.cancel))
-    # Children take their settings from their arguments alone.
+    # Children take their settings from their arguments alone, but for the games to load.
     environment = {k: v for k, v in os.environ.items() if not k.startswith("GAMENIGHT_")}
+    if store:  # not as an argument, which anyone can read: it may hold a password
+        environment["GAMENIGHT_STORE"] = store
+    environment |= loading_variables()
     children: list[Child] = []
     try:
         children.extend(Child(role, common + own, environment) for role, own in plan)
