@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PEERS ?= .venv/peers
 
 .PHONY: serve test lint
 
@@ -18,4 +19,17 @@ lint: .venv/installed
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[dev]'
+	touch $@
+
+.PHONY: bench
+bench: .venv/installed $(PEERS)/installed
+	NODE_PATH=$(abspath $(PEERS))/node_modules PYTHONPATH=$(abspath $(PEERS))/python \
+		$(BIN)/python -m benchmarks $(ARGS)
+
+$(PEERS)/installed: benchmarks/peers/package.json benchmarks/peers/requirements.txt | .venv/installed
+	mkdir -p $(PEERS)
+	cp benchmarks/peers/package.json $(PEERS)
+	npm install --prefix $(PEERS) --no-package-lock --no-audit --no-fund --loglevel=error
+	$(BIN)/pip install --quiet --disable-pip-version-check --upgrade --target $(PEERS)/python \
+		-r benchmarks/peers/requirements.txt
 	touch $@

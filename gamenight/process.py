@@ -26,7 +26,7 @@ def run(main: Coroutine[Any, Any, T]) -> T:
 def run_service(role: str, main: Callable[[], Coroutine[Any, Any, None]]) -> None:
     """Run until a signal, or until the `serve` that started this process is gone."""
     start_logging(role)
-    _allow_many_files()
+    allow_many_files()
 
     async def until_stopped() -> None:
         loop = asyncio.get_running_loop()
@@ -74,7 +74,7 @@ def _new_loop() -> asyncio.AbstractEventLoop:
     return uvloop.new_event_loop()
 
 
-def _allow_many_files() -> None:
+def allow_many_files() -> None:
     if sys.platform != "win32":
         import resource
 

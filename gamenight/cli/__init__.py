@@ -14,6 +14,7 @@ COMMANDS = {
     "bot": "gamenight.cli.bot:bot",
     "watch": "gamenight.gateways.terminal.watch:watch",
     "battle": "gamenight.cli.battle:battle",
+    "load": "gamenight.cli.load:load",
     "deck": "gamenight.cli.deck:deck",
     "level": "gamenight.cli.level:level",
     "broker": "gamenight.broker.main:broker",

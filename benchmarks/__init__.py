@@ -1,0 +1,1 @@
+"""gamenight beside its peers. See docs/performance.md."""

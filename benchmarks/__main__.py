@@ -1,0 +1,91 @@
+"""`make bench`."""
+
+import os
+import platform
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
+from pathlib import Path
+
+import click
+
+from gamenight.errors import GamenightError
+from gamenight.process import allow_many_files
+
+from . import curve, history, playouts, serving
+from .bench import SETUPS, Bench
+from .report import Line, markdown
+from .servers import HERE, output_of
+
+ROWS: dict[str, Callable[[Bench], Iterable[Line]]] = {
+    "idle": serving.idle,
+    "battle": playouts.battle,
+    "store": history.store,
+    "lone": serving.lone,
+    "watched": serving.watched,
+    "moves": serving.moves,
+    "cycle": serving.cycle,
+    "curve": curve.curve,
+    "seated": serving.seated,
+}
+# Not the system's temporary folder, which may be in memory, where an fsync costs nothing.
+SCRATCH = HERE.parent / "build"
+
+
+@click.command()
+@click.argument("rows", nargs=-1, type=click.Choice(list(ROWS)))
+@click.option("--repeats", type=click.IntRange(1, 25), default=3, show_default=True)
+@click.option(
+    "--seconds",
+    type=click.FloatRange(0.1, 60),
+    default=1.5,
+    show_default=True,
+    help="The window of one trial.",
+)
+@click.option(
+    "--on",
+    "setups",
+    type=click.Choice(list(SETUPS)),
+    multiple=True,
+    help="Measure only this setup of ours; it may be repeated.",
+)
+def main(rows: tuple[str, ...], repeats: int, seconds: float, setups: tuple[str, ...]) -> None:
+    """Measure the rows that are named, or all, and print the results as Markdown."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the servers are stopped
+    allow_many_files()
+    SCRATCH.mkdir(exist_ok=True)
+    node = output_of(["node", "--version"]).strip()
+    print(
+        f"{len(os.sched_getaffinity(0))} cores of {_processor()}, Python"
+        f" {platform.python_version()}, Node {node}; medians of {repeats}, windows of {seconds:g} s.\n"
+    )
+    lines: list[Line] = []
+    failed = []
+    with tempfile.TemporaryDirectory(dir=SCRATCH) as folder, ExitStack() as cleanup:
+        cleanup.callback(lambda: print(markdown(lines), end=""))  # also after Ctrl-C
+        bench = Bench(Path(folder), repeats, seconds, list(setups), cleanup)
+        for row in rows or ROWS:
+            began_at = time.monotonic()
+            print(row, end=" ", file=sys.stderr, flush=True)
+            try:
+                lines += ROWS[row](bench)
+            except (subprocess.SubprocessError, GamenightError) as error:
+                failed.append(row)
+                print(error, file=sys.stderr)
+            print(f" {time.monotonic() - began_at:.0f} s", file=sys.stderr)
+    if failed:
+        raise click.ClickException(f"Not measured: {', '.join(failed)}.")
+
+
+def _processor() -> str:
+    for line in Path("/proc/cpuinfo").read_text().splitlines():
+        if line.startswith("model name"):
+            return line.partition(":")[2].strip()
+    return platform.machine()
+
+
+main(prog_name="make bench ARGS=")

@@ -1,0 +1,60 @@
+// One client's connection. An error, or a close that we did not ask for, ends the run.
+const { once } = require('events');
+const WebSocket = require('ws');
+
+// take(test) drops messages until one passes, and resolves to [message, time of arrival].
+class Inbox {
+  queue = [];
+  waiter = null;
+
+  put(message) {
+    this.queue.push([message, performance.now()]);
+    this.deliver();
+  }
+
+  take(test) {
+    return new Promise((resolve) => {
+      this.waiter = { test, resolve };
+      this.deliver();
+    });
+  }
+
+  deliver() {
+    while (this.waiter && this.queue.length) {
+      const entry = this.queue.shift();
+      if (!this.waiter.test(entry[0])) continue;
+      this.waiter.resolve(entry);
+      this.waiter = null;
+    }
+  }
+}
+
+async function connect(url) {
+  const socket = new WebSocket(url, { perMessageDeflate: false }), inbox = new Inbox();
+  const dropped = (code) => { throw new Error(`the server closed a connection (${code})`); };
+  socket.on('close', dropped).on('message', (data) => {
+    const message = JSON.parse(data);
+    if (message.type === 'error') throw new Error(`the server said ${data}`);
+    inbox.put(message);
+  });
+  await once(socket, 'open');
+  return {
+    inbox,
+    send: (message) => socket.send(JSON.stringify(message)),
+    close() {
+      socket.off('close', dropped).close();
+      return once(socket, 'close');
+    },
+  };
+}
+
+// Fifty at a time, so that no listen queue overflows.
+async function inBatches(items, work) {
+  const results = [];
+  for (let i = 0; i < items.length; i += 50) {
+    results.push(...await Promise.all(items.slice(i, i + 50).map(work)));
+  }
+  return results;
+}
+
+module.exports = { Inbox, connect, inBatches };

@@ -1,0 +1,83 @@
+"""The row that compares a store of many finished games with one of next to none."""
+
+import asyncio
+import os
+import signal
+import sqlite3
+import statistics
+import time
+from collections.abc import Iterator
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+from gamenight import connect
+from gamenight.codes import derive_code
+from gamenight.folder import DataFolder
+from gamenight.process import run
+
+from .bench import Bench
+from .report import Line
+from .servers import Figures, Gamenight
+
+GAMES = 100_000
+OPEN_TABLES = 20  # enough that the engine that is killed has some
+MEASURES = {"start_ms": "start-up", "list_ms": "listing", "failover_ms": "failover"}
+
+
+def store(bench: Bench) -> Iterator[Line]:
+    empty, full = bench.new_folder(), bench.new_folder()
+    for data in (empty, full):
+        with Gamenight(data) as server:
+            server.drive("ws", "cycle")
+    _multiply(DataFolder(full).store)
+    found = bench.medians({data: partial(_trial, data) for data in (empty, full)})
+    for name, what in MEASURES.items():
+        measure, setup = f"{GAMES:,} finished games: {what}", "default engines"
+        yield Line(measure, setup, "ms", found[full][name], "empty", found[empty][name], 1.5)
+
+
+def _multiply(path: Path) -> None:
+    """Copies the rows of the store's one game under new codes, whatever tables the schema has."""
+    codes = sorted({derive_code(b"%d" % number) for number in range(GAMES)})
+    with closing(sqlite3.connect(path)) as db, db:
+        db.execute("PRAGMA cache_size = -500000")
+        db.execute("CREATE TEMP TABLE copies (code TEXT)")
+        db.executemany("INSERT INTO copies VALUES (?)", [(code,) for code in codes])
+        for (table,) in db.execute("SELECT name FROM sqlite_master WHERE type='table'").fetchall():
+            columns = [row[1] for row in db.execute(f"PRAGMA table_info({table})")]
+            if "code" in columns:
+                unique = {"code": "copies.code", "token_hash": "randomblob(length(token_hash))"}
+                values = ", ".join(unique.get(column, column) for column in columns)
+                db.execute(f"CREATE TEMP TABLE model_{table} AS SELECT * FROM {table}")
+                db.execute(
+                    f"INSERT INTO {table} SELECT {values} FROM copies CROSS JOIN model_{table}"
+                )
+        if db.execute("SELECT count(*) FROM results").fetchone()[0] < GAMES:
+            raise SystemExit("The game that was to be copied did not finish.")
+
+
+def _trial(data: Path) -> Figures:
+    with Gamenight(data) as server:
+        return {"start_ms": 1000 * server.start_s} | run(_list_and_fail_over(server))
+
+
+async def _list_and_fail_over(server: Gamenight) -> Figures:
+    async with connect(data=server.data) as client:
+        hosts = [await client.create("tictactoe", "Ann") for _ in range(OPEN_TABLES)]
+        for host in hosts:
+            await client.join(host.code, "Bob")
+
+        times = []
+        for _ in range(101):
+            began_at = time.perf_counter()
+            await client.tables()
+            times.append(time.perf_counter() - began_at)
+
+        began_at = time.perf_counter()
+        os.kill(server.processes["engine"], signal.SIGKILL)
+        await asyncio.gather(*(host.act({"type": "mark", "cell": 0}) for host in hosts))
+        failover_s = time.perf_counter() - began_at
+
+        await asyncio.gather(*(host.leave() for host in hosts))
+    return {"list_ms": 1000 * statistics.median(times), "failover_ms": 1000 * failover_s}

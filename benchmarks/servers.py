@@ -1,0 +1,99 @@
+"""The servers that are measured, on free loopback ports, and the driver that loads them."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+from typing import Self
+
+HERE = Path(__file__).parent
+GAMENIGHT = [sys.executable, "-m", "gamenight"]
+PATIENCE_S = 120
+
+Figures = dict[str, float]
+
+
+class Server:
+    port: int
+    bus_port = 0
+    processes: dict[str, int]  # pids, by name
+
+    def __init__(self, command: list[str], **variables: str) -> None:
+        """Returns when the server has said that it is ready."""
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith("GAMENIGHT_")}
+        began_at = time.perf_counter()
+        self.process = subprocess.Popen(
+            command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+            env=inherited | variables,
+        )
+        assert self.process.stdout
+        self.greeting = ""
+        watchdog = threading.Timer(PATIENCE_S, self.process.kill)
+        watchdog.start()
+        try:
+            for line in self.process.stdout:
+                self.greeting += line
+                if line.startswith("ready"):
+                    self.start_s = time.perf_counter() - began_at
+                    return
+            raise SystemExit(f"{' '.join(command)} did not start.\n{self.greeting}")
+        except BaseException:
+            self.__exit__()
+            raise
+        finally:
+            watchdog.cancel()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self.process:
+            self.process.terminate()
+
+    def drive(self, protocol: str, workload: str, seconds: float = 0, **counts: int) -> Figures:
+        """With no `seconds`, a workload is done once."""
+        order = {"protocol": protocol, "workload": workload, "seconds": seconds, "matches": 1}
+        where = {"port": self.port, "busPort": self.bus_port, "processes": self.processes}
+        command = ["node", str(HERE / "driver/main.js"), json.dumps(order | counts | where)]
+        figures: Figures = json.loads(output_of(command, PATIENCE_S + seconds))
+        return figures
+
+    def _number(self, pattern: str) -> int:
+        return int(re.findall(pattern, self.greeting)[0])
+
+
+class Colyseus(Server):
+    def __init__(self) -> None:
+        super().__init__(["node", str(HERE / "peers/colyseus.js")], NODE_ENV="production")
+        self.port = self._number(r"ready on (\d+)")
+        self.processes = {"node": self.process.pid}
+
+
+class Gamenight(Server):
+    def __init__(self, data: Path, *options: str) -> None:
+        ports = [f"--{name}-port=0" for name in ("telnet", "http", "bus")]
+        command = [*GAMENIGHT, "serve", f"--data={data}", *ports, *options]
+        super().__init__(command, GAMENIGHT_NO_RATE_LIMITS="1")
+        self.data = data
+        self.port = self._number(r"web: +http://\S+:(\d+)")
+        self.bus_port = self._number(r"gamenight://\S+:(\d+)/")
+        pid = self.process.pid
+        self.processes = {"serve": pid}
+        for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split():
+            words = Path(f"/proc/{child}/cmdline").read_text().split("\0")
+            role = words[words.index("gamenight") + 1]
+            twins = sum(name.startswith(role) for name in self.processes)
+            self.processes[f"{role} {twins + 1}" if twins else role] = int(child)
+
+
+def output_of(command: list[str], patience_s: float = PATIENCE_S) -> str:
+    return subprocess.run(
+        command, stdout=subprocess.PIPE, text=True, timeout=patience_s, check=True
+    ).stdout
