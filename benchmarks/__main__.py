@@ -51,23 +51,25 @@ SCRATCH = HERE.parent / "build"
     "setups",
     type=click.Choice(list(SETUPS)),
     multiple=True,
-    help="Measure only this setup of ours; it may be repeated.",
+    help="A setup of ours; it may be repeated.  [default: ws, if rows are named]",
 )
 def main(rows: tuple[str, ...], repeats: int, seconds: float, setups: tuple[str, ...]) -> None:
     """Measure the rows that are named, or all, and print the results as Markdown."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the servers are stopped
     allow_many_files()
     SCRATCH.mkdir(exist_ok=True)
+    cores = len(os.sched_getaffinity(0))
     node = output_of(["node", "--version"]).strip()
     print(
-        f"{len(os.sched_getaffinity(0))} cores of {_processor()}, Python"
-        f" {platform.python_version()}, Node {node}; medians of {repeats}, windows of {seconds:g} s.\n"
+        f"{cores} cores of {_processor()}, Python {platform.python_version()},"
+        f" Node {node}; medians of {repeats}, windows of {seconds:g} s.\n"
     )
     lines: list[Line] = []
     failed = []
+    chosen = list(setups) or (["ws"] if rows else [])
     with tempfile.TemporaryDirectory(dir=SCRATCH) as folder, ExitStack() as cleanup:
         cleanup.callback(lambda: print(markdown(lines), end=""))  # also after Ctrl-C
-        bench = Bench(Path(folder), repeats, seconds, list(setups), cleanup)
+        bench = Bench(Path(folder), repeats, seconds, chosen, cleanup)
         for row in rows or ROWS:
             began_at = time.monotonic()
             print(row, end=" ", file=sys.stderr, flush=True)

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import select
 import signal
 import sqlite3
 import statistics
@@ -74,10 +75,18 @@ async def _list_and_fail_over(server: Gamenight) -> Figures:
             await client.tables()
             times.append(time.perf_counter() - began_at)
 
+        _kill(server.processes["engine"])
         began_at = time.perf_counter()
-        os.kill(server.processes["engine"], signal.SIGKILL)
         await asyncio.gather(*(host.act({"type": "mark", "cell": 0}) for host in hosts))
         failover_s = time.perf_counter() - began_at
 
         await asyncio.gather(*(host.leave() for host in hosts))
     return {"list_ms": 1000 * statistics.median(times), "failover_ms": 1000 * failover_s}
+
+
+def _kill(pid: int) -> None:
+    """Waits for its end: a move sent to a dying engine would time the retry, not the store."""
+    process = os.pidfd_open(pid)
+    signal.pidfd_send_signal(process, signal.SIGKILL)
+    select.select([process], [], [], 10)
+    os.close(process)
