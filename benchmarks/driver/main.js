@@ -80,7 +80,8 @@ const workloads = {
     await seatAll(tables);
     await sleep(SETTLE_MS);
     const kib = (residentKib(processes) - before) / (2 * matches);
-    await games.playAll(tables);
+    // Of the peer only the memory is wanted, and its client is slow.
+    await games.playAll(protocol === 'colyseus' ? tables.slice(0, 50) : tables);
     return { kib, ...games.report() };
   },
 

@@ -4,7 +4,7 @@ import random
 import sys
 import time
 
-import pyspiel
+import pyspiel  # type: ignore[import-not-found]
 
 game = pyspiel.load_game("gin_rummy")
 random.seed(1)
