@@ -1,0 +1,65 @@
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from gamenight import Game, Player
+from gamenight.battle.plan import make_battle
+from gamenight.battle.play import play
+from gamenight.games import installed
+from gamenight.games.tictactoe import TicTacToe
+from gamenight.match import Match
+from gamenight.plugins import games_in_file
+
+[FOUR] = games_in_file(str(Path(__file__).parents[2] / "examples/connect_four.py"))
+
+
+@pytest.fixture(autouse=True)
+def no_time_limit(monkeypatch):
+    monkeypatch.setattr("gamenight.mcts.GIVE_UP_S", 1e9)
+
+
+def test_which_games_get_which_bots():
+    free = {name: {"random", "mcts"} & {*game.bots} for name, game in installed().items()}
+    assert free == {
+        "tictactoe": {"random", "mcts"},
+        "symbols": {"random"},
+        "rummy": {"random"},
+        "taboo": set(),
+        "eggdrop": set(),
+    }
+
+
+def test_a_subclass_does_not_inherit_bots_that_no_longer_suit_it():
+    assert list(type("Secret", (TicTacToe,), {"disguise": print}).bots) == ["random", "perfect"]
+    assert list(type("Unlisted", (TicTacToe,), {"moves": Game.moves}).bots) == ["perfect"]
+
+
+@pytest.mark.parametrize(("columns", "best"), [("121212", 1), ("17273", 4)], ids=["win", "block"])
+def test_mcts_finds_the_move_and_leaves_the_view_alone(monkeypatch, columns, best):
+    monkeypatch.setattr("gamenight.mcts.WORK", 20_000)
+    players = [Player("Ann"), Player("Bob")]
+    match = Match(FOUR, FOUR.options_type(), b"", players)
+    match.start()
+    for turn, column in enumerate(columns):
+        match.act(turn % 2, FOUR.action_type(int(column)))
+    bot, before = FOUR.bots["mcts"](), repr(match.state)
+    bot.seat, bot.random, bot.options, bot.players = len(columns) % 2, Random(0), {}, players
+    assert bot.move(match.view(bot.seat), match.moves(bot.seat)).column == best
+    assert repr(match.state) == before
+
+
+def winners(game, names, games):
+    battle = make_battle(game, names, {}, 1, 0)
+    bots = [game.bots[name] for name in names]
+    outcomes = [play(battle, bots, battle.plan(n + 1)) for n in range(games)]
+    return [names[each.plan.seating[seat]] for each in outcomes for seat in each.winners]
+
+
+def test_mcts_holds_perfect_play_to_a_draw():
+    assert winners(TicTacToe(), ["mcts", "perfect"], 6) == []
+
+
+def test_mcts_beats_random(monkeypatch):
+    monkeypatch.setattr("gamenight.mcts.WORK", 4000)
+    assert winners(FOUR, ["random", "mcts"], 6) == ["mcts"] * 6
