@@ -27,7 +27,7 @@ COMMANDS = {
     "web": "gamenight.gateways.web.main:web",
 }
 
-WITHOUT_LOAD = {"broker", "check", "deck", "level", "status"}
+WITHOUT_LOAD = {"broker", "check", "deck", "level", "load", "status"}
 
 LOAD = click.Option(
     ["--load"],
