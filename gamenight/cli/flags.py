@@ -34,6 +34,7 @@ bus = option("--bus", metavar="URL", help="The bus of a server, as `gamenight se
 host = option("--host", default=LOOPBACK, help="Where to listen for players; 0.0.0.0 is anywhere.")
 telnet_port = option("--telnet-port", type=click.IntRange(0, 65535), default=10670)
 game = option("--game", metavar="NAME", help="Take newcomers straight into this game.")
+club = option("--club", metavar="CODE", default="", help="Act within this club.")
 ascii_ = option("--ascii", "plain", is_flag=True, help="Draw in plain ASCII, without colour.")
 bot_pace = option(
     "--bot-pace",
@@ -48,6 +49,20 @@ settings = option(
     multiple=True,
     callback=lambda _context, _option, words: parse_settings(words),
     help="An option for new tables. GAME.KEY=VALUE sets it for one game.",
+)
+
+
+def _store_url(_context: object, _option: object, url: str | None) -> str | None:
+    if url and not url.startswith(("postgresql://", "postgres://")):
+        raise Invalid("--store takes a postgresql:// URL. Without it, the store is in --data.")
+    return url
+
+
+store = option(
+    "--store",
+    metavar="URL",
+    callback=_store_url,
+    help="Keep games in PostgreSQL.  [default: a SQLite file in the data folder]",
 )
 
 

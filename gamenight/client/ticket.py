@@ -23,10 +23,11 @@ class Ticket:
         name: str,
         on_wait: Callable[[Placed], None],
         token: str | None = None,
+        club: str = "",
     ) -> None:
         self.token = token or new_token()
         self._bus = bus
-        self._enqueue = Enqueue(new_id(), self.token, name, game)
+        self._enqueue = Enqueue(new_id(), self.token, name, game, club)
         self._on_wait = on_wait
         self._request: Request | None = None
         self._code: asyncio.Future[str] = asyncio.get_running_loop().create_future()
