@@ -15,6 +15,7 @@ COMMANDS = {
     "bot": "gamenight.cli.bot:bot",
     "watch": "gamenight.gateways.terminal.watch:watch",
     "battle": "gamenight.cli.battle:battle",
+    "load": "gamenight.cli.load:load",
     "history": "gamenight.gateways.terminal.records:history",
     "replay": "gamenight.gateways.terminal.records:replay",
     "standings": "gamenight.gateways.terminal.records:standings",
@@ -32,7 +33,7 @@ COMMANDS = {
     "web": "gamenight.gateways.web.main:web",
 }
 
-WITHOUT_LOAD = {"broker", "check", "deck", "level", "status"}
+WITHOUT_LOAD = {"broker", "check", "deck", "level", "load", "status"}
 
 LOAD = click.Option(
     ["--load"],
