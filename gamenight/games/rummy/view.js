@@ -14,7 +14,7 @@ export const icon = "🃏";
 export const controls =
   "Tap the stock to draw, or the deepest card that you want from the pile and then Take. " +
   "Choose cards in your hand, then Meld, Discard, or tap a meld to lay them off on it. " +
-  "A gold edge marks what you can use now.";
+  "A gold bar marks what you can use now.";
 
 export default function ({ h, act, redraw }) {
   const chosen = new Set(); // in the hand
