@@ -18,6 +18,7 @@ from .sockets import Sockets
 @click.command()
 @flags.data
 @flags.bus_port(DEFAULT_PORT)
+@flags.logging
 def broker(folder: DataFolder, bus_port: int) -> None:
     """Run the message broker alone."""
 

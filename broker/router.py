@@ -7,12 +7,22 @@ import secrets
 from collections import defaultdict
 from dataclasses import dataclass
 
-from gamenight import wire
+from gamenight import meters, wire
 from gamenight.bus.rendezvous import owner_of
 from gamenight.codes import is_code
 from gamenight.errors import Forbidden, GamenightError, Invalid, TooMuch, Unavailable
 from gamenight.wire.base import Message
-from gamenight.wire.broker import Bye, GetProcesses, Gone, Hello, Process, Processes, Welcome
+from gamenight.wire.broker import (
+    Bye,
+    GetMeters,
+    GetProcesses,
+    Gone,
+    Hello,
+    Meters,
+    Process,
+    Processes,
+    Welcome,
+)
 
 from .topics import Topics
 
@@ -44,6 +54,7 @@ class Router:
         self._peers: dict[bytes, Peer] = {}
         self._by_address: dict[str, Peer] = {}
         self._by_role: dict[str, list[str]] = {role: [] for role in ROUTED_TO}  # oldest first
+        self._service_joins = 0
         self._run = secrets.token_hex(3)
         self._numbers = itertools.count(1)
         self._epoch = self._unique()
@@ -127,12 +138,18 @@ class Router:
                 self.drop(connection.routing_id)
             case GetProcesses():
                 self._tell(connection, Processes(self._processes()), ref)
+            case GetMeters() if connection.is_service:
+                self._tell(connection, self._meters(), ref)
             case _:
                 raise Invalid("That is not a message for the broker.")
 
     def _greet(self, connection: Connection, hello: Hello) -> None:
         known = self._peers.get(connection.routing_id)
+        if hello.meters and not connection.is_service:
+            raise Forbidden("Only the server's own key may report meters.")
         if known and known.hello.session == hello.session:
+            if hello.role == known.hello.role:
+                known.hello = hello  # for its meters
             return
         if hello.protocol != wire.VERSION:
             raise Invalid(f"This server speaks protocol {wire.VERSION}, not {hello.protocol}.")
@@ -146,6 +163,7 @@ class Router:
         kind = wire.SERVICE if connection.is_service else wire.CLIENT
         peer = Peer(connection, kind + self._unique(), hello)
         self._peers[connection.routing_id] = self._by_address[peer.address] = peer
+        self._service_joins += hello.role != "client"
         if hello.role in ROUTED_TO:
             self._by_role[hello.role].append(peer.address)
             self._new_epoch()
@@ -165,6 +183,13 @@ class Router:
         hellos = [peer.hello for peer in self._peers.values() if peer.hello.role != "client"]
         own = Process(wire.BROKER, os.getpid(), platform.node())
         return [own, *(Process(hello.role, hello.pid, hello.host) for hello in hellos)]
+
+    def _meters(self) -> Meters:
+        hellos = [peer.hello for peer in self._peers.values() if peer.hello.role != "client"]
+        clients = sum(not peer.connection.is_service for peer in self._peers.values())
+        own = meters.read() | {"connections": clients, "service_joins": self._service_joins}
+        readings = [own, *(hello.meters for hello in hellos)]
+        return Meters(list(zip(self._processes(), readings, strict=True)))
 
     def _tell(self, connection: Connection, message: Message, ref: int = 0) -> None:
         self.outbox[connection.routing_id].append((wire.BROKER, ref, wire.encode(message)))

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import logging
 import os
 import signal
 import sys
@@ -10,6 +9,8 @@ import threading
 import time
 from collections.abc import Callable, Coroutine
 from typing import Any, TypeVar
+
+from .logs import log_loop_error, start_logging
 
 T = TypeVar("T")
 
@@ -30,6 +31,7 @@ def run_service(role: str, main: Callable[[], Coroutine[Any, Any, None]]) -> Non
 
     async def until_stopped() -> None:
         loop = asyncio.get_running_loop()
+        loop.set_exception_handler(log_loop_error)
         task = asyncio.create_task(main())
 
         def stop(*_: object) -> None:
@@ -59,11 +61,6 @@ def end_with_parent() -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to act on
     threading.Thread(target=wait, daemon=True).start()
-
-
-def start_logging(role: str) -> None:
-    logging.basicConfig(format=f"%(asctime)s {role}[%(process)d] %(message)s", datefmt="%X")
-    logging.getLogger("gamenight").setLevel(logging.INFO)
 
 
 def _new_loop() -> asyncio.AbstractEventLoop:

@@ -8,6 +8,7 @@ import threading
 import time
 from collections.abc import Mapping, Sequence
 
+from . import logs
 from .process import STOP_WITHIN_S, SUPERVISED
 
 log = logging.getLogger(__name__)
@@ -25,7 +26,7 @@ class Child:
     def __init__(self, role: str, arguments: Sequence[str], environment: Mapping[str, str]) -> None:
         self.role = role
         self._command = [sys.executable, "-P", "-m", "gamenight", role, *arguments]
-        self._environment = {**environment, SUPERVISED: "1"}
+        self._environment = {**environment, **logs.chosen, SUPERVISED: "1"}
         self._delay_s = self._started_at = self._patience_s = 0.0
         self._restart_at: float | None = None
         self._start()

@@ -7,7 +7,7 @@ from collections import deque
 from contextlib import closing
 from typing import NamedTuple
 
-from gamenight import wire
+from gamenight import meters, wire
 from gamenight.bus.address import BusAddress
 from gamenight.bus.keys import Keys
 from gamenight.bus.link import Link
@@ -66,6 +66,7 @@ class Worker(ABC):
                 self.inbox.append(Letter(peer, ref, message, table))
                 self.wake()
 
+        meters.gauges["backlog"] = lambda: len(self.inbox)
         loop = asyncio.get_running_loop()
         link = Link(
             address, receive, lambda news: receive(wire.BROKER, 0, news), role, keys.service

@@ -7,8 +7,9 @@ import time
 from collections.abc import Callable
 
 import zmq
+from msgspec.structs import replace
 
-from .. import wire
+from .. import meters, wire
 from ..errors import GamenightError, Invalid, error_for
 from ..wire.base import Error, Message
 from ..wire.broker import BEAT_S, Bye, Hello, Welcome
@@ -86,7 +87,9 @@ class Link:
 
     def _say_hello(self) -> None:
         about = () if self._role == "client" else (self._role, os.getpid(), platform.node())
-        self.send(wire.BROKER, Hello(wire.VERSION, self._session, *about))
+        readings = meters.read() if about else {}
+        hello = Hello(wire.VERSION, self._session, *about)
+        self.send(wire.BROKER, replace(hello, meters=readings))
 
     def _check_connection(self) -> None:
         if not self._port.events & POLLOUT:

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 import click
 
+from .. import logs
 from ..bus.address import LOOPBACK, BusAddress
 from ..bus.keys import public_key
 from ..errors import Conflict, GamenightError, Invalid, Unavailable
@@ -103,9 +104,25 @@ def _origin(url: str) -> str:
     return origin.removesuffix(":443" if origin.startswith("https:") else ":80")
 
 
+def logging(command: F) -> F:
+    def choice(flag: str, values: list[str], help: str) -> Callable[[F], F]:
+        return option(
+            flag,
+            type=click.Choice(values),
+            default=values[0],
+            expose_value=False,
+            callback=lambda _context, option, value: logs.chosen.update({option.envvar: value}),
+            help=help,
+        )
+
+    form = choice("--log-format", ["text", "json"], "How each line of the log is written.")
+    level = choice("--log-level", ["warning", "info"], "With info, tables' openings and ends too.")
+    return form(level(command))
+
+
 def service(command: F) -> F:
     """The options with which a service finds its keys and its broker."""
-    return data(bus(bus_port()(command)))
+    return data(bus(bus_port()(logging(command))))
 
 
 async def find_broker(folder: DataFolder, url: str | None, port: int | None) -> BusAddress:

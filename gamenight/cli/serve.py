@@ -17,8 +17,9 @@ from ..client.connection import Connection
 from ..errors import Broken, Invalid, Unavailable
 from ..folder import DataFolder
 from ..games import find_game, installed, loading_variables
+from ..logs import start_logging
 from ..options import defaults_by_game
-from ..process import run, start_logging
+from ..process import run
 from ..supervisor import CHECK_S, Child, stop_all
 from ..wire.broker import GetProcesses, Processes
 from . import flags
@@ -37,6 +38,7 @@ from .content import Upload
 @flags.settings
 @flags.game
 @flags.bot_pace
+@flags.logging
 @flags.option("--deck", "decks", type=Path, multiple=True, help="A deck for new tables to use.")
 @flags.option("--level", "levels", type=Path, multiple=True, help="A level to add.")
 def serve(

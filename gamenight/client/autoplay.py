@@ -145,6 +145,7 @@ async def _in_thread(work: Callable[[], T], limit_s: float | None) -> T:
             result = work()
         except BaseException as error:
             result = Forfeit("raised", f"raised {type(error).__name__}", traceback.format_exc())
+            result.__cause__ = error
         with suppress(RuntimeError):  # the loop has closed
             loop.call_soon_threadsafe(
                 lambda: None if outcome.done() else outcome.set_result(result)

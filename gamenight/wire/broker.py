@@ -15,6 +15,7 @@ class Hello(Message, frozen=True):
     role: Line = "client"
     pid: int = 0
     host: Line = ""
+    meters: dict[str, float] = {}  # a service's readings
 
 
 class Welcome(Message, frozen=True):
@@ -59,4 +60,12 @@ class Processes(Message, frozen=True):
     processes: list[Process]
 
 
-Messages = Hello | Welcome | Bye | Gone | Beat | GetProcesses | Processes
+class GetMeters(Message, frozen=True):
+    """For services only."""
+
+
+class Meters(Message, frozen=True):
+    readings: list[tuple[Process, dict[str, float]]]
+
+
+Messages = Hello | Welcome | Bye | Gone | Beat | GetProcesses | Processes | GetMeters | Meters

@@ -4,6 +4,7 @@ import asyncio
 
 import click
 
+from gamenight import meters
 from gamenight.cli import flags
 from gamenight.client import Client
 from gamenight.client.connection import Connection
@@ -36,6 +37,7 @@ def telnet(
         address = await flags.find_broker(folder, bus, bus_port)
         connection = Connection(address, "telnet", folder.keys().service)
         client, everyone = Client(connection), set[TelnetConnection]()
+        meters.gauges["connections"] = lambda: len(everyone)
         server = await asyncio.get_running_loop().create_server(
             lambda: TelnetConnection(client, first_game, everyone), sock=listener, backlog=1024
         )

@@ -8,7 +8,7 @@ from gamenight.errors import Unavailable
 from gamenight.wire.broker import GetProcesses, Processes
 from gamenight.wire.lobby import Counts, GetCounts
 
-from . import api, compat, guards, openapi, pages, websocket
+from . import api, compat, guards, metrics, openapi, pages, websocket
 from .site import SITE, Site
 from .uploads import MAX_UPLOAD_BYTES
 
@@ -22,6 +22,7 @@ def make_app(site: Site, keys: Keys) -> web.Application:
     compat.mount(app, keys, pages.index)
     app.router.add_get("/ws", websocket.serve)
     app.router.add_get("/healthz", _health)
+    app.router.add_get("/metrics", metrics.serve)
     app.router.add_get("/api/openapi.json", _openapi)
     app.add_routes(pages.routes)
     api.mount(app)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import click
 from aiohttp.web import AppRunner, SockSite
 
+from gamenight import meters
 from gamenight.cli import flags
 from gamenight.client import Client
 from gamenight.client.connection import Connection
@@ -48,6 +49,8 @@ def web(
         app = make_app(site, folder.keys())
         runner = AppRunner(app, access_log=None, handler_cancellation=True, shutdown_timeout=0.05)
         await runner.setup()
+        server = runner.server
+        meters.gauges["connections"] = lambda: len(server.connections) if server else 0
         try:
             await SockSite(runner, listener, backlog=1024).start()
             await asyncio.Future()

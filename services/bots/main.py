@@ -6,6 +6,7 @@ from contextlib import closing
 
 import click
 
+from gamenight import meters
 from gamenight.bus.keys import Keys
 from gamenight.cli import flags
 from gamenight.client import Seat
@@ -27,6 +28,7 @@ class HouseBots:
         self._keys = keys
         self._pace = pace
         self._playing: dict[Summon, asyncio.Task[None]] = {}
+        meters.gauges["bot_seats"] = lambda: len(self._playing)
 
     def hear(self, summon: Message) -> None:
         if isinstance(summon, Summon) and summon not in self._playing:
@@ -43,7 +45,8 @@ class HouseBots:
                 strategy = find_game(table.game).bots[table.players[number].bot or ""]
                 await autoplay(seat, strategy, pace=self._pace)
         except Forfeit as forfeit:
-            log.error("table %s: a bot forfeits: it %s\n%s", summon.code, forfeit, forfeit.details)
+            cause = forfeit.__cause__
+            log.error("table %s: a bot forfeits: it %s", summon.code, forfeit, exc_info=cause)
         except GamenightError as error:
             log.debug("table %s: %s", summon.code, error)
 

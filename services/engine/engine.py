@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 
-from gamenight import wire
+from gamenight import meters, wire
 from gamenight.bus.keys import Keys
 from gamenight.bus.rendezvous import owner_of
 from gamenight.errands import Computation
@@ -22,7 +22,7 @@ from gamenight.words import clean_name
 from ..store import Store, StoreError
 from ..store.records import Answer, Charter
 from ..worker import Letter, Worker
-from . import desk
+from . import desk, logbook
 from .computer import Computer, Finished
 from .keeper import Keeper, Kept
 from .replay import replay
@@ -59,6 +59,8 @@ class Engine(Worker):
         self._poll_at = 0.0
         self._adopting: deque[str] = deque()
         self._unloadable: set[str] = set()
+        meters.counts.update(dict.fromkeys(logbook.COUNTS, 0.0))
+        meters.gauges["tables_in_memory"] = lambda: len(self.tables)
 
     def next_due(self) -> float:
         if self._adopting:
@@ -171,7 +173,9 @@ class Engine(Worker):
             with self._rules_of(kept):
                 step()
         except GamenightError as error:
-            log.warning("table %s: %s", kept.live.code, error)
+            # Words from the rules may name a card.
+            said = error if isinstance(error, Broken | Unavailable) else type(error).__name__
+            log.warning("table %s: %s", kept.live.code, said)
 
     def _poll(self, mail: list[wire.Item]) -> None:
         now = self._clock()
@@ -206,15 +210,21 @@ class Engine(Worker):
         touched, self._touched = self._touched, {}
         excuse = Unavailable("The table is moving to another engine.")
         has_news = any(kept.has_news for kept in touched)
+        began_at = time.perf_counter()
         try:
             async with self._store.database.writing() if has_news else nullcontext():
                 saved = {kept for kept in touched if self._keeper.save(kept)}
         except StoreError as error:
             log.error("%s", error)
             saved, excuse = set(), error
+            meters.counts["commit_failures"] += 1
+        if has_news and saved:
+            meters.counts["commits"] += 1
+            meters.counts["commit_seconds"] += time.perf_counter() - began_at
         for kept in touched:
             if kept in saved:
                 mail += kept.live.committed()
+                logbook.note(kept.live)
                 self._schedule(kept)
             else:
                 mail += self._drop(kept, excuse)

@@ -167,7 +167,7 @@ def _replay(charter: Charter, journal: list[Entry]) -> Table:
         for entry in journal:
             table.apply(entry)
     except Exception as error:
-        log.exception("table %s cannot be set up", charter.code)
+        log.exception("table %s: it cannot be set up", charter.code)
         raise Broken(f"The rules of {game.title} failed at table {charter.code}.") from error
     return table
 

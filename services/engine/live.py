@@ -7,6 +7,7 @@ from gamenight import wire
 from gamenight.errors import Displaced, GamenightError, NotFound
 from gamenight.model import TableInfo
 from gamenight.wire.base import Message
+from gamenight.wire.commands import Move
 from gamenight.wire.table import Released, Summon
 
 from ..store.records import Entry, Input, Offline, Tick
@@ -47,6 +48,8 @@ class LiveTable:
         self.info: TableInfo = table.info()  # as its audiences were last told
         self.unsaved: list[Entry] = []
         self.mail: list[wire.Item] = []  # not to be sent before `unsaved` is on disk
+        self.uncounted_moves = 0
+        self.noted_status = self.info.status if table.head else None  # in the logbook
         self._let_go: list[Holder] = []  # since the last commit
         self._clock = clock
         self._offset = now - clock()
@@ -63,6 +66,7 @@ class LiveTable:
         except GamenightError as error:  # it must not pass for a refusal: the state has changed
             raise RuntimeError("a view raised an error") from error
         self.unsaved.append(entry)
+        self.uncounted_moves += isinstance(input, Move)
 
     def post(self, address: str, message: Message, ref: int = 0) -> None:
         self.mail.append((address, ref, wire.encode(message)))

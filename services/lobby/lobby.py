@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from contextlib import nullcontext
 
-from gamenight import wire
+from gamenight import meters, wire
 from gamenight.bus.keys import Keys
 from gamenight.errands import Content
 from gamenight.errors import Broken, Forbidden, GamenightError, Invalid, TooMuch
@@ -54,6 +54,7 @@ class Lobby(Worker):
         self._must_reload = False
         self._reload_queues()
         self._people: defaultdict[str, dict[str, lobby.Person]] = defaultdict(dict)  # by peer
+        meters.gauges["queued_players"] = lambda: len(self._matchmaker.queues.waiters)
 
     def next_due(self) -> float:
         return float("inf") if self._must_reload else self._matchmaker.queues.next_due()

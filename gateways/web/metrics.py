@@ -1,0 +1,70 @@
+"""`/metrics`: the readings of all the server's processes, for Prometheus."""
+
+from collections.abc import Iterator
+from ipaddress import ip_address
+
+from aiohttp import web
+from prometheus_client import CollectorRegistry
+from prometheus_client.core import CounterMetricFamily as Counter
+from prometheus_client.core import GaugeMetricFamily as Gauge
+from prometheus_client.core import Metric
+from prometheus_client.exposition import choose_encoder
+from prometheus_client.registry import Collector
+
+from gamenight import wire
+from gamenight.errors import Forbidden
+from gamenight.wire.broker import GetMeters, Meters
+
+from .site import SITE
+
+PATIENCE_S = 2.0
+PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Real-IP")
+
+METRICS: dict[str, tuple[type[Counter | Gauge], str]] = {
+    "start_time_seconds": (Gauge, "When the process started, in Unix time."),
+    "cpu_seconds": (Counter, "CPU time that the process has used."),
+    "moves": (Counter, "Moves committed."),
+    "commits": (Counter, "Transactions that an engine has committed."),
+    "commit_seconds": (Counter, "Time taken by those, with the wait for the store."),
+    "commit_failures": (Counter, "Passes of an engine that the store failed."),
+    "tables_opened": (Counter, "Tables opened."),
+    "tables_ended": (Counter, "Tables ended."),
+    "tables_in_memory": (Gauge, "Tables in an engine's memory."),
+    "backlog": (Gauge, "Messages that wait for an engine or the lobby."),
+    "queued_players": (Gauge, "Players who wait for an opponent."),
+    "bot_seats": (Gauge, "Seats that house bots are playing."),
+    "connections": (Gauge, "Open connections to a gateway; for the broker, outside clients."),
+    "service_joins": (Counter, "Times that a service has joined the bus, or joined it again."),
+}
+
+
+async def serve(request: web.Request) -> web.Response:
+    if not is_from_inside(request):
+        raise Forbidden("Metrics are for this machine and its private network, without a proxy.")
+    meters = await request.app[SITE].client._bus.ask(wire.BROKER, GetMeters(), Meters, PATIENCE_S)
+    registry = CollectorRegistry()
+    registry.register(_Readings(meters))
+    encode, content_type = choose_encoder(request.headers.get("Accept", ""))
+    return web.Response(body=encode(registry), headers={"Content-Type": content_type})
+
+
+def is_from_inside(request: web.Request) -> bool:
+    """What a proxy passes on comes from a private address, whoever sent it."""
+    if not request.remote or any(name in request.headers for name in PROXY_HEADERS):
+        return False
+    return not ip_address(request.remote).is_global
+
+
+class _Readings(Collector):
+    def __init__(self, meters: Meters) -> None:
+        # The broker may not yet have dropped the old connection of a process that has a new one.
+        self._by_process = dict(meters.readings)
+
+    def collect(self) -> Iterator[Metric]:
+        for name, (kind, meaning) in METRICS.items():
+            family = kind(f"gamenight_{name}", meaning, labels=["role", "host", "pid"])
+            for process, readings in self._by_process.items():
+                if name in readings:
+                    labels = [process.role, process.host, str(process.pid)]
+                    family.add_metric(labels, readings[name])
+            yield family
