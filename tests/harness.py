@@ -5,10 +5,14 @@ import contextlib
 import json
 import os
 import re
+import shutil
 import signal
+import socket
 import subprocess
 import sys
 import time
+
+import pytest
 
 GAMENIGHT = [sys.executable, "-m", "gamenight"]
 PATIENCE_S = 30
@@ -28,6 +32,19 @@ def gamenight(*arguments, **variables):
         stdin=subprocess.DEVNULL,
         env=environment(**variables),
     )
+
+
+def program(name):
+    """Where it is. Without it a test is skipped, or in CI fails."""
+    if found := shutil.which(name) or shutil.which(name, path="/usr/sbin"):
+        return found
+    return (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
+
+
+def free_ports(count):
+    with contextlib.ExitStack() as stack:
+        held = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)]
+        return [each.getsockname()[1] for each in held]
 
 
 def wait_for(condition):

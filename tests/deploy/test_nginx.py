@@ -1,0 +1,104 @@
+"""deploy/nginx.conf in a real nginx, with only its ports and paths changed."""
+
+import asyncio
+import socket
+import ssl
+import subprocess
+from pathlib import Path
+from types import SimpleNamespace
+
+import aiohttp
+import pytest
+from harness import Server, free_ports, program, wait_for
+from web_clients import Web
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture(scope="module")
+def proxy(tmp_path_factory):
+    nginx, folder = program("nginx"), tmp_path_factory.mktemp("nginx")
+    request = (
+        "req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=test -keyout privkey.pem "
+        "-out fullchain.pem -addext subjectAltName=IP:127.0.0.1"
+    )
+    subprocess.run([program("openssl"), *request.split()], cwd=folder, check=True)
+    with Server(folder / "data") as server:
+        plain, secure = free_ports(2)
+        site = (ROOT / "deploy/nginx.conf").read_text()
+        for theirs, ours in {
+            "127.0.0.1:8001": f"127.0.0.1:{server.http_port}",
+            "listen 80": f"listen 127.0.0.1:{plain}",
+            "listen 443": f"listen 127.0.0.1:{secure}",
+            "/etc/letsencrypt/live/games.example.org": str(folder),
+            "/var/log/nginx": str(folder),
+        }.items():
+            assert theirs in site
+            site = site.replace(theirs, ours)
+        kinds = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
+        temporary = "".join(f"{kind}_temp_path {kind};" for kind in kinds)
+        (folder / "nginx.conf").write_text(
+            "daemon off; master_process off; pid nginx.pid; events {}\n"
+            f"http {{ access_log off; {temporary}\n{site} }}"
+        )
+        command = [nginx, "-p", folder, "-c", "nginx.conf", "-e", "main.error.log"]
+        with subprocess.Popen(command) as process:
+            try:
+                wait_for(lambda: is_listening(secure))
+                url = f"https://127.0.0.1:{secure}"
+                yield SimpleNamespace(url=url, plain=plain, folder=folder, server=server)
+            finally:
+                process.terminate()
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+@pytest.fixture
+async def web(proxy):
+    trust = ssl.create_default_context(cafile=proxy.folder / "fullchain.pem")
+    connector = aiohttp.TCPConnector(ssl=trust)
+    async with aiohttp.ClientSession(connector=connector, headers={"Origin": proxy.url}) as http:
+        yield Web(http, proxy)
+
+
+async def test_a_move_on_a_websocket_reaches_an_event_stream(web):
+    ann = await web.socket("Ann")
+    await ann.do("create", game="tictactoe")
+    bob = await web.call("/api/seats", {"name": "Bob", "code": ann.entered["code"]}, status=201)
+    stream = await web.events("/api/seat/events", bob["token"])
+    await ann.do("type", line="5")
+    async with asyncio.timeout(10):  # a buffer would hold it for far longer
+        while b'"X",null,null,null,null]' not in await stream.response.content.readline():
+            pass
+
+
+async def test_uploads_pass_and_the_gateway_words_the_limit(web):
+    deck = (ROOT / "gamenight/games/taboo/decks/data/food.csv").read_bytes()
+    await web.call("/api/games/taboo/catalog?name=mine", deck + b"\n" * 50_000, status=201)
+    refusal = await web.call("/api/games/taboo/check", b"x" * (2**20 + 1), status=413)
+    assert refusal["code"] == "limit"
+
+
+async def test_plain_http_is_redirected_and_metrics_are_not_passed_on(web, proxy):
+    async with web.http.get(f"http://127.0.0.1:{proxy.plain}/?a=b", allow_redirects=False) as plain:
+        assert plain.headers["Location"] == "https://127.0.0.1/?a=b"
+    async with web.http.get(f"{proxy.url}/metrics") as metrics:
+        assert metrics.status == 404
+
+
+async def test_no_log_has_a_password_or_a_token_even_when_the_gateway_is_down(web, proxy):
+    ann = await web.call("/api/tables", {"name": "Ann", "game": "tictactoe"}, status=201)
+    url = f"{proxy.url}/api/seat?password=sesame&token={ann['token']}"
+    headers = {"Authorization": f"Bearer {ann['token']}", "Referer": url}
+    (await web.http.get(url, headers=headers)).close()
+    proxy.server.stop()
+    try:
+        (await web.http.get(url, headers=headers)).close()
+    finally:
+        proxy.server.start()
+    wait_for(lambda: "GET /api/seat 502" in (proxy.folder / "gamenight.access.log").read_text())
+    logs = "".join(log.read_text() for log in proxy.folder.glob("*.log"))
+    assert "sesame" not in logs and ann["token"] not in logs
