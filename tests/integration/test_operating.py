@@ -54,7 +54,9 @@ async def test_a_game_shows_in_the_log_and_in_the_metrics(tmp_path):
         ann = await play(server)
         cy = await server.telnet("Cy")
         await cy.ask("play rummy", "queue")
-        wait_for(lambda: total(server, "tables_ended_total") == total(server, "queued_players") == 1)
+        wait_for(
+            lambda: total(server, "tables_ended_total") == total(server, "queued_players") == 1
+        )
         assert total(server, "moves_total") == 5
         assert total(server, "tables_opened_total") == total(server, "tables_in_memory") == 1
         assert total(server, "commits_total") >= 7 and total(server, "commit_seconds_total") > 0
@@ -69,7 +71,9 @@ async def test_a_game_shows_in_the_log_and_in_the_metrics(tmp_path):
         wait_for(lambda: total(server, "service_joins_total") > joins)
 
     lines = [json.loads(line) for line in server.log.read_text().splitlines()]
-    told = [(line["process"], line["message"]) for line in lines if line.get("table") == ann["code"]]
+    told = [
+        (line["process"], line["message"]) for line in lines if line.get("table") == ann["code"]
+    ]
     assert told == [("engine", "opened for tictactoe"), ("engine", "ended")]
     assert any(line["process"] == "serve" and "restarting" in line["message"] for line in lines)
     assert ann["token"] not in server.log.read_text()
