@@ -182,7 +182,7 @@ def test_an_empty_stock_is_remade_once_and_then_ends_the_deal():
     end = ended(match.act(1, Discard("2d")))
     assert (end.ending, end.totals, match.result().winners) == ("stock", (-10, -15), [0])
     refused(match, 0, Draw(), "game is over")
-    assert (match.waiting_on(), match.moves(0)) == ((), [])
+    assert (match.waiting_on(), match.moves(0)) == ([], [])
 
 
 @pytest.mark.parametrize("pile", ["", "2d"])
@@ -227,7 +227,7 @@ def test_the_rest_play_on_without_a_leaver():
     match = arranged("3h 4h As", "Ks Kh Kc", "Qd", pile="5h", stock="7c 8d")
     match.act(0, Take(1))
     leave(match, 0)
-    assert (match.waiting_on(), match.view(1).debt, match.moves(0)) == ((1,), None, [])
+    assert (match.waiting_on(), match.view(1).debt, match.moves(0)) == ([1], None, [])
     refused(match, 0, Draw(), "have left")
     match.act(1, Draw())
     match.act(1, Play(cards("Ks Kh Kc")))
