@@ -5,7 +5,7 @@ from contextlib import closing
 
 import click
 
-from gamenight.bus.address import DEFAULT_PORT, LOOPBACK, BusAddress
+from gamenight.bus.address import DEFAULT_PORT, BusAddress
 from gamenight.bus.keys import public_key
 from gamenight.cli import flags
 from gamenight.folder import DataFolder
@@ -17,15 +17,18 @@ from .sockets import Sockets
 
 @click.command()
 @flags.data
+@flags.bus_host
 @flags.bus_port(DEFAULT_PORT)
-def broker(folder: DataFolder, bus_port: int) -> None:
+def broker(folder: DataFolder, bus_host: str, bus_port: int) -> None:
     """Run the message broker alone."""
 
     async def main() -> None:
         keys = folder.keys()
-        address = BusAddress(LOOPBACK, flags.free_bus_port(bus_port), public_key(keys.broker))
+        port = flags.free_bus_port(bus_host, bus_port)
+        address = BusAddress(bus_host, port, public_key(keys.broker))
         with closing(Sockets(address, keys)) as sockets:
-            folder.announce(address)
+            folder.announce(address.from_here())
+            click.echo(f"bus: {address.from_elsewhere().url}")
             while True:
                 await asyncio.sleep(BEAT_S)
                 sockets.beat()

@@ -2,6 +2,8 @@
 
 import hmac
 import itertools
+from dataclasses import replace
+from socket import gethostbyname
 
 import zmq
 
@@ -22,6 +24,9 @@ class Sockets:
         self._service_key = public_key(keys.service)
         self._connections = itertools.count(1)
         self._grants_are_safe = True
+
+        if ":" not in address.host:  # ZeroMQ would take a name for that of an interface
+            address = replace(address, host=gethostbyname(address.host))
 
         gate = new_socket(zmq.REP)
         gate.bind("inproc://zeromq.zap.01")

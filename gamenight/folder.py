@@ -10,7 +10,7 @@ import msgspec
 import platformdirs
 
 from .bus.address import BusAddress
-from .bus.keys import Keys
+from .bus.keys import Keys, public_key
 from .errors import Conflict, Invalid, Unavailable
 
 
@@ -33,6 +33,14 @@ class DataFolder:
             raise Invalid(f"Cannot read {self._keys}: {error.strerror}.") from None
         except msgspec.DecodeError:
             raise Invalid(f"{self._keys} is damaged: restore it from a backup.") from None
+
+    def check_keys(self, address: BusAddress) -> None:
+        """With other keys, a service would wait for ever for the broker to let it in."""
+        if not self._keys.exists() or public_key(self.keys().broker) != address.key:
+            raise Invalid(
+                f"{self.path} does not have the keys of the server at {address.host}. "
+                f"Copy {self._keys.name} into it from that server's data folder."
+            )
 
     def announce(self, address: BusAddress) -> None:
         self._write(self._bus, f"{address.url}\n".encode())

@@ -1,12 +1,14 @@
 """Where a bus is, and the key that proves it is the right one."""
 
-from dataclasses import dataclass
+import socket
+from dataclasses import dataclass, replace
 from urllib.parse import urlsplit
 
 from ..errors import Invalid
 
 DEFAULT_PORT = 10671
 LOOPBACK = "127.0.0.1"
+ANYWHERE = ("0.0.0.0", "::", "")
 
 
 @dataclass(frozen=True)
@@ -38,5 +40,24 @@ class BusAddress:
     def events(self) -> str:
         return f"tcp://{self._at(self.port + 1)}"
 
+    def from_here(self) -> "BusAddress":
+        """How this machine reaches a broker that listens at this address."""
+        return replace(self, host=LOOPBACK) if self.host in ANYWHERE else self
+
+    def from_elsewhere(self) -> "BusAddress":
+        return replace(self, host=host_for_others(self.host))
+
     def _at(self, port: int) -> str:
         return f"[{self.host}]:{port}" if ":" in self.host else f"{self.host}:{port}"
+
+
+def host_for_others(host: str) -> str:
+    """For "anywhere", the address that the default route leaves from. No packet is sent."""
+    if host not in ANYWHERE:
+        return host
+    with socket.socket(type=socket.SOCK_DGRAM) as probe:
+        try:
+            probe.connect(("192.0.2.1", 9))
+            return str(probe.getsockname()[0])
+        except OSError:
+            return socket.gethostname()

@@ -31,6 +31,11 @@ data = option(
 )
 bus = option("--bus", metavar="URL", help="The bus of a server, as `gamenight serve` prints it.")
 host = option("--host", default=LOOPBACK, help="Where to listen for players; 0.0.0.0 is anywhere.")
+bus_host = option(
+    "--bus-host",
+    default=LOOPBACK,
+    help="Where to listen for other hosts and outside bots; 0.0.0.0 is anywhere.",
+)
 telnet_port = option("--telnet-port", type=click.IntRange(0, 65535), default=10670)
 game = option("--game", metavar="NAME", help="Take newcomers straight into this game.")
 ascii_ = option("--ascii", "plain", is_flag=True, help="Draw in plain ASCII, without colour.")
@@ -67,7 +72,9 @@ def service(command: F) -> F:
 async def find_broker(folder: DataFolder, url: str | None, port: int | None) -> BusAddress:
     """Services may be started in any order, so this waits for a folder's first broker."""
     if url:
-        return BusAddress.parse(url)
+        address = BusAddress.parse(url)
+        folder.check_keys(address)
+        return address
     if port:
         return BusAddress(LOOPBACK, port, public_key(folder.keys().broker))
     while True:
@@ -98,11 +105,11 @@ def free_port(host: str, port: int, flag: str) -> int:
         return int(probe.getsockname()[1])
 
 
-def free_bus_port(port: int) -> int:
+def free_bus_port(host: str, port: int) -> int:
     while True:
-        first = free_port(LOOPBACK, port, "--bus-port")
+        first = free_port(host, port, "--bus-port")
         try:
-            free_port(LOOPBACK, first + 1, "--bus-port")
+            free_port(host, first + 1, "--bus-port")
         except Conflict:
             if port:
                 raise

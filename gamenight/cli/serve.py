@@ -3,7 +3,6 @@
 import asyncio
 import os
 import signal
-import socket
 from collections.abc import Sequence
 from contextlib import closing, suppress
 from pathlib import Path
@@ -11,7 +10,7 @@ from pathlib import Path
 import click
 
 from .. import wire
-from ..bus.address import DEFAULT_PORT, LOOPBACK, BusAddress
+from ..bus.address import DEFAULT_PORT, BusAddress, host_for_others
 from ..bus.keys import public_key
 from ..client.connection import Connection
 from ..errors import Broken, Invalid, Unavailable
@@ -29,6 +28,7 @@ from .content import Upload
 @click.command()
 @flags.host
 @flags.telnet_port
+@flags.bus_host
 @flags.bus_port(DEFAULT_PORT)
 @flags.data
 @flags.option("--engines", type=click.IntRange(1, 64), default=2, help="How many game engines.")
@@ -40,6 +40,7 @@ from .content import Upload
 def serve(
     host: str,
     telnet_port: int,
+    bus_host: str,
     bus_port: int,
     folder: DataFolder,
     engines: int,
@@ -67,20 +68,23 @@ def serve(
             keys = folder.keys()
         with flags.listen(host, telnet_port, "--telnet-port") as held:
             telnet_port = held.getsockname()[1]
-            address = BusAddress(LOOPBACK, flags.free_bus_port(bus_port), public_key(keys.broker))
+            bus_port = flags.free_bus_port(bus_host, bus_port)
+        address = BusAddress(bus_host, bus_port, public_key(keys.broker))
 
         defaults = [f"--set={key}={value}" for key, value in settings.items()]
         gateway = [f"--host={host}", *([f"--game={game}"] if game else [])]
         plan = [
-            ("broker", []),
+            ("broker", [f"--bus-host={bus_host}", f"--bus-port={bus_port}"]),
             *[("engine", defaults)] * engines,
             ("lobby", defaults),
             ("bots", [f"--bot-pace={bot_pace}"]),
             ("telnet", [*gateway, f"--telnet-port={telnet_port}"]),
         ]
-        common = [f"--data={folder.path.absolute()}", f"--bus-port={address.port}"]
-        greeting = _greeting(host, telnet_port, folder, address)
-        run(_supervise(plan, common, address, keys.service, uploads, greeting))
+        bus = f"--bus={address.from_here().url}"
+        plan = [(role, own if role == "broker" else [*own, bus]) for role, own in plan]
+        common = [f"--data={folder.path.absolute()}"]
+        greeting = _greeting(host, telnet_port, folder, address.from_elsewhere())
+        run(_supervise(plan, common, address.from_here(), keys.service, uploads, greeting))
 
 
 async def _supervise(
@@ -130,7 +134,7 @@ async def _until_ready(bus: Connection, children: Sequence[Child]) -> None:
 
 
 def _greeting(host: str, telnet_port: int, folder: DataFolder, address: BusAddress) -> str:
-    shown = _address_for_friends() if host in ("0.0.0.0", "::", "") else host
+    shown = host_for_others(host)
     is_local = host in ("localhost", "::1") or host.startswith("127.")
     reach = (
         "Only this machine can connect. To let friends in, add --host 0.0.0.0"
@@ -145,13 +149,3 @@ def _greeting(host: str, telnet_port: int, folder: DataFolder, address: BusAddre
         f"{reach}\n"
         "ready (Ctrl-C stops it)"
     )
-
-
-def _address_for_friends() -> str:
-    """The address that this machine's default route leaves from. No packet is sent."""
-    with socket.socket(type=socket.SOCK_DGRAM) as probe:
-        try:
-            probe.connect(("192.0.2.1", 9))
-            return str(probe.getsockname()[0])
-        except OSError:
-            return socket.gethostname()

@@ -1,0 +1,130 @@
+"""Holds what clients were told against what is in the store."""
+
+from collections import Counter, defaultdict
+from contextlib import closing
+
+from msgspec import msgpack
+
+from gamenight.games import find_game
+from gamenight.services.engine.table import Table
+from gamenight.services.store import Database, Store
+from gamenight.wire.commands import Move, Say
+
+CLOCK_EVENTS = ("table.timed_out", "table.left")
+
+
+def check(cluster, ledger):
+    """Returns what is wrong, as lines that each begin with the promise that was broken."""
+    followers, transcripts = defaultdict(list), defaultdict(list)
+    for follower in ledger.followers:
+        followers[follower.code].append(follower)
+    for transcript in ledger.transcripts:
+        transcripts[transcript.code].append(transcript)
+    problems = []
+    with closing(Database(cluster.folder.store)) as database:
+        for code in followers.keys() | transcripts.keys():
+            if stored := Store(database).tables.load(code):
+                found = _check_table(Replay(stored), followers[code], transcripts[code])
+            else:
+                found = ["lost: the whole table"]
+            problems += [f"{problem} (table {code})" for problem in found]
+    return problems
+
+
+def plain(value):
+    return msgpack.decode(msgpack.encode(value))
+
+
+class Replay:
+    """What each audience should have been told. A spectator's name is None."""
+
+    def __init__(self, stored):
+        self.table = table = Table(find_game(stored.charter.game), stored.charter)
+        self.commands = defaultdict(list)  # by name
+        self.views = {}  # by name and update
+        self._note_views()
+        for entry in stored.journal:
+            if entry.seat is not None and isinstance(entry.input, Move | Say):
+                self.commands[table.roster.players[entry.seat].name].append(entry)
+            table.apply(entry)
+            self._note_views()
+        self.heard = {name: plain(heard) for name, _, heard in self._audiences()}
+        self.events = [event for update in self.heard[None] for event in update]
+
+    def _audiences(self):
+        yield None, None, self.table.public
+        for seat in self.table.roster.seats:
+            yield self.table.roster.name(seat), seat.number, seat.heard
+
+    def _note_views(self):
+        match = self.table.match
+        for name, number, heard in self._audiences():
+            if (name, len(heard)) not in self.views:
+                self.views[name, len(heard)] = plain(match.view(number) if match.is_set_up else None)
+
+
+def _check_table(replay, followers, transcripts):
+    if replay.table.result is None:
+        yield f"unfinished: {replay.table.info().line()}, after {replay.events[-3:]}"
+    if replay.table.has_crashed:
+        yield "crashed: the rules raised an exception"
+    for follower in followers:
+        yield from _check_commands(replay, follower)
+        yield from _check_updates(replay, follower)
+    for transcript in transcripts:
+        yield from _check_transcript(replay, transcript)
+    yield from _check_deadlines(replay, any(follower.idle for follower in followers))
+
+
+def _check_commands(replay, follower):
+    entries = replay.commands[follower.name]
+    stored = Counter(entry.id for entry in entries)
+    contents = {entry.id: _content(entry.input) for entry in entries}
+    for asked in follower.asked:
+        what, times = f"{follower.name}'s {asked.command}", stored.pop(asked.id, 0)
+        if times > 1:
+            yield f"doubled: {what} is in the journal {times} times"
+        elif asked.outcome == "acknowledged" and contents.get(asked.id) != _content(asked.command):
+            yield f"lost: {what} was acknowledged"
+        elif asked.outcome == "refused" and times:
+            yield f"applied: {what} was refused"
+    if stored:
+        yield f"doubled: {follower.name} never sent {[contents[id] for id in stored]}"
+
+
+def _content(command):
+    return plain(command.action) if isinstance(command, Move) else command.text
+
+
+def _check_updates(replay, follower):
+    who, heard, seq = follower.name or "the spectator", replay.heard.get(follower.name, []), 0
+    for update in follower.updates:
+        due = [event for events in heard[seq : update["seq"]] for event in events]
+        if update["seq"] < seq or update["events"] != due:
+            yield f"events: from {seq} to {update['seq']} {who} got {update['events']}, not {due}"
+            return
+        seq = update["seq"]
+        if update["view"] != replay.views.get((follower.name, seq), "nothing"):
+            yield f"view: update {seq} showed {who} what the journal does not"
+            return
+    told = follower.updates[-1]["table"]["result"] if follower.updates else None
+    if plain(told) != plain(replay.table.result):
+        yield f"behind: {who} stopped at update {seq} of {len(heard)}"
+
+
+def _check_transcript(replay, transcript):
+    """A terminal that reconnects is shown the board, and not the moves that it missed."""
+    marks = (("XO"[e["seat"]], e["cell"]) for e in replay.events if e["type"] == "marked")
+    if not all(mark in marks for mark in transcript.marks):
+        yield f"events: a terminal showed {transcript.marks}"
+
+
+def _check_deadlines(replay, has_idler):
+    counts = Counter(event["type"] for event in replay.events)
+    expiries = sum(counts[kind] for kind in CLOCK_EVENTS)
+    if expiries != has_idler or counts["table.clock_warning"] > has_idler:
+        yield f"deadline: {dict(counts)}"
+    if replay.table.game.name == "taboo" and replay.table.result:
+        turns = 2 * replay.table.charter.options["rounds"]
+        if (counts["time_up"], counts["scored"]) != (turns, turns):
+            yield f"deadline: {turns} turns had {dict(counts)}"

@@ -1,0 +1,158 @@
+"""Parties that play every game through the client library, and note all that they are told."""
+
+import asyncio
+import itertools
+import time
+from contextlib import AsyncExitStack, asynccontextmanager, closing, suppress
+from random import Random
+
+from faults.ledger import Asked, Follower, Ledger
+from faults.telnet_player import play_over_telnet
+from gamenight import connect
+from gamenight.codes import new_id
+from gamenight.errors import IllegalMove, LateMove, Unavailable
+from gamenight.wire.commands import AddBot, Move, Say, Start
+
+NAMES = ["Ann", "Bob", "Cy", "Di"]
+CLOCK = {"clock": 100}
+ENDING_S = 60
+
+
+class Crowd:
+    def __init__(self, cluster, clients, seed):
+        self.ledger = Ledger()
+        self.is_leaving = False
+        self._cluster, self._clients, self._seed = cluster, clients, seed
+        self._numbers = itertools.count()
+        self._queue = asyncio.Lock()  # one party at a time, so that nobody is left over
+
+    async def keep_playing(self):
+        while not self.is_leaving:
+            number = next(self._numbers)
+            parties = self._parties(Random(f"{self._seed} {number}"))
+            await parties[number % len(parties)]()
+            self.ledger.games += 1
+
+    def _parties(self, random):
+        def table(*arguments, **settings):
+            return lambda: self._table(random, *arguments, **settings)
+
+        telnet = [member.port for member in self._cluster.all("telnet")]
+        return [
+            table("tictactoe", 2, CLOCK),
+            table("symbols", 2, CLOCK),
+            table("rummy", 2, {"deals": 1, **CLOCK}, bot="greedy"),
+            table("taboo", 4, {"rounds": 1, "seconds": 1}),
+            table("eggdrop", 2, {"level": "2"}),
+            table("tictactoe", 2, {"clock": 1}, idle=True),
+            table("tictactoe", 1, CLOCK, bot="random"),
+            table("eggdrop", 1, {"level": "1"}),
+            lambda: self._queued(random),
+            *[lambda: play_over_telnet(self._cluster, self.ledger, random)] * bool(telnet),
+        ]
+
+    async def _table(self, random, game, people, options, bot=None, idle=False):
+        seats, options = [], {**options, "seats": people + bool(bot)}
+        async with self._gathering(seats):
+            seats.append(await random.choice(self._clients).create(game, NAMES[0], options))
+            for name in NAMES[1:people]:
+                seats.append(await random.choice(self._clients).join(seats[0].code, name))
+            if bot:
+                await seats[0]._do(AddBot(bot))
+            if game == "taboo":
+                await seats[0]._do(Start())
+        await self._play_out(random, seats, idle)
+
+    async def _queued(self, random):
+        seats, game = [], random.choice(["tictactoe", "symbols"])
+
+        async def queue(name):
+            seats.append(await random.choice(self._clients).queue(game, name))
+
+        async with self._queue, self._gathering(seats), asyncio.TaskGroup() as group:
+            for name in NAMES[:2]:
+                group.create_task(queue(name))
+        assert len({seat.code for seat in seats}) <= 1, "the queue split a party"
+        await self._play_out(random, seats, idle=False)
+
+    @asynccontextmanager
+    async def _gathering(self, seats):
+        """When faults run together for longer than a client's patience, the party breaks up."""
+        try:
+            yield
+        except* Unavailable as errors:
+            self.ledger.errors.append(str(errors.exceptions[0]))
+            self.ledger.games -= 1
+            while seats:
+                self.ledger.abandoned.add(seats[-1].code)
+                seats.pop()._abandon()
+
+    async def _play_out(self, random, seats, idle):
+        async with asyncio.TaskGroup() as group:
+            for seat in seats:
+                group.create_task(play(seat, self.ledger, Random(random.random()), idle))
+            if seats:
+                group.create_task(watch(random.choice(self._clients), seats[0].code, self.ledger))
+
+
+async def watch(client, code, ledger):
+    follower, feed = Follower(code, None), None
+    while feed is None:
+        with suppress(Unavailable):
+            feed = await client.watch(code, after=0)
+    ledger.followers.append(follower)
+    with closing(feed):
+        async for update in feed:
+            follower.updates.append(update.as_data())
+
+
+async def play(seat, ledger, random, idle=False):
+    follower = Follower(seat.code, seat.latest.table.players[seat.latest.seat].name, idle)
+    ledger.followers.append(follower)
+
+    async def ask(command):
+        """False if it should be tried again."""
+        follower.asked.append(asked := Asked(command, new_id(), time.monotonic()))
+        try:
+            await seat._do(command, asked.id)
+            asked.outcome = "acknowledged"
+        except (IllegalMove, LateMove):
+            asked.outcome = "refused"
+        except Unavailable as error:
+            ledger.errors.append(str(error))
+        asked.answered_at = time.monotonic()
+        return asked.outcome != "unknown"
+
+    with closing(seat):
+        async for update in seat:
+            follower.updates.append(data := update.as_data())
+            if idle or update.table.status != "playing" or not data["moves"]:
+                continue
+            if update.my_turn or random.random() < 0.3:
+                await asyncio.sleep(random.uniform(0, 0.2 if update.table.game == "taboo" else 0.04))
+                # The rules would refuse most moves a second time, but never a line of chat.
+                if random.random() < 0.2:
+                    await ask(Say(f"#{len(follower.asked)}"))
+                while not await ask(Move(choose(data["moves"], random), update.seq)):
+                    pass
+
+
+def choose(moves, random):
+    """At random, but towards the end of the game."""
+    plays = [move for move in moves if move["type"] == "play"]
+    return random.choice(plays or [move for move in moves if move["type"] != "take"])
+
+
+@asynccontextmanager
+async def crowd(cluster, seed, parties):
+    """Plays for as long as the block runs, and then to the end of every game. Yields the ledger."""
+    async with AsyncExitStack() as stack:
+        clients = [await stack.enter_async_context(connect(cluster.address.url)) for _ in range(3)]
+        people = Crowd(cluster, clients, seed)
+        async with asyncio.TaskGroup() as group:
+            tasks = [group.create_task(people.keep_playing()) for _ in range(parties)]
+            yield people.ledger
+            people.is_leaving = True
+            await asyncio.wait(tasks, timeout=ENDING_S)
+            for task in tasks:  # the checker says which games did not end
+                task.cancel()
