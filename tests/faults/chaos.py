@@ -2,7 +2,11 @@
 
 import asyncio
 import signal
-from collections import Counter, defaultdict
+from collections import Counter
+
+from faults.cluster import until
+
+MAX_AT_ONCE = 3
 
 # The broker drops a service after 5 s of silence, so one that is frozen for longer wakes up to
 # find that its work has gone to others.
@@ -43,17 +47,19 @@ def plan(members, random):
 
 async def wreak(cluster, random, every_s, is_enough):
     """Faults overlap, but a process has one at a time. Returns their counts, once all are over."""
-    counts, turns = Counter(), defaultdict(asyncio.Lock)
+    counts, afflicted = Counter(), set()
 
     async def inflict(fault, member, down_s):
-        async with turns[member]:
-            await fault(cluster, member, down_s)
+        await fault(cluster, member, down_s)
+        afflicted.remove(member)
 
     async with asyncio.TaskGroup() as group:
         for fault, member, down_s in plan(cluster.members, random):
             await asyncio.sleep(random.uniform(0, 2 * every_s))
             if is_enough(counts.total()):
                 break
+            await until(lambda: member not in afflicted and len(afflicted) < MAX_AT_ONCE)  # noqa: B023
+            afflicted.add(member)
             counts[f"{fault.__name__} {member.role}"] += 1
             group.create_task(inflict(fault, member, down_s))
     return counts

@@ -1,13 +1,11 @@
 """Holds what clients were told against what is in the store."""
 
 from collections import Counter, defaultdict
-from contextlib import closing
 
 from msgspec import msgpack
 
 from gamenight.games import find_game
 from gamenight.services.engine.table import Table
-from gamenight.services.store import Database, Store
 from gamenight.wire.commands import Move, Say
 
 CLOCK_EVENTS = ("table.timed_out", "table.left")
@@ -21,9 +19,9 @@ def check(cluster, ledger):
     for transcript in ledger.transcripts:
         transcripts[transcript.code].append(transcript)
     problems = []
-    with closing(Database(cluster.folder.store)) as database:
+    with cluster.open_store() as store:
         for code in followers.keys() | transcripts.keys():
-            if stored := Store(database).tables.load(code):
+            if stored := store.tables.load(code):
                 found = _check_table(Replay(stored), followers[code], transcripts[code])
             else:
                 found = ["lost: the whole table"]

@@ -3,7 +3,7 @@
 import asyncio
 import signal
 import subprocess
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 
 from harness import GAMENIGHT, environment
 
@@ -14,6 +14,7 @@ from gamenight.cli.flags import free_bus_port, free_port
 from gamenight.client.connection import Connection
 from gamenight.errors import Unavailable
 from gamenight.folder import DataFolder
+from gamenight.services.store import Database, Store
 from gamenight.wire.broker import GetProcesses, Processes
 
 PATIENCE_S = 60
@@ -69,7 +70,7 @@ class Cluster:
         for member in self.members:
             member.process.wait()
         log = self.log.read_text()
-        print(log[-5000:])
+        print(*[line for line in log.splitlines() if not line.startswith("bus: ")][-50:], sep="\n")
         assert "Traceback" not in log, log[log.find("Traceback") :][:5000]
 
     def add(self, role, program=GAMENIGHT, data=None, host=LOOPBACK):
@@ -91,6 +92,11 @@ class Cluster:
         members = [self.add(role) for role in roles]
         await self.until_joined(*members)
         return members
+
+    @contextmanager
+    def open_store(self):
+        with closing(Database(self.folder.store)) as database:
+            yield Store(database)
 
     def all(self, role):
         return [member for member in self.members if member.role == role]

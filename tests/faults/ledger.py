@@ -36,7 +36,6 @@ class Ledger:
     followers: list[Follower] = field(default_factory=list)
     transcripts: list[Transcript] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)  # other than a move that came too late
-    abandoned: set[str] = field(default_factory=set)  # tables that someone could not reach
     games: int = 0
     reconnections: int = 0
 

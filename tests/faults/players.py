@@ -1,11 +1,12 @@
 """Parties that play every game through the client library, and note all that they are told."""
 
 import asyncio
-import itertools
+import math
 import time
 from contextlib import AsyncExitStack, asynccontextmanager, closing, suppress
 from random import Random
 
+from faults.cluster import until
 from faults.ledger import Asked, Follower, Ledger
 from faults.telnet_player import play_over_telnet
 from gamenight import connect
@@ -19,16 +20,16 @@ ENDING_S = 60
 
 
 class Crowd:
-    def __init__(self, cluster, clients, seed):
+    def __init__(self, cluster, clients, seed, games):
         self.ledger = Ledger()
-        self.is_leaving = False
+        self.games = games  # no more are begun
         self._cluster, self._clients, self._seed = cluster, clients, seed
-        self._numbers = itertools.count()
+        self._begun = 0
         self._queue = asyncio.Lock()  # one party at a time, so that nobody is left over
 
     async def keep_playing(self):
-        while not self.is_leaving:
-            number = next(self._numbers)
+        while (number := self._begun) < self.games:
+            self._begun += 1
             parties = self._parties(Random(f"{self._seed} {number}"))
             await parties[number % len(parties)]()
             self.ledger.games += 1
@@ -37,18 +38,17 @@ class Crowd:
         def table(*arguments, **settings):
             return lambda: self._table(random, *arguments, **settings)
 
-        telnet = [member.port for member in self._cluster.all("telnet")]
         return [
             table("tictactoe", 2, CLOCK),
             table("symbols", 2, CLOCK),
             table("rummy", 2, {"deals": 1, **CLOCK}, bot="greedy"),
             table("taboo", 4, {"rounds": 1, "seconds": 1}),
             table("eggdrop", 2, {"level": "2"}),
-            table("tictactoe", 2, {"clock": 1}, idle=True),
+            table("tictactoe", 2, {"clock": 1, "grace": 1}, idle=True),
             table("tictactoe", 1, CLOCK, bot="random"),
             table("eggdrop", 1, {"level": "1"}),
             lambda: self._queued(random),
-            *[lambda: play_over_telnet(self._cluster, self.ledger, random)] * bool(telnet),
+            lambda: play_over_telnet(self._cluster, self.ledger, random),
         ]
 
     async def _table(self, random, game, people, options, bot=None, idle=False):
@@ -84,7 +84,6 @@ class Crowd:
             self.ledger.errors.append(str(errors.exceptions[0]))
             self.ledger.games -= 1
             while seats:
-                self.ledger.abandoned.add(seats[-1].code)
                 seats.pop()._abandon()
 
     async def _play_out(self, random, seats, idle):
@@ -131,7 +130,7 @@ async def play(seat, ledger, random, idle=False):
             if update.my_turn or random.random() < 0.3:
                 await asyncio.sleep(random.uniform(0, 0.2 if update.table.game == "taboo" else 0.04))
                 # The rules would refuse most moves a second time, but never a line of chat.
-                if random.random() < 0.2:
+                if not follower.asked or random.random() < 0.2:
                     await ask(Say(f"#{len(follower.asked)}"))
                 while not await ask(Move(choose(data["moves"], random), update.seq)):
                     pass
@@ -144,15 +143,21 @@ def choose(moves, random):
 
 
 @asynccontextmanager
-async def crowd(cluster, seed, parties):
+async def crowd(cluster, seed, parties, games=math.inf):
     """Plays for as long as the block runs, and then to the end of every game. Yields the ledger."""
     async with AsyncExitStack() as stack:
         clients = [await stack.enter_async_context(connect(cluster.address.url)) for _ in range(3)]
-        people = Crowd(cluster, clients, seed)
+        people = Crowd(cluster, clients, seed, games)
         async with asyncio.TaskGroup() as group:
             tasks = [group.create_task(people.keep_playing()) for _ in range(parties)]
             yield people.ledger
-            people.is_leaving = True
+            people.games = 0
             await asyncio.wait(tasks, timeout=ENDING_S)
             for task in tasks:  # the checker says which games did not end
                 task.cancel()
+
+
+async def more_play(ledger):
+    """Until every command that is on its way has been answered, and some more."""
+    waiting, before = [a for a in ledger.asked() if not a.answered_at], len(ledger.asked())
+    await until(lambda: all(a.answered_at for a in waiting) and len(ledger.asked()) > before + 30)

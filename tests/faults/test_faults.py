@@ -1,14 +1,19 @@
+import asyncio
+import signal
 import time
+from collections import Counter
 from random import Random
+from statistics import median
 
 import pytest
 
 from faults import chaos
 from faults.checker import check
 from faults.cluster import Cluster
-from faults.players import crowd
+from faults.players import crowd, more_play
 
-ROLES = ["broker", "engine", "engine", "lobby", "bots", "telnet", "telnet"]
+GATEWAYS = ["telnet"]
+ROLES = ["broker", "engine", "engine", "lobby", "bots", *GATEWAYS]
 
 
 async def survive(cluster, seed, roles, faults, games, every_s, parties):
@@ -26,7 +31,7 @@ async def survive(cluster, seed, roles, faults, games, every_s, parties):
         f"{ledger.reconnections} reconnections to a gateway\n"
         f"commands: {outcomes.count('acknowledged')} acknowledged, "
         f"{outcomes.count('refused')} refused, {outcomes.count('unknown')} unanswered\n"
-        f"longest wait {ledger.longest_wait_s(0):.1f} s; errors shown: {ledger.errors}"
+        f"longest wait {ledger.longest_wait_s(0):.1f} s; errors shown: {dict(Counter(ledger.errors))}"
     )
     problems = check(cluster, ledger)
     assert not problems, "\n".join([f"with seed {seed}:", *problems])
@@ -35,10 +40,49 @@ async def survive(cluster, seed, roles, faults, games, every_s, parties):
 
 async def test_a_round_of_faults_loses_nothing(tmp_path, seed):
     with Cluster(tmp_path / "data") as cluster:
-        await survive(cluster, seed, ROLES, 1 + 2 * len(ROLES), games=10, every_s=0.5, parties=12)
+        await survive(cluster, seed, ROLES, 1 + 2 * len(ROLES), games=0, every_s=0.5, parties=12)
 
 
 @pytest.mark.timeout(600)
 async def test_long_run(long, tmp_path, seed):
     with Cluster(tmp_path / "data") as cluster:
-        await survive(cluster, seed, [*ROLES, "engine"], 200, games=1000, every_s=0.9, parties=40)
+        await survive(cluster, seed, [*ROLES, "engine", *GATEWAYS], 200, games=1000, every_s=0.9, parties=40)
+
+
+async def test_engines_and_gateways_come_and_go_with_no_error(tmp_path, seed):
+    with Cluster(tmp_path / "data") as cluster:
+        await cluster.start("broker", "engine", "lobby", "bots", *GATEWAYS)
+        async with crowd(cluster, seed, parties=12) as ledger:
+            for role in ["engine", *GATEWAYS, "engine"]:
+                old = cluster.all(role)[-1]
+                await cluster.start(role)
+                await more_play(ledger)
+                assert await old.stop(signal.SIGTERM) == 0
+                await more_play(ledger)
+        assert ledger.errors == []
+        assert check(cluster, ledger) == []
+
+
+@pytest.mark.timeout(600)
+async def test_pauses(long, tmp_path, seed):
+    """For one fault at a time, the longest that any command waited."""
+    faults = {
+        "nothing": lambda: asyncio.sleep(1),
+        "an engine is killed": lambda: chaos.kill(cluster, engine),
+        "an engine is stopped": lambda: chaos.drain(cluster, engine),
+        "the broker is killed": lambda: chaos.kill(cluster, broker),
+        "the lobby is killed": lambda: chaos.kill(cluster, lobby),
+        "an engine is frozen for 10 s": lambda: chaos.freeze(cluster, engine, 10),
+    }
+    with Cluster(tmp_path / "data") as cluster:
+        broker, engine, _, lobby, *_ = await cluster.start(*ROLES)
+        async with crowd(cluster, seed, parties=20) as ledger:
+            for name, fault in faults.items():
+                waits = []
+                for _ in range(3 if "frozen" in name else 10):
+                    since = time.monotonic()
+                    await fault()
+                    await more_play(ledger)
+                    waits.append(ledger.longest_wait_s(since))
+                print(f"{name}: median {median(waits):.2f} s, longest {max(waits):.2f} s")
+        assert check(cluster, ledger) == []

@@ -1,0 +1,42 @@
+"""`gamenight` with a flaw in its engine, for the checker to find: broken_engine.py FLAW ..."""
+
+import sys
+
+from msgspec.structs import replace
+
+from gamenight.cli import main
+from gamenight.services.engine import desk
+from gamenight.services.engine.live import LiveTable
+from gamenight.services.store.records import Tick
+from gamenight.services.store.tables import Tables
+from gamenight.wire.commands import Say
+
+
+def acknowledges_what_it_does_not_store():
+    append = Tables.append
+
+    def append_all_but_chat(self, code, head, entries):
+        kept = [replace(e, input=Tick(), seat=None) if type(e.input) is Say else e for e in entries]
+        return append(self, code, head, kept)
+
+    Tables.append = append_all_but_chat
+
+
+def applies_a_command_twice():
+    record = LiveTable.record
+
+    def record_chat_twice(self, input, *more):
+        for _ in range(2 if type(input) is Say else 1):
+            record(self, input, *more)
+
+    LiveTable.record = record_chat_twice
+
+
+def skips_a_missed_event():
+    missed = desk.missed
+    desk.missed = lambda heard, after: missed(heard, after)[1:]
+
+
+if __name__ == "__main__":
+    globals()[sys.argv.pop(1)]()
+    main()

@@ -1,0 +1,97 @@
+"""Particular faults, at the moments when they do most harm."""
+
+import asyncio
+import signal
+from contextlib import asynccontextmanager, closing
+
+import pytest
+
+from faults import chaos
+from faults.cluster import Cluster, until
+from gamenight import IllegalMove, connect
+from gamenight.client import Client
+from gamenight.client.connection import Connection
+from gamenight.codes import new_id
+from gamenight.events import Dropped
+from gamenight.games.tictactoe.rules import Mark
+from gamenight.services.store.records import Entry
+from gamenight.wire.commands import Move, Say
+
+CLOCK_S = 6
+
+
+@asynccontextmanager
+async def table(data, **options):
+    """A broker, an engine, and tic-tac-toe at which it is Ann's turn."""
+    with Cluster(data) as cluster:
+        await cluster.start("broker", "engine")
+        async with connect(cluster.address.url) as client:
+            ann = await client.create("tictactoe", "Ann", options)
+            bob = await client.join(ann.code, "Bob")
+            await until(lambda: ann.latest.table.status == "playing")
+            yield cluster, ann, bob
+
+
+async def test_down_time_costs_no_turn(tmp_path):
+    async def outlast(fault, *roles):
+        data = tmp_path / "-".join([fault.__name__, *roles])
+        async with table(data, clock=CLOCK_S) as (cluster, ann, _):
+            victims = [member for member in cluster.members if member.role in roles]
+            await asyncio.gather(*(fault(cluster, victim, CLOCK_S + 1) for victim in victims))
+            await ann.act(Mark(4))
+            assert ann.latest.view.cells[4] == "X"
+
+    async with asyncio.TaskGroup() as group:
+        group.create_task(outlast(chaos.kill, "broker"))
+        group.create_task(outlast(chaos.kill, "engine"))
+        group.create_task(outlast(chaos.freeze, "broker", "engine"))
+
+
+async def test_a_gateway_that_dies_late_in_a_turn_does_not_cost_it(tmp_path):
+    with Cluster(tmp_path / "data") as cluster:
+        await cluster.start("broker", "engine")
+        async with connect(cluster.address.url) as client:
+            secret = cluster.folder.keys().service
+            with closing(Connection(cluster.address, "telnet", secret)) as gateway:
+                ann = await Client(gateway).create("tictactoe", "Ann", {"clock": 2})
+                bob = await client.join(ann.code, "Bob")
+            async for update in bob:
+                assert update.table.result is None
+                if any(isinstance(event, Dropped) for event in update.events):
+                    break
+
+
+async def test_an_engine_that_thaws_does_not_play_a_move_that_was_refused_meanwhile(tmp_path):
+    async with table(tmp_path / "data") as (cluster, ann, bob):
+        # An engine that has the table in memory is stopped by the fence. This one will not have.
+        [frozen] = cluster.all("engine")
+        ann.close(), bob.close()
+        await until(lambda: bob._bus.requests.are_answered)
+        await chaos.kill(cluster, frozen)
+        frozen.send(signal.SIGSTOP)
+        out_of_turn = asyncio.create_task(bob._do(Move(Mark(0))))
+        [other] = await cluster.start("engine")
+        with pytest.raises(IllegalMove, match="not your turn"):
+            await out_of_turn
+        await cluster.until_dropped(frozen)
+        await ann._do(Move(Mark(4)))
+        frozen.send(signal.SIGCONT)
+        await cluster.until_joined(frozen)
+        await other.stop(signal.SIGTERM)
+        feed = await Client(bob._bus).watch(bob.code)
+        assert feed.latest.view.cells[0] is None
+
+
+async def test_a_spectator_hears_of_a_commit_that_its_engine_did_not_live_to_publish(tmp_path):
+    async with table(tmp_path / "data") as (cluster, ann, _):
+        async with connect(cluster.address.url) as client:
+            feed = await client.watch(ann.code)
+            seen = feed.latest.seq
+            with cluster.open_store() as store:
+                async with store.database.writing():
+                    entry = Entry(0.0, Say("Last words"), 0, new_id())
+                    assert store.tables.append(ann.code, store.tables.head(ann.code), [entry])
+            with pytest.raises(IllegalMove):  # so that the engine looks, and has nothing to write
+                await ann.act(Mark(9))
+            await until(lambda: feed.latest.seq > seen)
+            assert feed.latest.events[0].text == "Last words"
