@@ -31,6 +31,7 @@ from .content import Upload
 @flags.bus_host
 @flags.bus_port(DEFAULT_PORT)
 @flags.data
+@flags.store
 @flags.option("--engines", type=click.IntRange(1, 64), default=2, help="How many game engines.")
 @flags.settings
 @flags.game
@@ -43,6 +44,7 @@ def serve(
     bus_host: str,
     bus_port: int,
     folder: DataFolder,
+    store: str | None,
     engines: int,
     settings: dict[str, str],
     game: str | None,
@@ -84,7 +86,7 @@ def serve(
         plan = [(role, own if role == "broker" else [*own, bus]) for role, own in plan]
         common = [f"--data={folder.path.absolute()}"]
         greeting = _greeting(host, telnet_port, folder, address.from_elsewhere())
-        run(_supervise(plan, common, address.from_here(), keys.service, uploads, greeting))
+        run(_supervise(plan, common, address.from_here(), keys.service, uploads, greeting, store))
 
 
 async def _supervise(
@@ -94,6 +96,7 @@ async def _supervise(
     secret: bytes,
     uploads: Sequence[Upload],
     greeting: str,
+    store: str | None,
 ) -> None:
     loop, task = asyncio.get_running_loop(), asyncio.current_task()
     assert task
@@ -101,6 +104,8 @@ async def _supervise(
         signal.signal(number, lambda *_: loop.is_closed() or loop.call_soon_threadsafe(task.cancel))
     # Children take their settings from their arguments alone.
     environment = {k: v for k, v in os.environ.items() if not k.startswith("GAMENIGHT_")}
+    if store:  # but anyone can read those, and this may hold a password
+        environment["GAMENIGHT_STORE"] = store
     children: list[Child] = []
     try:
         children.extend(Child(role, common + own, environment) for role, own in plan)
