@@ -42,6 +42,15 @@ class DataFolder:
                 f"Copy {self._keys.name} into it from that server's data folder."
             )
 
+    def shared_store(self, url: str | None, bus: str | None) -> str | Path:
+        """A service with a store of its own would not find the tables that it is sent."""
+        if bus and not url and not (self.path / "broker.lock").exists():
+            raise Invalid(
+                f"No broker has run on {self.path}, so that server's store is not there. "
+                "On another host, give the server's --store postgresql://... too."
+            )
+        return url or self.store
+
     def announce(self, address: BusAddress) -> None:
         self._write(self._bus, f"{address.url}\n".encode())
 

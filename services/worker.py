@@ -12,7 +12,7 @@ from gamenight.bus.address import BusAddress
 from gamenight.bus.keys import Keys
 from gamenight.bus.link import Link
 from gamenight.wire.base import Error, Message
-from gamenight.wire.broker import BEAT_S
+from gamenight.wire.broker import BEAT_S, Welcome
 
 MAX_INBOX = 100_000
 
@@ -66,13 +66,23 @@ class Worker(ABC):
                 self.inbox.append(Letter(peer, ref, message, table))
                 self.wake()
 
+        def forget_requests() -> None:
+            # Each is sent again, perhaps to another worker. If that one refuses it, this copy must
+            # not be carried out later.
+            self.inbox = deque(letter for letter in self.inbox if not letter.ref)
+
+        def welcome(news: Welcome) -> None:
+            forget_requests()
+            receive(wire.BROKER, 0, news)
+
         loop = asyncio.get_running_loop()
-        link = Link(
-            address, receive, lambda news: receive(wire.BROKER, 0, news), role, keys.service
-        )
+        link = Link(address, receive, welcome, role, keys.service)
         with closing(link):
             while True:
                 self._woken.clear()
+                link.check_silence()
+                if not link.welcome:
+                    forget_requests()
                 clock.advance(running=link.is_up)
                 link.send_items(await self.work())
                 link.flush()

@@ -16,6 +16,7 @@ from .address import BusAddress
 from .port import DONTWAIT, POLLOUT, Port, client_socket
 
 SILENCE_S = 2.5 * BEAT_S
+LAPSE_S = 4 * BEAT_S  # of silence, after which the broker may have given our work to others
 
 
 class Link:
@@ -70,6 +71,11 @@ class Link:
             self._lose_connection()
         self._port.drain_soon()
 
+    def check_silence(self) -> None:
+        """After a freeze or a cut, be without a welcome until all that is stale has been read."""
+        if self.welcome and time.monotonic() - self._heard_at > LAPSE_S:
+            self.start_afresh()
+
     def start_afresh(self) -> None:
         self._lose_connection()
         self._port.drain_soon()
@@ -102,6 +108,8 @@ class Link:
             self.welcome = None
 
     def _read(self) -> None:
+        if self._role in ("engine", wire.LOBBY):
+            self.check_silence()
         self._heard_at = time.monotonic()
         for sender, ref, body in wire.decode_frame(self._port.socket.recv()):
             try:

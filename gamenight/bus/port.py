@@ -12,6 +12,8 @@ from .keys import public_key
 Socket = zmq.Socket[bytes]
 
 MESSAGES_PER_PASS = 256
+DEAD_LINK_MS = 10_000
+CONNECT_MS = 3000
 
 # Plain ints: pyzmq's flag enums are slow enough to show in a profile.
 EVENTS, POLLIN, POLLOUT = int(zmq.EVENTS), int(zmq.POLLIN), int(zmq.POLLOUT)
@@ -21,6 +23,8 @@ DONTWAIT, MORE = int(zmq.DONTWAIT), int(zmq.DONTWAIT | zmq.SNDMORE)
 def new_socket(kind: int, address: BusAddress | None = None) -> Socket:
     socket: Socket = zmq.Context.instance().socket(kind)
     socket.linger = 0
+    # TCP's own retries come ever more rarely, and would be slow to find that a cut has healed.
+    socket.tcp_maxrt, socket.connect_timeout = DEAD_LINK_MS, CONNECT_MS
     socket.ipv6 = address is not None and ":" in address.host
     return socket
 

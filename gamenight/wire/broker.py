@@ -40,9 +40,9 @@ class Gone(Message, frozen=True):
 
 
 class Beat(Message, frozen=True):
-    """Published on a topic in answer to each subscription."""
+    """Published on a topic in answer to each subscription, and when an engine loads its table."""
 
-    seq: int = 0  # of the last update that the broker has passed on
+    seq: int = 0  # of the last update that its sender knows of
 
 
 class GetProcesses(Message, frozen=True):

@@ -11,6 +11,7 @@ from gamenight.errands import Lookup
 from gamenight.errors import Broken, NotFound
 from gamenight.games import find_game
 from gamenight.model import TableInfo
+from gamenight.wire.broker import Beat
 from gamenight.wire.table import Listed
 
 from ..store import Store, StoreError
@@ -61,6 +62,8 @@ class Keeper:
         # Only a table that was put to sleep has time to make up, and only until it was to wake.
         slept_s = min(self._wall(), stored.wake_at or 0) - stored.updated_at
         live = LiveTable(table, self._clock, table.head_at + max(0.0, slept_s))
+        # Its last engine may have committed an update and not lived to publish it.
+        live.post(wire.PUBLISH + wire.TABLE + code, Beat(len(table.public)), len(table.public))
         return Kept(live, table.head, None, stored.wake_at)
 
     def save(self, kept: Kept) -> bool:

@@ -98,7 +98,11 @@ class LiveTable:
         for seat in lost:
             our_fault = address is None or address.startswith(wire.SERVICE)
             del self.holders[seat]
-            self.unheld[seat] = Unheld(self.now() + (0 if seat.bot else UNHELD_S), our_fault)
+            wait_s = 0 if seat.bot else UNHELD_S
+            if address and our_fault:
+                # Going offline with its gateway adds to the seat's clock, if it comes in time.
+                wait_s = min(wait_s, self.table.turn_left_s(seat, self.now()) - 0.01)
+            self.unheld[seat] = Unheld(self.now() + wait_s, our_fault)
         return bool(lost)
 
     def next_mark(self) -> float | None:

@@ -30,7 +30,7 @@ def engine(
 
     async def main() -> None:
         defaults, keys, clock = defaults_by_game(installed(), settings), folder.keys(), Uptime()
-        with closing(Database(store or folder.store)) as database:
+        with closing(Database(folder.shared_store(store, bus))) as database:
             worker = Engine(Store(database), keys, defaults, clock)
             with closing(worker.computer):
                 address = await flags.find_broker(folder, bus, bus_port)

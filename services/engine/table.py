@@ -4,6 +4,7 @@ Stored journals are replayed through this module, so what an entry does must nev
 may ask for which entry, and when, is decided before it is made, in `admission`.
 """
 
+import math
 from typing import Any
 
 from msgspec import Raw, convert
@@ -86,6 +87,10 @@ class Table:
     def game_time(self, at: float) -> float:
         """Table time, less the pauses."""
         return (at if self.paused_at is None else self.paused_at) - self._paused_s
+
+    def turn_left_s(self, seat: Seat, at: float) -> float:
+        turn = self.turns.running.get(seat)
+        return turn.ends_at - self.game_time(at) if turn and turn.ends_at else math.inf
 
     def deadline(self) -> float | None:
         """When, in table time, a tick would next do something."""
@@ -241,7 +246,7 @@ class Table:
         self.roster.change(seat, online=False)
         grace_s = self.options.grace * (PATIENCE if our_fault else 1)
         if our_fault:
-            self.turns.extend(seat, grace_s)
+            self.turns.extend(seat, grace_s or self.options.clock)
         running = self.roster.start_graces(self.match.table.now, grace_s)
         self._step.announce(events.Dropped(self.roster.name(seat), grace_s if running else None))
         self._seat_changed(seat)

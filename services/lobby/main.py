@@ -30,7 +30,7 @@ def lobby(
 
     async def main() -> None:
         defaults, keys, clock = defaults_by_game(installed(), settings), folder.keys(), Uptime()
-        with closing(Database(store or folder.store)) as database:
+        with closing(Database(folder.shared_store(store, bus))) as database:
             worker = Lobby(Store(database), keys, defaults, clock)
             await worker.serve("lobby", await flags.find_broker(folder, bus, bus_port), keys, clock)
 

@@ -2,13 +2,13 @@
 
 import sys
 
-from msgspec.structs import replace
-
-from gamenight.cli import main
 from gamenight.services.engine import desk
 from gamenight.services.engine.live import LiveTable
 from gamenight.services.store.records import Tick
 from gamenight.services.store.tables import Tables
+from msgspec.structs import replace
+
+from gamenight.cli import main
 from gamenight.wire.commands import Say
 
 

@@ -2,10 +2,10 @@
 
 from collections import Counter, defaultdict
 
-from msgspec import msgpack
+from gamenight.services.engine.table import Table
+from msgspec import json, msgpack
 
 from gamenight.games import find_game
-from gamenight.services.engine.table import Table
 from gamenight.wire.commands import Move, Say
 
 CLOCK_EVENTS = ("table.timed_out", "table.left")
@@ -30,7 +30,8 @@ def check(cluster, ledger):
 
 
 def plain(value):
-    return msgpack.decode(msgpack.encode(value))
+    """As JSON has it, whichever way it came."""
+    return json.decode(json.encode(msgpack.decode(msgpack.encode(value))))
 
 
 class Replay:
@@ -58,7 +59,9 @@ class Replay:
         match = self.table.match
         for name, number, heard in self._audiences():
             if (name, len(heard)) not in self.views:
-                self.views[name, len(heard)] = plain(match.view(number) if match.is_set_up else None)
+                self.views[name, len(heard)] = plain(
+                    match.view(number) if match.is_set_up else None
+                )
 
 
 def _check_table(replay, followers, transcripts):
@@ -98,11 +101,11 @@ def _check_updates(replay, follower):
     who, heard, seq = follower.name or "the spectator", replay.heard.get(follower.name, []), 0
     for update in follower.updates:
         due = [event for events in heard[seq : update["seq"]] for event in events]
-        if update["seq"] < seq or update["events"] != due:
+        if update["seq"] < seq or plain(update["events"]) != due:
             yield f"events: from {seq} to {update['seq']} {who} got {update['events']}, not {due}"
             return
         seq = update["seq"]
-        if update["view"] != replay.views.get((follower.name, seq), "nothing"):
+        if plain(update["view"]) != replay.views.get((follower.name, seq), "nothing"):
             yield f"view: update {seq} showed {who} what the journal does not"
             return
     told = follower.updates[-1]["table"]["result"] if follower.updates else None

@@ -5,7 +5,9 @@ import signal
 import subprocess
 from contextlib import closing, contextmanager, suppress
 
+from gamenight.services.store import Database, Store
 from harness import GAMENIGHT, environment
+from postgres import Postgres
 
 from gamenight import wire
 from gamenight.bus.address import LOOPBACK, BusAddress
@@ -14,11 +16,9 @@ from gamenight.cli.flags import free_bus_port, free_port
 from gamenight.client.connection import Connection
 from gamenight.errors import Unavailable
 from gamenight.folder import DataFolder
-from gamenight.services.store import Database, Store
 from gamenight.wire.broker import GetProcesses, Processes
 
 PATIENCE_S = 60
-SETTINGS = ["--set=symbols.rows=2", "--set=symbols.cols=3"]
 
 
 async def until(condition):
@@ -28,11 +28,24 @@ async def until(condition):
     return value
 
 
+class DurablePostgres(Postgres):
+    """It syncs its commits, and can listen for the hosts of its own network too."""
+
+    def __init__(self, host=LOOPBACK):
+        super().__init__()
+        self._hosts = ",".join({LOOPBACK, host})
+
+    def start(self):
+        (self._folder / "data" / "pg_hba.conf").write_text("host all all samenet md5\n")
+        settings = f"-p {self.port} -h {self._hosts} -k ''"
+        self._run("pg_ctl", "start", "--wait", "-l", "log", "-o", settings)
+
+
 class Member:
     """One process, and those that are started in its place."""
 
-    def __init__(self, role, command, log, port):
-        self.role, self.port = role, port
+    def __init__(self, role, command, log, host, port):
+        self.role, self.host, self.port = role, host, port
         self._command, self._log = command, log
         self.start()
 
@@ -53,13 +66,15 @@ class Member:
 
 
 class Cluster:
-    def __init__(self, data, store=None, host=LOOPBACK):
+    SETTINGS = ["--set=symbols.rows=2", "--set=symbols.cols=3"]
+
+    def __init__(self, data, store=None):
         self.folder = DataFolder(data)
         self.store = store
-        self.log = data.with_suffix(".log")
+        self.log = data.with_suffix(".members.log")
         self.members = []
         key = public_key(self.folder.keys().broker)
-        self.address = BusAddress(host, free_bus_port(host, 0), key)
+        self.address = BusAddress(LOOPBACK, free_bus_port(LOOPBACK, 0), key)
 
     def __enter__(self):
         return self
@@ -74,18 +89,17 @@ class Cluster:
         assert "Traceback" not in log, log[log.find("Traceback") :][:5000]
 
     def add(self, role, program=GAMENIGHT, data=None, host=LOOPBACK):
-        flags, port = [f"--bus={self.address.url}"], None
-        if role == "broker":
-            flags = [f"--bus-host={self.address.host}", f"--bus-port={self.address.port}"]
-        elif role in ("engine", "lobby"):
-            flags += [*SETTINGS, *([f"--store={self.store}"] if self.store else [])]
+        flags = [f"--bus={self.address.url}" if data else f"--bus-port={self.address.port}"]
+        port = None
+        if role in ("engine", "lobby"):
+            flags += [*self.SETTINGS, *([f"--store={self.store}"] if self.store else [])]
         elif role == "bots":
             flags += ["--bot-pace=0"]
-        else:
+        elif role != "broker":
             port = free_port(LOOPBACK, 0, "")
-            flags += [f"--host={host}", f"--{role}-port={port}"]
+            flags += [f"--host={host}", f"--{'http' if role == 'web' else role}-port={port}"]
         command = [*program, role, f"--data={data or self.folder.path}", *flags]
-        self.members.append(Member(role, command, self.log, port))
+        self.members.append(Member(role, command, self.log, host, port))
         return self.members[-1]
 
     async def start(self, *roles):
@@ -95,7 +109,7 @@ class Cluster:
 
     @contextmanager
     def open_store(self):
-        with closing(Database(self.folder.store)) as database:
+        with closing(Database(self.store or self.folder.store)) as database:
             yield Store(database)
 
     def all(self, role):

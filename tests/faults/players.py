@@ -8,11 +8,14 @@ from random import Random
 
 from faults.cluster import until
 from faults.ledger import Asked, Follower, Ledger
+from faults.tactics import commands_for
 from faults.telnet_player import play_over_telnet
+from faults.web_player import play_over_websocket
+
 from gamenight import connect
 from gamenight.codes import new_id
 from gamenight.errors import IllegalMove, LateMove, Unavailable
-from gamenight.wire.commands import AddBot, Move, Say, Start
+from gamenight.wire.commands import AddBot, Start
 
 NAMES = ["Ann", "Bob", "Cy", "Di"]
 CLOCK = {"clock": 100}
@@ -89,7 +92,11 @@ class Crowd:
     async def _play_out(self, random, seats, idle):
         async with asyncio.TaskGroup() as group:
             for seat in seats:
-                group.create_task(play(seat, self.ledger, Random(random.random()), idle))
+                own = Random(random.random())
+                if self._cluster.all("web") and not idle and own.random() < 0.3:
+                    group.create_task(play_over_websocket(self._cluster, seat, self.ledger, own))
+                else:
+                    group.create_task(play(seat, self.ledger, own, idle))
             if seats:
                 group.create_task(watch(random.choice(self._clients), seats[0].code, self.ledger))
 
@@ -125,21 +132,9 @@ async def play(seat, ledger, random, idle=False):
     with closing(seat):
         async for update in seat:
             follower.updates.append(data := update.as_data())
-            if idle or update.table.status != "playing" or not data["moves"]:
-                continue
-            if update.my_turn or random.random() < 0.3:
-                await asyncio.sleep(random.uniform(0, 0.2 if update.table.game == "taboo" else 0.04))
-                # The rules would refuse most moves a second time, but never a line of chat.
-                if not follower.asked or random.random() < 0.2:
-                    await ask(Say(f"#{len(follower.asked)}"))
-                while not await ask(Move(choose(data["moves"], random), update.seq)):
+            for command in await commands_for(data, follower, random):
+                while not await ask(command):
                     pass
-
-
-def choose(moves, random):
-    """At random, but towards the end of the game."""
-    plays = [move for move in moves if move["type"] == "play"]
-    return random.choice(plays or [move for move in moves if move["type"] != "take"])
 
 
 @asynccontextmanager

@@ -4,9 +4,8 @@ import asyncio
 import re
 from contextlib import closing, suppress
 
-from harness import REJOIN_CODE
-
 from faults.ledger import Transcript
+from harness import REJOIN_CODE
 
 MARK = re.compile(r"put ([XO]) on (\d)\.")
 FREE_CELLS = re.compile(r"   (\w) \S (\w) \S (\w)")
@@ -18,9 +17,9 @@ async def play_over_telnet(cluster, ledger, random):
     """One game of tic-tac-toe against a house bot."""
     player = _Player(ledger, random)
     while True:
-        port = random.choice(cluster.all("telnet")).port
+        gateway = random.choice(cluster.all("telnet"))
         with suppress(OSError):
-            reader, writer = await asyncio.open_connection("127.0.0.1", port)
+            reader, writer = await asyncio.open_connection(gateway.host, gateway.port)
             with closing(writer):
                 if await player.converse(reader, writer):
                     return

@@ -2,7 +2,6 @@ import sys
 from pathlib import Path
 
 import pytest
-
 from faults.checker import check
 from faults.cluster import Cluster, until
 from faults.players import crowd

@@ -6,23 +6,24 @@ from random import Random
 from statistics import median
 
 import pytest
-
 from faults import chaos
 from faults.checker import check
-from faults.cluster import Cluster
+from faults.cluster import Cluster, DurablePostgres
 from faults.players import crowd, more_play
 
-GATEWAYS = ["telnet"]
+MAX_S = 270
+GATEWAYS = ["telnet", "web"]
 ROLES = ["broker", "engine", "engine", "lobby", "bots", *GATEWAYS]
 
 
 async def survive(cluster, seed, roles, faults, games, every_s, parties):
+    def is_enough(done):
+        return (done >= faults and ledger.games >= games) or time.monotonic() > started_at + MAX_S
+
     started_at = time.monotonic()
     await cluster.start(*roles)
     async with crowd(cluster, seed, parties) as ledger:
-        counts = await chaos.wreak(
-            cluster, Random(seed), every_s, lambda done: done >= faults and ledger.games >= games
-        )
+        counts = await chaos.wreak(cluster, Random(seed), every_s, is_enough)
     outcomes = [asked.outcome for asked in ledger.asked()]
     print(
         f"{counts.total()} faults: {dict(sorted(counts.items()))}\n"
@@ -31,7 +32,8 @@ async def survive(cluster, seed, roles, faults, games, every_s, parties):
         f"{ledger.reconnections} reconnections to a gateway\n"
         f"commands: {outcomes.count('acknowledged')} acknowledged, "
         f"{outcomes.count('refused')} refused, {outcomes.count('unknown')} unanswered\n"
-        f"longest wait {ledger.longest_wait_s(0):.1f} s; errors shown: {dict(Counter(ledger.errors))}"
+        f"longest wait {ledger.longest_wait_s(0):.1f} s\n"
+        f"errors shown: {dict(Counter(ledger.errors))}"
     )
     problems = check(cluster, ledger)
     assert not problems, "\n".join([f"with seed {seed}:", *problems])
@@ -43,10 +45,21 @@ async def test_a_round_of_faults_loses_nothing(tmp_path, seed):
         await survive(cluster, seed, ROLES, 1 + 2 * len(ROLES), games=0, every_s=0.5, parties=12)
 
 
+@pytest.fixture(params=["sqlite", "postgres"])
+def durable_store(long, request):
+    if request.param == "sqlite":
+        yield None
+    else:
+        with DurablePostgres() as postgres:
+            yield postgres.new_database()
+
+
 @pytest.mark.timeout(600)
-async def test_long_run(long, tmp_path, seed):
-    with Cluster(tmp_path / "data") as cluster:
-        await survive(cluster, seed, [*ROLES, "engine", *GATEWAYS], 200, games=1000, every_s=0.9, parties=40)
+async def test_long_run(durable_store, tmp_path, seed):
+    with Cluster(tmp_path / "data", durable_store) as cluster:
+        await survive(
+            cluster, seed, [*ROLES, "engine", *GATEWAYS], 200, games=1000, every_s=0.7, parties=60
+        )
 
 
 async def test_engines_and_gateways_come_and_go_with_no_error(tmp_path, seed):

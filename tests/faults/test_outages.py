@@ -5,16 +5,16 @@ import signal
 from contextlib import asynccontextmanager, closing
 
 import pytest
-
 from faults import chaos
 from faults.cluster import Cluster, until
+from gamenight.services.store.records import Entry
+
 from gamenight import IllegalMove, connect
 from gamenight.client import Client
 from gamenight.client.connection import Connection
 from gamenight.codes import new_id
 from gamenight.events import Dropped
 from gamenight.games.tictactoe.rules import Mark
-from gamenight.services.store.records import Entry
 from gamenight.wire.commands import Move, Say
 
 CLOCK_S = 6
@@ -83,15 +83,17 @@ async def test_an_engine_that_thaws_does_not_play_a_move_that_was_refused_meanwh
 
 
 async def test_a_spectator_hears_of_a_commit_that_its_engine_did_not_live_to_publish(tmp_path):
-    async with table(tmp_path / "data") as (cluster, ann, _):
-        async with connect(cluster.address.url) as client:
-            feed = await client.watch(ann.code)
-            seen = feed.latest.seq
-            with cluster.open_store() as store:
-                async with store.database.writing():
-                    entry = Entry(0.0, Say("Last words"), 0, new_id())
-                    assert store.tables.append(ann.code, store.tables.head(ann.code), [entry])
-            with pytest.raises(IllegalMove):  # so that the engine looks, and has nothing to write
-                await ann.act(Mark(9))
-            await until(lambda: feed.latest.seq > seen)
-            assert feed.latest.events[0].text == "Last words"
+    async with (
+        table(tmp_path / "data") as (cluster, ann, _),
+        connect(cluster.address.url) as client,
+    ):
+        feed = await client.watch(ann.code)
+        seen = feed.latest.seq
+        with cluster.open_store() as store:
+            async with store.database.writing():
+                entry = Entry(0.0, Say("Last words"), 0, new_id())
+                assert store.tables.append(ann.code, store.tables.head(ann.code), [entry])
+        with pytest.raises(IllegalMove):  # so that the engine looks, and has nothing to write
+            await ann.act(Mark(9))
+        await until(lambda: feed.latest.seq > seen)
+        assert feed.latest.events[0].text == "Last words"

@@ -1,7 +1,6 @@
 from contextlib import ExitStack, closing
 
 import pytest
-
 from gamenight.services.store import Database, Store
 
 

@@ -5,13 +5,13 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
+from gamenight.services.store import Database, Store, StoreError
+from gamenight.services.store.records import Charter, Entry, Sit, Tick
+from gamenight.services.store.tickets import Ticket
 
 from gamenight.errands import Content
 from gamenight.errors import Invalid
 from gamenight.games import find_game
-from gamenight.services.store import Database, Store, StoreError
-from gamenight.services.store.records import Charter, Entry, Sit, Tick
-from gamenight.services.store.tickets import Ticket
 
 CODE = "AAAAAAAA"
 GAME = find_game("tictactoe")

@@ -3,11 +3,11 @@ import signal
 from contextlib import closing, suppress
 
 import pytest
+from gamenight.services.store import Database, StoreError
 from harness import wait_for
 from postgres import PASSWORD
 
 from gamenight.errors import Invalid
-from gamenight.services.store import Database, StoreError
 
 
 @pytest.fixture
