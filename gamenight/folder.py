@@ -10,7 +10,7 @@ import msgspec
 import platformdirs
 
 from .bus.address import BusAddress
-from .bus.keys import Keys
+from .bus.keys import Keys, public_key
 from .errors import Conflict, Invalid, Unavailable
 
 
@@ -45,6 +45,23 @@ class DataFolder:
         path = path.resolve()
         is_own = path.name.startswith((self.store.name, self._keys.name)) or path.suffix == ".lock"
         return is_own and path.parent == self.path.resolve()
+
+    def check_keys(self, address: BusAddress) -> None:
+        """With other keys, a service would wait for ever for the broker to let it in."""
+        if not self._keys.exists() or public_key(self.keys().broker) != address.key:
+            raise Invalid(
+                f"{self.path} does not have the keys of the server at {address.host}. "
+                f"Copy {self._keys.name} into it from that server's data folder."
+            )
+
+    def shared_store(self, url: str | None, bus: str | None) -> str | Path:
+        """A service with a store of its own would not find the tables that it is sent."""
+        if bus and not url and not (self.path / "broker.lock").exists():
+            raise Invalid(
+                f"No broker has run on {self.path}, so that server's store is not there. "
+                "On another host, give the server's --store postgresql://... too."
+            )
+        return url or self.store
 
     def announce(self, address: BusAddress) -> None:
         self._write(self._bus, f"{address.url}\n".encode())

@@ -2,6 +2,11 @@ import pytest
 from postgres import Postgres
 
 
+def pytest_addoption(parser):
+    parser.addoption("--long", action="store_true", help="also run the long fault tests")
+    parser.addoption("--seed", type=int, help="repeat a fault test's faults and choices")
+
+
 @pytest.fixture(scope="session")
 def postgres():
     """A test that stops it must start it again."""

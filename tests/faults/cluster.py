@@ -1,0 +1,137 @@
+"""A server as separate commands, with no supervisor to undo what a test does to them."""
+
+import asyncio
+import signal
+import subprocess
+from contextlib import closing, contextmanager, suppress
+
+from gamenight.services.store import Database, Store
+from harness import GAMENIGHT, environment
+from postgres import Postgres
+
+from gamenight import wire
+from gamenight.bus.address import LOOPBACK, BusAddress
+from gamenight.bus.keys import public_key
+from gamenight.cli.flags import free_bus_port, free_port
+from gamenight.client.connection import Connection
+from gamenight.errors import Unavailable
+from gamenight.folder import DataFolder
+from gamenight.wire.broker import GetProcesses, Processes
+
+PATIENCE_S = 60
+
+
+async def until(condition):
+    async with asyncio.timeout(PATIENCE_S):
+        while not (value := condition()):
+            await asyncio.sleep(0.02)
+    return value
+
+
+class DurablePostgres(Postgres):
+    """It syncs its commits, and can listen for the hosts of its own network too."""
+
+    def __init__(self, host=LOOPBACK):
+        super().__init__()
+        self._hosts = ",".join({LOOPBACK, host})
+
+    def start(self):
+        (self._folder / "data" / "pg_hba.conf").write_text("host all all samenet md5\n")
+        settings = f"-p {self.port} -h {self._hosts} -k ''"
+        self._run("pg_ctl", "start", "--wait", "-l", "log", "-o", settings)
+
+
+class Member:
+    """One process, and those that are started in its place."""
+
+    def __init__(self, role, command, log, host, port):
+        self.role, self.host, self.port = role, host, port
+        self._command, self._log = command, log
+        self.start()
+
+    def start(self):
+        with self._log.open("a") as log:
+            self.process = subprocess.Popen(
+                self._command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, env=environment()
+            )
+
+    def send(self, number):
+        assert self.process.poll() is None, f"the {self.role} died:\n{self._log.read_text()}"
+        self.process.send_signal(number)
+
+    async def stop(self, how=signal.SIGKILL):
+        self.send(how)
+        await until(lambda: self.process.poll() is not None)
+        return self.process.returncode
+
+
+class Cluster:
+    SETTINGS = ["--set=symbols.rows=2", "--set=symbols.cols=3"]
+
+    def __init__(self, data, store=None):
+        self.folder = DataFolder(data)
+        self.store = store
+        self.log = data.with_suffix(".members.log")
+        self.members = []
+        key = public_key(self.folder.keys().broker)
+        self.address = BusAddress(LOOPBACK, free_bus_port(LOOPBACK, 0), key)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        for member in self.members:
+            member.process.kill()
+        for member in self.members:
+            member.process.wait()
+        log = self.log.read_text()
+        print(*[line for line in log.splitlines() if not line.startswith("bus: ")][-50:], sep="\n")
+        assert "Traceback" not in log, log[log.find("Traceback") :][:5000]
+
+    def add(self, role, program=GAMENIGHT, data=None, host=LOOPBACK):
+        flags = [f"--bus={self.address.url}" if data else f"--bus-port={self.address.port}"]
+        port = None
+        if role in ("engine", "lobby"):
+            flags += [*self.SETTINGS, *([f"--store={self.store}"] if self.store else [])]
+        elif role == "bots":
+            flags += ["--bot-pace=0"]
+        elif role != "broker":
+            port = free_port(LOOPBACK, 0, "")
+            flags += [f"--host={host}", f"--{'http' if role == 'web' else role}-port={port}"]
+        command = [*program, role, f"--data={data or self.folder.path}", *flags]
+        self.members.append(Member(role, command, self.log, host, port))
+        return self.members[-1]
+
+    async def start(self, *roles):
+        members = [self.add(role) for role in roles]
+        await self.until_joined(*members)
+        return members
+
+    @contextmanager
+    def open_store(self):
+        with closing(Database(self.store or self.folder.store)) as database:
+            yield Store(database)
+
+    def all(self, role):
+        return [member for member in self.members if member.role == role]
+
+    async def until_joined(self, *members):
+        def have_joined(pids):
+            for member in members:
+                member.send(0)
+            return pids >= {member.process.pid for member in members}
+
+        await self._until_registered(have_joined)
+
+    async def until_dropped(self, member):
+        await self._until_registered(lambda pids: member.process.pid not in pids)
+
+    async def _until_registered(self, condition):
+        with closing(Connection(self.address)) as bus:
+            async with asyncio.timeout(PATIENCE_S):
+                while True:
+                    with suppress(Unavailable):
+                        known = await bus.ask(wire.BROKER, GetProcesses(), Processes)
+                        if condition({process.pid for process in known.processes}):
+                            return
+                    await asyncio.sleep(0.1)
