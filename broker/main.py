@@ -7,7 +7,7 @@ import click
 
 from gamenight.bus.address import DEFAULT_PORT, LOOPBACK, BusAddress
 from gamenight.bus.keys import public_key
-from gamenight.cli import flags
+from gamenight.cli import doors, flags
 from gamenight.folder import DataFolder
 from gamenight.process import run_service
 from gamenight.wire.broker import BEAT_S
@@ -18,13 +18,15 @@ from .sockets import Sockets
 @click.command()
 @flags.data
 @flags.bus_port(DEFAULT_PORT)
+@doors.password
+@doors.no_rate_limits
 def broker(folder: DataFolder, bus_port: int) -> None:
     """Run the message broker alone."""
 
     async def main() -> None:
         keys = folder.keys()
         address = BusAddress(LOOPBACK, flags.free_bus_port(bus_port), public_key(keys.broker))
-        with closing(Sockets(address, keys)) as sockets:
+        with closing(Sockets(address, keys, doors.door())) as sockets:
             folder.announce(address)
             while True:
                 await asyncio.sleep(BEAT_S)

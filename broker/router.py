@@ -10,23 +10,18 @@ from dataclasses import dataclass
 from gamenight import wire
 from gamenight.bus.rendezvous import owner_of
 from gamenight.codes import is_code
+from gamenight.door import TOO_FAST, Door
 from gamenight.errors import Forbidden, GamenightError, Invalid, TooMuch, Unavailable
 from gamenight.wire.base import Message
 from gamenight.wire.broker import Bye, GetProcesses, Gone, Hello, Process, Processes, Welcome
 
+from .gate import Connection, Stamp, Throttle
 from .topics import Topics
 
 ENGINE = "engine"
 ROUTED_TO = (ENGINE, wire.LOBBY, wire.BOTS)
 MAX_CLIENTS = 5000
 MAX_SILENT_BEATS = {True: 5, False: 15}  # for a service, and for a client
-
-
-@dataclass(frozen=True, slots=True)
-class Connection:
-    routing_id: bytes
-    number: int  # a routing id can be chosen by the peer; this cannot
-    is_service: bool
 
 
 @dataclass(slots=True)
@@ -38,9 +33,11 @@ class Peer:
 
 
 class Router:
-    def __init__(self) -> None:
+    def __init__(self, door: Door) -> None:
+        self._door = door
+        self._throttle = Throttle(door) if door.limited else None
         self.outbox: defaultdict[bytes, list[wire.Item]] = defaultdict(list)  # by routing id
-        self.topics = Topics()
+        self.topics = Topics(door.clock)
         self._peers: dict[bytes, Peer] = {}
         self._by_address: dict[str, Peer] = {}
         self._by_role: dict[str, list[str]] = {role: [] for role in ROUTED_TO}  # oldest first
@@ -56,8 +53,10 @@ class Router:
         if peer:
             peer.silent_beats = 0
         try:
-            items = wire.decode_frame(frame)
-        except Invalid as error:
+            items = (
+                wire.decode_frame(frame) if connection.is_service else self._vet(connection, frame)
+            )
+        except GamenightError as error:
             self._refuse(connection, 0, error)
             return
         for address, ref, body in items:
@@ -72,6 +71,11 @@ class Router:
             except GamenightError as error:
                 if ref or not isinstance(error, Unavailable):
                     self._refuse(connection, 0 if address.startswith(wire.PUBLISH) else ref, error)
+
+    def subscribe(self, sender: Stamp, topic: str) -> bool:
+        if sender.is_service or not self._throttle:
+            return self.topics.subscribe(topic)
+        return self._throttle.allows(sender, 1, 0) and self.topics.subscribe(topic, sender.source)
 
     def beat(self) -> None:
         """Silence is counted in beats, so that a broker that was itself stopped drops nobody."""
@@ -89,11 +93,35 @@ class Router:
         if peer is None:
             return
         del self._by_address[peer.address]
+        if not peer.connection.is_service:
+            self._door.disconnect(peer.connection.source)
         if peer.hello.role in ROUTED_TO:
             self._by_role[peer.hello.role].remove(peer.address)
             self._new_epoch()
         for address in self._by_role[ENGINE] + self._by_role[wire.LOBBY]:
             self._tell(self._by_address[address].connection, Gone(peer.address))
+
+    def _vet(self, client: Connection, frame: bytes) -> list[wire.Item]:
+        """The items of a client's frame that are to be acted on."""
+        throttle = self._throttle
+        if throttle and throttle.is_flooding(client):
+            self.drop(client.routing_id)  # so that it knows that messages were lost
+            return []
+        items: list[wire.Item] = []
+        try:
+            if len(frame) > wire.MAX_CLIENT_FRAME_BYTES:
+                raise TooMuch("A client's frame has 1 MiB at most.")
+            items = wire.decode_frame(frame)
+        finally:
+            is_allowed = not throttle or throttle.allows(client, len(items) or 1, len(frame))
+        if len(items) > wire.MAX_FRAME_ITEMS:
+            raise TooMuch(f"A client's frame has {wire.MAX_FRAME_ITEMS} items at most.")
+        if is_allowed:
+            return items
+        # With `retry`, a client that is merely fast is slowed down, and loses nothing.
+        excuse = wire.encode_error(Unavailable(TOO_FAST))
+        self.outbox[client.routing_id] += [(wire.BROKER, ref, excuse) for _, ref, _ in items if ref]
+        return []
 
     def _forward(self, sender: Peer, address: str, ref: int, body: bytes) -> None:
         stamp = sender.address
@@ -143,8 +171,12 @@ class Router:
                 raise TooMuch("The server has all the clients that it can take.")
         if known:
             self.drop(connection.routing_id)
-        kind = wire.SERVICE if connection.is_service else wire.CLIENT
-        peer = Peer(connection, kind + self._unique(), hello)
+        if connection.is_service:
+            address = wire.SERVICE + self._unique()
+        else:
+            self._door.connect(connection.source)
+            address = f"{wire.CLIENT}{self._unique()}{wire.SOURCE}{connection.source}"
+        peer = Peer(connection, address, hello)
         self._peers[connection.routing_id] = self._by_address[peer.address] = peer
         if hello.role in ROUTED_TO:
             self._by_role[hello.role].append(peer.address)

@@ -1,26 +1,26 @@
 """The broker's sockets, as a thin shell around the router."""
 
-import hmac
-import itertools
-
 import zmq
 
 from gamenight import wire
 from gamenight.bus.address import BusAddress
-from gamenight.bus.keys import Keys, public_key
+from gamenight.bus.dialer import LOCKED_OUT, REFUSED
+from gamenight.bus.keys import Keys
 from gamenight.bus.port import DONTWAIT, EVENTS, MORE, POLLIN, Port, Socket, new_socket
 from gamenight.cli.flags import cannot_listen
+from gamenight.door import Door
+from gamenight.errors import Forbidden, TooMuch
 
-from .router import Connection, Router
+from .gate import Connection, Gate, Stamp
+from .router import Router
 
 SUBSCRIBE, UNSUBSCRIBE = b"\x01", b"\x00"
 
 
 class Sockets:
-    def __init__(self, address: BusAddress, keys: Keys) -> None:
-        self._router = Router()
-        self._service_key = public_key(keys.service)
-        self._connections = itertools.count(1)
+    def __init__(self, address: BusAddress, keys: Keys, door: Door) -> None:
+        self._router = Router(door)
+        self._admission = Gate(keys, door)
         self._grants_are_safe = True
 
         gate = new_socket(zmq.REP)
@@ -47,10 +47,14 @@ class Sockets:
 
     def _admit(self) -> None:
         """ZeroMQ asks about each new connection, and stamps its frames with our answer."""
-        version, request_id, *_, key = self._gate.socket.recv_multipart()
-        is_service = hmac.compare_digest(key, self._service_key)
-        stamp = b"%d%d" % (is_service, next(self._connections))
-        self._gate.socket.send_multipart([version, request_id, b"200", b"OK", stamp, b""])
+        version, request_id, _, host, *_, key = self._gate.socket.recv_multipart()
+        try:
+            status, stamp = 200, self._admission.admit(host.decode(), key).write()
+        except Forbidden:
+            status, stamp = REFUSED, b""
+        except TooMuch:
+            status, stamp = LOCKED_OUT, b""
+        self._gate.socket.send_multipart([version, request_id, b"%d" % status, b"", stamp, b""])
 
     def _read_request(self) -> None:
         socket = self._requests.socket
@@ -58,13 +62,13 @@ class Sockets:
         frame = last = socket.recv(copy=False)
         while last.more:
             last = socket.recv(copy=False)
-        stamp = str(frame.get("User-Id"))
-        self._router.receive(Connection(routing_id, int(stamp[1:]), stamp[0] == "1"), frame.bytes)
+        stamp = Stamp.read(str(frame.get("User-Id")))
+        self._router.receive(Connection(routing_id, *stamp), frame.bytes)
 
     def _read_subscription(self) -> None:
         socket = self._events.socket
-        frame = socket.recv()
-        verb, topic = frame[:1], frame[1:]
+        frame = socket.recv(copy=False)
+        verb, topic = frame.bytes[:1], frame.bytes[1:]
         if verb not in (SUBSCRIBE, UNSUBSCRIBE) or socket.get(zmq.RCVMORE):
             # After any other frame ZeroMQ pairs subscriptions with the wrong connections, until
             # all are read. Those that we pass over are repeated by their followers.
@@ -73,7 +77,7 @@ class Sockets:
             self._grants_are_safe = not socket.get(EVENTS) & POLLIN  # type: ignore[operator]
         elif verb == UNSUBSCRIBE:
             socket.set(zmq.UNSUBSCRIBE, topic)
-        elif self._router.topics.subscribe(topic.decode("latin-1")):
+        elif self._router.subscribe(Stamp.read(str(frame.get("User-Id"))), topic.decode("latin-1")):
             socket.set(zmq.SUBSCRIBE, topic)
 
     def _flush(self) -> None:

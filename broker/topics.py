@@ -1,32 +1,52 @@
 """Which subscriptions are granted, and what is published on them. No I/O."""
 
 from collections import OrderedDict, defaultdict
+from collections.abc import Callable
 
 from gamenight import wire
 from gamenight.codes import is_code
+from gamenight.limits import Meter, Rate, Recent
 from gamenight.wire.broker import Beat
 
 MAX_TOPICS = 50_000
+SILENT_TOPICS = Rate(2000, 5)  # that an address asks for, and on which nothing then comes
 
 
 class Topics:
-    def __init__(self) -> None:
+    def __init__(self, clock: Callable[[], float]) -> None:
+        self._clock = clock
+        self._silent = Meter(SILENT_TOPICS)
+        self._asked = Recent()
+        self._on_trial: dict[str, set[str]] = {}  # who has paid for each silent topic
         self.outbox: defaultdict[str, list[wire.Item]] = defaultdict(list)
         # The last number on each topic that someone has asked for, longest unasked first.
         self._last_seq: OrderedDict[str, int] = OrderedDict()
 
-    def subscribe(self, topic: str) -> bool:
+    def subscribe(self, topic: str, source: str | None = None) -> bool:
         """Whole topics only: a prefix would reveal unlisted tables."""
         is_table = topic.startswith(wire.TABLE) and is_code(topic.removeprefix(wire.TABLE))
         if not is_table and topic not in (wire.LOBBY, wire.LISTED):
             return False
+        if is_table and source is not None and not self._pay(source, topic):
+            return False
         seq = self._last_seq[topic] = self._last_seq.pop(topic, 0)
         if len(self._last_seq) > MAX_TOPICS:
-            self._last_seq.popitem(last=False)
-        self.publish(topic, seq, wire.encode(Beat(seq)))
+            self._on_trial.pop(self._last_seq.popitem(last=False)[0], None)
+        self.outbox[topic].append((topic, seq, wire.encode(Beat(seq))))
         return True
 
     def publish(self, topic: str, seq: int, body: bytes) -> None:
         if topic in self._last_seq:
             self._last_seq[topic] = max(seq, self._last_seq[topic])
             self.outbox[topic].append((topic, seq, body))
+            for source in self._on_trial.pop(topic, ()):
+                self._silent.charge(source, self._clock(), -1)
+
+    def _pay(self, source: str, topic: str) -> bool:
+        """A subscription is a guess at a table's code, until an update shows that it was right."""
+        if not self._asked.get((source, topic)):
+            if not self._silent.take(source, self._clock()):
+                return False
+            self._on_trial.setdefault(topic, set()).add(source)
+        self._asked.set((source, topic), 1)
+        return True

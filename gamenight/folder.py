@@ -10,7 +10,7 @@ import msgspec
 import platformdirs
 
 from .bus.address import BusAddress
-from .bus.keys import Keys
+from .bus.keys import Keys, public_key
 from .errors import Conflict, Invalid, Unavailable
 
 
@@ -34,6 +34,14 @@ class DataFolder:
             raise Invalid(f"Cannot read {self._keys}: {error.strerror}.") from None
         except msgspec.DecodeError:
             raise Invalid(f"{self._keys} is damaged: restore it from a backup.") from None
+
+    def local_key(self, address: BusAddress) -> bytes | None:
+        """A client's way past the password, if this is that server's folder."""
+        try:
+            keys = self.keys(create=False)
+        except Invalid:
+            return None
+        return keys.local if public_key(keys.broker) == address.key else None
 
     def announce(self, address: BusAddress) -> None:
         self._write(self._bus, f"{address.url}\n".encode())

@@ -1,11 +1,14 @@
 """A server's secrets."""
 
+import hmac
 import secrets
 from hashlib import blake2b
 
 import zmq
 from msgspec import Struct
 from zmq.utils import z85
+
+from ..door import password_bytes
 
 
 class Keys(Struct, frozen=True):
@@ -17,11 +20,21 @@ class Keys(Struct, frozen=True):
     def generate(cls) -> "Keys":
         return cls(secrets.token_bytes(32), secrets.token_bytes(32), secrets.token_bytes(32))
 
+    @property
+    def local(self) -> bytes:
+        """The secret CURVE key of a client that has the data folder, and so needs no password."""
+        return hmac.digest(self.service, b"local client", "sha256")
+
     def token_hash(self, token: str) -> bytes:
         return blake2b(token.encode(), key=self.seats, digest_size=16).digest()
 
     def bot_token(self, key: str) -> str:
         return blake2b(key.encode(), key=self.seats, digest_size=16, person=b"bot").hexdigest()
+
+
+def password_key(password: str, broker: bytes) -> bytes:
+    """A client's secret CURVE key. A fast hash will do: only the broker can check a guess."""
+    return hmac.digest(broker, password_bytes(password), "sha256")
 
 
 def public_key(secret: bytes) -> bytes:

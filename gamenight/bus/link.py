@@ -13,6 +13,7 @@ from ..errors import GamenightError, Invalid, error_for
 from ..wire.base import Error, Message
 from ..wire.broker import BEAT_S, Bye, Hello, Welcome
 from .address import BusAddress
+from .dialer import Dialer
 from .port import DONTWAIT, POLLOUT, Port, client_socket
 
 SILENCE_S = 2.5 * BEAT_S
@@ -31,6 +32,7 @@ class Link:
     ) -> None:
         self.welcome: Welcome | None = None
         self.refusal: GamenightError | None = None  # the broker's answer to our hello
+        self.turned_away: int | None = None  # its answer to our key
         self._on_message = on_message
         self._on_welcome = on_welcome
         self._role = role
@@ -42,8 +44,8 @@ class Link:
 
         socket = client_socket(zmq.DEALER, address, secret)
         socket.immediate = True  # so that sending fails, and shows it, while there is no broker
-        socket.connect(address.requests)
         self._port = Port(socket, self._read, self._check_connection)
+        self._dialer = Dialer(self._port, address.requests, self._on_turned_away)
         self._timer = self._loop.call_later(BEAT_S, self._beat)
 
     @property
@@ -78,7 +80,11 @@ class Link:
         self._timer.cancel()
         self.send(wire.BROKER, Bye())
         self.flush()
+        self._dialer.close()
         self._port.close(linger_ms=200)
+
+    def _on_turned_away(self, status: int) -> None:
+        self.turned_away = status
 
     def _beat(self) -> None:
         self._timer = self._loop.call_later(BEAT_S, self._beat)

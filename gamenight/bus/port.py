@@ -3,6 +3,7 @@
 import asyncio
 import secrets
 from collections.abc import Callable
+from contextvars import Context
 
 import zmq
 
@@ -26,7 +27,7 @@ def new_socket(kind: int, address: BusAddress | None = None) -> Socket:
 
 
 def client_socket(kind: int, address: BusAddress, secret: bytes | None = None) -> Socket:
-    """Without the services' secret, any key will do."""
+    """On a server without a password, any key will do for a client."""
     socket = new_socket(kind, address)
     secret = secret or secrets.token_bytes(32)
     socket.curve_secretkey = secret
@@ -54,13 +55,15 @@ class Port:
         self._after = after
         self._loop = asyncio.get_running_loop()
         self._scheduled = False
-        self._loop.add_reader(socket.fileno(), self.drain)
+        # What is read is nobody's in particular, whichever task happened to send last.
+        self._context = Context()
+        self._context.run(self._loop.add_reader, socket.fileno(), self.drain)
         self.drain_soon()
 
     def drain_soon(self) -> None:
         if not self._scheduled:
             self._scheduled = True
-            self._loop.call_soon(self.drain)
+            self._loop.call_soon(self.drain, context=self._context)
 
     def drain(self) -> None:
         self._scheduled = False

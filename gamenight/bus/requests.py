@@ -28,7 +28,8 @@ class Request:
 class Requests:
     """Each sending has a ref of its own, so that the answer to an earlier one is ignored."""
 
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: Link, max_bytes: int = wire.MAX_FRAME_BYTES) -> None:
+        self._max_bytes = max_bytes
         self._link = link
         self._refs = itertools.count(1)
         self._by_ref: dict[int, Request] = {}
@@ -45,8 +46,8 @@ class Requests:
             body = wire.encode(message)
         except (OverflowError, RecursionError, UnicodeError) as error:
             raise Invalid(f"That cannot be sent: {error!s:.100}.") from None
-        if len(body) > wire.MAX_FRAME_BYTES - 1024:
-            raise TooMuch(f"A message may have {wire.MAX_FRAME_BYTES // 2**20} MiB at most.")
+        if len(body) > self._max_bytes - 1024:
+            raise TooMuch(f"A message may have {self._max_bytes // 2**20} MiB at most.")
         request = Request(address, body, on_reply, time.monotonic() + patience_s)
         self._open[request] = None
         self._transmit(request)

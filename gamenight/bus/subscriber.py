@@ -11,6 +11,7 @@ from ..errors import Invalid
 from ..wire.base import Message
 from ..wire.broker import Beat
 from .address import BusAddress
+from .dialer import Dialer
 from .port import Port, client_socket
 
 QUIET_S = 3.0
@@ -27,7 +28,8 @@ class _Topic:
 class Subscriber:
     """Whatever a listener hears first, be it a beat, proves that its subscription is live."""
 
-    def __init__(self, address: BusAddress) -> None:
+    def __init__(self, address: BusAddress, secret: bytes | None = None) -> None:
+        self._secret = secret
         self._address = address
         self._topics: dict[bytes, _Topic] = {}
         self._port: Port | None = None
@@ -66,15 +68,16 @@ class Subscriber:
     def close(self) -> None:
         self._is_closed = True
         if self._port:
+            self._dialer.close()
             self._port.close()
 
     def _tell_broker(self, name: bytes, *options: int) -> None:
         if self._is_closed:
             return
         if self._port is None:
-            socket = client_socket(zmq.SUB, self._address)
-            socket.connect(self._address.events)
+            socket = client_socket(zmq.SUB, self._address, self._secret)
             self._port = Port(socket, self._read)
+            self._dialer = Dialer(self._port, self._address.events)
         for option in options:
             self._port.socket.set(option, name)
         self._port.drain_soon()

@@ -16,6 +16,7 @@ from ..errors import Invalid
 from ..game import AnyGame
 from ..games import find_game
 from ..options import parse_settings
+from . import doors
 
 MAX_GAMES = 10**9
 GAMES_AT_ONCE = 16  # on a server
@@ -54,6 +55,7 @@ GAMES_AT_ONCE = 16  # on a server
 )
 @click.option("--only", type=click.IntRange(min=1), metavar="N", help="Play game N alone.")
 @click.option("--bus", metavar="URL", help="Play on this server, as a process for each strategy.")
+@doors.client_password
 @click.option("--json", "as_json", is_flag=True, help="Report as JSON.")
 def battle(
     name: str,

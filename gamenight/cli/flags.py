@@ -14,6 +14,7 @@ from ..bus.keys import public_key
 from ..errors import Conflict, GamenightError, Invalid, Unavailable
 from ..folder import DataFolder
 from ..options import parse_settings
+from . import doors
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -30,7 +31,7 @@ data = option(
     callback=lambda _context, _option, path: DataFolder(path),
     help="The server's data folder.  [default: in your user data folder]",
 )
-bus = option("--bus", metavar="URL", help="The bus of a server, as `gamenight serve` prints it.")
+_bus = option("--bus", metavar="URL", help="The bus of a server, as `gamenight serve` prints it.")
 host = option("--host", default=LOOPBACK, help="Where to listen for players; 0.0.0.0 is anywhere.")
 telnet_port = option("--telnet-port", type=click.IntRange(0, 65535), default=10670)
 game = option("--game", metavar="NAME", help="Take newcomers straight into this game.")
@@ -88,9 +89,14 @@ def _origin(url: str) -> str:
     return origin.removesuffix(":443" if origin.startswith("https:") else ":80")
 
 
+def bus(command: F) -> F:
+    """The options with which a client finds a server, and gets in."""
+    return _bus(doors.client_password(command))
+
+
 def service(command: F) -> F:
     """The options with which a service finds its keys and its broker."""
-    return data(bus(bus_port()(command)))
+    return data(_bus(bus_port()(doors.no_rate_limits(command))))
 
 
 async def find_broker(folder: DataFolder, url: str | None, port: int | None) -> BusAddress:

@@ -21,7 +21,7 @@ from ..options import defaults_by_game
 from ..process import run, start_logging
 from ..supervisor import CHECK_S, Child, stop_all
 from ..wire.broker import GetProcesses, Processes
-from . import flags
+from . import doors, flags
 from .console import Console
 from .content import Upload
 
@@ -31,6 +31,9 @@ from .content import Upload
 @flags.telnet_port
 @flags.web
 @flags.bus_port(DEFAULT_PORT)
+@doors.password
+@doors.web
+@doors.no_rate_limits
 @flags.data
 @flags.option("--engines", type=click.IntRange(1, 64), default=2, help="How many game engines.")
 @flags.settings
@@ -59,6 +62,7 @@ def serve(
     free one.
     """
     start_logging("serve")
+    doors.tls()  # a bad certificate is refused before anything starts
     uploads = [Upload.read("deck", path) for path in decks]
     if uploads:
         settings.setdefault(f"{uploads[0].game}.deck", ",".join(deck.name for deck in uploads))
@@ -104,8 +108,9 @@ async def _supervise(
     assert task
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: loop.is_closed() or loop.call_soon_threadsafe(task.cancel))
-    # Children take their settings from their arguments alone.
+    # Children take their settings from us alone.
     environment = {k: v for k, v in os.environ.items() if not k.startswith("GAMENIGHT_")}
+    environment |= doors.for_children()
     children: list[Child] = []
     try:
         children.extend(Child(role, common + own, environment) for role, own in plan)
@@ -148,7 +153,8 @@ def _greeting(
 ) -> str:
     shown = _address_for_friends() if host in ("0.0.0.0", "::", "") else host
     is_local = host in ("localhost", "::1") or host.startswith("127.")
-    link = f"http://{f'[{shown}]' if ':' in shown else shown}:{http_port}"
+    scheme = "https" if doors.tls() else "http"
+    link = f"{scheme}://{f'[{shown}]' if ':' in shown else shown}:{http_port}"
     reach = (
         "Only this machine can connect. To let friends in, add --host 0.0.0.0"
         if is_local and not public_url

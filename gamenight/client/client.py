@@ -1,5 +1,6 @@
 """The ways to a table."""
 
+import os
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager, closing
 from pathlib import Path
@@ -7,7 +8,9 @@ from typing import Any
 
 from .. import wire
 from ..bus.address import BusAddress
+from ..bus.keys import password_key
 from ..codes import derive_code, new_id, new_token, read_code, read_token
+from ..door import PASSWORD_VARIABLE
 from ..errors import Conflict, NotFound
 from ..folder import DataFolder
 from ..model import TableInfo
@@ -88,10 +91,17 @@ class Client:
 
 @asynccontextmanager
 async def connect(
-    bus: str | None = None, *, data: str | Path | None = None
+    bus: str | None = None, *, data: str | Path | None = None, password: str | None = None
 ) -> AsyncIterator[Client]:
-    """Connect to the server at a bus URL, or else to the local one that uses a data folder."""
-    with closing(Connection(BusAddress.parse(bus) if bus else DataFolder(data).bus())) as opened:
+    """Connect to the server at a bus URL, or else to the local one that uses a data folder.
+
+    A private server takes `password`, or GAMENIGHT_PASSWORD, unless you have its data folder.
+    """
+    folder = DataFolder(data)
+    address = BusAddress.parse(bus) if bus else folder.bus()
+    password = password or os.environ.get(PASSWORD_VARIABLE)
+    key = folder.local_key(address) or (password_key(password, address.key) if password else None)
+    with closing(Connection(address, client_secret=key)) as opened:
         await opened.reach()
         try:
             yield Client(opened)

@@ -5,11 +5,15 @@ import time
 from collections.abc import Callable
 from typing import TypeVar
 
+from .. import wire
 from ..bus.address import BusAddress
+from ..bus.dialer import LOCKED_OUT
 from ..bus.link import Link
 from ..bus.requests import PATIENCE_S, Requests
 from ..bus.subscriber import Subscriber
-from ..errors import Broken, Unavailable, error_for
+from ..bus.vetting import vet_guest
+from ..door import NEEDS_PASSWORD, WRONG_PASSWORD
+from ..errors import Broken, Forbidden, TooMuch, Unavailable, error_for
 from ..wire.base import Error, Message
 from ..wire.broker import BEAT_S, Welcome
 from ..wire.lobby import Placed
@@ -22,12 +26,22 @@ FAREWELL_S = 1.0
 
 
 class Connection:
-    def __init__(self, address: BusAddress, role: str = "client", secret: bytes | None = None):
+    def __init__(
+        self,
+        address: BusAddress,
+        role: str = "client",
+        secret: bytes | None = None,
+        client_secret: bytes | None = None,
+    ):
+        """`secret` is the services' key, and `client_secret` one for a server with a password."""
         self.address = address
         self.is_service = secret is not None
+        secret = secret or client_secret
+        self._has_key = secret is not None
         self.link = Link(address, self._on_message, self._on_welcome, role, secret)
-        self.requests = Requests(self.link)
-        self.subscriber = Subscriber(address)
+        max_bytes = wire.MAX_FRAME_BYTES if self.is_service else wire.MAX_CLIENT_FRAME_BYTES
+        self.requests = Requests(self.link, max_bytes)
+        self.subscriber = Subscriber(address, secret)
         # Who hears what comes unasked: by the id of a join or an enqueue, and all the rest.
         self.listeners: dict[str, Callable[[Message], None]] = {}
         self.on_other: Callable[[Message], None] = lambda _: None
@@ -40,6 +54,13 @@ class Connection:
         while not self.link.welcome:
             if self.link.refusal:
                 raise self.link.refusal
+            if self.link.turned_away == LOCKED_OUT:
+                raise TooMuch(
+                    "Too many wrong passwords have come from your address. Try again in a minute."
+                )
+            if self.link.turned_away:
+                how = "Give it with --password or GAMENIGHT_PASSWORD."
+                raise Forbidden(WRONG_PASSWORD if self._has_key else f"{NEEDS_PASSWORD} {how}")
             if time.monotonic() > give_up_at:
                 raise Unavailable(
                     f"No server is running at {self.address.host}:{self.address.port}, "
@@ -50,6 +71,7 @@ class Connection:
     async def ask(
         self, address: str, message: Message, kind: type[Reply], patience_s: float = PATIENCE_S
     ) -> Reply:
+        guess = vet_guest(address, message)
         future: asyncio.Future[Message] = asyncio.get_running_loop().create_future()
 
         def on_reply(reply: Message) -> None:
@@ -61,6 +83,8 @@ class Connection:
             reply = await future
         finally:
             self.requests.cancel(request)
+        if guess:
+            guess.settle(reply)
         if isinstance(reply, kind):
             return reply
         if isinstance(reply, Error):

@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from .. import wire
 from ..bus.requests import PATIENCE_S, Request
+from ..bus.vetting import Guess, vet_guest
 from ..codes import new_id
 from ..errors import Broken, Conflict, GamenightError, Invalid, Unavailable, error_for
 from ..wire import commands
@@ -38,6 +39,7 @@ class Feed:
         self._subscription_is_live = False
         self._published: dict[int, Delta] = {}  # ahead of their turn
         self._syncing: Request | None = None
+        self._guess: Guess | None = None
         self._unread: Update | None = None
         self._seen: int | None = None
         self._waiters: list[asyncio.Future[None]] = []
@@ -79,6 +81,11 @@ class Feed:
         self._on_update, self._on_close = self._keep_unread, lambda _: None
 
     async def _open(self) -> Self:
+        try:
+            self._guess = vet_guest(self._address, self._snapshot_request())
+        except GamenightError as error:
+            self._shut(error)
+            raise
         self._bus.renewals[self._renew] = None
         if self._subscribes:
             self._bus.subscriber.listen(self._address, self._hear_published)
@@ -123,6 +130,8 @@ class Feed:
 
     def _synced(self, reply: Message) -> None:
         self._syncing = None
+        if self._guess and not self._is_open:
+            self._guess.settle(reply)
         if isinstance(reply, Delta):
             is_news = not self._is_open or reply.seq != self._seq
             self._accept(reply, reply.events, tell=is_news)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from .. import wire
 from ..bus.requests import Request
+from ..bus.vetting import Guess, vet_guest
 from ..codes import new_id, new_token
 from ..errors import error_for
 from ..wire.base import Error, Message
@@ -29,10 +30,12 @@ class Ticket:
         self._enqueue = Enqueue(new_id(), self.token, name, game)
         self._on_wait = on_wait
         self._request: Request | None = None
+        self._guess: Guess | None = None
         self._code: asyncio.Future[str] = asyncio.get_running_loop().create_future()
 
     async def wait(self) -> str:
         """Returns the code of the table at which the token has a seat."""
+        self._guess = vet_guest(wire.LOBBY, self._enqueue)
         self._bus.listeners[self._enqueue.id] = self._hear
         self._bus.renewals[self._claim] = None
         self._claim()
@@ -60,6 +63,9 @@ class Ticket:
 
     def _answered(self, reply: Message) -> None:
         self._request = None
+        if self._guess:
+            self._guess.settle(reply)
+            self._guess = None
         self._hear(reply)
 
     def _hear(self, message: Message) -> None:

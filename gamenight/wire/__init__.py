@@ -13,6 +13,8 @@ from .base import Done, Error, Message
 
 VERSION = 1
 MAX_FRAME_BYTES = 16 * 2**20
+MAX_CLIENT_FRAME_BYTES = 2**20
+MAX_FRAME_ITEMS = 5000
 
 # The address is the receiver's on the way in, and the sender's on the way out. The ref ties a
 # reply to its request, and is 0 where there is none.
@@ -26,6 +28,7 @@ LISTED = "listed"  # the topic on which listed tables are announced
 PUBLISH = "publish/"  # before a topic; the item's ref is then the update's number
 SERVICE = "service/"  # begins the address of a peer that has the services' key
 CLIENT = "client/"
+SOURCE = "@"  # in a client's address, before the network address that it is counted by
 
 _ANY_MESSAGE: Any = Done | Error | broker.Messages | lobby.Messages | table.Messages
 
@@ -55,10 +58,10 @@ def encode_error(error: GamenightError) -> bytes:
     return encode(Error(error.code, str(error)))
 
 
-def frames(items: list[Item], about_bytes: int = 2**20) -> list[bytes]:
+def frames(items: list[Item]) -> list[bytes]:
     """One frame, unless that would be large."""
     frame = encode(items)
-    if len(frame) <= about_bytes or len(items) == 1:
+    if (len(frame) <= MAX_CLIENT_FRAME_BYTES and len(items) <= MAX_FRAME_ITEMS) or len(items) == 1:
         return [frame]
     half = len(items) // 2
     return frames(items[:half]) + frames(items[half:])

@@ -8,7 +8,10 @@ from typing import cast
 
 import wcwidth
 
+from gamenight.bus.vetting import on_behalf_of
 from gamenight.client import Client
+from gamenight.door import Door, Guest, source
+from gamenight.errors import Forbidden, TooMuch
 from gamenight.text import Screen
 
 from ..shell import pages
@@ -18,6 +21,10 @@ from .negotiation import Negotiation
 
 MAX_UNREAD_BYTES = 2**20
 MAX_BACKLOG_LINES = 200
+BYTES_PER_MESSAGE = 100  # reading is slow, so a packet counts by its size too
+LOG_IN_S = 300.0
+PASSWORD_TRIES = 3
+PARTING_S = 5.0  # for last words to be read
 
 # The kernel gives up on a silent peer after 10 + 3 * 5 s, and on unacknowledged data after 15 s.
 _KEEPALIVE = {
@@ -32,7 +39,11 @@ BANNER = "Welcome to gamenight! To return to a game, give its rejoin code as you
 
 
 class TelnetConnection(asyncio.Protocol):
-    def __init__(self, client: Client, game: str | None, everyone: set["TelnetConnection"]) -> None:
+    def __init__(
+        self, client: Client, game: str | None, everyone: set["TelnetConnection"], door: Door
+    ) -> None:
+        self._door = door
+        self._tries_left = PASSWORD_TRIES
         self.screen = Screen()
         self.height = 24
         self._everyone = everyone
@@ -48,42 +59,99 @@ class TelnetConnection(asyncio.Protocol):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
+        self._guest = Guest(self._door, source((transport.get_extra_info("peername") or [""])[0]))
+        try:
+            self._door.connect(self._guest.address)
+        except TooMuch as error:
+            self._write(f"{error}\r\n")
+            self._transport.close()
+            return
+        self._everyone.add(self)
+        self._timer = asyncio.get_running_loop().call_later(LOG_IN_S, self._end_if_nameless)
         _notice_dead_links(transport.get_extra_info("socket"))
         self._telnet = Negotiation(self._transport, self._restyle, self._resize, self._editor.clear)
         # On `nc`, the banner overwrites the bytes of the negotiation.
         self._write("\r")
-        self._is_fresh = True
-        self._shell.presenter.print(BANNER)
-        self._everyone.add(self)
-        self._task = asyncio.create_task(self._shell.run())
-        self._task.add_done_callback(lambda _: self._transport.close())
+        if self._door.password:
+            self._telnet.is_secret = True
+            self._write("This gamenight server is private.\r\nPassword: ")
+        else:
+            self._let_in()
 
     def data_received(self, data: bytes) -> None:
+        try:
+            self._guest.count(1 + len(data) / BYTES_PER_MESSAGE)
+            self._read(data)
+        except TooMuch as error:
+            self.stop(str(error))
+
+    def _let_in(self) -> None:
+        self._is_fresh = True
+        self._shell.presenter.print(BANNER)
+        with on_behalf_of(self._guest):
+            self._task = asyncio.create_task(self._shell.run())
+        self._task.add_done_callback(lambda _: self._close())
+
+    def _try_password(self, line: str) -> None:
+        self._editor.forget()
+        try:
+            self._door.check_password(self._guest.address, line)
+        except Forbidden as error:
+            self._tries_left -= 1
+            if not self._tries_left:
+                raise TooMuch(str(error)) from None
+            self._write(f"\r\n{error}\r\nPassword: ")
+        else:
+            self._telnet.end_secret()
+            self._write("\r\n")
+            self._let_in()
+
+    def _end_if_nameless(self) -> None:
+        if not self._shell.session.name:
+            self.stop("That took too long. Connect again when you are ready.")
+
+    def _close(self) -> None:
+        if not self._transport.is_closing():
+            self._transport.close()
+            self._timer.cancel()
+            self._timer = asyncio.get_running_loop().call_later(PARTING_S, self._transport.abort)
+
+    def _read(self, data: bytes) -> None:
         typed = self._telnet.feed(data)
         for line in self._editor.feed(typed):
+            self._guest.count()
+            if self._telnet.is_secret:
+                self._try_password(line)
+                continue
             if self._shell.backlog >= MAX_BACKLOG_LINES:
-                self.stop("That is too many lines at once.")
-                return
+                raise TooMuch("That is too many lines at once.")
             if self.can_redraw:
                 self._write(f"{self._erase()}{self._prompt or '> '}{line}\r\n")
                 self._status = []
             self._is_fresh = True
             self._shell.type(line)
-        if typed and self.can_redraw and not self._is_fresh:
+        if self._telnet.is_secret:
+            if not typed:
+                self._telnet.go_ahead()
+        elif typed and self.can_redraw and not self._is_fresh:
             self._write("\r" + self._input_row())
 
     def eof_received(self) -> bool:
         self._shell.hang_up()
-        return True  # a script that has sent all its lines still reads the answers
+        # A script that has sent all its lines still reads the answers.
+        return not self._telnet.is_secret
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._everyone.discard(self)
-        self._shell.hang_up()
+        if self in self._everyone:
+            self._everyone.remove(self)
+            self._door.disconnect(self._guest.address)
+            self._timer.cancel()
+            self._shell.hang_up()
 
     def stop(self, why: str) -> None:
         seat = self._shell.session.seat
         self.show([why, pages.how_to_return(seat.token)] if seat else [why], [], "")
-        self._transport.close()
+        self._close()
 
     def show(self, lines: list[str], status: list[str], prompt: str) -> None:
         if self.can_redraw:

@@ -72,6 +72,9 @@ class LineEditor:
         self.before = self.after = self._escape = ""
         self._recalled = 0
 
+    def forget(self) -> None:
+        self._history.clear()
+
     def _finish(self) -> str:
         line = self.before + self.after
         self.clear()

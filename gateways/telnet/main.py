@@ -4,7 +4,7 @@ import asyncio
 
 import click
 
-from gamenight.cli import flags
+from gamenight.cli import doors, flags
 from gamenight.client import Client
 from gamenight.client.connection import Connection
 from gamenight.folder import DataFolder
@@ -19,6 +19,7 @@ from .connection import TelnetConnection
 @flags.host
 @flags.telnet_port
 @flags.game
+@doors.password
 def telnet(
     folder: DataFolder,
     bus: str | None,
@@ -36,8 +37,11 @@ def telnet(
         address = await flags.find_broker(folder, bus, bus_port)
         connection = Connection(address, "telnet", folder.keys().service)
         client, everyone = Client(connection), set[TelnetConnection]()
+        door = doors.door()
         server = await asyncio.get_running_loop().create_server(
-            lambda: TelnetConnection(client, first_game, everyone), sock=listener, backlog=1024
+            lambda: TelnetConnection(client, first_game, everyone, door),
+            sock=listener,
+            backlog=1024,
         )
         try:
             await asyncio.Future()

@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable
 
 from telnetlib3.stream_writer import TelnetWriter
-from telnetlib3.telopt import BINARY, DO, ECHO, IAC, IP, NAWS, SGA, TTYPE, WILL
+from telnetlib3.telopt import BINARY, DO, ECHO, IAC, IP, NAWS, SGA, TTYPE, WILL, WONT
 
 logging.getLogger("telnetlib3").setLevel(logging.CRITICAL)  # clients' mistakes are not ours
 
@@ -33,6 +33,8 @@ class Negotiation:
     ) -> None:
         """`on_terminal` is told whether there is colour, and whether there is Unicode."""
         self._on_terminal = on_terminal
+        self.is_secret = False  # what is being typed
+        self._is_only_hiding = False  # for a client that otherwise echoes for itself
         self._telnet = telnet = TelnetWriter(transport, None, server=True)
         telnet.always_wont, telnet.always_dont = _WONT, _DONT
         telnet.slc_simulated = False  # the line editor reads control keys
@@ -43,7 +45,12 @@ class Negotiation:
 
     @property
     def we_echo(self) -> bool:
-        return bool(self._telnet.local_option.enabled(ECHO))
+        return not self._is_only_hiding and bool(self._telnet.local_option.enabled(ECHO))
+
+    def end_secret(self) -> None:
+        self.is_secret = False
+        if self._is_only_hiding:
+            self._telnet.iac(WONT, ECHO)
 
     def feed(self, data: bytes) -> bytes:
         """Answers the commands in what was received, and returns the rest."""
@@ -65,6 +72,9 @@ class Negotiation:
 
     def _identify(self, terminal_type: str) -> None:
         kind = terminal_type.lower()
+        if self.is_secret and (_NO_TERMINAL.search(kind) or _MUD_CLIENT.search(kind)):
+            self._is_only_hiding = True
+            self._telnet.iac(WILL, ECHO)
         if _NO_TERMINAL.search(kind):
             return
         self._on_terminal(True, not _NO_UNICODE.match(kind))

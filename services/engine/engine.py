@@ -10,6 +10,7 @@ from contextlib import contextmanager, nullcontext
 from gamenight import wire
 from gamenight.bus.keys import Keys
 from gamenight.bus.rendezvous import owner_of
+from gamenight.door import Door
 from gamenight.errands import Computation
 from gamenight.errors import Broken, GamenightError, Invalid, NotFound, TooMuch, Unavailable
 from gamenight.games import find_game
@@ -21,6 +22,7 @@ from gamenight.words import clean_name
 
 from ..store import Store, StoreError
 from ..store.records import Answer, Charter
+from ..vetting import Vetting, count_refusal
 from ..worker import Letter, Worker
 from . import desk
 from .computer import Computer, Finished
@@ -42,12 +44,14 @@ class Engine(Worker):
         defaults: Mapping[str, Mapping[str, str]],
         clock: Callable[[], float],
         wall: Callable[[], float] = time.time,
+        door: Door | None = None,
     ) -> None:
         super().__init__()
         self.tables: dict[str, Kept] = {}
         self.computer = Computer(self.wake)
         self._store = store
         self._keys = keys
+        self._vetting = Vetting(door or Door(), self._is_unfinished)
         self._defaults = defaults
         self._clock = clock
         self._wall = wall
@@ -86,14 +90,23 @@ class Engine(Worker):
         if sender == wire.BROKER:
             self._hear_broker(message)
             return
+        guess = None
         try:
+            guess = self._vetting.check(letter)
             kept = self.tables.get(code) or self._open(code, sender, message)
             mail = kept.live.mail  # even a refusal waits to learn that this copy is the true one
             with self._rules_of(kept):
                 kept.live.do_what_is_due()
                 kept.live.post(sender, desk.answer(kept.live, sender, message, self._keys), ref)
+            if guess:
+                guess.hit()
         except GamenightError as error:
+            count_refusal(guess, error)
             mail.append((sender, ref, wire.encode_error(error)))
+
+    def _is_unfinished(self, code: object) -> bool:
+        kept = self.tables.get(str(code))
+        return kept is not None and kept.live.table.status != "over"
 
     def _hear_broker(self, message: Message) -> None:
         if isinstance(message, Gone):

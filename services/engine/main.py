@@ -4,7 +4,7 @@ from contextlib import closing
 
 import click
 
-from gamenight.cli import flags
+from gamenight.cli import doors, flags
 from gamenight.folder import DataFolder
 from gamenight.games import installed
 from gamenight.options import defaults_by_game
@@ -26,7 +26,7 @@ def engine(
     async def main() -> None:
         defaults, keys, clock = defaults_by_game(installed(), settings), folder.keys(), Uptime()
         with closing(Database(folder.store)) as database:
-            worker = Engine(Store(database), keys, defaults, clock)
+            worker = Engine(Store(database), keys, defaults, clock, door=doors.door())
             with closing(worker.computer):
                 address = await flags.find_broker(folder, bus, bus_port)
                 await worker.serve("engine", address, keys, clock)

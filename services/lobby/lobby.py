@@ -9,6 +9,7 @@ from contextlib import nullcontext
 
 from gamenight import wire
 from gamenight.bus.keys import Keys
+from gamenight.door import Door
 from gamenight.errands import Content
 from gamenight.errors import Broken, Forbidden, GamenightError, Invalid, TooMuch
 from gamenight.games import find_game
@@ -18,6 +19,7 @@ from gamenight.wire.broker import Gone, Welcome
 from gamenight.words import clean_chat, clean_name, content_name
 
 from ..store import Store, StoreError
+from ..vetting import Vetting, count_refusal
 from ..worker import Letter, Worker
 from .matchmaker import Matchmaker
 
@@ -38,10 +40,12 @@ class Lobby(Worker):
         defaults: Mapping[str, Mapping[str, str]],
         clock: Callable[[], float],
         wall: Callable[[], float] = time.time,
+        door: Door | None = None,
     ) -> None:
         super().__init__()
         self._store = store
         self._keys = keys
+        self._vetting = Vetting(door or Door(), self._is_waiting)
         self._clock = clock
         self._wall = wall
         self._defaults = defaults
@@ -87,16 +91,25 @@ class Lobby(Worker):
         if letter.sender == wire.BROKER:
             self._hear_broker(letter.message)
             return
+        guess = None
         try:
+            guess = self._vetting.check(letter)
             if isinstance(file, GamenightError):
                 raise file
-            reply = wire.encode(self._answer(letter.sender, letter.message, file, mail))
+            answer = self._answer(letter.sender, letter.message, file, mail)
+            if guess:
+                guess.settle(answer)
+            reply = wire.encode(answer)
         except StoreError:
             raise
         except GamenightError as error:
+            count_refusal(guess, error)
             reply = wire.encode_error(error)
         if letter.ref:
             mail.append((letter.sender, letter.ref, reply))
+
+    def _is_waiting(self, token: object) -> bool:
+        return self._keys.token_hash(str(token)) in self._matchmaker.queues.waiters
 
     def _hear_broker(self, message: Message) -> None:
         if isinstance(message, Gone):

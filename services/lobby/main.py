@@ -4,7 +4,7 @@ from contextlib import closing
 
 import click
 
-from gamenight.cli import flags
+from gamenight.cli import doors, flags
 from gamenight.folder import DataFolder
 from gamenight.games import installed
 from gamenight.options import defaults_by_game
@@ -26,7 +26,7 @@ def lobby(
     async def main() -> None:
         defaults, keys, clock = defaults_by_game(installed(), settings), folder.keys(), Uptime()
         with closing(Database(folder.store)) as database:
-            worker = Lobby(Store(database), keys, defaults, clock)
+            worker = Lobby(Store(database), keys, defaults, clock, door=doors.door())
             await worker.serve("lobby", await flags.find_broker(folder, bus, bus_port), keys, clock)
 
     run_service("lobby", main)

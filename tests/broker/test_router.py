@@ -1,13 +1,15 @@
 import itertools
 
 import pytest
-from gamenight.broker.router import Connection, Router
+from gamenight.broker.gate import Connection
+from gamenight.broker.router import Router
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gamenight import wire
 from gamenight.bus.rendezvous import owner_of
 from gamenight.codes import derive_code
+from gamenight.door import Door
 from gamenight.wire.broker import Beat, Gone, Hello
 
 NUMBERS = itertools.count()
@@ -34,7 +36,7 @@ class Peer:
 
 
 def test_a_body_is_passed_on_unread_and_stamped_with_its_sender():
-    router = Router()
+    router = Router(Door())
     engine, client = Peer(router, "engine"), Peer(router)
     client.send(TABLE)
     assert engine.take() == [(f"{client.greeting.address} {TABLE}", 7, b"\xc1 not even msgpack")]
@@ -43,7 +45,7 @@ def test_a_body_is_passed_on_unread_and_stamped_with_its_sender():
 
 
 def test_a_client_cannot_register_publish_or_write_to_a_peer():
-    router = Router()
+    router = Router(Door())
     assert Peer(router, "engine", is_service=False).greeting.code == "forbidden"
     victim, client = Peer(router), Peer(router)
     router.topics.subscribe(TABLE)
@@ -54,7 +56,7 @@ def test_a_client_cannot_register_publish_or_write_to_a_peer():
 
 
 def test_taking_a_dead_services_routing_id_gains_nothing():
-    router = Router()
+    router = Router(Door())
     Peer(router, "engine", routing_id=b"same")
     impostor = Peer(router, routing_id=b"same")
     impostor.send(TABLE)
@@ -62,7 +64,7 @@ def test_taking_a_dead_services_routing_id_gains_nothing():
 
 
 def test_a_silent_engine_is_dropped_and_everyone_is_told():
-    router = Router()
+    router = Router(Door())
     silent, other, client = Peer(router, "engine"), Peer(router, "engine"), Peer(router)
     for _ in range(6):
         other.send("broker", wire.encode(Hello(1, 0, "engine")))
@@ -74,18 +76,18 @@ def test_a_silent_engine_is_dropped_and_everyone_is_told():
 
 
 def test_another_protocol_version_is_refused_by_number():
-    peer = Peer(Router())
+    peer = Peer(Router(Door()))
     peer.send("broker", wire.encode(Hello(2, 1)))
     assert peer.messages()[0].message == "This server speaks protocol 1, not 2."
 
 
 @pytest.mark.parametrize("topic", ["", "table/", "table/ABCDEFG", "table/abcdefgh", "l"])
 def test_only_whole_topics_are_granted(topic):
-    assert not Router().topics.subscribe(topic)
+    assert not Router(Door()).topics.subscribe(topic)
 
 
 def test_a_subscription_is_answered_with_the_last_number():
-    topics = Router().topics
+    topics = Router(Door()).topics
     topics.subscribe(TABLE)
     topics.publish(TABLE, 12, b"lost on the way")
     topics.subscribe(TABLE)
@@ -102,7 +104,7 @@ def test_losing_an_engine_moves_only_its_tables():
 @settings(derandomize=True, max_examples=300, deadline=None)
 @given(st.binary(), st.sampled_from(["broker", "lobby", TABLE, ""]) | st.text())
 def test_garbage_is_answered_with_errors(garbage, address):
-    peer = Peer(Router())
+    peer = Peer(Router(Door()))
     peer.router.receive(peer.connection, garbage)
     peer.send(address, garbage)
     assert {type(message).__name__ for message in peer.messages()} == {"Error"}
