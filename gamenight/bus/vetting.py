@@ -13,7 +13,7 @@ from ..door import Door, Guest, Secrets
 from ..errors import Forbidden, NotFound, TooMuch
 from ..wire.base import Error, Message
 from ..wire.lobby import Chat, Dequeue, Enqueue, Locate, Placed
-from ..wire.table import Command, Join
+from ..wire.table import Command, Create, Join
 
 # On whose behalf a gateway's task asks. All its guests share one connection to the bus.
 GUEST: ContextVar[Guest | None] = ContextVar("guest", default=None)
@@ -59,10 +59,19 @@ def vet_guest(to: str, request: Message) -> Guess | None:
         return None
     door = guest.door
     guess = vet(door, guest.address, to.partition(wire.TABLE)[2], request)
-    is_for_a_seat = guess and isinstance(request, Join | Enqueue) and request.name
+    is_for_a_seat = guess and (
+        isinstance(request, Create | Enqueue) or (isinstance(request, Join) and request.name)
+    )
     if is_for_a_seat and not door.seats.take(guest.address, door.clock()):
         raise TooMuch("Too many seats have been asked for from your address. Slow down.")
     return guess
+
+
+def vet_held(token: str) -> None:
+    """For a token that a gateway knows to be right without asking."""
+    guest = GUEST.get()
+    if guest and guest.door.codes.is_new(guest.address, (token,)):
+        guest.door.codes.hit(guest.address, (token,))
 
 
 @contextmanager

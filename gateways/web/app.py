@@ -9,14 +9,17 @@ from gamenight.wire.broker import GetProcesses, Processes
 from gamenight.wire.lobby import Counts, GetCounts
 
 from . import api, compat, guards, openapi, pages, websocket
+from .entrance import Entrance
 from .site import SITE, Site
 from .uploads import MAX_UPLOAD_BYTES
 
 HEALTH_S = 1.0
 
 
-def make_app(site: Site, keys: Keys) -> web.Application:
-    app = web.Application(middlewares=[guards.guard], client_max_size=MAX_UPLOAD_BYTES)
+def make_app(site: Site, keys: Keys, entrance: Entrance) -> web.Application:
+    app = web.Application(
+        middlewares=[entrance.middleware, guards.guard], client_max_size=MAX_UPLOAD_BYTES
+    )
     app[SITE] = site
     app.on_response_prepare.append(guards.add_headers)
     compat.mount(app, keys, pages.index)

@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager, suppress
 
 import msgspec
 
+from gamenight.bus.vetting import on_behalf_of, vet_held
 from gamenight.client import Client, Feed, Seat, Update
 from gamenight.codes import derive_token, new_token, read_token
 from gamenight.errors import GamenightError, Invalid, NotFound, TooMuch
@@ -99,6 +100,7 @@ class HeldSeats:
                 await self._retake(follower, token)
                 if follower.is_out:
                     raise NoSeat
+            vet_held(token)
             yield token, follower
 
     @asynccontextmanager
@@ -109,7 +111,8 @@ class HeldSeats:
         async with self._using(token) as follower:
             async with follower.arriving:
                 if key:
-                    await self._retake(follower, token)
+                    with on_behalf_of(None):  # for a new key, finding nothing is no wrong guess
+                        await self._retake(follower, token)
                 if follower.is_out:
                     await deeds.arrive(follower.session, request, token, id)
                 elif isinstance(request, requests.Create) and _is_waiting(follower):

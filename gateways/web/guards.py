@@ -10,6 +10,7 @@ from aiohttp.typedefs import Handler
 
 from gamenight import errors
 from gamenight.errors import Forbidden, GamenightError, Invalid
+from gamenight.limits import MAX_NESTING, check_nesting
 
 from .replies import Error
 from .site import SITE
@@ -44,7 +45,9 @@ _HEADERS = {
     "Cache-Control": "no-cache",
 }
 _CORS = {
-    "Access-Control-Allow-Headers": "Authorization, Content-Type, Idempotency-Key, Last-Event-ID",
+    "Access-Control-Allow-Headers": (
+        "Authorization, Content-Type, Gamenight-Password, Idempotency-Key, Last-Event-ID"
+    ),
     "Vary": "Origin",
 }
 
@@ -56,20 +59,28 @@ def as_json(value: object, status: int = 200) -> web.Response:
 
 def decode(decoder: msgspec.json.Decoder[T], data: bytes | str) -> T:
     try:
+        if len(data) > 2 * MAX_NESTING and _brackets(data) > MAX_NESTING:
+            check_nesting(msgspec.json.decode(data))
         return decoder.decode(data)
     except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
         raise Invalid(f"Not a request: {error!s:.200}.") from None
 
 
+def _brackets(data: bytes | str) -> int:
+    if isinstance(data, str):
+        return data.count("[") + data.count("{")
+    return data.count(b"[") + data.count(b"{")
+
+
 @web.middleware
 async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
     try:
-        if _is_ours(request) and not _origin_is_allowed(request):
+        if is_ours(request) and not _origin_is_allowed(request):
             raise Forbidden(
                 "Pages from that origin may not use this server. "
                 "Its operator can allow them with --public-url or --allow-origin."
             )
-        if _is_ours(request) and request.method == "OPTIONS":
+        if is_ours(request) and request.method == "OPTIONS":
             return web.Response(status=204)
         return await handler(request)
     except GamenightError as error:
@@ -78,7 +89,7 @@ async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
             response.headers["Retry-After"] = "1"
         return response
     except web.HTTPClientError as error:
-        if not _is_ours(request):
+        if not is_ours(request):
             raise
         code = _CODES.get(error.status, Invalid.code)
         response = as_json(Error(code, error.text or error.reason), error.status)
@@ -90,7 +101,7 @@ async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
 
 async def add_headers(request: web.Request, response: web.StreamResponse) -> None:
     response.headers.update(_HEADERS)
-    if _is_ours(request):
+    if is_ours(request):
         response.headers["Cache-Control"] = "no-store"
         if "Origin" in request.headers and _origin_is_allowed(request):
             response.headers.update(_CORS)
@@ -103,7 +114,7 @@ def is_worth_logging(record: logging.LogRecord) -> bool:
     return not isinstance(cause, HttpProcessingError | ConnectionError)
 
 
-def _is_ours(request: web.Request) -> bool:
+def is_ours(request: web.Request) -> bool:
     """The compatible protocols have their own errors, and take any origin."""
     return request.path == "/ws" or request.path.startswith("/api/")
 

@@ -5,9 +5,9 @@ import logging
 from collections.abc import Sequence
 
 import click
-from aiohttp.web import AppRunner, SockSite
+from aiohttp.web import AppRunner
 
-from gamenight.cli import flags
+from gamenight.cli import doors, flags
 from gamenight.client import Client
 from gamenight.client.connection import Connection
 from gamenight.folder import DataFolder
@@ -15,7 +15,9 @@ from gamenight.games import find_game, installed
 from gamenight.process import run_service
 
 from .app import make_app
+from .entrance import Entrance
 from .guards import is_worth_logging
+from .lines import Line
 from .site import Site
 
 
@@ -24,6 +26,8 @@ from .site import Site
 @flags.host
 @flags.web
 @flags.game
+@doors.password
+@doors.web
 def web(
     folder: DataFolder,
     bus: str | None,
@@ -40,20 +44,29 @@ def web(
         installed()  # now, rather than while the first player waits
         logging.getLogger("aiohttp.server").addFilter(is_worth_logging)
         first_game = find_game(game).name if game else None
+        tls, entrance = doors.tls(), Entrance(doors.door(), doors.proxies(), folder.keys().service)
         listener = flags.listen(host, http_port, "--http-port")
         address = await flags.find_broker(folder, bus, bus_port)
         connection = Connection(address, "web", folder.keys().service)
         allowed = frozenset([*origins, public_url] if public_url else origins)
         site = Site(Client(connection), first_game, public_url, allowed, folder.keys().service)
-        app = make_app(site, folder.keys())
+        app = make_app(site, folder.keys(), entrance)
         runner = AppRunner(app, access_log=None, handler_cancellation=True, shutdown_timeout=0.05)
         await runner.setup()
+        http = runner.server
+        assert http
+        server = await asyncio.get_running_loop().create_server(
+            lambda: Line(http(), entrance.door, entrance.is_proxy),
+            sock=listener,
+            backlog=1024,
+            ssl=tls,
+        )
         try:
-            await SockSite(runner, listener, backlog=1024).start()
             await asyncio.Future()
         finally:
             # The bus goes first, so that engines do not take this for players hanging up.
             connection.close()
+            server.close()
             await runner.cleanup()
 
     run_service("web", main)

@@ -5,7 +5,7 @@ import logging
 import struct
 
 import msgspec
-from aiohttp import WSMsgType, web
+from aiohttp import web
 from msgspec import UNSET
 
 from gamenight.client import Feed, Seat, Update
@@ -16,6 +16,7 @@ from gamenight.model import TableInfo
 from ..session import Session
 from . import deeds, questions, replies, requests
 from .guards import MAX_MESSAGE_BYTES, decode
+from .lines import messages
 from .site import SITE, Site
 from .updates import present
 
@@ -31,7 +32,7 @@ _encode = msgspec.json.Encoder().encode
 
 async def serve(request: web.Request) -> web.WebSocketResponse:
     socket = web.WebSocketResponse(
-        compress=False, heartbeat=PING_S, max_msg_size=MAX_MESSAGE_BYTES, timeout=2
+        compress=False, autoping=False, heartbeat=PING_S, max_msg_size=MAX_MESSAGE_BYTES, timeout=2
     )
     await socket.prepare(request)
     assert request.transport
@@ -39,9 +40,10 @@ async def serve(request: web.Request) -> web.WebSocketResponse:
     visitor = Visitor(site, socket, request.transport)
     visitor.send(replies.Hello(replies.PROTOCOL, site.game, site.url(request)))
     try:
-        async for message in socket:
-            if message.type is WSMsgType.TEXT or message.type is WSMsgType.BINARY:
-                await visitor.hear(message.data)
+        async for data in messages(
+            socket, lambda why: visitor.send(replies.Error(why.code, str(why)))
+        ):
+            await visitor.hear(data)
     finally:
         visitor.session.close()
     return socket

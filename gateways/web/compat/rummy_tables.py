@@ -12,10 +12,11 @@ from hashlib import blake2b
 
 from gamenight import wire
 from gamenight.bus.keys import Keys
+from gamenight.bus.vetting import on_behalf_of
 from gamenight.client import Update
 from gamenight.client.connection import Connection
 from gamenight.codes import derive_code, new_id, new_token
-from gamenight.errors import Conflict, Displaced, Forbidden, NotFound
+from gamenight.errors import Conflict, Displaced, Forbidden, NotFound, TooMuch
 from gamenight.games.rummy import Action, Rummy
 from gamenight.wire.base import Done
 from gamenight.wire.commands import AddBot, AnyCommand, Move, Start
@@ -120,7 +121,8 @@ class RummyTables:
 
     async def _nth(self, game_name: str, number: int) -> Update | None:
         try:
-            return await self._watch(self._address(game_name, number))
+            with on_behalf_of(None):  # a name is no secret, so this is no guess
+                return await self._watch(self._address(game_name, number))
         except NotFound:
             return None
 
@@ -155,7 +157,7 @@ class RummyTables:
         except Displaced:  # by another gateway, or by a bot that stood in
             self._forget(token)
             return await self._hold(code, token, name, after)
-        except (Conflict, Forbidden, NotFound) as error:
+        except (Conflict, Forbidden, NotFound, TooMuch) as error:
             self._forget(token)
             raise Forbidden(WRONG_SECRET) if isinstance(error, Forbidden) else error from None
 

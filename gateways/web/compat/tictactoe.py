@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import msgspec
 
 from gamenight import wire
+from gamenight.bus.vetting import vet_held
 from gamenight.client import Client, Seat, Update
 from gamenight.codes import TOKEN_CHARS, new_id, new_token, read_code, read_token
 from gamenight.errors import (
@@ -164,6 +165,7 @@ class Adapter:
 
     async def _move(self, peer: Peer, move: PlayMove) -> None:
         player = self._players.get((move.game_id, move.player_id)) or await self._find(peer, move)
+        vet_held(player.seat.token)
         answered = asyncio.Event()
 
         # A callback, so that a refusal is worded by the board that the engine refused it on.

@@ -3,8 +3,9 @@
 import asyncio
 
 import msgspec
-from aiohttp import WSMsgType, web
+from aiohttp import web
 
+from ..lines import messages
 from ..websocket import MAX_UNSENT_BYTES, PING_S, text_frame
 from .tictactoe import Adapter, Frame, Peer
 
@@ -15,7 +16,9 @@ _encode = msgspec.json.Encoder().encode
 
 
 async def serve(adapter: Adapter, request: web.Request) -> web.WebSocketResponse:
-    socket = web.WebSocketResponse(compress=False, max_msg_size=MAX_FRAME_BYTES, timeout=2)
+    socket = web.WebSocketResponse(
+        compress=False, autoping=False, max_msg_size=MAX_FRAME_BYTES, timeout=2
+    )
     await socket.prepare(request)
     assert request.transport
     # A move counts even if its connection is cut right behind it, which cancels this handler.
@@ -32,9 +35,8 @@ class _Line:
     async def converse(self, adapter: Adapter) -> None:
         peer = Peer(self._send)
         try:
-            async for frame in self._socket:
-                if frame.type is WSMsgType.TEXT or frame.type is WSMsgType.BINARY:
-                    await adapter.hear(peer, frame.data)
+            async for data in messages(self._socket, self._refuse):
+                await adapter.hear(peer, data)
         except ConnectionError:
             pass  # in answering a ping
         finally:
@@ -43,6 +45,9 @@ class _Line:
 
     def _send(self, frame: Frame) -> None:
         self._write(text_frame(_encode(frame)))
+
+    def _refuse(self, why: Exception) -> None:
+        self._send({"type": "error", "message": str(why)})
 
     def _ping(self) -> None:
         # No pong is demanded: a client may not read its socket while its player thinks.

@@ -1,0 +1,223 @@
+"""Bad manners on each port of a real server, while a bystander's table goes on."""
+
+import asyncio
+import json
+import socket
+import subprocess
+from contextlib import suppress
+from random import Random
+
+import pytest
+import zmq
+from harness import REJOIN_CODE, Conversation, Server
+from raw_bus import ask, raw_socket
+from web_clients import Web
+
+from gamenight import connect, door, wire
+from gamenight.codes import derive_code, new_token
+from gamenight.errors import NotFound, TooMuch
+from gamenight.wire import commands, lobby
+from gamenight.wire.broker import Beat, Hello
+from gamenight.wire.table import Command, Create, Delta, Join, Order, Watch
+
+MAX_GROWTH_KIB = 48 * 1024
+
+
+def memory_kib(pids):
+    sizes = subprocess.check_output(["ps", "-o", "rss=", "-p", ",".join(map(str, pids))])
+    assert len(sizes.split()) == len(pids), "a process has died"
+    return [int(size) for size in sizes.split()]
+
+
+@pytest.fixture
+async def bystander(server):
+    """Says something at its table whenever it is called, and at the end."""
+    pids = server.pids()
+    before = memory_kib(pids)
+    line = await server.telnet("Bystander")
+    await line.ask("create tictactoe", REJOIN_CODE)
+
+    async def speak():
+        await line.ask("say still here", "Bystander.*still here")
+
+    yield speak
+    await speak()
+    line.close()
+    assert (
+        max(now - was for now, was in zip(memory_kib(pids), before, strict=True)) < MAX_GROWTH_KIB
+    )
+
+
+def pour(port, chunk, times, opening=b""):
+    """Never reads. Returns whether the server hung up, or stopped reading."""
+    with socket.create_connection(("127.0.0.1", port), timeout=5) as line:
+        try:
+            line.sendall(opening)
+            for _ in range(times):
+                line.sendall(chunk)
+        except OSError:
+            return True
+    return False
+
+
+async def test_garbage_on_every_port(server, bystander):
+    random = Random(6)
+    openings = [
+        b"",
+        b"\xff\xfa\x18",
+        b"GET / HTTP/1.1\r\n",
+        b"\xff" + bytes(8) + b"\x7f\x03\x01CURVE",
+    ]
+    for port in (server.telnet_port, server.http_port, server.bus_port, server.bus_port + 1):
+        for opening in openings:
+            for size in (1, 70, 5000):
+                await asyncio.to_thread(pour, port, random.randbytes(size), 2, opening)
+        await bystander()
+
+
+async def test_a_flood_on_telnet_is_cut_off(server, bystander):
+    for opening, chunk in ((b"Flo\r\n", b"help\r\n"), (b"", b"x"), (b"\xff\xfa\x18", b"x")):
+        assert await asyncio.to_thread(pour, server.telnet_port, chunk * 2**16, 2000, opening)
+        await bystander()
+
+
+@pytest.mark.parametrize("path", ["/ws", "/"])
+async def test_a_flood_on_a_websocket_is_refused(server, bystander, http, path):
+    async with http.ws_connect(server.url + path) as line:
+        with suppress(ConnectionError):
+            for _ in range(10 * door.MESSAGES.burst):
+                await line.send_str('{"type": "away"}')
+        heard = [json.loads(message.data) async for message in line]
+    assert heard[-1]["message"] == door.TOO_FAST and line.close_code == 1008
+
+
+async def test_web_clients_that_never_read(server, bystander):
+    upgrade = (
+        b"GET /ws HTTP/1.1\r\nHost: x\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+        b"Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\n\r\n"
+    )
+    games = b'\x81\x90\0\0\0\0{"type":"games"}'  # small, with a large answer
+    assert await asyncio.to_thread(pour, server.http_port, games * 1000, 5000, upgrade)
+    pipelined = b"GET /api/games HTTP/1.1\r\nHost: x\r\n\r\n" * 1000
+    assert await asyncio.to_thread(pour, server.http_port, pipelined, 3000)
+
+
+async def test_a_bus_client_that_floods_and_never_reads(server, bystander):
+    request = ("lobby", 1, wire.encode(lobby.GetCounts()))
+    frame = wire.encode([("broker", 0, wire.encode(Hello(1))), *[request] * 1000])
+    with raw_socket(server, zmq.DEALER, rcvhwm=1) as flooder:
+        for _ in range(10):
+            for _ in range(200):
+                flooder.send(frame)
+            await bystander()
+
+
+async def test_deep_nesting_is_refused(server, bystander, http):
+    line = await Web(http, server).socket("Deep")
+    for depth in (40, 900, 50_000):
+        nest = "[" * depth + "]" * depth
+        await line.socket.send_str(f'{{"type":"create","game":"rummy","options":{{"x":{nest}}}}}')
+        assert (await line.expect("error"))["code"] == "invalid"
+    with raw_socket(server, zmq.DEALER) as client:
+        command = Command("id", new_token(), commands.Move(json.loads("[" * 40 + "]" * 40)))
+        assert "32 deep" in ask(client, "table/ABCDEFGH", command).message
+
+
+async def test_a_junk_frame_gets_nobody_anothers_subscription(server):
+    async with connect(server.bus) as host:
+        seat = await host.create("tictactoe", "Ann", listed=False)
+        topic = f"table/{seat.code}".encode()
+        with raw_socket(server, zmq.XSUB) as spy, raw_socket(server, zmq.XSUB) as friend:
+            for prefix in (b"", b"table/", topic[:-1]):
+                spy.send(b"\x01" + prefix)
+            for _ in range(300):
+                spy.send(b"junk")
+                spy.send(b"\x01listed")
+                friend.send(b"\x01" + topic)
+            for follower, name in ((friend, topic), (spy, b"lobby")):
+                while True:
+                    follower.send(b"\x01" + name)
+                    if follower.poll(100) and (heard := follower.recv_multipart()[0]) == name:
+                        break
+                    assert not follower.poll(0) or heard != topic or follower is friend
+            await seat.say("a secret")
+            while b"a secret" not in friend.recv_multipart()[1]:
+                pass
+            await host._bus.ask("lobby", lobby.Chat("Ann", "the end"), object)
+            while b"the end" not in (message := spy.recv_multipart())[1]:
+                assert message[0] != topic
+
+
+async def test_a_client_has_none_of_the_servers_powers(server):
+    async with connect(server.bus) as host:
+        seat = await host.create("tictactoe", "Ann", listed=False)
+        table = f"table/{seat.code}"
+        with raw_socket(server, zmq.DEALER) as client:
+            for address, request in (
+                ("broker", Hello(1, 1, "engine")),
+                (f"publish/{table}", Beat(99)),
+                (host._bus.link.welcome.address, Delta(9)),
+                (table, Command("id", new_token(), commands.Leave())),
+                (table, Join("id", new_token())),
+                (table, Order("id", commands.End())),
+                ("lobby", lobby.GetTables(everything=True)),
+                ("lobby", lobby.Chat(None, "as the operator")),
+            ):
+                assert ask(client, address, request).code == "forbidden", request
+            for request in (lobby.GetTables(), lobby.GetPeople(), lobby.GetCounts()):
+                assert seat.code not in repr(ask(client, "lobby", request))
+        await seat.say("still mine")
+
+
+async def test_guessing_codes_is_limited_on_every_door(tmp_path, http):
+    codes = [derive_code(b"%d" % number) for number in range(door.WRONG_CODES.burst + 60)]
+    with Server(tmp_path / "data", "--engines=1") as server:
+        web = Web(http, server)
+        async with connect(server.bus) as client:
+            seat = await client.create("tictactoe", "Ann")
+            for guess in (client.watch, lambda code: client.rejoin(code + "AAAA")):
+                with pytest.raises(TooMuch, match="wrong codes"):
+                    for code in codes:
+                        with suppress(NotFound):
+                            await guess(code)
+            await seat.say("a seat that is held goes on working")
+
+        for kind in ("watch {}", "rejoin {}AAAA"):
+            source = ("127.0.0.1", 0)
+            line = Conversation(
+                *await asyncio.open_connection("127.0.0.1", server.telnet_port, local_addr=source)
+            )
+            await line.ask("Bob", "Hello")
+            for code in codes:
+                line.send(kind.format(code))
+            await line.expect("Too many wrong codes")
+            line.close()
+
+        for number in range(len(codes)):  # a new key is no guess
+            body = {"game": "tictactoe", "name": "Cy"}
+            held = await web.call("/api/tables", body, key=f"{number:016}", status=201)
+        statuses = set()
+        for code in codes:
+            headers = {"Authorization": f"Bearer {code}AAAA"}
+            async with http.get(f"{server.url}/api/seat", headers=headers) as answer:
+                statuses.add(answer.status)
+        assert statuses == {401, 429}
+        await web.call("/api/seat/say", {"text": "hi"}, token=held["token"])
+
+        with raw_socket(server, zmq.DEALER) as client:  # a bad `create` would tell of a table too
+            replies = [
+                ask(client, f"table/{code[::-1]}", Create("id", new_token(), game="?"))
+                for code in codes
+            ]
+            assert "limit" in {reply.code for reply in replies}
+            assert isinstance(ask(client, f"table/{seat.code}", Watch()), Delta)
+
+
+async def test_no_rate_limits(tmp_path, http):
+    with Server(tmp_path / "data", "--engines=1", "--no-rate-limits") as server:
+        line = await Web(http, server).socket()
+        async with connect(server.bus) as client:
+            for number in range(2 * door.WRONG_CODES.burst):
+                assert await line.refused("watch", code=derive_code(b"%d" % number)) == "not_found"
+                with pytest.raises(NotFound):
+                    await client.rejoin(new_token())
