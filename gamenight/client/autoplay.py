@@ -130,6 +130,7 @@ class _Autoplay:
             assert update.seat is not None
             self._bot = self._strategy()
             self._bot.seat, self._bot.random = update.seat, self._random
+            self._bot.options, self._bot.players = update.table.options, update.table.players
         return self._bot
 
 

@@ -1,7 +1,8 @@
 import pytest
-from taboo_table import ANN, GAME, FakeShelf, Table, make_cards
+from taboo_table import ANN, GAME, Table, make_cards
 
 from gamenight import Invalid
+from gamenight.checker.driver import MemoryShelf
 from gamenight.games.taboo.decks import Card
 from gamenight.games.taboo.messages import Options, UsedUp
 
@@ -15,7 +16,7 @@ def see(table, count):
 
 
 def test_no_word_comes_twice_until_the_deck_is_used_up_and_then_the_oldest_first():
-    shelf = FakeShelf(main=make_cards(300))
+    shelf = MemoryShelf(main=make_cards(300))
     tables = [Table(shelf=shelf) for _ in range(3)]
     words = [word for table in tables for word in see(table, 100)]
     assert len(set(words)) == 300
@@ -26,7 +27,7 @@ def test_no_word_comes_twice_until_the_deck_is_used_up_and_then_the_oldest_first
 
 
 def test_two_tables_with_the_same_dice_get_different_cards():
-    shelf = FakeShelf(main=make_cards(20))
+    shelf = MemoryShelf(main=make_cards(20))
     tables, words = [Table(shelf=shelf).begin() for _ in range(2)], set()
     for table in tables * 10:
         words.add(table.card.word)
@@ -35,7 +36,7 @@ def test_two_tables_with_the_same_dice_get_different_cards():
 
 
 def test_memory_survives_an_edit_of_the_deck():
-    shelf = FakeShelf(main=make_cards(5))
+    shelf = MemoryShelf(main=make_cards(5))
     see(Table(shelf=shelf), 5)
     edited = [Card(card.word.upper(), ["changed"]) for card in make_cards(6)]
     shelf.add("renamed", edited[::-1])
@@ -67,7 +68,7 @@ def test_decks_are_pinned_at_the_start():
 
 def test_mixing_decks():
     own = [Card("WORD0X", ["ours"])]
-    shelf = FakeShelf(one=make_cards(3), two=make_cards(4, "other"), own=own)
+    shelf = MemoryShelf(one=make_cards(3), two=make_cards(4, "other"), own=own)
     assert Table(shelf=shelf).view().cards == 7
     table = Table(shelf=shelf, deck="One, own,")
     assert sorted(see(table, 3)) == ["WORD0X", "word1x", "word2x"]
@@ -75,10 +76,10 @@ def test_mixing_decks():
 
 def test_an_unknown_deck_is_refused():
     with pytest.raises(Invalid, match="no deck 'tree'; there are one, two"):
-        GAME.check_options(Options(deck="one,tree"), FakeShelf(one=[], two=[]))
+        GAME.check_options(Options(deck="one,tree"), MemoryShelf(one=[], two=[]))
 
 
 def test_content_is_wired_in():
     assert GAME.read_content(b"Cat,pet,purr\n").value == [Card("Cat", ["pet", "purr"])]
     decks = {name: deck.value for name, deck in GAME.built_in_content().items()}
-    assert Table(shelf=FakeShelf(**decks)).begin().card.forbidden
+    assert Table(shelf=MemoryShelf(**decks)).begin().card.forbidden

@@ -2,10 +2,11 @@ from pathlib import Path
 
 import msgspec
 import pytest
-from taboo_table import ANN, CY, GAME, FakeShelf, Table
+from taboo_table import ANN, CY, GAME, Table
 from wcwidth import width
 
 from gamenight import InvalidMove
+from gamenight.checker.driver import MemoryShelf
 from gamenight.games.taboo.decks import Card
 from gamenight.games.taboo.messages import Clue, Move, Skip
 
@@ -15,7 +16,7 @@ def parse(table, seat, line):
 
 
 def test_the_cluegivers_board():
-    shelf = FakeShelf(main=[Card("Eiffel Tower", ["Paris", "France"])])
+    shelf = MemoryShelf(main=[Card("Eiffel Tower", ["Paris", "France"])])
     table = Table(4, shelf=shelf)
     table.drop(3)
     assert table.begin().draw(ANN).splitlines() == [
@@ -38,7 +39,7 @@ def test_a_guessers_board_stands_still_through_a_voice_turn():
 
 
 def test_wide_text_fits_the_screen():
-    shelf = FakeShelf(main=[Card("塔" * 60, ["很长的词" * 4] * 9)])
+    shelf = MemoryShelf(main=[Card("塔" * 60, ["很长的词" * 4] * 9)])
     table = Table(0, shelf=shelf, start=False)
     for number in range(20):
         table.join(f"{'名' * 18}{number}")
@@ -74,7 +75,7 @@ def test_lines_that_are_no_move(line):
 
 def test_the_view_in_the_manual_is_a_real_one():
     manual = (Path(__file__).parents[3] / "docs/games/taboo.md").read_text(encoding="utf-8")
-    table = Table(4, shelf=FakeShelf(main=[Card("Eiffel Tower", ["Paris", "France"])]))
+    table = Table(4, shelf=MemoryShelf(main=[Card("Eiffel Tower", ["Paris", "France"])]))
     table.drop(3)
     example = manual.split("```json")[1].split("```")[0]
     assert msgspec.json.decode(example) == msgspec.to_builtins(table.begin().view(ANN))

@@ -73,7 +73,7 @@ async def test_a_bus_client_needs_it_or_the_data_folder(server):
 def test_client_commands_take_it(server):
     assert "--password" in gamenight("status", "--bus", server.bus).stderr
     assert gamenight("status", "--bus", server.bus, GAMENIGHT_PASSWORD=PASSWORD).returncode == 0
-    battle = ["battle", "tictactoe", "random", "random", "--games=2", "--bus", server.bus]
+    battle = ["battle", "tictactoe", "--games=2", "--bus", server.bus]
     assert gamenight(*battle, "--password", PASSWORD).returncode == 0
 
 

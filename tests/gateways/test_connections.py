@@ -1,0 +1,72 @@
+"""The limits that would take minutes or thousands of sockets to reach, made small."""
+
+import asyncio
+from contextlib import asynccontextmanager, suppress
+from unittest.mock import Mock
+
+import pytest
+from aiohttp import web
+from gamenight.gateways.telnet import connection
+from gamenight.gateways.web import lines
+from harness import Conversation, PATIENCE_S
+
+from gamenight import door
+from gamenight.door import Door
+
+
+def telnet(gate):
+    everyone = set()
+    return lambda: connection.TelnetConnection(Mock(_bus=Mock(renewals={})), None, everyone, gate)
+
+
+def http(gate):
+    server = web.Server(Mock())
+    return lambda: lines.Line(server(), gate, lambda _: False)
+
+
+@asynccontextmanager
+async def serving(protocol):
+    opened = []
+
+    async def dial():
+        opened.append(Conversation(*await asyncio.open_connection(*server.sockets[0].getsockname())))
+        return opened[-1]
+
+    async with await asyncio.get_running_loop().create_server(protocol, "127.0.0.1", 0) as server:
+        try:
+            yield dial
+        finally:
+            for line in opened:
+                line.close()
+
+
+@pytest.mark.parametrize("gateway", [telnet, http])
+async def test_one_connection_too_many_is_told_so(gateway, monkeypatch):
+    monkeypatch.setattr(door, "MAX_CONNECTIONS_OF_ADDRESS", 2)
+    gate = Door()
+    async with serving(gateway(gate)) as dial:
+        await dial()
+        await dial()
+        assert "too many connections from your address" in await (await dial()).rest()
+    async with asyncio.timeout(PATIENCE_S):
+        while gate._connections:
+            await asyncio.sleep(0.01)
+
+
+@pytest.mark.parametrize("password", [None, "sesame"])
+async def test_telnet_hangs_up_on_who_never_logs_in(password, monkeypatch):
+    monkeypatch.setattr(connection, "LOG_IN_S", 1.0)
+    async with serving(telnet(Door(password))) as dial:
+        player = await dial()
+        await player.ask("sesame\r\nAnn" if password else "Ann", "Hello")
+        assert "took too long" in await (await dial()).rest()
+        await player.ask("nonsense", "not a command")
+
+
+async def test_http_hangs_up_on_half_a_request(monkeypatch):
+    monkeypatch.setattr(lines, "IDLE_S", 0.1)
+    async with serving(http(Door())) as dial:
+        line = await dial()
+        line.send("GET / HTTP/1.1")
+        with suppress(ConnectionResetError):
+            assert await line.rest() == ""

@@ -1,0 +1,25 @@
+import pytest
+from engine_bench import Bench, token
+from gamenight.services import vetting
+
+from gamenight.errors import TooMuch
+from gamenight.limits import Quota
+from gamenight.wire.commands import End
+from gamenight.wire.table import Create, Order
+
+
+async def test_an_address_has_only_so_many_unfinished_tables(tmp_path, monkeypatch):
+    monkeypatch.setattr(vetting, "MAX_TABLES_OF_ADDRESS", 2)
+    monkeypatch.setattr(Quota, "SWEEP_S", 0)
+    bench = Bench(tmp_path / "store.db")
+
+    async def create(letter, sender):
+        await bench.ask(Create("id", token(letter), "Ann", game="tictactoe"), sender, letter * 8)
+
+    await create("A", "client/1@192.0.2.1")
+    await create("B", "client/2@192.0.2.1")
+    with pytest.raises(TooMuch, match="2 tables at once"):
+        await create("C", "client/3@192.0.2.1")
+    await create("D", "client/4@192.0.2.2")
+    await bench.ask(Order("end", End()), code="A" * 8)
+    await create("C", "client/3@192.0.2.1")
