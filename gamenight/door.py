@@ -18,6 +18,7 @@ MESSAGES = Rate(2000, 500)  # of one connection to a gateway
 MESSAGES_OF_ADDRESS = Rate(20_000, 5000)
 SEATS = Rate(3000, 20)  # that are asked for at a gateway
 LOBBY_CHAT = Rate(200, 10)
+NEW_CLUBS = Rate(200, 1 / 60)
 MAX_CONNECTIONS_OF_ADDRESS = 2000
 MAX_CONNECTIONS = 20_000
 
@@ -93,6 +94,7 @@ class Door:
         self.clock = clock
         self.codes = Guesses(WRONG_CODES, "codes", clock, limited)
         self.seats = Meter(SEATS)
+        self.clubs = Meter(NEW_CLUBS)
         self.chat = Meter(LOBBY_CHAT)
         self._passwords = Guesses(WRONG_PASSWORDS, "passwords", clock, limited)
         self._connections: Counter[str] = Counter()

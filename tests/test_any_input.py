@@ -2,13 +2,13 @@
 
 import asyncio
 import json
-from contextlib import closing, suppress
+from contextlib import suppress
 from typing import get_args
 from unittest.mock import Mock
 
 import msgpack
 import msgspec
-from gamenight.gateways.shell.commands import COMMANDS, Quit
+from gamenight.gateways.shell.commands import COMMANDS
 from gamenight.gateways.shell.shell import Shell
 from gamenight.gateways.telnet.negotiation import Negotiation
 from gamenight.gateways.web import guards, requests
@@ -21,7 +21,7 @@ from gamenight.bus.address import BusAddress
 from gamenight.client import Client
 from gamenight.client.connection import Connection
 from gamenight.codes import is_code, read_code, read_token
-from gamenight.errors import GamenightError, Invalid, Unavailable
+from gamenight.errors import GamenightError, Invalid
 from gamenight.games import installed
 from gamenight.options import option_types, parse_settings, resolve_options
 from gamenight.text import Screen
@@ -39,7 +39,9 @@ SCALARS = (
     | st.sampled_from(["2", "true", "1e400", "nan", "a token that is long enough"])
 )
 VALUES = st.recursive(
-    SCALARS, lambda inner: st.lists(inner) | st.dictionaries(st.text(max_size=5), inner), max_leaves=5
+    SCALARS,
+    lambda inner: st.lists(inner) | st.dictionaries(st.text(max_size=5), inner),
+    max_leaves=5,
 )
 GAMES = st.sampled_from(list(installed().values()))
 
@@ -114,9 +116,9 @@ def test_codes_and_urls(text):
         assert BusAddress.parse(f"gamenight://{text}:1/{'ab' * 32}").port == 1
 
 
-TELNET = st.sampled_from(
-    [b"\xff", b"\xff\xf0", b"\xff\xfa", b"\xff\xfa\x18\0", b"\xff\xfa\x1f", b"\xff\xfb", b"\xff\xfd", b"\x18", b"\x1f", b"\x01", b"xterm"]
-)  # fmt: skip
+# IAC, SE, SB, WILL and DO; and TTYPE, NAWS and ECHO.
+_PARTS = "ff fff0 fffa fffa1800 fffa1f fffb fffd 18 1f 01"
+TELNET = st.sampled_from([b"xterm", *map(bytes.fromhex, _PARTS.split())])
 
 
 @seeded

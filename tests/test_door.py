@@ -1,9 +1,13 @@
 import pytest
 
 from gamenight import door, limits
+from gamenight.bus.vetting import on_behalf_of, vet_guest
+from gamenight.codes import new_token
 from gamenight.door import Door, Guest, source
 from gamenight.errors import Forbidden, Invalid, TooMuch
 from gamenight.limits import Meter, Quota, Rate, Recent, check_nesting
+from gamenight.wire import lobby
+from gamenight.wire.base import Error
 
 
 class Clock:
@@ -131,3 +135,30 @@ def test_nesting():
     check_nesting(value)
     with pytest.raises(Invalid, match="32 deep"):
         check_nesting([value])
+
+
+@pytest.mark.parametrize(
+    "rate, make",
+    [
+        (door.LOBBY_CHAT, lambda: lobby.Chat("Ann", "hi")),
+        (door.NEW_CLUBS, lambda: lobby.CreateClub(new_token(), "Club")),
+        (door.SEATS, lambda: lobby.Enqueue("id", new_token(), "Ann", "rummy")),
+    ],
+)
+def test_what_costs_everyone_has_a_rate_of_its_own(rate, make):
+    gate = Door(clock=Clock())
+    with on_behalf_of(Guest(gate, "a")):
+        for _ in range(rate.burst):
+            vet_guest("lobby", make())
+        with pytest.raises(TooMuch):
+            vet_guest("lobby", make())
+    assert vet_guest("lobby", make()) is None
+
+
+def test_a_gateway_counts_wrong_club_codes():
+    with on_behalf_of(Guest(Door(clock=Clock()), "a")):
+        for _ in range(door.WRONG_CODES.burst):
+            vet_guest("lobby", lobby.GetClub(new_token())).settle(Error("not_found", ""))
+        with pytest.raises(TooMuch):
+            vet_guest("lobby", lobby.GetTables(club=new_token()))
+        vet_guest("lobby", lobby.GetTables())

@@ -35,6 +35,7 @@ from .content import Upload
 @doors.web
 @doors.no_rate_limits
 @flags.data
+@flags.store
 @flags.option("--engines", type=click.IntRange(1, 64), default=2, help="How many game engines.")
 @flags.settings
 @flags.game
@@ -49,6 +50,7 @@ def serve(
     origins: Sequence[str],
     bus_port: int,
     folder: DataFolder,
+    store: str | None,
     engines: int,
     settings: dict[str, str],
     game: str | None,
@@ -93,7 +95,7 @@ def serve(
         ]
         common = [f"--data={folder.path.absolute()}", f"--bus-port={address.port}"]
         greeting = _greeting(host, telnet_port, http_port, public_url, folder, address)
-        run(_supervise(plan, common, address, keys.service, uploads, greeting))
+        run(_supervise(plan, common, address, keys.service, uploads, greeting, store))
 
 
 async def _supervise(
@@ -103,6 +105,7 @@ async def _supervise(
     secret: bytes,
     uploads: Sequence[Upload],
     greeting: str,
+    store: str | None,
 ) -> None:
     loop, task = asyncio.get_running_loop(), asyncio.current_task()
     assert task
@@ -110,6 +113,8 @@ async def _supervise(
         signal.signal(number, lambda *_: loop.is_closed() or loop.call_soon_threadsafe(task.cancel))
     # Children take their settings from us alone.
     environment = {k: v for k, v in os.environ.items() if not k.startswith("GAMENIGHT_")}
+    if store:  # not as an argument, which anyone can read: it may hold a password
+        environment["GAMENIGHT_STORE"] = store
     environment |= loading_variables() | doors.for_children()
     children: list[Child] = []
     try:

@@ -24,10 +24,11 @@ class Ticket:
         name: str,
         on_wait: Callable[[Placed], None],
         token: str | None = None,
+        club: str = "",
     ) -> None:
         self.token = token or new_token()
         self._bus = bus
-        self._enqueue = Enqueue(new_id(), self.token, name, game)
+        self._enqueue = Enqueue(new_id(), self.token, name, game, club)
         self._on_wait = on_wait
         self._request: Request | None = None
         self._guess: Guess | None = None

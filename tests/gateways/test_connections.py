@@ -8,7 +8,7 @@ import pytest
 from aiohttp import web
 from gamenight.gateways.telnet import connection
 from gamenight.gateways.web import lines
-from harness import Conversation, PATIENCE_S
+from harness import PATIENCE_S, Conversation
 
 from gamenight import door
 from gamenight.door import Door
@@ -29,7 +29,9 @@ async def serving(protocol):
     opened = []
 
     async def dial():
-        opened.append(Conversation(*await asyncio.open_connection(*server.sockets[0].getsockname())))
+        opened.append(
+            Conversation(*await asyncio.open_connection(*server.sockets[0].getsockname()))
+        )
         return opened[-1]
 
     async with await asyncio.get_running_loop().create_server(protocol, "127.0.0.1", 0) as server:

@@ -9,7 +9,7 @@ from random import Random
 
 import pytest
 import zmq
-from harness import REJOIN_CODE, Conversation, Server
+from harness import REJOIN_CODE, Server
 from raw_bus import ask, raw_socket
 from web_clients import Web
 
@@ -137,9 +137,12 @@ async def test_a_junk_frame_gets_nobody_anothers_subscription(server):
             for follower, name in ((friend, topic), (spy, b"lobby")):
                 while True:
                     follower.send(b"\x01" + name)
-                    if follower.poll(100) and (heard := follower.recv_multipart()[0]) == name:
+                    heard = set()
+                    while follower.poll(100):
+                        heard.add(follower.recv_multipart()[0])
+                    assert follower is friend or topic not in heard
+                    if name in heard:
                         break
-                    assert not follower.poll(0) or heard != topic or follower is friend
             await seat.say("a secret")
             while b"a secret" not in friend.recv_multipart()[1]:
                 pass
@@ -175,7 +178,11 @@ async def test_guessing_codes_is_limited_on_every_door(tmp_path, http):
         web = Web(http, server)
         async with connect(server.bus) as client:
             seat = await client.create("tictactoe", "Ann")
-            for guess in (client.watch, lambda code: client.rejoin(code + "AAAA")):
+            for guess in (
+                client.watch,
+                lambda code: client.in_club(code + "BBBB").tables(),
+                lambda code: client.rejoin(code + "AAAA"),
+            ):
                 with pytest.raises(TooMuch, match="wrong codes"):
                     for code in codes:
                         with suppress(NotFound):
@@ -183,11 +190,7 @@ async def test_guessing_codes_is_limited_on_every_door(tmp_path, http):
             await seat.say("a seat that is held goes on working")
 
         for kind in ("watch {}", "rejoin {}AAAA"):
-            source = ("127.0.0.1", 0)
-            line = Conversation(
-                *await asyncio.open_connection("127.0.0.1", server.telnet_port, local_addr=source)
-            )
-            await line.ask("Bob", "Hello")
+            line = await server.telnet("Bob")
             for code in codes:
                 line.send(kind.format(code))
             await line.expect("Too many wrong codes")
