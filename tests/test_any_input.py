@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 from contextlib import suppress
 from typing import get_args
 from unittest.mock import Mock
@@ -165,4 +166,5 @@ def test_shell_lines(lines):
         return "".join(line for call in terminal.show.call_args_list for line in call.args[0])
 
     shown = asyncio.run(main())
-    assert "Hello, Ann!" in shown and "went wrong" not in shown and "\x1b" not in shown
+    assert "Hello, Ann!" in shown and "went wrong" not in shown
+    assert "\x1b" not in re.sub(r"\x1b\[\d+m", "", shown)  # `colour` may be among the lines

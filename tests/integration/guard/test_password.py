@@ -3,6 +3,7 @@ import json
 import shutil
 import ssl
 import subprocess
+from contextlib import closing
 
 import aiohttp
 import pytest
@@ -11,7 +12,9 @@ from harness import Conversation, Server, gamenight
 from raw_bus import raw_socket
 from zmq.utils.monitor import recv_monitor_message
 
-from gamenight import connect, door
+from gamenight import Client, connect, door
+from gamenight.bus.address import BusAddress
+from gamenight.client.connection import Connection
 from gamenight.errors import Forbidden, TooMuch
 
 PASSWORD = "open s\xe9same"
@@ -176,3 +179,15 @@ async def test_guessing_is_limited_on_the_bus_and_telnet_and_tls_is_served(tmp_p
         assert (statuses, on_telnet, on_bus.type) == ({401, 429}, "Too many", TooMuch)
         async with connect(data=server.data) as local:
             assert await local.tables() == []
+
+
+async def test_a_client_that_was_turned_away_gets_in_once_it_may(tmp_path):
+    with Server(tmp_path / "data", "--password", PASSWORD, "--engines=1") as server:
+        bus = Connection(BusAddress.parse(server.bus))
+        with closing(bus):
+            with pytest.raises(Forbidden):
+                await bus.reach()
+            server.stop()
+            server.arguments = ["--engines=1"]
+            server.start()
+            assert (await Client(bus).create("tictactoe", "Ann")).latest.seat == 0
