@@ -7,7 +7,7 @@ import click
 
 from gamenight.bus.address import DEFAULT_PORT, BusAddress
 from gamenight.bus.keys import public_key
-from gamenight.cli import flags
+from gamenight.cli import doors, flags
 from gamenight.folder import DataFolder
 from gamenight.process import run_service
 from gamenight.wire.broker import BEAT_S
@@ -19,6 +19,8 @@ from .sockets import Sockets
 @flags.data
 @flags.bus_host
 @flags.bus_port(DEFAULT_PORT)
+@doors.password
+@doors.no_rate_limits
 @flags.logging
 def broker(folder: DataFolder, bus_host: str, bus_port: int) -> None:
     """Run the message broker alone."""
@@ -27,7 +29,7 @@ def broker(folder: DataFolder, bus_host: str, bus_port: int) -> None:
         keys = folder.keys()
         port = flags.free_bus_port(bus_host, bus_port)
         address = BusAddress(bus_host, port, public_key(keys.broker))
-        with closing(Sockets(address, keys)) as sockets:
+        with closing(Sockets(address, keys, doors.door())) as sockets:
             folder.announce(address.from_here())
             click.echo(f"bus: {address.from_elsewhere().url}")
             while True:

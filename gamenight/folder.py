@@ -63,6 +63,14 @@ class DataFolder:
             )
         return url or self.store
 
+    def local_key(self, address: BusAddress) -> bytes | None:
+        """A client's way past the password, if this is that server's folder."""
+        try:
+            keys = self.keys(create=False)
+        except Invalid:
+            return None
+        return keys.local if public_key(keys.broker) == address.key else None
+
     def announce(self, address: BusAddress) -> None:
         self._write(self._bus, f"{address.url}\n".encode())
 

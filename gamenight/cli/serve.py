@@ -21,7 +21,7 @@ from ..options import defaults_by_game
 from ..process import run
 from ..supervisor import CHECK_S, Child, stop_all
 from ..wire.broker import GetProcesses, Processes
-from . import flags
+from . import doors, flags
 from .console import Console
 from .content import Upload
 
@@ -32,6 +32,9 @@ from .content import Upload
 @flags.web
 @flags.bus_host
 @flags.bus_port(DEFAULT_PORT)
+@doors.password
+@doors.web
+@doors.no_rate_limits
 @flags.data
 @flags.store
 @flags.option("--engines", type=click.IntRange(1, 64), default=2, help="How many game engines.")
@@ -64,6 +67,7 @@ def serve(
     free one.
     """
     start_logging("serve")
+    doors.tls()  # a bad certificate is refused before anything starts
     uploads = [Upload.read("deck", path) for path in decks]
     if uploads:
         settings.setdefault(f"{uploads[0].game}.deck", ",".join(deck.name for deck in uploads))
@@ -115,11 +119,11 @@ async def _supervise(
     assert task
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: loop.is_closed() or loop.call_soon_threadsafe(task.cancel))
-    # Children take their settings from their arguments alone, but for the games to load.
+    # Children take their settings from us alone.
     environment = {k: v for k, v in os.environ.items() if not k.startswith("GAMENIGHT_")}
     if store:  # not as an argument, which anyone can read: it may hold a password
         environment["GAMENIGHT_STORE"] = store
-    environment |= loading_variables()
+    environment |= loading_variables() | doors.for_children()
     children: list[Child] = []
     try:
         children.extend(Child(role, common + own, environment) for role, own in plan)
@@ -162,7 +166,8 @@ def _greeting(
 ) -> str:
     shown = host_for_others(host)
     is_local = host in ("localhost", "::1") or host.startswith("127.")
-    link = f"http://{f'[{shown}]' if ':' in shown else shown}:{http_port}"
+    scheme = "https" if doors.tls() else "http"
+    link = f"{scheme}://{f'[{shown}]' if ':' in shown else shown}:{http_port}"
     reach = (
         "Only this machine can connect. To let friends in, add --host 0.0.0.0"
         if is_local and not public_url
