@@ -64,8 +64,9 @@ def is_running(pid):
 class Server:
     """`gamenight serve`. Started again, it has the same data and ports."""
 
-    def __init__(self, data, *arguments):
+    def __init__(self, data, *arguments, variables=None):
         self.data = data
+        self.variables = variables or {}
         self.arguments = [str(argument) for argument in arguments]
         self.telnet_port = self.http_port = self.bus_port = 0
         self.log = data.with_suffix(".log")
@@ -95,7 +96,7 @@ class Server:
                 stdout=subprocess.PIPE,
                 stderr=log,
                 text=True,
-                env=environment(),
+                env=environment(**self.variables),
             )
         self.greeting = self.read_until("ready")
         self.telnet_port = int(re.search(r"telnet \S+ (\d+)", self.greeting)[1])

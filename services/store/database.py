@@ -98,5 +98,5 @@ def _postgres(url: str, patient: bool) -> Driver:
     try:
         from .postgres import Postgres
     except ImportError:
-        raise Invalid("PostgreSQL needs an extra: pip install 'gamenight[postgres]'") from None
+        raise Invalid("PostgreSQL needs its driver: pip install 'psycopg[binary]'") from None
     return Postgres(url, patient)
