@@ -7,12 +7,12 @@ import os
 import re
 import shutil
 import signal
-import socket
 import subprocess
 import sys
 import time
 
 import pytest
+from ports import claim_ports
 
 GAMENIGHT = [sys.executable, "-m", "gamenight"]
 PATIENCE_S = 30
@@ -41,12 +41,6 @@ def program(name):
     return (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
 
 
-def free_ports(count):
-    with contextlib.ExitStack() as stack:
-        held = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)]
-        return [each.getsockname()[1] for each in held]
-
-
 def wait_for(condition):
     """Returns the condition's first true value."""
     give_up_at = time.monotonic() + PATIENCE_S
@@ -68,7 +62,7 @@ class Server:
         self.data = data
         self.variables = variables or {}
         self.arguments = [str(argument) for argument in arguments]
-        self.telnet_port = self.http_port = self.bus_port = 0
+        self.telnet_port, self.http_port, self.bus_port, _ = claim_ports(4)
         self.log = data.with_suffix(".log")
 
     def __enter__(self):

@@ -4,12 +4,12 @@ import glob
 import itertools
 import os
 import shutil
-import socket
 import subprocess
 import tempfile
 from pathlib import Path
 
 import pytest
+from ports import claim_ports
 
 PASSWORD = "correct-horse-battery"
 
@@ -31,8 +31,7 @@ class Postgres:
             shutil.chown(self._folder, self._user)
         (self._folder / "password").write_text(PASSWORD)
         self._run("initdb", "-U", "gamenight", "-A", "md5", "--pwfile=password", "-N", "-E", "UTF8")
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self.port = probe.getsockname()[1]
+        [self.port] = claim_ports(1)
         self.start()
         return self
 

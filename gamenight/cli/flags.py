@@ -2,9 +2,10 @@
 
 import asyncio
 import errno
+import random
 import re
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import Any, TypeVar
 
 import click
@@ -18,6 +19,10 @@ from ..options import parse_settings
 from . import doors
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+# For a port of 0. The system's own choice could go to an outgoing connection before a process
+# binds it, or while that process restarts.
+PICKED_PORTS = range(20_000, 32_000)
 
 
 def option(flag: str, *names: str, **settings: Any) -> Callable[[F], F]:
@@ -166,19 +171,22 @@ def listen(host: str, port: int, flag: str) -> socket.socket:
         raise cannot_listen(host, port, flag, error.errno, cause) from None
 
 
-def free_port(host: str, port: int, flag: str) -> int:
-    """The port, if it can be had; for 0, any that can."""
-    with listen(host, port, flag) as probe:
-        return int(probe.getsockname()[1])
-
-
-def free_bus_port(host: str, port: int) -> int:
-    while True:
-        first = free_port(host, port, "--bus-port")
+def free_port(host: str, port: int, flag: str, count: int = 1, besides: Container[int] = ()) -> int:
+    """The port, if it and those that follow it can be had; for 0, any that can."""
+    for first in [port] if port else random.sample(PICKED_PORTS, 100):
+        ports = range(first, first + count)
         try:
-            free_port(host, first + 1, "--bus-port")
+            for each in ports:
+                if each in besides:
+                    raise Conflict(f"Port {each} is given twice. Give another {flag}.")
+                listen(host, each, flag).close()
         except Conflict:
             if port:
                 raise
         else:
             return first
+    raise Conflict(f"No free port was found. Give one with {flag}.")
+
+
+def free_bus_port(host: str, port: int, besides: Container[int] = ()) -> int:
+    return free_port(host, port, "--bus-port", 2, besides)

@@ -78,12 +78,9 @@ def serve(
     with folder.exclusively("serve"):
         with folder.exclusively("broker"):  # not one that was started by itself, either
             keys = folder.keys()
-        with (
-            flags.listen(host, telnet_port, "--telnet-port") as held,
-            flags.listen(host, http_port, "--http-port") as held_http,
-        ):
-            telnet_port, http_port = held.getsockname()[1], held_http.getsockname()[1]
-            bus_port = flags.free_bus_port(bus_host, bus_port)
+        telnet_port = flags.free_port(host, telnet_port, "--telnet-port")
+        http_port = flags.free_port(host, http_port, "--http-port", besides=[telnet_port])
+        bus_port = flags.free_bus_port(bus_host, bus_port, besides=[telnet_port, http_port])
         address = BusAddress(bus_host, bus_port, public_key(keys.broker))
 
         defaults = [f"--set={key}={value}" for key, value in settings.items()]

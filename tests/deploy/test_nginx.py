@@ -9,7 +9,8 @@ from types import SimpleNamespace
 
 import aiohttp
 import pytest
-from harness import Server, free_ports, program, wait_for
+from harness import Server, program, wait_for
+from ports import claim_ports
 from web_clients import Web
 
 ROOT = Path(__file__).parents[2]
@@ -24,7 +25,7 @@ def proxy(tmp_path_factory):
     )
     subprocess.run([program("openssl"), *request.split()], cwd=folder, check=True)
     with Server(folder / "data") as server:
-        plain, secure = free_ports(2)
+        plain, secure = claim_ports(2)
         site = (ROOT / "deploy/nginx.conf").read_text()
         for theirs, ours in {
             "127.0.0.1:8001": f"127.0.0.1:{server.http_port}",

@@ -10,7 +10,8 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
-from harness import PATIENCE_S, environment, free_ports, program, wait_for
+from harness import PATIENCE_S, environment, program, wait_for
+from ports import claim_ports
 
 DEPLOY = Path(__file__).parents[2] / "deploy"
 ROLES = ["broker", "lobby", "bots", "telnet", "web"]
@@ -35,8 +36,8 @@ def test_systemd_has_no_complaint(units):
 
 @pytest.mark.parametrize("names", [WHOLE, APART], ids=["whole", "apart"])
 def test_the_units_commands_make_a_healthy_server(units, names):
-    (port,) = free_ports(1)
-    ports = {"GAMENIGHT_HTTP_PORT": str(port), "GAMENIGHT_TELNET_PORT": "0"}
+    port, telnet_port, bus_port, _ = claim_ports(4)
+    ports = {"GAMENIGHT_HTTP_PORT": str(port), "GAMENIGHT_TELNET_PORT": str(telnet_port)}
 
     def is_healthy():
         try:
@@ -53,7 +54,7 @@ def test_the_units_commands_make_a_healthy_server(units, names):
             unit = dict(re.findall(r"^(\w+)=(.*)", text, re.M))
             variables = dict(word.split("=") for word in unit["Environment"].split()) | ports
             command = shlex.split(unit["ExecStart"])
-            command += ["--bus-port=0"] if command[1] in ("serve", "broker") else []
+            command += [f"--bus-port={bus_port}"] if command[1] in ("serve", "broker") else []
             process = subprocess.Popen(
                 command, stdin=subprocess.DEVNULL, env=environment(**variables)
             )

@@ -7,12 +7,12 @@ from contextlib import closing, contextmanager, suppress
 
 from gamenight.services.store import Database, Store
 from harness import GAMENIGHT, environment
+from ports import claim_ports
 from postgres import Postgres
 
 from gamenight import wire
 from gamenight.bus.address import LOOPBACK, BusAddress
 from gamenight.bus.keys import public_key
-from gamenight.cli.flags import free_bus_port, free_port
 from gamenight.client.connection import Connection
 from gamenight.errors import Unavailable
 from gamenight.folder import DataFolder
@@ -74,7 +74,7 @@ class Cluster:
         self.log = data.with_suffix(".members.log")
         self.members = []
         key = public_key(self.folder.keys().broker)
-        self.address = BusAddress(LOOPBACK, free_bus_port(LOOPBACK, 0), key)
+        self.address = BusAddress(LOOPBACK, claim_ports(2)[0], key)
 
     def __enter__(self):
         return self
@@ -96,7 +96,7 @@ class Cluster:
         elif role == "bots":
             flags += ["--bot-pace=0"]
         elif role != "broker":
-            port = free_port(LOOPBACK, 0, "")
+            [port] = claim_ports(1)
             flags += [f"--host={host}", f"--{'http' if role == 'web' else role}-port={port}"]
         command = [*program, role, f"--data={data or self.folder.path}", *flags]
         self.members.append(Member(role, command, self.log, host, port))
