@@ -10,7 +10,7 @@ from faults.cluster import until
 from faults.ledger import Asked, Follower, Ledger
 from faults.tactics import commands_for
 from faults.telnet_player import play_over_telnet
-from faults.web_player import play_over_websocket
+from faults.web_player import OverHttp, OverWebsocket
 
 from gamenight import connect
 from gamenight.codes import new_id
@@ -93,8 +93,9 @@ class Crowd:
         async with asyncio.TaskGroup() as group:
             for seat in seats:
                 own = Random(random.random())
-                if self._cluster.all("web") and not idle and own.random() < 0.3:
-                    group.create_task(play_over_websocket(self._cluster, seat, self.ledger, own))
+                if self._cluster.all("web") and not idle and own.random() < 0.4:
+                    player = own.choice([OverWebsocket, OverWebsocket, OverHttp])
+                    group.create_task(player(seat, self.ledger, own).play(self._cluster))
                 else:
                     group.create_task(play(seat, self.ledger, own, idle))
             if seats:

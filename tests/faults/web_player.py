@@ -1,8 +1,7 @@
-"""A seat that is played over a websocket, and resumed through any gateway when that drops."""
+"""A seat that is played on the web, and resumed through any gateway when its own goes."""
 
 import asyncio
 import time
-from contextlib import suppress
 from hashlib import sha256
 
 import aiohttp
@@ -13,71 +12,114 @@ from msgspec import to_builtins
 from gamenight.codes import new_id
 from gamenight.wire.commands import Move
 
-
-async def play_over_websocket(cluster, seat, ledger, random):
-    player = _Player(seat, ledger, random)
-    async with aiohttp.ClientSession() as http:
-        while True:
-            gateway = random.choice(cluster.all("web"))
-            with suppress(OSError, aiohttp.ClientError):
-                async with http.ws_connect(f"http://{gateway.host}:{gateway.port}/ws") as socket:
-                    if await player.converse(socket):
-                        return
-                ledger.reconnections += 1
-            await asyncio.sleep(0.1)
+REFUSALS = ("illegal_move", "late_move")
 
 
-class _Player:
+class WebPlayer:
     def __init__(self, seat, ledger, random):
         self._token, self._ledger, self._random = seat.token, ledger, random
         self._follower = Follower(seat.code, seat.latest.table.players[seat.latest.seat].name)
+        self._updates = self._follower.updates
         self._open = {}  # by key, to be sent again after a drop
         self._answered_seq = None
         ledger.followers.append(self._follower)
 
-    async def converse(self, socket):
+    async def play(self, cluster):
+        async with aiohttp.ClientSession() as http:
+            while True:
+                gateway = self._random.choice(cluster.all("web"))
+                try:
+                    if await self._converse(http, f"http://{gateway.host}:{gateway.port}"):
+                        return
+                    self._ledger.reconnections += 1
+                except (OSError, aiohttp.ClientConnectionError, aiohttp.ClientPayloadError) as why:
+                    self._ledger.reconnections += not isinstance(why, aiohttp.ClientConnectorError)
+                await asyncio.sleep(0.1)
+
+    async def _converse(self, http, url):
         """True once the game is over; False if the line drops, or an error is shown."""
-        updates = self._follower.updates
-        after = updates[-1]["seq"] if updates else 0
-        await socket.send_json({"type": "resume", "token": self._token, "after": after})
-        for key in self._open:
-            await self._send(socket, key)
-        async for frame in socket:
-            if frame.type != aiohttp.WSMsgType.TEXT:
-                break
-            match message := frame.json():
-                case {"type": "update"}:
-                    updates.append(updates[-1] | message if updates else message)
-                case {"type": "ok", "id": key}:
-                    self._close(key, "acknowledged")
-                case {"type": "error", "id": key, "code": "illegal_move" | "late_move"}:
-                    self._close(key, "refused")
-                case {"type": "error" | "exited"}:
-                    self._ledger.errors.append(message["message"])
-                    break
-            if updates and not self._open:
-                if updates[-1]["table"]["result"]:
-                    return True
-                await self._answer(socket, updates[-1])
-        return False
+        raise NotImplementedError
 
-    async def _answer(self, socket, update):
-        if update["seq"] != self._answered_seq:
-            commands = await commands_for(update, self._follower, self._random)
-            self._answered_seq = update["seq"]
-            for command in commands:
-                key = new_id()
-                id = sha256(key.encode()).hexdigest()[:32]  # as the gateway makes it
-                self._open[key] = Asked(command, id, time.monotonic())
-                self._follower.asked.append(self._open[key])
-            for key in self._open:
-                await self._send(socket, key)
+    @property
+    def _seq(self):
+        return self._updates[-1]["seq"] if self._updates else 0
 
-    async def _send(self, socket, key):
+    @property
+    def _is_done(self):
+        return self._updates and self._updates[-1]["table"]["result"] and not self._open
+
+    async def _think(self):
+        """Returns the keys of new commands."""
+        if self._open or not self._updates or self._seq == self._answered_seq:
+            return []
+        commands = await commands_for(self._updates[-1], self._follower, self._random)
+        self._answered_seq = self._seq
+        for command in commands:
+            key = new_id()
+            id = sha256(key.encode()).hexdigest()[:32]  # as the gateway makes it
+            self._open[key] = Asked(command, id, time.monotonic())
+            self._follower.asked.append(self._open[key])
+        return list(self._open)
+
+    def _request(self, key):
         command = self._open[key].command
         kind = "act" if isinstance(command, Move) else "say"
-        await socket.send_json(to_builtins(command) | {"type": kind, "id": key, "key": key})
+        return to_builtins(command) | {"type": kind, "id": key, "key": key}
 
     def _close(self, key, outcome):
         asked = self._open.pop(key)
         asked.outcome, asked.answered_at = outcome, time.monotonic()
+
+
+class OverWebsocket(WebPlayer):
+    async def _converse(self, http, url):
+        async with http.ws_connect(f"{url}/ws") as socket:
+            await socket.send_json({"type": "resume", "token": self._token, "after": self._seq})
+            for key in self._open:
+                await socket.send_json(self._request(key))
+            async for frame in socket:
+                if frame.type != aiohttp.WSMsgType.TEXT or not self._hear(frame.json()):
+                    break
+                if self._is_done:
+                    return True
+                for key in await self._think():
+                    await socket.send_json(self._request(key))
+        return False
+
+    def _hear(self, message):
+        match message:
+            case {"type": "update"}:
+                self._updates.append(self._updates[-1] | message if self._updates else message)
+            case {"type": "ok", "id": key}:
+                self._close(key, "acknowledged")
+            case {"type": "error", "id": key, "code": code} if code in REFUSALS:
+                self._close(key, "refused")
+            case {"type": "error" | "exited"}:
+                self._ledger.errors.append(message["message"])
+                return False
+        return True
+
+
+class OverHttp(WebPlayer):
+    async def _converse(self, http, url):
+        headers = {"Authorization": f"Bearer {self._token}"}
+        while not self._is_done:
+            await self._think()
+            if key := next(iter(self._open), None):
+                body = self._request(key)
+                path = f"{url}/api/seat/{body['type']}?after={self._seq}"
+                request = http.post(path, json=body, headers=headers)
+            else:
+                wait_s = 30 if self._updates else 0
+                path = f"{url}/api/seat?after={self._seq}&wait={wait_s}"
+                request = http.get(path, headers=headers)
+            async with request as response:
+                answer = await response.json()
+            if response.ok:
+                self._updates.append(answer["update"])
+            elif answer["code"] not in REFUSALS:
+                self._ledger.errors.append(answer["message"])
+                return False
+            if key:
+                self._close(key, "acknowledged" if response.ok else "refused")
+        return True
