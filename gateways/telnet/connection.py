@@ -26,13 +26,14 @@ LOG_IN_S = 300.0
 PASSWORD_TRIES = 3
 PARTING_S = 5.0  # for last words to be read
 
-# The kernel gives up on a silent peer after 10 + 3 * 5 s, and on unacknowledged data after 15 s.
+# The kernel gives up on a silent peer after 7 + 2 * 3 s, and on unacknowledged data after 13 s.
+# Output that is sent in the silence starts the wait afresh, so the two together must be under 30.
 _KEEPALIVE = {
-    "TCP_KEEPIDLE": 10,
-    "TCP_KEEPALIVE": 10,  # its name on macOS
-    "TCP_KEEPINTVL": 5,
-    "TCP_KEEPCNT": 3,
-    "TCP_USER_TIMEOUT": 15_000,
+    "TCP_KEEPIDLE": 7,
+    "TCP_KEEPALIVE": 7,  # its name on macOS
+    "TCP_KEEPINTVL": 3,
+    "TCP_KEEPCNT": 2,
+    "TCP_USER_TIMEOUT": 13_000,
 }
 
 BANNER = "Welcome to gamenight! To return to a game, give its rejoin code as your name."

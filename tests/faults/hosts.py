@@ -4,19 +4,19 @@ unshare --net python -m faults.hosts SCENE FOLDER SEED
 """
 
 import asyncio
-import re
 import shutil
 import signal
 import subprocess
 import sys
 import time
-from contextlib import closing, contextmanager
+from contextlib import AsyncExitStack, contextmanager
 from pathlib import Path
+from subprocess import PIPE
 
 from faults.checker import check
 from faults.cluster import Cluster, DurablePostgres, until
 from faults.players import crowd, more_play
-from harness import GAMENIGHT, Server, gamenight, wait_for
+from harness import GAMENIGHT, Conversation, Server, gamenight, wait_for
 
 from gamenight import connect
 from gamenight.bus.address import BusAddress
@@ -52,7 +52,7 @@ def ip(host, words):
 @contextmanager
 def far_host():
     own = Path("/proc/self/ns/net").readlink()
-    with subprocess.Popen(["unshare", "--net", "cat"], stdin=subprocess.PIPE) as holder:
+    with subprocess.Popen(["unshare", "--net", "cat"], stdin=PIPE) as holder:
         wait_for(lambda: Path(f"/proc/{holder.pid}/ns/net").readlink() != own)
         yield FarHost(holder.pid)
 
@@ -100,41 +100,43 @@ async def long_cut(far, folder, seed):
     await cut_off_engine(far, folder, seed, for_s=55)
 
 
-TERMINAL = """
-import socket, sys
-line = socket.create_connection((sys.argv[1], int(sys.argv[2])))
-line.sendall(b"Ann\\r\\ncreate tictactoe\\r\\n")
-for text in line.makefile(errors="ignore"):
-    print(text, end="", flush=True)
-"""
-
-
 async def dead_telnet_link(far, folder, _seed):
-    async def notice(client, chat_after_s):
-        command = [*far.enter, sys.executable, "-c", TERMINAL, NEAR, str(server.telnet_port)]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as terminal:
-            try:
-                found = (re.search(r"table (\w{8})\b", line) for line in terminal.stdout)
-                with closing(await client.join(next(filter(None, found))[1], "Bob")) as bob:
-                    await asyncio.sleep(0.5)  # for the line to fall quiet
-                    far.cut()
-                    cut_at = time.monotonic()
-                    if chat_after_s is not None:
-                        await asyncio.sleep(chat_after_s)
-                        await bob.say("Ann?")
-                    await until(lambda: not bob.latest.table.players[0].online)
-                    print(
-                        f"chat after {chat_after_s} s: noticed in {time.monotonic() - cut_at:.1f} s"
-                    )
-                    far.heal()
-            finally:
-                terminal.kill()
+    """Output that is sent just before the probes give up starts the wait afresh: try all times."""
+
+    async def sit_down():
+        command = [*far.enter, "telnet", NEAR, str(server.telnet_port)]
+        terminal = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE)
+        stack.push_async_callback(terminal.wait)
+        stack.callback(terminal.kill)
+        ann = Conversation(terminal.stdout, terminal.stdin)
+        await ann.expect("Enter your name")
+        await ann.ask("Ann", "Hello")
+        code = (await ann.ask("create tictactoe grace=0", r"table (\w{8})\b"))[1]
+        return await client.join(code, "Bob")
+
+    async def notice(bob, chat_after_s):
+        if chat_after_s is not None:
+            await asyncio.sleep(chat_after_s)
+            await bob.say("Ann?")
+        await until(lambda: not bob.latest.table.players[0].online)
+        return time.monotonic() - cut_at
 
     with Server(folder / "near", f"--host={NEAR}") as server:
-        async with connect(server.bus) as client:
-            # Data that is sent just before the probes give up starts the wait afresh.
-            for chat_after_s in (None, 0, 13):
-                await notice(client, chat_after_s)
+        async with connect(server.bus) as client, AsyncExitStack() as stack:
+            delays = [None, *(half / 2 for half in range(32))]
+            bobs = await asyncio.gather(*(sit_down() for _ in delays))
+            await asyncio.sleep(20)  # a link that is only quiet must last
+            assert all(bob.latest.table.players[0].online for bob in bobs)
+            await asyncio.gather(*(bob.say("Ready?") for bob in bobs))
+            await asyncio.sleep(0.3)  # for that to be acknowledged
+            far.cut()
+            cut_at = time.monotonic()
+            quiet_s, *waits = await asyncio.gather(*map(notice, bobs, delays))
+    print(
+        f"a dead telnet link is noticed in {quiet_s:.1f} s; "
+        f"with output pending, in {min(waits):.1f} to {max(waits):.1f} s"
+    )
+    assert max(quiet_s, *waits) < 30
 
 
 if __name__ == "__main__":
