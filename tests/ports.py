@@ -23,6 +23,11 @@ def claim_ports(count):
             return ports
 
 
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 def _claim_block():
     """A block is held by the UDP port of its first number: a lock that ends with its process."""
     firsts = range(FIRST, END, BLOCK)

@@ -23,6 +23,7 @@ Reply = TypeVar("Reply", bound=Message)
 
 CONNECT_S = 3.0
 FAREWELL_S = 1.0
+DRAIN_S = 5.0
 
 
 class Connection:
@@ -100,6 +101,14 @@ class Connection:
         give_up_at = time.monotonic() + FAREWELL_S
         while self.link.is_up and not self.requests.are_answered and time.monotonic() < give_up_at:
             await asyncio.sleep(0.005)
+
+    async def drain(self) -> None:
+        """For a gateway that takes in no more: wait until what it has taken in is answered."""
+        give_up_at, quiet_looks = time.monotonic() + DRAIN_S, 0
+        # One answer may lead to another request, or wait for an update, so look more than once.
+        while self.link.is_up and quiet_looks < 5 and time.monotonic() < give_up_at:
+            await asyncio.sleep(0.005)
+            quiet_looks = quiet_looks + 1 if self.requests.are_answered else 0
 
     def close(self) -> None:
         self._timer.cancel()

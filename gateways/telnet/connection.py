@@ -45,6 +45,7 @@ class TelnetConnection(asyncio.Protocol):
     ) -> None:
         self._door = door
         self._tries_left = PASSWORD_TRIES
+        self._is_reading = True
         self.screen = Screen()
         self.height = 24
         self._everyone = everyone
@@ -80,6 +81,8 @@ class TelnetConnection(asyncio.Protocol):
             self._let_in()
 
     def data_received(self, data: bytes) -> None:
+        if not self._is_reading:
+            return  # read and dropped: closing on unread data would reset, and lose our last words
         try:
             self._guest.count(1 + len(data) / BYTES_PER_MESSAGE)
             self._read(data)
@@ -148,6 +151,9 @@ class TelnetConnection(asyncio.Protocol):
             self._door.disconnect(self._guest.address)
             self._timer.cancel()
             self._shell.hang_up()
+
+    def stop_reading(self) -> None:
+        self._is_reading = False
 
     def stop(self, why: str) -> None:
         seat = self._shell.session.seat

@@ -48,9 +48,12 @@ def telnet(
         try:
             await asyncio.Future()
         finally:
+            server.close()
+            for player in everyone:
+                player.stop_reading()
+            await connection.drain()
             # The bus goes first, so that engines do not take this for players hanging up.
             connection.close()
-            server.close()
             for player in list(everyone):
                 player.stop("The server is stopping.")
 

@@ -1,7 +1,6 @@
 """deploy/nginx.conf in a real nginx, with only its ports and paths changed."""
 
 import asyncio
-import socket
 import ssl
 import subprocess
 from pathlib import Path
@@ -10,7 +9,7 @@ from types import SimpleNamespace
 import aiohttp
 import pytest
 from harness import Server, program, wait_for
-from ports import claim_ports
+from ports import claim_ports, is_listening
 from web_clients import Web
 
 ROOT = Path(__file__).parents[2]
@@ -50,11 +49,6 @@ def proxy(tmp_path_factory):
                 yield SimpleNamespace(url=url, plain=plain, folder=folder, server=server)
             finally:
                 process.terminate()
-
-
-def is_listening(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 @pytest.fixture
