@@ -2,13 +2,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 PEERS ?= .venv/peers
 
-.PHONY: serve test lint
+.PHONY: serve test faults lint
 
 serve: .venv/installed
 	$(BIN)/gamenight serve $(ARGS)
 
 test: .venv/installed
 	$(BIN)/pytest $(ARGS)
+
+faults: .venv/installed
+	$(BIN)/pytest tests/faults --long --quiet --capture=no $(ARGS)
 
 lint: .venv/installed
 	$(BIN)/ruff check .

@@ -79,13 +79,15 @@ class Cluster:
     def __enter__(self):
         return self
 
-    def __exit__(self, *_):
+    def __exit__(self, failure, *_):
         for member in self.members:
             member.process.kill()
         for member in self.members:
             member.process.wait()
         log = self.log.read_text()
-        print(*[line for line in log.splitlines() if not line.startswith("bus: ")][-50:], sep="\n")
+        if failure:
+            lines = [line for line in log.splitlines() if not line.startswith("bus: ")]
+            print(*lines[-50:], sep="\n")
         assert "Traceback" not in log, log[log.find("Traceback") :][:5000]
 
     def add(self, role, program=GAMENIGHT, data=None, host=LOOPBACK):

@@ -11,7 +11,7 @@ from faults.checker import check
 from faults.cluster import Cluster, DurablePostgres
 from faults.players import crowd, more_play
 
-MAX_S = 270
+MAX_S = 900
 GATEWAYS = ["telnet", "web"]
 ROLES = ["broker", "engine", "engine", "lobby", "bots", *GATEWAYS]
 
@@ -38,6 +38,7 @@ async def survive(cluster, seed, roles, faults, games, every_s, parties):
     problems = check(cluster, ledger)
     assert not problems, "\n".join([f"with seed {seed}:", *problems])
     assert "acknowledged" in outcomes
+    assert counts.total() >= faults and ledger.games >= games, "it ran out of time"
 
 
 async def test_a_round_of_faults_loses_nothing(tmp_path, seed):
@@ -54,7 +55,7 @@ def durable_store(long, request):
             yield postgres.new_database()
 
 
-@pytest.mark.timeout(600)
+@pytest.mark.timeout(MAX_S + 300)
 async def test_long_run(durable_store, tmp_path, seed):
     with Cluster(tmp_path / "data", durable_store) as cluster:
         await survive(
