@@ -22,6 +22,8 @@ def answer(live: LiveTable, sender: str, request: Message, keys: Keys) -> Messag
     match request:
         case Command():
             seat = _seat_of(live, keys.token_hash(request.token))
+            if request.id in seat.done_before:
+                return Done()
             if request.id not in seat.done:
                 if not table.roster.has(seat):
                     raise NotFound(NO_SEAT)

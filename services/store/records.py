@@ -18,6 +18,7 @@ class Sit(Tagged, frozen=True):
     token_hash: bytes
     bot: str | None = None  # a house bot's strategy
     bot_key: str = ""  # what its token derives from
+    done_before: frozenset[str] = frozenset()  # the ids of its requests at the table before
 
 
 class Charter(Struct, frozen=True):

@@ -5,7 +5,7 @@ from gamenight.services.store import StoreError
 from gamenight import errors
 from gamenight.games.tictactoe import TicTacToe
 from gamenight.wire import commands
-from gamenight.wire.table import Command, Create, Join, Order, Released
+from gamenight.wire.table import Command, Create, Join, Order, Released, Watch
 
 
 async def test_a_repeated_move_gets_the_first_answer_even_at_another_engine(bench):
@@ -15,6 +15,18 @@ async def test_a_repeated_move_gets_the_first_answer_even_at_another_engine(benc
     assert await bench.mark("Ann", 0, id="one") == first
     assert await bench.restarted().mark("Ann", 0, id="one") == first
     assert len(await bench.events("marked")) == 2
+
+
+async def test_a_repeat_does_nothing_at_the_table_that_a_drop_in_game_has_gone_on_to(bench):
+    await bench.table("taboo", "Ann", "Bob", "Cy", "Di")
+    await bench.do("Ann", commands.Start())
+    await bench.do("Ann", commands.Say("Good game"), id="one")
+    await bench.ask(Order("end", commands.End()))
+    code, again = (await bench.look()).table.next, bench.restarted()
+    for name in ("Ann", "Bob"):
+        await again.ask(Command("one", token(name), commands.Say("Good game")), code=code)
+    events = (await again.ask(Watch(after=0), code=code)).events
+    assert [event["name"] for event in events if event["type"] == "table.said"] == ["Bob"]
 
 
 async def test_an_id_is_looked_at_only_after_the_token(bench):
