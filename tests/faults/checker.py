@@ -22,7 +22,11 @@ def check(cluster, ledger):
     with cluster.open_store() as store:
         for code in followers.keys() | transcripts.keys():
             if stored := store.tables.load(code):
-                found = _check_table(Replay(stored), followers[code], transcripts[code])
+                replay = Replay(stored)
+                if next_code := replay.table.next_code:  # where a late command is carried out
+                    for name, entries in Replay(store.tables.load(next_code)).commands.items():
+                        replay.commands[name] += entries
+                found = _check_table(replay, followers[code], transcripts[code])
             else:
                 found = ["lost: the whole table"]
             problems += [f"{problem} (table {code})" for problem in found]
@@ -109,7 +113,7 @@ def _check_updates(replay, follower):
             yield f"view: update {seq} showed {who} what the journal does not"
             return
     told = follower.updates[-1]["table"]["result"] if follower.updates else None
-    if plain(told) != plain(replay.table.result):
+    if plain(told or follower.result_looked_up) != plain(replay.table.result):
         yield f"behind: {who} stopped at update {seq} of {len(heard)}"
 
 

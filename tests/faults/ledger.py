@@ -21,6 +21,7 @@ class Follower:
     idle: bool = False  # it lets its clock run out on purpose
     updates: list[dict] = field(default_factory=list)
     asked: list[Asked] = field(default_factory=list)
+    result_looked_up: dict | None = None  # if its seat had gone on to the next table meanwhile
 
 
 @dataclass

@@ -22,6 +22,7 @@ class WebPlayer:
         self._updates = self._follower.updates
         self._open = {}  # by key, to be sent again after a drop
         self._answered_seq = None
+        self._has_gone_on = False  # Taboo takes its seats to the next table unasked
         ledger.followers.append(self._follower)
 
     async def play(self, cluster):
@@ -29,7 +30,8 @@ class WebPlayer:
             while True:
                 gateway = self._random.choice(cluster.all("web"))
                 try:
-                    if await self._converse(http, f"http://{gateway.host}:{gateway.port}"):
+                    url = f"http://{gateway.host}:{gateway.port}"
+                    if await self._converse(http, url) and await self._learn_result(http, url):
                         return
                     self._ledger.reconnections += 1
                 except (OSError, aiohttp.ClientConnectionError, aiohttp.ClientPayloadError) as why:
@@ -46,7 +48,26 @@ class WebPlayer:
 
     @property
     def _is_done(self):
-        return self._updates and self._updates[-1]["table"]["result"] and not self._open
+        return (self._has_gone_on or self._knows_result) and not self._open
+
+    @property
+    def _knows_result(self):
+        return self._updates and self._updates[-1]["table"]["result"]
+
+    async def _learn_result(self, http, url):
+        if not self._knows_result:
+            async with http.get(f"{url}/api/tables/{self._follower.code}") as response:
+                if not response.ok:
+                    self._ledger.errors.append((await response.json())["message"])
+                    return False
+                self._follower.result_looked_up = (await response.json())["table"]["result"]
+        return True
+
+    def _note(self, update):
+        if "table" in update and update["table"]["code"] != self._follower.code:
+            self._has_gone_on = True
+        if not self._has_gone_on:
+            self._updates.append(self._updates[-1] | update if self._updates else update)
 
     async def _think(self):
         """Returns the keys of new commands."""
@@ -89,7 +110,7 @@ class OverWebsocket(WebPlayer):
     def _hear(self, message):
         match message:
             case {"type": "update"}:
-                self._updates.append(self._updates[-1] | message if self._updates else message)
+                self._note(message)
             case {"type": "ok", "id": key}:
                 self._close(key, "acknowledged")
             case {"type": "error", "id": key, "code": code} if code in REFUSALS:
@@ -116,7 +137,7 @@ class OverHttp(WebPlayer):
             async with request as response:
                 answer = await response.json()
             if response.ok:
-                self._updates.append(answer["update"])
+                self._note(answer["update"])
             elif answer["code"] not in REFUSALS:
                 self._ledger.errors.append(answer["message"])
                 return False
