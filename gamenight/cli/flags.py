@@ -6,13 +6,13 @@ import random
 import re
 import socket
 from collections.abc import Callable, Container
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import click
 
 from .. import logs
 from ..bus.address import LOOPBACK, BusAddress
-from ..bus.keys import public_key
 from ..errors import Conflict, GamenightError, Invalid, Unavailable
 from ..folder import DataFolder
 from ..options import parse_settings
@@ -147,13 +147,12 @@ async def find_broker(folder: DataFolder, url: str | None, port: int | None) -> 
         address = BusAddress.parse(url)
         folder.check_keys(address)
         return address
-    if port:
-        return BusAddress(LOOPBACK, port, public_key(folder.keys().broker))
     while True:
-        try:
-            return folder.bus()
-        except Unavailable:
-            await asyncio.sleep(0.2)
+        with suppress(Unavailable):
+            address = folder.bus()  # only the broker knows its host
+            if not port or address.port == port:
+                return address
+        await asyncio.sleep(0.1)
 
 
 def cannot_listen(host: str, port: int, flag: str, code: int | None, cause: str) -> GamenightError:

@@ -3,6 +3,7 @@
 import re
 import shlex
 import shutil
+import socket
 import subprocess
 import sys
 import urllib.request
@@ -10,8 +11,8 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
-from harness import PATIENCE_S, environment, program, wait_for
-from ports import claim_ports
+from harness import PATIENCE_S, environment, gamenight, program, wait_for
+from ports import claim_ports, is_listening
 
 DEPLOY = Path(__file__).parents[2] / "deploy"
 ROLES = ["broker", "lobby", "bots", "telnet", "web"]
@@ -35,16 +36,23 @@ def test_systemd_has_no_complaint(units):
 
 
 @pytest.mark.parametrize("names", [WHOLE, APART], ids=["whole", "apart"])
-def test_the_units_commands_make_a_healthy_server(units, names):
+def test_the_units_commands_make_a_private_server_of_one_file_of_settings(units, names):
     port, telnet_port, bus_port, _ = claim_ports(4)
-    ports = {"GAMENIGHT_HTTP_PORT": str(port), "GAMENIGHT_TELNET_PORT": str(telnet_port)}
+    settings = {
+        "GAMENIGHT_HTTP_PORT": str(port),
+        "GAMENIGHT_TELNET_PORT": str(telnet_port),
+        "GAMENIGHT_BUS_HOST": "127.0.0.2",
+        "GAMENIGHT_BUS_PORT": str(bus_port),
+        "GAMENIGHT_PASSWORD": "sesame",
+        "GAMENIGHT_TRUST_PROXY": "127.0.0.1 10.0.0.0/8",
+    }
 
-    def is_healthy():
+    def status(path):
         try:
-            urllib.request.urlopen(f"http://127.0.0.1:{port}/healthz").close()
-        except OSError:
-            return False
-        return True
+            with urllib.request.urlopen(f"http://127.0.0.1:{port}{path}") as response:
+                return response.status
+        except OSError as error:
+            return getattr(error, "code", None)
 
     with ExitStack() as stack:
         processes = []
@@ -52,16 +60,20 @@ def test_the_units_commands_make_a_healthy_server(units, names):
             instance = name.removesuffix(".service").partition("@")[2]
             text = (units / re.sub(r"@\w+", "@", name)).read_text().replace("%i", instance)
             unit = dict(re.findall(r"^(\w+)=(.*)", text, re.M))
-            variables = dict(word.split("=") for word in unit["Environment"].split()) | ports
+            variables = dict(word.split("=") for word in unit["Environment"].split()) | settings
             command = shlex.split(unit["ExecStart"])
-            command += [f"--bus-port={bus_port}"] if command[1] in ("serve", "broker") else []
             process = subprocess.Popen(
                 command, stdin=subprocess.DEVNULL, env=environment(**variables)
             )
             stack.callback(process.wait, PATIENCE_S)
             stack.callback(process.terminate)
             processes.append(process)
-        wait_for(is_healthy)
+        wait_for(lambda: status("/healthz") == 200 and is_listening(telnet_port))
+        assert (status("/metrics"), status("/metrics?password=sesame")) == (401, 200)
+        with socket.create_connection(("127.0.0.1", telnet_port), PATIENCE_S) as line:
+            assert b"private" in line.makefile("rb").readline()
+        outsider = gamenight("status", "--bus", (units / "data/bus.url").read_text())
+        assert "--password" in outsider.stderr
         assert [process.poll() for process in processes] == [None] * len(names)
 
 
