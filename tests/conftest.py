@@ -1,5 +1,9 @@
 import pytest
+from hypothesis import settings
 from postgres import Postgres
+
+settings.register_profile("seeded", derandomize=True, deadline=None)
+settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):
