@@ -13,6 +13,7 @@ from ports import claim_ports, is_listening
 from web_clients import Web
 
 ROOT = Path(__file__).parents[2]
+PASSWORD = "sesame"
 
 
 @pytest.fixture(scope="module")
@@ -23,8 +24,10 @@ def proxy(tmp_path_factory):
         "-out fullchain.pem -addext subjectAltName=IP:127.0.0.1"
     )
     subprocess.run([program("openssl"), *request.split()], cwd=folder, check=True)
-    with Server(folder / "data") as server:
-        plain, secure = claim_ports(2)
+    plain, secure = claim_ports(2)
+    url = f"https://127.0.0.1:{secure}"
+    settings = [f"--password={PASSWORD}", f"--public-url={url}", "--trust-proxy=127.0.0.1"]
+    with Server(folder / "data", *settings) as server:
         site = (ROOT / "deploy/nginx.conf").read_text()
         for theirs, ours in {
             "127.0.0.1:8001": f"127.0.0.1:{server.http_port}",
@@ -45,17 +48,20 @@ def proxy(tmp_path_factory):
         with subprocess.Popen(command) as process:
             try:
                 wait_for(lambda: is_listening(secure))
-                url = f"https://127.0.0.1:{secure}"
                 yield SimpleNamespace(url=url, plain=plain, folder=folder, server=server)
             finally:
                 process.terminate()
 
 
+def visitor(proxy, address="127.0.0.1", **headers):
+    trust = ssl.create_default_context(cafile=proxy.folder / "fullchain.pem")
+    connector = aiohttp.TCPConnector(ssl=trust, local_addr=(address, 0))
+    return aiohttp.ClientSession(connector=connector, headers={"Origin": proxy.url, **headers})
+
+
 @pytest.fixture
 async def web(proxy):
-    trust = ssl.create_default_context(cafile=proxy.folder / "fullchain.pem")
-    connector = aiohttp.TCPConnector(ssl=trust)
-    async with aiohttp.ClientSession(connector=connector, headers={"Origin": proxy.url}) as http:
+    async with visitor(proxy, **{"Gamenight-Password": PASSWORD}) as http:
         yield Web(http, proxy)
 
 
@@ -84,9 +90,21 @@ async def test_plain_http_is_redirected_and_metrics_are_not_passed_on(web, proxy
         assert metrics.status == 404
 
 
+async def test_the_gateway_knows_each_visitors_address_and_that_they_use_tls(proxy):
+    async with visitor(proxy, "127.0.0.2") as guesser, visitor(proxy, "127.0.0.3") as friend:
+        for number in range(60):
+            claim = {"X-Forwarded-For": "127.0.0.3", "Gamenight-Password": f"guess {number}"}
+            async with guesser.get(f"{proxy.url}/api/games", headers=claim) as refusal:
+                status = refusal.status
+        assert status == 429
+        form = {"password": PASSWORD}
+        async with friend.post(proxy.url, data=form, allow_redirects=False) as welcome:
+            assert welcome.status == 303 and "Secure" in welcome.headers["Set-Cookie"]
+
+
 async def test_no_log_has_a_password_or_a_token_even_when_the_gateway_is_down(web, proxy):
     ann = await web.call("/api/tables", {"name": "Ann", "game": "tictactoe"}, status=201)
-    url = f"{proxy.url}/api/seat?password=sesame&token={ann['token']}"
+    url = f"{proxy.url}/api/seat?password={PASSWORD}&token={ann['token']}"
     headers = {"Authorization": f"Bearer {ann['token']}", "Referer": url}
     (await web.http.get(url, headers=headers)).close()
     proxy.server.stop()
@@ -96,4 +114,4 @@ async def test_no_log_has_a_password_or_a_token_even_when_the_gateway_is_down(we
         proxy.server.start()
     wait_for(lambda: "GET /api/seat 502" in (proxy.folder / "gamenight.access.log").read_text())
     logs = "".join(log.read_text() for log in proxy.folder.glob("*.log"))
-    assert "sesame" not in logs and ann["token"] not in logs
+    assert PASSWORD not in logs and ann["token"] not in logs
