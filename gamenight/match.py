@@ -69,7 +69,7 @@ class Match:
     def view(self, seat: int | None) -> Any:
         return self.game.view(self.state, seat)
 
-    def waiting_on(self) -> Sequence[int]:
+    def waiting_on(self) -> list[int]:
         """In a waiting room, the rules may be waiting for a seat that nobody has yet."""
         seats = len(self.table.players)
         return [seat for seat in self.game.waiting_on(self.state) if seat < seats]

@@ -21,7 +21,7 @@ Listener = Callable[[Message], None]
 
 @dataclass
 class _Topic:
-    listeners: list[Listener] = field(default_factory=list)
+    listeners: dict[Listener, None] = field(default_factory=dict)  # an ordered set
     heard_at: float | None = None
 
 
@@ -40,14 +40,14 @@ class Subscriber:
         if topic is None:
             topic = self._topics[name.encode()] = _Topic()
             self._tell_broker(name.encode(), zmq.SUBSCRIBE)
-        topic.listeners.append(listener)
+        topic.listeners[listener] = None
         if topic.heard_at is not None:
             listener(Beat())
 
     def stop_listening(self, name: str, listener: Listener) -> None:
         topic = self._topics.get(name.encode())
         if topic and listener in topic.listeners:
-            topic.listeners.remove(listener)
+            del topic.listeners[listener]
             if not topic.listeners:
                 del self._topics[name.encode()]
                 self._tell_broker(name.encode(), zmq.UNSUBSCRIBE)
@@ -94,5 +94,5 @@ class Subscriber:
                 message = wire.decode(body)
             except Invalid:
                 continue  # from a newer server
-            for listener in topic.listeners.copy():
+            for listener in list(topic.listeners):
                 listener(message)

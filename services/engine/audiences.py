@@ -1,9 +1,8 @@
 """What each audience of a table has heard. Each has its own gapless numbers, from 1."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 
-from msgspec import Raw
+from msgspec import Raw, Struct
 from msgspec.msgpack import encode
 
 from gamenight.match import Emitted
@@ -13,17 +12,18 @@ from .roster import Seat
 MAX_CATCH_UP_BYTES = 4 * 2**20
 
 
-@dataclass(slots=True)
-class Step:
+class Step(Struct):
     """What came of one entry in the journal. Events are encoded at once: the state moves on."""
 
     is_public: bool = False
-    public: list[Raw] = field(default_factory=list)
-    private: dict[int, list[Raw]] = field(default_factory=dict)
-    movers: list[Seat] = field(default_factory=list)
+    is_about_table: bool = False  # else its status and its players are as they were
+    public: list[Raw] = []
+    private: dict[int, list[Raw]] = {}
+    movers: list[Seat] = []
 
     def announce(self, event: object) -> None:
-        self.is_public = True
+        """An event of the table itself."""
+        self.is_public = self.is_about_table = True
         self.public.append(Raw(encode(event)))
 
     def hear(self, emitted: list[Emitted]) -> None:
@@ -31,7 +31,8 @@ class Step:
         self.is_public |= not emitted
         for event, audience in emitted:
             if audience is None:
-                self.announce(event)
+                self.is_public = True
+                self.public.append(Raw(encode(event)))
             else:
                 encoded = Raw(encode(event))
                 for number in set(audience):

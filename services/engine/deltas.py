@@ -1,6 +1,5 @@
 """What an audience is sent. Every view that leaves an engine is made here."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from msgspec import Raw
@@ -14,25 +13,18 @@ from .table import Table
 
 
 def public_delta(table: Table, now: float, events: list[Raw], info: TableInfo | None) -> Delta:
-    return Delta(
-        len(table.public), events, _view(table, None), _waiting_on(table), _left(table, now), info
-    )
+    view = _view(table, None)
+    return Delta(len(table.public), events, view, table.waiting_on, _left(table, now), info)
 
 
 def seat_delta(
     table: Table, now: float, events: list[Raw], info: TableInfo | None, seat: Seat, hold: str
 ) -> Delta:
-    number = seat.number
-    can_move = table.is_live and table.paused_at is None and not table.roster.player(seat).left
-    moves: Sequence[Any] = table.match.moves(number) if can_move else ()
-    return Delta(
-        *(len(seat.heard), events, _view(table, number), _waiting_on(table), _left(table, now)),
-        table=info,
-        hold=hold,
-        seat=number,
-        follows=len(table.public),
-        moves=list(moves),
-    )
+    number, seq, follows = seat.number, len(seat.heard), len(table.public)
+    can_move = table.is_live and table.paused_at is None and not table.roster.players[number].left
+    moves = list(table.match.moves(number)) if can_move else []
+    view, left_s = _view(table, number), _left(table, now)
+    return Delta(seq, events, view, table.waiting_on, left_s, info, hold, number, follows, moves)
 
 
 def public_record(table: Table) -> PublicRecord:
@@ -43,10 +35,6 @@ def _view(table: Table, number: int | None) -> Any:
     return table.match.view(number) if table.match.is_set_up and not table.has_crashed else None
 
 
-def _waiting_on(table: Table) -> list[int]:
-    return [seat.number for seat in table.turns.running]
-
-
 def _left(table: Table, now: float) -> float | None:
-    deadline = table.match.deadline() if table.is_live else None
+    deadline = table.rules_deadline
     return None if deadline is None else max(0.0, deadline - table.game_time(now))

@@ -8,6 +8,7 @@ from gamenight.wire.table import Command, Create, Delta, Detach, Join, Order, Wa
 from gamenight.words import clean_name
 
 from ..store.records import Hold, Offline, Online, Tick
+from ..worker import Letter
 from .admission import admit, admit_newcomer
 from .audiences import missed
 from .deltas import public_delta, seat_delta
@@ -17,7 +18,12 @@ from .roster import Seat
 CODE_TAKEN = "That table code is taken."
 
 
-def answer(live: LiveTable, sender: str, request: Message, keys: Keys) -> Message:
+def serve(live: LiveTable, letter: Letter, keys: Keys) -> None:
+    live.do_what_is_due()
+    live.post(letter.sender, _answer(live, letter.sender, letter.message, keys), letter.ref)
+
+
+def _answer(live: LiveTable, sender: str, request: Message, keys: Keys) -> Message:
     table = live.table
     match request:
         case Command():

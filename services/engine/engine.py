@@ -4,8 +4,9 @@ import heapq
 import logging
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable, Mapping
+from contextlib import nullcontext
+from typing import TypeVarTuple
 
 from gamenight import meters, wire
 from gamenight.bus.keys import Keys
@@ -27,9 +28,12 @@ from ..worker import Letter, Worker
 from . import desk, logbook
 from .computer import Computer, Finished
 from .keeper import Keeper, Kept
+from .live import LiveTable
 from .replay import replay
 
 log = logging.getLogger(__name__)
+
+Ts = TypeVarTuple("Ts")
 
 POLL_S = 10.0  # between looks in the store for tables to wake
 IDLE_S = 30.0  # before an unattended table leaves memory
@@ -89,7 +93,7 @@ class Engine(Worker):
     # Messages
 
     def _take(self, letter: Letter, mail: list[wire.Item]) -> None:
-        sender, ref, code, message = letter.sender, letter.ref, letter.table, letter.message
+        sender, ref, message, code = letter
         if sender == wire.BROKER:
             self._hear_broker(message)
             return
@@ -101,9 +105,7 @@ class Engine(Worker):
                 return
             kept = self.tables.get(code) or self._open(code, sender, message)
             mail = kept.live.mail  # even a refusal waits to learn that this copy is the true one
-            with self._rules_of(kept):
-                kept.live.do_what_is_due()
-                kept.live.post(sender, desk.answer(kept.live, sender, message, self._keys), ref)
+            self._guarded(kept, desk.serve, letter, self._keys)
             if guess:
                 guess.hit()
         except GamenightError as error:
@@ -153,12 +155,11 @@ class Engine(Worker):
         game.check_options(split_options(game, options)[0], self._store.shelves.of(game, scope))
         return Charter.new(code, game, options, [], listed=create.listed, queued=False, scope=scope)
 
-    @contextmanager
-    def _rules_of(self, kept: Kept) -> Iterator[None]:
+    def _guarded(self, kept: Kept, step: Callable[[LiveTable, *Ts], None], *arguments: *Ts) -> None:
         """An exception in a game's rules stops that table only."""
         self._touched[kept] = None
         try:
-            yield
+            step(kept.live, *arguments)
         except GamenightError:
             raise
         except Exception:
@@ -170,7 +171,7 @@ class Engine(Worker):
     def _deliver(self, finished: Finished) -> None:
         kept = self.tables.get(finished.code)
         if kept and finished.errand in kept.live.table.match.errands:
-            self._unasked(kept, lambda: kept.live.record(Answer(finished.errand, finished.value())))
+            self._unasked(kept, lambda live: live.record(Answer(finished.errand, finished.value())))
 
     def _fire_timers(self) -> None:
         now = self._clock()
@@ -179,12 +180,11 @@ class Engine(Worker):
             kept = self.tables.get(code)
             if kept and kept.due_at == due_at:
                 kept.due_at = None
-                self._unasked(kept, kept.live.do_what_is_due)
+                self._unasked(kept, LiveTable.do_what_is_due)
 
-    def _unasked(self, kept: Kept, step: Callable[[], None]) -> None:
+    def _unasked(self, kept: Kept, step: Callable[[LiveTable], None]) -> None:
         try:
-            with self._rules_of(kept):
-                step()
+            self._guarded(kept, step)
         except GamenightError as error:
             # Words from the rules may name a card.
             said = error if isinstance(error, Broken | Unavailable) else type(error).__name__

@@ -16,7 +16,7 @@ from gamenight.wire.table import Listed
 
 from ..store import Store, StoreError
 from ..store.records import Answer, Charter, Crash, Entry, Expire, Hold, Rekey, Sit
-from ..store.tables import AWAKE, STALE_S
+from ..store.tables import AWAKE, STALE_S, JournalKey
 from .deltas import public_record
 from .live import LiveTable
 from .table import Table
@@ -26,13 +26,16 @@ log = logging.getLogger(__name__)
 MAX_LOOKUPS_AT_ONCE = 100
 NO_HEAD = -1  # matches no journal, so that the next save fails and the copy is dropped
 
+_WITH_TOKENS = (Sit, Rekey, Hold)
 
-@dataclass(eq=False)
+
+@dataclass(eq=False, slots=True)
 class Kept:
     """A live table, and what the store has of it."""
 
     live: LiveTable
-    head: int | None  # None until it is created
+    key: JournalKey | None  # None until it is created
+    head: int
     info: TableInfo | None
     wake_at: float | None
     used_at: float = 0.0
@@ -42,8 +45,9 @@ class Kept:
     @property
     def has_news(self) -> bool:
         live = self.live
-        dozes_off = self.wake_at == AWAKE and not _is_awake(live)
-        return bool(self.head is None or live.unsaved or _next_lookup(live) or dozes_off)
+        if live.unsaved or self.key is None or _next_lookup(live):
+            return True
+        return self.wake_at == AWAKE and not _is_awake(live)
 
 
 class Keeper:
@@ -53,7 +57,7 @@ class Keeper:
         self._wall = wall
 
     def found(self, charter: Charter) -> Kept:
-        return Kept(LiveTable(_replay(charter, []), self._clock, 0.0), None, None, AWAKE)
+        return Kept(LiveTable(_replay(charter, []), self._clock, 0.0), None, 0, None, AWAKE)
 
     def load(self, code: str) -> Kept:
         stored = self._store.tables.load(code)
@@ -65,7 +69,7 @@ class Keeper:
         live = LiveTable(table, self._clock, table.head_at + max(0.0, slept_s))
         # Its last engine may have committed an update and not lived to publish it.
         live.post(wire.PUBLISH + wire.TABLE + code, Beat(len(table.public)), len(table.public))
-        kept = Kept(live, table.head, None, stored.wake_at)
+        kept = Kept(live, stored.key, table.head, None, stored.wake_at)
         if stored.expires_at is not None and stored.expires_at <= self._wall():
             try:
                 live.record(Expire())
@@ -76,12 +80,11 @@ class Keeper:
     def save(self, kept: Kept) -> bool:
         """False if another engine has written to the table. With news, it takes a transaction."""
         live, tables = kept.live, self._store.tables
-        if kept.head is None:
-            if not self._create(live, live.table.charter):
-                return False
-            kept.head = 0
+        kept.key = kept.key or self._create(live, live.table.charter)
+        if kept.key is None:
+            return False
         if not kept.has_news:
-            return tables.head(live.code) == kept.head
+            return tables.head(kept.key) == kept.head
         if not self._append(kept):
             return False
         if _next_lookup(live) is not None:
@@ -104,28 +107,27 @@ class Keeper:
         except StoreError:
             kept.head = NO_HEAD
             raise
-        journal = stored.journal[: kept.head or 0] if stored else []
+        journal = stored.journal[: kept.head] if stored else []
         holders = [(seat.token_hash, holder) for seat, holder in live.holders.items()]
         live.table = _replay(live.table.charter, journal + live.unsaved)
         seats = [(live.table.roster.by_token(token), holder) for token, holder in holders]
         live.holders, live.unheld = {seat: holder for seat, holder in seats if seat}, {}
         live.record(Crash())
 
-    def _create(self, live: LiveTable, charter: Charter) -> bool:
-        created = self._store.tables.create(charter, self._wall())
-        if created and charter.listed and not charter.scope:
+    def _create(self, live: LiveTable, charter: Charter) -> JournalKey | None:
+        key = self._store.tables.create(charter, self._wall())
+        if key and charter.listed and not charter.scope:
             live.post(wire.PUBLISH + wire.LISTED, Listed(charter.code))
-        return created
+        return key
 
     def _append(self, kept: Kept) -> bool:
         live, tables = kept.live, self._store.tables
-        assert kept.head is not None
-        if not tables.append(live.code, kept.head, live.unsaved):
+        assert kept.key
+        if not tables.append(kept.key, kept.head, live.unsaved):
             return False
         for entry in live.unsaved:
-            match entry.input:
-                case Sit(token_hash=new) | Rekey(token_hash=new) | Hold(bytes(new)):
-                    tables.seat(live.code, [new])
+            if isinstance(entry.input, _WITH_TOKENS) and (new := _new_token_hash(entry.input)):
+                tables.seat(live.code, [new])
         kept.head += len(live.unsaved)
         live.unsaved = []
         return True
@@ -148,7 +150,8 @@ class Keeper:
             return
         self._store.tables.describe(live.info, wake_at, now, table.charter.scope)
         has_ended = table.result and table.was_started and not (kept.info and kept.info.result)
-        if has_ended and not self._store.results.has(live.code):
+        # Only a table that has just been loaded may have its result stored already.
+        if has_ended and (kept.info or not self._store.results.has(live.code)):
             self._store.results.add(table.charter.scope, public_record(table), _teams(table), now)
         if table.next_code and not (kept.info and kept.info.next):
             self._create(live, _next_charter(table))
@@ -173,6 +176,10 @@ def _replay(charter: Charter, journal: list[Entry]) -> Table:
         log.exception("table %s: it cannot be set up", charter.code)
         raise Broken(f"The rules of {game.title} failed at table {charter.code}.") from error
     return table
+
+
+def _new_token_hash(input: Sit | Rekey | Hold) -> bytes | None:
+    return input.new_token_hash if isinstance(input, Hold) else input.token_hash
 
 
 def _teams(table: Table) -> list[Hashable]:

@@ -114,19 +114,22 @@ class LiveTable:
 
         An adopted table's clock goes on from its last entry, and the marks keep that recent.
         """
-        deadline, last = self.table.deadline(), self.table.head_at
+        deadline, last = self.table.deadline, self.table.head_at
         if deadline is None:
             return None
         return min(deadline, last + max(MARK_S, (deadline - last) / 10))
 
     def next_due(self) -> float | None:
-        self._note_unheld()
-        times = [unheld.until for unheld in self.unheld.values()]
-        if (mark := self.next_mark()) is not None:
-            times.append(mark)
-        return min(times, default=None)
+        if self.unheld or len(self.holders) < len(self.table.roster.seats):
+            self._note_unheld()
+        due = self.next_mark()
+        for unheld in self.unheld.values():
+            due = unheld.until if due is None else min(due, unheld.until)
+        return due
 
     def do_what_is_due(self) -> None:
+        if not self.unheld and self.table.deadline is None:
+            return
         now = self.now()
         for seat, unheld in list(self.unheld.items()):
             if unheld.until <= now and self._needs_holder(seat):
@@ -142,12 +145,11 @@ class LiveTable:
         self.post(holder.address, Released(holder.hold, why.code, str(why)))
 
     def _note_unheld(self) -> None:
-        if self.unheld or len(self.holders) < len(self.table.roster.seats):
-            self.unheld = {
-                seat: self.unheld.get(seat) or Unheld(self.now() + (0 if seat.bot else UNHELD_S))
-                for seat in self.table.roster.seats
-                if self._needs_holder(seat)
-            }
+        self.unheld = {
+            seat: self.unheld.get(seat) or Unheld(self.now() + (0 if seat.bot else UNHELD_S))
+            for seat in self.table.roster.seats
+            if self._needs_holder(seat)
+        }
 
     def _needs_holder(self, seat: Seat) -> bool:
         roster = self.table.roster
@@ -161,9 +163,9 @@ class LiveTable:
 
     def _tell(self, step: Step, now: float) -> None:
         table, news = self.table, None
+        if step.is_about_table and (info := table.info()) != self.info:
+            news = self.info = info
         if step.is_public:
-            if (info := table.info()) != self.info:
-                news = self.info = info
             delta = public_delta(table, now, step.public, news)
             self.post(wire.PUBLISH + wire.TABLE + self.code, delta, delta.seq)
         for seat, holder in list(self.holders.items()):
@@ -173,5 +175,5 @@ class LiveTable:
             if step.reaches(seat) and seat in table.roster.seats:
                 events = seat.heard[-1][0 if holder.public_events else len(step.public) :]
                 self.post(holder.address, seat_delta(table, now, events, news, seat, holder.hold))
-            if not table.roster.has(seat):
+            if step.is_about_table and not table.roster.has(seat):
                 self.release(seat, NotFound(NO_SEAT))

@@ -47,8 +47,12 @@ class Table:
         self.head_at = 0.0
         self.paused_at: float | None = None
         self._paused_s = 0.0
+        # As of the last entry. Each is wanted several times for every move.
+        self.waiting_on: list[int] = []
+        self.rules_deadline: float | None = None  # in game time
+        self.deadline: float | None = None  # when, in table time, a tick would next do something
 
-        self._step = Step(is_public=True)
+        self._step = Step(is_public=True, is_about_table=True)
         if game.opens_early:
             self._step.hear(self.match.setup())
         for founder in charter.founders:
@@ -91,14 +95,6 @@ class Table:
     def turn_left_s(self, seat: Seat, at: float) -> float:
         turn = self.turns.running.get(seat)
         return turn.ends_at - self.game_time(at) if turn and turn.ends_at else math.inf
-
-    def deadline(self) -> float | None:
-        """When, in table time, a tick would next do something."""
-        times = [seat.leaves_at for seat in self.roster.seats if seat.leaves_at is not None]
-        times += self.turns.alarms().values()
-        if self.is_live and (own := self.match.deadline()) is not None:
-            times.append(own)
-        return min(times) + self._paused_s if times and self.paused_at is None else None
 
     def apply(self, entry: Entry) -> Step:
         """After a refusal by the rules nothing has changed. After any other exception, discard."""
@@ -178,19 +174,31 @@ class Table:
         """What follows from any entry: an ending, a rematch, updates and new turns."""
         if self.status == "playing" and (result := self.match.result()):
             self._end(result)
+        if self._step.is_about_table:
+            self._settle_company()
+
+        seats, is_live = self.roster.seats, self.is_live
+        self._step.record(self.public, seats)
+        self.waiting_on = self.match.waiting_on() if is_live else []
+        self.rules_deadline = self.match.deadline() if is_live else None
+        now = self.match.table.now if self.status == "playing" else None
+        self.turns.update(map(seats.__getitem__, self.waiting_on), self._step.movers, now)
+        self.deadline = self._next_deadline()
+
+    def _settle_company(self) -> None:
         people = [seat for seat in self.roster.present() if not seat.bot]
         if self.status != "over" and not people and self.roster.anyone_left():
             self._end(Result([], [], "everyone left", forfeit=True))
         if self.status == "over" and self.successors is None and not self.has_crashed:
             self._go_on_if_agreed(people)
 
-        seats = self.roster.seats
-        self._step.record(self.public, seats)
-        self.turns.update(
-            [seats[number] for number in self.match.waiting_on()] if self.is_live else (),
-            self._step.movers,
-            self.match.table.now if self.status == "playing" else None,
-        )
+    def _next_deadline(self) -> float | None:
+        times = [seat.leaves_at for seat in self.roster.seats if seat.leaves_at is not None]
+        if self.options.clock:
+            times += self.turns.alarms().values()
+        if self.rules_deadline is not None:
+            times.append(self.rules_deadline)
+        return min(times) + self._paused_s if times and self.paused_at is None else None
 
     # The course of a game
 

@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
+from msgspec import Struct
 from openskill.models import PlackettLuce
 
 from gamenight.model import Player, Result
@@ -27,8 +27,7 @@ class Who(NamedTuple):
         return cls(name_key(player.name), False)
 
 
-@dataclass
-class Tally:
+class Tally(Struct):
     name: str = ""
     played: int = 0
     won: int = 0

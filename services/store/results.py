@@ -1,9 +1,9 @@
 """Finished games, and the standings that they add up to."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import astuple
 
 from msgspec.msgpack import decode, encode
+from msgspec.structs import astuple
 
 from gamenight.model import PastGame, Standing, TableInfo
 

@@ -29,10 +29,11 @@ MIGRATIONS = [
         "CREATE INDEX tables_expiring ON tables (expires_at) WHERE expires_at IS NOT NULL",
         "CREATE INDEX tables_finished ON tables (updated_at) WHERE finished = 1",
         """CREATE TABLE journal (
+            created_at DOUBLE PRECISION NOT NULL, -- of the table
             code TEXT NOT NULL,
             seq INTEGER NOT NULL,
             entry BLOB NOT NULL,
-            PRIMARY KEY (code, seq)
+            PRIMARY KEY (created_at, code, seq)
         ) WITHOUT ROWID""",
         "CREATE TABLE seats (token_hash BLOB PRIMARY KEY, code TEXT NOT NULL) WITHOUT ROWID",
         "CREATE INDEX seats_tables ON seats (code)",

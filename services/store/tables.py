@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from msgspec.msgpack import Decoder, encode
 
@@ -22,8 +23,24 @@ STRANGERS_EXPIRE_S = DAY_S
 STALE_S = 3600  # by which `updated_at` may lag behind the last entry
 
 
+_JOURNAL = "journal WHERE created_at = ? AND code = ?"
+# The first row of an append needs what comes before it, since the store may also be behind:
+# restored from a backup, or pruned.
+_APPEND = "INSERT INTO journal SELECT ?, ?, ?, ? WHERE EXISTS ({}) ON CONFLICT DO NOTHING"
+_BEGIN_JOURNAL = _APPEND.format("SELECT 1 FROM tables WHERE created_at = ? AND code = ?")
+_EXTEND_JOURNAL = _APPEND.format(f"SELECT 1 FROM {_JOURNAL} AND seq = ?")
+
+
+class JournalKey(NamedTuple):
+    """Time first, so that games under way lie together and a commit rewrites few pages."""
+
+    created_at: float
+    code: str
+
+
 @dataclass(frozen=True)
 class StoredTable:
+    key: JournalKey
     charter: Charter
     journal: list[Entry]
     wake_at: float | None
@@ -35,8 +52,8 @@ class Tables:
     def __init__(self, database: Database) -> None:
         self._db = database
 
-    def create(self, charter: Charter, now: float) -> bool:
-        """False if the code is taken."""
+    def create(self, charter: Charter, now: float) -> JournalKey | None:
+        """None if the code is taken."""
         created = self._db.change(
             "INSERT INTO tables VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?, NULL)"
             " ON CONFLICT DO NOTHING",
@@ -44,42 +61,42 @@ class Tables:
             *(encode(charter), now, encode(charter.first_info()), len(charter.founders)),
             *(AWAKE, now),
         )
-        if created:
+        if created and charter.founders:
             self.seat(charter.code, [founder.token_hash for founder in charter.founders])
-        return bool(created)
+        return JournalKey(now, charter.code) if created else None
 
     def load(self, code: str) -> StoredTable | None:
         rows = self._db.rows(
-            "SELECT charter, wake_at, updated_at, expires_at FROM tables WHERE code = ?", code
+            "SELECT created_at, charter, wake_at, updated_at, expires_at FROM tables"
+            " WHERE code = ?",
+            code,
         )
         if not rows:
             return None
-        charter, *times = rows[0]
-        entries = self._db.rows("SELECT entry FROM journal WHERE code = ? ORDER BY seq", code)
+        created_at, charter, *times = rows[0]
+        key = JournalKey(created_at, code)
+        entries = self._db.rows(f"SELECT entry FROM {_JOURNAL} ORDER BY seq", *key)
         journal = [_decode_entry(entry) for (entry,) in entries]
-        return StoredTable(_decode_charter(charter), journal, *times)
+        return StoredTable(key, _decode_charter(charter), journal, *times)
 
-    def append(self, code: str, head: int, entries: list[Entry]) -> bool:
+    def append(self, key: JournalKey, head: int, entries: list[Entry]) -> bool:
         """The fence: False, with nothing written, if the stored journal does not end at `head`."""
-        rows = [(code, seq, encode(entry)) for seq, entry in enumerate(entries, head + 1)]
-        if not rows:
+        if not entries:
             # With no row to collide on, wait for any engine that is describing the table.
-            found = self._db.change("UPDATE tables SET online = online WHERE code = ?", code)
-            return bool(found) and self.head(code) == head
-        # The store may also be behind: restored from a backup, or pruned.
-        before = "journal WHERE code = ? AND seq = ?" if head else "tables WHERE code = ?"
-        if not self._db.change(
-            f"INSERT INTO journal SELECT ?, ?, ? WHERE EXISTS (SELECT 1 FROM {before})"
-            " ON CONFLICT DO NOTHING",
-            *(*rows[0], code, *([head] if head else [])),
-        ):
-            return False
-        if rows[1:]:
-            self._db.change_many("INSERT INTO journal VALUES (?, ?, ?)", rows[1:])
-        return True
+            found = self._db.change("UPDATE tables SET online = online WHERE code = ?", key.code)
+            return bool(found) and self.head(key) == head
+        first = (*key, head + 1, encode(entries[0]), *key)
+        if head:
+            is_ours = self._db.change(_EXTEND_JOURNAL, *first, head)
+        else:
+            is_ours = self._db.change(_BEGIN_JOURNAL, *first)
+        if is_ours and entries[1:]:
+            rest = [(*key, seq, encode(entry)) for seq, entry in enumerate(entries[1:], head + 2)]
+            self._db.change_many("INSERT INTO journal VALUES (?, ?, ?, ?)", rest)
+        return bool(is_ours)
 
-    def head(self, code: str) -> int:
-        return self._db.value("SELECT max(seq) FROM journal WHERE code = ?", code) or 0
+    def head(self, key: JournalKey) -> int:
+        return self._db.value(f"SELECT max(seq) FROM {_JOURNAL}", *key) or 0
 
     def describe(self, info: TableInfo, wake_at: float | None, now: float, scope: str = "") -> None:
         online = sum(player.online and not player.bot for player in info.players)
@@ -116,14 +133,16 @@ class Tables:
 
     def prune(self, before: float, limit: int) -> int:
         """Delete finished tables that nobody has been at since then. Returns how many."""
-        codes = self._db.rows(
-            "SELECT code FROM tables WHERE finished = 1 AND updated_at < ? AND wake_at IS NULL"
+        keys = self._db.rows(
+            "SELECT created_at, code FROM tables"
+            " WHERE finished = 1 AND updated_at < ? AND wake_at IS NULL"
             " ORDER BY updated_at LIMIT ?",
             *(before, limit),
         )
-        for table in ("tables", "journal", "seats", "results"):
-            self._db.change_many(f"DELETE FROM {table} WHERE code = ?", codes)
-        return len(codes)
+        self._db.change_many(f"DELETE FROM {_JOURNAL}", keys)
+        for table in ("tables", "seats", "results"):
+            self._db.change_many(f"DELETE FROM {table} WHERE code = ?", [key[1:] for key in keys])
+        return len(keys)
 
     def unfinished(self, everything: bool, limit: int, scope: str = "") -> list[TableInfo]:
         """Newest first. Unless `everything`, the scope's listed tables with someone online."""

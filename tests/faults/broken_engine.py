@@ -15,9 +15,9 @@ from gamenight.wire.commands import Say
 def acknowledges_what_it_does_not_store():
     append = Tables.append
 
-    def append_all_but_chat(self, code, head, entries):
+    def append_all_but_chat(self, key, head, entries):
         kept = [replace(e, input=Tick(), seat=None) if type(e.input) is Say else e for e in entries]
-        return append(self, code, head, kept)
+        return append(self, key, head, kept)
 
     Tables.append = append_all_but_chat
 

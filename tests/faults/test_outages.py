@@ -92,7 +92,8 @@ async def test_a_spectator_hears_of_a_commit_that_its_engine_did_not_live_to_pub
         with cluster.open_store() as store:
             async with store.database.writing():
                 entry = Entry(0.0, Say("Last words"), 0, new_id())
-                assert store.tables.append(ann.code, store.tables.head(ann.code), [entry])
+                stored = store.tables.load(ann.code)
+                assert store.tables.append(stored.key, len(stored.journal), [entry])
         with pytest.raises(IllegalMove):  # so that the engine looks, and has nothing to write
             await ann.act(Mark(9))
         await until(lambda: feed.latest.seq > seen)

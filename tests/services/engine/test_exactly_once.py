@@ -138,7 +138,7 @@ async def test_a_finished_game_has_one_result(bench):
 )
 async def test_a_refusal_writes_nothing(bench, request_, error):
     await bench.table("tictactoe", "Ann", "Bob")
-    head = bench.store.tables.head(CODE)
+    before = bench.store.tables.load(CODE)
     with pytest.raises(error):
         await bench.ask(request_, sender="client/1")
-    assert bench.store.tables.head(CODE) == head
+    assert bench.store.tables.load(CODE) == before

@@ -24,13 +24,14 @@ def ticks(*times):
 
 async def test_a_table_comes_back_as_it_was_stored(store, open_store):
     async with store.database.writing():
-        assert store.tables.create(CHARTER, 1e9 + 0.25)
+        key = store.tables.create(CHARTER, 1e9 + 1 / 3)
         assert not store.tables.create(CHARTER, 2e9)
-        assert store.tables.append(CODE, 0, ticks(1, 2, 3))
+        assert store.tables.append(key, 0, ticks(1, 2, 3))
     tables = open_store().tables
     stored = tables.load(CODE)
     assert (stored.charter, stored.journal) == (CHARTER, ticks(1, 2, 3))
-    assert stored.updated_at == 1e9 + 0.25
+    assert stored.updated_at == 1e9 + 1 / 3
+    assert tables.head(stored.key) == tables.head(key) == 3
     assert tables.locate(b"\0z") == CODE
     assert tables.counts() == (1, 1)
     assert tables.waking(0) == [CODE]
@@ -40,9 +41,9 @@ async def test_a_table_comes_back_as_it_was_stored(store, open_store):
 @pytest.mark.parametrize("entries", [[], ticks(8, 9)])
 async def test_the_fence_stops_a_writer_that_is_behind_or_ahead(store, head, entries):
     async with store.database.writing():
-        store.tables.create(CHARTER, 0)
-        store.tables.append(CODE, 0, ticks(1, 2))
-        assert not store.tables.append(CODE, head, entries)
+        key = store.tables.create(CHARTER, 0)
+        store.tables.append(key, 0, ticks(1, 2))
+        assert not store.tables.append(key, head, entries)
     assert store.tables.load(CODE).journal == ticks(1, 2)
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 NUMBERS = "WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < ?)"
 FINISHED = {
     "tables": "'T' || n, '', 'rummy', 1, 1, ?, n, ?, 1, 0, NULL, n, NULL",
-    "journal": "'T' || n, 1, ?",
+    "journal": "n, 'T' || n, 1, ?",
     "results": "'T' || n, '', 'rummy', 1, n, ?, ?",
 }
 
@@ -36,7 +36,7 @@ async def test_with_100_000_finished_games(store, where, monkeypatch):
     )
     tables.waking(1e9)
     tables.load("T7")
-    tables.head("T7")
+    tables.head((7.0, "T7"))
     tables.counts()
     tables.unfinished(True, 500)
     tables.unfinished(False, 500)
