@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import gc
 import os
 import signal
 import sys
@@ -17,6 +18,9 @@ T = TypeVar("T")
 SUPERVISED = "GAMENIGHT_SUPERVISED"  # set by `serve` for its children
 PULSE_S = 1.0
 STOP_WITHIN_S = 1.0
+YOUNG_OBJECTS = (
+    50_000  # between collections. At the usual 700, they took a fifth of a gateway's time.
+)
 
 
 def run(main: Coroutine[Any, Any, T]) -> T:
@@ -28,6 +32,8 @@ def run_service(role: str, main: Callable[[], Coroutine[Any, Any, None]]) -> Non
     """Run until a signal, or until the `serve` that started this process is gone."""
     start_logging(role)
     allow_many_files()
+    gc.freeze()
+    gc.set_threshold(YOUNG_OBJECTS)
 
     async def until_stopped() -> None:
         loop = asyncio.get_running_loop()

@@ -1,5 +1,13 @@
+import os
+import signal
+
 import pytest
 from postgres import Postgres
+
+# Tests start a thousand processes, and each would compile the whole project.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+# A shell's background jobs ignore Ctrl-C, and so would the commands that tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_addoption(parser):

@@ -44,10 +44,11 @@ class Connection:
         self.subscriber = Subscriber(address, secret)
         # Who hears what comes unasked: by the id of a join or an enqueue, and all the rest.
         self.listeners: dict[str, Callable[[Message], None]] = {}
-        self.on_other: Callable[[Message], None] = lambda _: None
+        self.on_other: Callable[[Message], None] = _ignore
         # Soft state, to be told to the server again when it may have been lost.
         self.renewals: dict[Callable[[], None], None] = {}
-        self._timer = asyncio.get_running_loop().call_later(BEAT_S, self._tick)
+        self._loop = asyncio.get_running_loop()
+        self._timer = self._loop.call_later(BEAT_S, self._tick)
 
     async def reach(self, within_s: float = CONNECT_S) -> None:
         give_up_at = time.monotonic() + within_s
@@ -72,7 +73,7 @@ class Connection:
         self, address: str, message: Message, kind: type[Reply], patience_s: float = PATIENCE_S
     ) -> Reply:
         guess = vet_guest(address, message)
-        future: asyncio.Future[Message] = asyncio.get_running_loop().create_future()
+        future: asyncio.Future[Message] = self._loop.create_future()
 
         def on_reply(reply: Message) -> None:
             if not future.done():
@@ -81,8 +82,9 @@ class Connection:
         request = self.requests.send(address, message, on_reply, patience_s)
         try:
             reply = await future
-        finally:
+        except asyncio.CancelledError:
             self.requests.cancel(request)
+            raise
         if guess:
             guess.settle(reply)
         if isinstance(reply, kind):
@@ -93,7 +95,7 @@ class Connection:
 
     def tell(self, address: str, message: Message) -> None:
         """A request that is retried like any other, but whose answer nobody waits for."""
-        self.requests.send(address, message, lambda _: None)
+        self.requests.send(address, message, _ignore)
 
     async def finish(self) -> None:
         """Give parting requests a moment to be answered."""
@@ -107,7 +109,7 @@ class Connection:
         self.link.close()
 
     def _tick(self) -> None:
-        self._timer = asyncio.get_running_loop().call_later(BEAT_S, self._tick)
+        self._timer = self._loop.call_later(BEAT_S, self._tick)
         self.requests.expire(time.monotonic())
         if self.link.is_up:
             self.subscriber.repeat_quiet(time.monotonic())
@@ -121,10 +123,13 @@ class Connection:
     def _on_message(self, _sender: str, ref: int, message: Message) -> None:
         if ref:
             self.requests.on_reply(ref, message)
-            return
-        match message:
-            case Delta(hold=id) | Released(hold=id) | Placed(id=id):
-                if listener := self.listeners.get(id or ""):
-                    listener(message)
-            case _:
-                self.on_other(message)
+        elif isinstance(message, (Delta, Released)):
+            self.listeners.get(message.hold or "", _ignore)(message)
+        elif isinstance(message, Placed):
+            self.listeners.get(message.id or "", _ignore)(message)
+        else:
+            self.on_other(message)
+
+
+def _ignore(_: Message) -> None:
+    pass

@@ -2,7 +2,6 @@
 
 import asyncio
 import math
-from collections import deque
 from collections.abc import AsyncIterator, Callable
 from typing import Any, Self
 
@@ -213,7 +212,7 @@ class Seat(Feed):
         # A gateway holds thousands of seats, and has their public events sent along with their
         # views, all in one frame. Other clients get them by subscription.
         self._subscribes = subscribes or not bus.is_service
-        self._own: deque[Delta] = deque()  # waiting for the public updates that they follow
+        self._own: list[Delta] = []  # waiting for the public updates that they follow
         bus.listeners[join.id] = self._hear_own
 
     async def act(self, action: object) -> None:
@@ -272,7 +271,8 @@ class Seat(Feed):
     async def _do(self, command: commands.AnyCommand, id: str | None = None) -> None:
         request = Command(id or new_id(), self.token, command)
         done = await self._bus.ask(self._address, request, Done)
-        await self._until(lambda: (self._seq or 0) >= done.seq)
+        if (self._seq or 0) < done.seq:
+            await self._until(lambda: (self._seq or 0) >= done.seq)
 
     def _snapshot_request(self) -> Message:
         self._own.clear()
@@ -309,7 +309,7 @@ class Seat(Feed):
                         self._sync()
                     return
                 events = self._published.pop(follows).events + events
-            self._accept(self._own.popleft(), events)
+            self._accept(self._own.pop(0), events)
         self._drop_old_published()
 
     def _accept(self, delta: Delta, events: list[Any], tell: bool = True) -> None:

@@ -40,10 +40,8 @@ async def serve(request: web.Request) -> web.WebSocketResponse:
     visitor = Visitor(site, socket, request.transport)
     visitor.send(replies.Hello(replies.PROTOCOL, site.game, site.url(request)))
     try:
-        async for data in messages(
-            socket, lambda why: visitor.send(replies.Error(why.code, str(why)))
-        ):
-            await visitor.hear(data)
+        # In a task of its own, which wakes without passing through aiohttp's and our middleware.
+        await asyncio.create_task(visitor.listen())
     finally:
         visitor.session.close()
     return socket
@@ -68,18 +66,19 @@ class Visitor:
         else:
             self._transport.write(text_frame(_encode(message)))
 
-    async def hear(self, data: str | bytes) -> None:
-        try:
-            request = decode(_REQUEST, data)
-            result = await self._carry_out(request)
-        except GamenightError as error:
-            self._refuse(data, error)
-        except Exception:
-            log.exception("a request failed")
-            self._refuse(data, Broken("Something went wrong on the server."))
-        else:
-            if request.id is not None or result is not UNSET:
-                self.send(replies.Ok(request.id, result))
+    async def listen(self) -> None:
+        async for data in messages(self._socket, lambda why: self._refuse(b"", why)):
+            try:
+                request = decode(_REQUEST, data)
+                result = await self._carry_out(request)
+            except GamenightError as error:
+                self._refuse(data, error)
+            except Exception:
+                log.exception("a request failed")
+                self._refuse(data, Broken("Something went wrong on the server."))
+            else:
+                if request.id is not None or result is not UNSET:
+                    self.send(replies.Ok(request.id, result))
 
     def _refuse(self, data: str | bytes, error: GamenightError) -> None:
         try:
