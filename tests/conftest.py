@@ -1,9 +1,17 @@
+import os
+import signal
+
 import pytest
 from hypothesis import settings
 from postgres import Postgres
 
 settings.register_profile("seeded", derandomize=True, deadline=None)
 settings.load_profile("seeded")
+
+# Tests start a thousand processes, and each would compile the whole project.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+# A shell's background jobs ignore Ctrl-C, and so would the commands that tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_addoption(parser):
