@@ -44,6 +44,8 @@ def admit(table: Table, seat: Seat | None, command: AnyCommand, keys: Keys) -> I
             return _admit_move(table, seat, command)
         case commands.Say(text), _:
             text = clean_chat(text)
+            if seat and table.successors and table.game.drop_in:
+                raise LateMove("The others had gone on to the next table. Say it again there.")
             if seat and table.is_live:
                 table.game.check_chat(table.match.state, seat.number, text)
             return commands.Say(text)

@@ -28,7 +28,7 @@ def _answer(live: LiveTable, sender: str, request: Message, keys: Keys) -> Messa
     match request:
         case Command():
             seat = _seat_of(live, keys.token_hash(request.token))
-            if request.id in seat.done_before:
+            if request.id in table.charter.done_before.get(seat.token_hash, ()):
                 return Done()
             if request.id not in seat.done:
                 if not table.roster.has(seat):

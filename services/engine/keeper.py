@@ -205,19 +205,15 @@ def _next_lookup(live: LiveTable) -> tuple[int, Lookup] | None:
     return None
 
 
-def _with_ids(table: Table, player: Sit) -> Sit:
-    seat = table.roster.by_token(player.token_hash)
-    return msgspec.structs.replace(player, done_before=frozenset(seat.done if seat else ()))
-
-
 def _next_charter(table: Table) -> Charter:
     old, players = table.charter, table.successors
     assert table.next_code and players
-    if table.game.drop_in:  # it goes on unasked, so a request may be repeated at the next table
-        players = [_with_ids(table, player) for player in players]
     # A table that is full starts by itself.
     options = old.options if table.game.drop_in else {**old.options, "seats": len(players)}
     new = Charter.new(
         table.next_code, table.game, options, players, listed=old.listed, queued=old.queued
     )
-    return msgspec.structs.replace(new, scope=old.scope)
+    # A drop-in game goes on unasked, so a request may be repeated at the next table.
+    seats = table.roster.seats if table.game.drop_in else []
+    done = {seat.token_hash: frozenset(seat.done) for seat in seats}
+    return msgspec.structs.replace(new, scope=old.scope, done_before=done)

@@ -25,7 +25,6 @@ class Seat:
     heard: list[list[Raw]] = field(default_factory=list)  # the events of each of its updates
     leaves_at: float | None = None
     wants_rematch: bool = False
-    done_before: frozenset[str] = frozenset()
 
 
 class Roster:
@@ -36,7 +35,6 @@ class Roster:
 
     def add(self, sit: Sit) -> Seat:
         seat = Seat(len(self.seats), sit.token_hash, sit if sit.bot else None)
-        seat.done_before = sit.done_before
         self.seats.append(seat)
         self.players.append(Player(sit.name, bot=sit.bot))
         return seat

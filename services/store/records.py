@@ -18,7 +18,6 @@ class Sit(Tagged, frozen=True):
     token_hash: bytes
     bot: str | None = None  # a house bot's strategy
     bot_key: str = ""  # what its token derives from
-    done_before: frozenset[str] = frozenset()  # the ids of its requests at the table before
 
 
 class Charter(Struct, frozen=True):
@@ -33,6 +32,7 @@ class Charter(Struct, frozen=True):
     queued: bool
     founders: list[Sit]
     scope: str = ""  # whose results and memory it shares
+    done_before: dict[bytes, frozenset[str]] = {}  # at the table before: by token, request ids
 
     @classmethod
     def new(

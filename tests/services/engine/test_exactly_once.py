@@ -20,10 +20,15 @@ async def test_a_repeated_move_gets_the_first_answer_even_at_another_engine(benc
 async def test_a_repeat_does_nothing_at_the_table_that_a_drop_in_game_has_gone_on_to(bench):
     await bench.table("taboo", "Ann", "Bob", "Cy", "Di")
     await bench.do("Ann", commands.Start())
-    await bench.do("Ann", commands.Say("Good game"), id="one")
+    for name in ("Ann", "Di"):
+        await bench.do(name, commands.Say("Good game"), id="one")
+    await bench.drop("Di")  # and so is left behind
     await bench.ask(Order("end", commands.End()))
     code, again = (await bench.look()).table.next, bench.restarted()
-    for name in ("Ann", "Bob"):
+    with pytest.raises(errors.LateMove):  # nobody would hear it, and a repeat would be new
+        await bench.do("Bob", commands.Say("Good game"), id="one")
+    await again.ask(Join("back", token("Di"), "Di"), code=code)
+    for name in ("Ann", "Bob", "Di"):
         await again.ask(Command("one", token(name), commands.Say("Good game")), code=code)
     events = (await again.ask(Watch(after=0), code=code)).events
     assert [event["name"] for event in events if event["type"] == "table.said"] == ["Bob"]
