@@ -162,8 +162,6 @@ async def _standing(
         raise follower.why_out or NotFound("You no longer have that seat.")
     if not (place := follower.session.place):
         return replies.Standing(token, None, None)
-    if after is not None and after > place.latest.seq:  # it was of the game before a rematch
-        after = 0
     update = await follower.since(place, after)
     return replies.Standing(token, place.code, present(update, True, in_words))
 

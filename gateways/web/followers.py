@@ -57,6 +57,9 @@ class Follower:
             else Watch(after)
         )
         delta = await place._bus.ask(place._address, again, Delta)
+        # Go by the engine: its earlier answers may have taken the asker ahead of `place`.
+        if after > delta.seq:  # it was of the game before a rematch
+            return await self.since(place, 0)
         return Update(delta, delta.table or place.latest.table, delta.events)
 
     def wake(self) -> None:
