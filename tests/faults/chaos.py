@@ -2,6 +2,7 @@
 
 import asyncio
 import signal
+import time
 from collections import Counter
 
 from faults.cluster import until
@@ -46,11 +47,16 @@ def plan(members, random):
 
 
 async def wreak(cluster, random, every_s, is_enough):
-    """Faults overlap, but a process has one at a time. Returns their counts, once all are over."""
-    counts, afflicted = Counter(), set()
+    """Faults overlap, but a process has one at a time.
+
+    Once all are over, returns their counts and the longest that a process was away.
+    """
+    counts, afflicted, absences_s = Counter(), set(), []
 
     async def inflict(fault, member, down_s):
+        began_at = time.monotonic()
         await fault(cluster, member, down_s)
+        absences_s.append(time.monotonic() - began_at)
         afflicted.remove(member)
 
     async with asyncio.TaskGroup() as group:
@@ -62,4 +68,4 @@ async def wreak(cluster, random, every_s, is_enough):
             afflicted.add(member)
             counts[f"{fault.__name__} {member.role}"] += 1
             group.create_task(inflict(fault, member, down_s))
-    return counts
+    return counts, max(absences_s)

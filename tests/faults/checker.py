@@ -1,6 +1,7 @@
 """Holds what clients were told against what is in the store."""
 
 from collections import Counter, defaultdict
+from itertools import takewhile
 
 from gamenight.services.engine.table import Table
 from msgspec import json, msgpack
@@ -126,7 +127,8 @@ def _check_transcript(replay, transcript):
 
 def _check_deadlines(replay, has_idler):
     counts = Counter(event["type"] for event in replay.events)
-    expiries = sum(counts[kind] for kind in CLOCK_EVENTS)
+    in_play = takewhile(lambda event: event["type"] != "table.ended", replay.events)
+    expiries = sum(event["type"] in CLOCK_EVENTS for event in in_play)
     if expiries != has_idler or counts["table.clock_warning"] > has_idler:
         yield f"deadline: {dict(counts)}"
     if replay.table.game.name == "taboo" and replay.table.result:

@@ -23,7 +23,7 @@ async def survive(cluster, seed, roles, faults, games, every_s, parties):
     started_at = time.monotonic()
     await cluster.start(*roles)
     async with crowd(cluster, seed, parties) as ledger:
-        counts = await chaos.wreak(cluster, Random(seed), every_s, is_enough)
+        counts, away_s = await chaos.wreak(cluster, Random(seed), every_s, is_enough)
     outcomes = [asked.outcome for asked in ledger.asked()]
     print(
         f"{counts.total()} faults: {dict(sorted(counts.items()))}\n"
@@ -32,7 +32,7 @@ async def survive(cluster, seed, roles, faults, games, every_s, parties):
         f"{ledger.reconnections} reconnections to a gateway\n"
         f"commands: {outcomes.count('acknowledged')} acknowledged, "
         f"{outcomes.count('refused')} refused, {outcomes.count('unknown')} unanswered\n"
-        f"longest wait {ledger.longest_wait_s(0):.1f} s\n"
+        f"longest wait {ledger.longest_wait_s(0):.1f} s; a process was away {away_s:.1f} s\n"
         f"errors shown: {dict(Counter(ledger.errors))}"
     )
     problems = check(cluster, ledger)
