@@ -67,10 +67,8 @@ class Session:
 
     async def enter_club(self, code: str) -> None:
         """From now on queues, new tables and records are the club's; for "", no club's."""
-        client, club = self.client.in_club(code), None
-        if code:
-            found = await self._bus.ask(wire.LOBBY, lobby.GetClub(client._club), lobby.Club)
-            club = found.name, client._club
+        client = self.client.in_club(code)
+        club = (await client._club_name(), client._club) if code else None
         await self._make_way()
         self.client, self.club = client, club
 
@@ -173,10 +171,6 @@ class Session:
 
     async def people(self) -> list[lobby.Person]:
         return (await self._bus.ask(wire.LOBBY, lobby.GetPeople(), lobby.People)).people
-
-    async def catalog(self, game: str) -> dict[str, str]:
-        request = lobby.GetCatalog(game, self.client._club)
-        return (await self._bus.ask(wire.LOBBY, request, lobby.Catalog)).summaries
 
     async def _make_way(self) -> None:
         if self.is_in_a_game:

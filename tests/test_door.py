@@ -142,6 +142,7 @@ def test_nesting():
     [
         (door.LOBBY_CHAT, lambda: lobby.Chat("Ann", "hi")),
         (door.NEW_CLUBS, lambda: lobby.CreateClub(new_token(), "Club")),
+        (door.UPLOADS, lambda: lobby.Upload("taboo", "deck", b"")),
         (door.SEATS, lambda: lobby.Enqueue("id", new_token(), "Ann", "rummy")),
     ],
 )

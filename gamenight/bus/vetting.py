@@ -12,7 +12,7 @@ from .. import wire
 from ..door import Door, Guest, Secrets
 from ..errors import Forbidden, NotFound, TooMuch
 from ..wire.base import Error, Message
-from ..wire.lobby import Chat, CreateClub, Dequeue, Enqueue, Locate, Placed
+from ..wire.lobby import Chat, CreateClub, Dequeue, Enqueue, Locate, Placed, Upload
 from ..wire.table import Command, Create, Join
 
 # On whose behalf a gateway's task asks. All its guests share one connection to the bus.
@@ -46,17 +46,21 @@ def vet(door: Door, address: str, table: str, request: Message) -> Guess | None:
     if isinstance(request, Command):
         secrets: Secrets = (table, request.token)
     else:
-        if isinstance(request, Chat) and door.limited and not door.chat.take(address, door.clock()):
-            raise TooMuch("That is too much chat from your address. Slow down.")
-        if (
-            isinstance(request, CreateClub)
-            and door.limited
-            and not door.clubs.take(address, door.clock())
-        ):
-            raise TooMuch("Too many clubs have been made from your address. Try again later.")
+        if door.limited:
+            _meter(door, address, request)
         named = (table, getattr(request, "token", ""), getattr(request, "club", ""))
         secrets = tuple(filter(None, named))
     return Guess(door, address, request, secrets) if door.codes.is_new(address, secrets) else None
+
+
+def _meter(door: Door, address: str, request: Message) -> None:
+    match request:
+        case Chat() if not door.chat.take(address, door.clock()):
+            raise TooMuch("That is too much chat from your address. Slow down.")
+        case CreateClub() if not door.clubs.take(address, door.clock()):
+            raise TooMuch("Too many clubs have been made from your address. Try again later.")
+        case Upload() if not door.uploads.take(address, door.clock()):
+            raise TooMuch("Too many files have come from your address. Try again later.")
 
 
 def vet_guest(to: str, request: Message) -> Guess | None:

@@ -14,7 +14,17 @@ from ..door import PASSWORD_VARIABLE
 from ..errors import Conflict, NotFound
 from ..folder import DataFolder
 from ..model import TableInfo
-from ..wire.lobby import Club, CreateClub, GetTables, Locate, Placed, Tables
+from ..wire.lobby import (
+    Catalog,
+    Club,
+    CreateClub,
+    GetCatalog,
+    GetClub,
+    GetTables,
+    Locate,
+    Placed,
+    Tables,
+)
 from ..wire.table import Create, Delta, Join, Watch
 from .connection import Connection
 from .feeds import Feed, Seat
@@ -73,6 +83,12 @@ class Client:
     async def tables(self) -> list[TableInfo]:
         """The listed, unfinished tables at which someone is online, newest first."""
         return (await self._bus.ask(wire.LOBBY, GetTables(club=self._club), Tables)).tables
+
+    async def _club_name(self) -> str:
+        return (await self._bus.ask(wire.LOBBY, GetClub(self._club), Club)).name
+
+    async def _catalog(self, game: str) -> dict[str, str]:
+        return (await self._bus.ask(wire.LOBBY, GetCatalog(game, self._club), Catalog)).summaries
 
     async def _create(
         self, game: str, name: str, options: Mapping[str, Any], listed: bool, token: str, id: str

@@ -174,7 +174,7 @@ async def say(shell: Presenter, argument: str) -> None:
 async def rules(shell: Presenter, argument: str) -> None:
     game = (not argument and _current_game(shell)) or _game_and_rest(argument, "rules")[0]
     place = None if argument else shell.session.place
-    content = await shell.session.catalog(game.name) if game.content_kind else {}
+    content = await shell.session.client._catalog(game.name) if game.content_kind else {}
     options = place.latest.table.options if place else None
     shell.print(pages.rules(game, options, content, shell.terminal.screen))
 

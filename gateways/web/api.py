@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Annotated, Any, get_args
 
@@ -12,7 +12,9 @@ import msgspec
 from aiohttp import web
 from msgspec import Meta, Struct
 
+from gamenight.client import Client
 from gamenight.errors import Invalid, NotFound
+from gamenight.wire.lobby import Skip
 
 from . import deeds, questions, replies, requests, streams
 from .followers import Follower, HeldSeats, NoSeat
@@ -22,6 +24,7 @@ from .updates import present
 
 HELD = web.AppKey("held", HeldSeats)
 SWEEP_S = 5.0
+CLUB = "Gamenight-Club"  # a header, since proxies log addresses
 
 
 class Query(Struct, frozen=True):
@@ -33,6 +36,8 @@ class Query(Struct, frozen=True):
         int, Meta(ge=0, le=60, description="Seconds to wait for your turn; with `after`, for news.")
     ] = 0
     name: Annotated[requests.Line, Meta(description="What to call it.")] = ""
+    game: Annotated[requests.Line, Meta(description="Only this game.")] = ""
+    skip: Annotated[Skip, Meta(description="How many rows you have already.")] = 0
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,7 @@ class Route:
     body: Any = None  # a request's type, or bytes
     query: tuple[str, ...] = ()
     statuses: tuple[int, ...] = (200,)
+    takes_club: bool = False
 
     @property
     def takes_token(self) -> bool:
@@ -76,12 +82,24 @@ def mount(app: web.Application) -> None:
 
 
 async def _ask(kind: Any, request: web.Request) -> web.Response:
-    fields: dict[str, Any] = dict(request.match_info)
+    query = _query(request)
+    fields = msgspec.structs.asdict(query) | {"after": query.after or 0} | dict(request.match_info)
     if request.method == "POST":
-        fields |= {"data": await request.read(), "name": _query(request).name}
-    question = _convert(fields, kind)
-    result = await questions.answer(request.app[SITE].client, question)
+        fields["data"] = await request.read()
+    result = await questions.answer(_client(request), _convert(fields, kind), query.text)
     return as_json(result, 201 if kind is requests.Upload else 200)
+
+
+async def _club(request: web.Request) -> web.Response:
+    client = _client(request)
+    if not client._club:
+        raise Invalid(f"Send the club's code as {CLUB}: CODE.")
+    return as_json(replies.Club(await client._club_name(), client._club))
+
+
+async def _create_club(request: web.Request) -> web.Response:
+    wanted = await _body(request, requests.CreateClub)
+    return as_json(await questions.answer(request.app[SITE].client, wanted, False), 201)
 
 
 async def _table(request: web.Request) -> web.Response:
@@ -99,10 +117,11 @@ async def _table_events(request: web.Request) -> web.StreamResponse:
 
 async def _arrive(kind: Any, request: web.Request) -> web.Response:
     query, arrival = _query(request), await _body(request, kind)
-    async with request.app[HELD].new(arrival, _key(request)) as (token, follower):
+    club = request.headers.get(CLUB, "")
+    async with request.app[HELD].new(arrival, _key(request), club) as (token, follower):
         after = 0 if query.after is None else query.after
-        standing = await _standing(token, follower, after, query.text)
-    return as_json(standing, 201 if standing.code else 202)
+        seat = await _seat_of(token, follower, after, query.text)
+    return as_json(seat, 201 if seat.code else 202)
 
 
 async def _seat(request: web.Request) -> web.Response:
@@ -118,7 +137,7 @@ async def _seat(request: web.Request) -> web.Response:
             return status == "over" or (status == "playing" and place.latest.my_turn)
 
         await follower.until(is_due, query.wait)
-        return as_json(await _standing(token, follower, query.after, query.text))
+        return as_json(await _seat_of(token, follower, query.after, query.text))
 
 
 async def _seat_events(request: web.Request) -> web.StreamResponse:
@@ -138,7 +157,7 @@ async def _command(kind: Any, request: web.Request) -> web.Response:
         )
         await session.settle()
         after = before if session.place is place else 0
-        return as_json(await _standing(token, follower, after, query.text))
+        return as_json(await _seat_of(token, follower, after, query.text))
 
 
 async def _leave(request: web.Request) -> web.Response:
@@ -155,17 +174,17 @@ async def _away(request: web.Request) -> web.Response:
     return web.Response(status=204)
 
 
-async def _standing(
+async def _seat_of(
     token: str, follower: Follower, after: int | None, in_words: bool
-) -> replies.Standing:
+) -> replies.Seat:
     if follower.is_out:
         raise follower.why_out or NotFound("You no longer have that seat.")
     if not (place := follower.session.place):
-        return replies.Standing(token, None, None)
+        return replies.Seat(token, None, None)
     if after is not None and after > place.latest.seq:  # it was of the game before a rematch
         after = 0
     update = await follower.since(place, after)
-    return replies.Standing(token, place.code, present(update, True, in_words))
+    return replies.Seat(token, place.code, present(update, True, in_words))
 
 
 # Reading a request
@@ -181,6 +200,10 @@ def _convert(fields: dict[str, Any], kind: Any) -> Any:
 def _query(request: web.Request) -> Query:
     query: Query = _convert(dict(request.query), Query)
     return query
+
+
+def _client(request: web.Request) -> Client:
+    return request.app[SITE].client.in_club(request.headers.get(CLUB, ""))
 
 
 _decoder = cache(msgspec.json.Decoder)
@@ -224,8 +247,8 @@ def _unauthorized(why: str) -> web.HTTPException:
 # The routes
 
 
-def _question(path: str, kind: Any, answer: Any) -> Route:
-    return Route("GET", path, partial(_ask, kind), kind.__doc__, answer)
+def _question(path: str, kind: Any, answer: Any, *query: str) -> Route:
+    return Route("GET", path, partial(_ask, kind), kind.__doc__, answer, query=query)
 
 
 def _file(path: str, kind: Any, status: int, *query: str) -> Route:
@@ -235,8 +258,12 @@ def _file(path: str, kind: Any, status: int, *query: str) -> Route:
 
 def _post(path: str, handler: Any, kind: Any, *statuses: int) -> Route:
     return Route(
-        "POST", path, partial(handler, kind), kind.__doc__, replies.Standing, kind, _SHOW, statuses
+        "POST", path, partial(handler, kind), kind.__doc__, replies.Seat, kind, _SHOW, statuses
     )
+
+
+def _in_club(route: Route) -> Route:
+    return replace(route, takes_club=True)
 
 
 _SHOW = ("after", "text")
@@ -244,17 +271,30 @@ _EVENT = replies.Update | replies.Exited
 
 ROUTES = [
     _question("/api/games", requests.Games, replies.Games),
-    _question("/api/games/{game}/catalog", requests.Catalog, replies.Catalog),
-    _file("/api/games/{game}/catalog", requests.Upload, 201, "name"),
+    _in_club(_question("/api/games/{game}/catalog", requests.Catalog, replies.Catalog)),
+    _in_club(_file("/api/games/{game}/catalog", requests.Upload, 201, "name")),
     _file("/api/games/{game}/check", requests.Check, 200),
     _question("/api/people", requests.Who, replies.People),
-    _question("/api/tables", requests.Tables, replies.Tables),
+    _in_club(_question("/api/history", requests.History, replies.History, "game", "skip")),
+    _in_club(_question("/api/standings", requests.Standings, replies.Standings, "game", "skip")),
+    _in_club(Route("GET", "/api/club", _club, "A club's name.", replies.Club)),
+    Route(
+        "POST",
+        "/api/clubs",
+        _create_club,
+        requests.CreateClub.__doc__,
+        replies.Club,
+        requests.CreateClub,
+        statuses=(201,),
+    ),
+    _in_club(_question("/api/tables", requests.Tables, replies.Tables)),
     Route("GET", "/api/tables/{code}", _table, requests.Peek.__doc__, replies.Update, query=_SHOW),
     Route("GET", "/api/tables/{code}/events", _table_events, "Watch.", _EVENT, query=_SHOW),
-    _post("/api/tables", _arrive, requests.Create, 201),
+    _question("/api/tables/{code}/replay", requests.Replay, replies.Replay, *_SHOW),
+    _in_club(_post("/api/tables", _arrive, requests.Create, 201)),
     _post("/api/seats", _arrive, requests.Join, 201),
-    _post("/api/queue", _arrive, requests.Queue, 201, 202),
-    Route("GET", "/api/seat", _seat, "Your seat.", replies.Standing, query=(*_SHOW, "wait")),
+    _in_club(_post("/api/queue", _arrive, requests.Queue, 201, 202)),
+    Route("GET", "/api/seat", _seat, "Your seat.", replies.Seat, query=(*_SHOW, "wait")),
     Route("GET", "/api/seat/events", _seat_events, "Follow your seat.", _EVENT, query=_SHOW),
     *(
         _post(f"/api/seat/{kind.__struct_config__.tag}", _command, kind, 200)

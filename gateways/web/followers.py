@@ -95,7 +95,7 @@ class HeldSeats:
     @asynccontextmanager
     async def of(self, token: str) -> AsyncIterator[tuple[str, Follower]]:
         token = read_token(token) or token
-        async with self._using(token) as follower:
+        async with self._using(token, self._client) as follower:
             async with follower.arriving:
                 await self._retake(follower, token)
                 if follower.is_out:
@@ -105,10 +105,11 @@ class HeldSeats:
 
     @asynccontextmanager
     async def new(
-        self, request: requests.Arrival, key: str | None
+        self, request: requests.Arrival, key: str | None, club: str = ""
     ) -> AsyncIterator[tuple[str, Follower]]:
-        token, id = self._derive(request, key) if key else (new_token(), None)
-        async with self._using(token) as follower:
+        client = self._client.in_club(club)
+        token, id = self._derive(request, key, client._club) if key else (new_token(), None)
+        async with self._using(token, client) as follower:
             async with follower.arriving:
                 if key:
                     with on_behalf_of(None):  # for a new key, finding nothing is no wrong guess
@@ -125,14 +126,14 @@ class HeldSeats:
             if not follower.users and (follower.is_out or now > follower.used_at + idle_s):
                 self._held.pop(token).session.close()
 
-    def _derive(self, request: requests.Arrival, key: str) -> tuple[str, str]:
+    def _derive(self, request: requests.Arrival, key: str, club: str) -> tuple[str, str]:
         """The same at every gateway and after every restart, with nothing stored."""
         if len(key) < MIN_KEY_CHARS:
             raise Invalid(
                 "This Idempotency-Key gives the seat to whoever repeats it, "
                 f"so it takes {MIN_KEY_CHARS} random characters or more."
             )
-        asked = msgspec.json.encode([key, request], order="sorted")
+        asked = msgspec.json.encode([key, request, club], order="sorted")
         digest = hmac.digest(self._secret, b"web arrival " + asked, "sha256")
         return derive_token(digest[:16]), digest[16:].hex()
 
@@ -142,11 +143,11 @@ class HeldSeats:
                 await follower.session.rejoin(token)
 
     @asynccontextmanager
-    async def _using(self, token: str) -> AsyncIterator[Follower]:
+    async def _using(self, token: str, client: Client) -> AsyncIterator[Follower]:
         if token not in self._held:
             if len(self._held) >= MAX_HELD:
                 raise TooMuch("The gateway holds all the seats that it can.")
-            self._held[token] = Follower(self._client)
+            self._held[token] = Follower(client)
         follower = self._held[token]
         follower.users += 1
         try:

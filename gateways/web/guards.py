@@ -46,7 +46,8 @@ _HEADERS = {
 }
 _CORS = {
     "Access-Control-Allow-Headers": (
-        "Authorization, Content-Type, Gamenight-Password, Idempotency-Key, Last-Event-ID"
+        "Authorization, Content-Type, Gamenight-Club, Gamenight-Password, Idempotency-Key, "
+        "Last-Event-ID"
     ),
     "Vary": "Origin",
 }

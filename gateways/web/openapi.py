@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from . import replies
-from .api import ROUTES, Query, Route
+from .api import CLUB, ROUTES, Query, Route
 
 _TEXT = {"type": "string"}
 
@@ -62,7 +62,8 @@ def _operation(route: Route, schemas: dict[Any, Any]) -> dict[str, Any]:
 def _parameters(route: Route) -> list[dict[str, Any]]:
     query = msgspec.json.schema(Query)["$defs"]["Query"]["properties"]
     headers = ["Last-Event-ID"] if route.is_stream else []
-    headers += ["Idempotency-Key"] if route.answer is replies.Standing and route.body else []
+    headers += ["Idempotency-Key"] if route.answer is replies.Seat and route.body else []
+    headers += [CLUB] if route.takes_club else []
     return [
         *(
             {"name": name, "in": "path", "required": True, "schema": _TEXT}

@@ -13,14 +13,14 @@ from gamenight.games import find_game, installed
 from gamenight.options import option_types, resolve_options
 from gamenight.wire import lobby
 from gamenight.wire.table import Delta, Watch
+from gamenight.words import clean_name
 
-from . import replies, requests, uploads
+from . import records, replies, requests, uploads
 from .pages import view_path
 from .updates import present
 
 
-async def answer(client: Client, request: requests.Question) -> msgspec.Struct:
-    bus = client._bus
+async def answer(client: Client, request: requests.Question, in_words: bool) -> msgspec.Struct:
     match request:
         case requests.Games():
             return replies.Games([_describe(game) for game in installed().values()])
@@ -29,15 +29,22 @@ async def answer(client: Client, request: requests.Question) -> msgspec.Struct:
         case requests.Peek(code):
             return present(await peek(client, code))
         case requests.Who():
-            people = await bus.ask(wire.LOBBY, lobby.GetPeople(), lobby.People)
+            people = await client._bus.ask(wire.LOBBY, lobby.GetPeople(), lobby.People)
             return replies.People(people.people)
         case requests.Catalog(game):
-            catalog = await bus.ask(wire.LOBBY, lobby.GetCatalog(game), lobby.Catalog)
-            return replies.Catalog(catalog.summaries)
+            return replies.Catalog(await client._catalog(game))
         case requests.Check(game, data):
             return await uploads.check(find_game(game), data)
         case requests.Upload(game, data, name):
-            return await uploads.add(bus, find_game(game), data, name)
+            return await uploads.add(client, find_game(game), data, name)
+        case requests.History(game, skip):
+            return await records.history(client, game, skip)
+        case requests.Standings(game, skip):
+            return await records.standings(client, game, skip)
+        case requests.Replay(code, after):
+            return await records.replay(client, code, after, in_words)
+        case requests.CreateClub(name):
+            return replies.Club(clean_name(name), await client.create_club(name))
 
 
 async def peek(client: Client, code: str, after: int | None = None) -> Update:

@@ -5,7 +5,7 @@ from typing import Any
 from msgspec import UNSET, Struct, UnsetType
 
 from gamenight.errors import GamenightError
-from gamenight.model import TableInfo, snake_case
+from gamenight.model import PastGame, Standing, TableInfo, snake_case
 from gamenight.wire.lobby import Person
 
 PROTOCOL = 1
@@ -88,7 +88,7 @@ class Error(Sent, frozen=True):
 # Results
 
 
-class Standing(Struct, frozen=True):
+class Seat(Struct, frozen=True):
     """A token's seat. While it waits in a queue, there is no code and no update."""
 
     token: str
@@ -126,6 +126,26 @@ class People(Struct, frozen=True):
 
 class Catalog(Struct, frozen=True):
     summaries: dict[str, str]  # by name
+
+
+class History(Struct, frozen=True):
+    games: list[PastGame]
+    more: bool
+
+
+class Standings(Struct, frozen=True):
+    rows: list[Standing]
+    more: bool
+
+
+class Replay(Struct, frozen=True):
+    updates: list[Update]
+    more: bool
+
+
+class Club(Struct, frozen=True):
+    name: str
+    code: str
 
 
 class Reading(Struct, frozen=True):

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 
 from gamenight.model import snake_case
+from gamenight.wire.lobby import Skip
 
 Line = Annotated[str, Meta(max_length=2000)]
 Count = Annotated[int, Meta(ge=0, lt=2**53)]
@@ -29,6 +30,12 @@ class Text(Request, frozen=True):
     """Have updates come in words too."""
 
     on: bool = True
+
+
+class Club(Request, frozen=True):
+    """Enter a club; with an empty code, leave it."""
+
+    code: Line
 
 
 # Going somewhere
@@ -177,8 +184,39 @@ class Upload(Request, frozen=True):
     name: Line = ""
 
 
+class History(Request, frozen=True):
+    """The finished games that were listed, newest first."""
+
+    game: Line = ""
+    skip: Skip = 0
+
+
+class Standings(Request, frozen=True):
+    """Games played and won, points and ratings: by game, and best first."""
+
+    game: Line = ""
+    skip: Skip = 0
+
+
+class Replay(Request, frozen=True):
+    """The updates of a finished game, as a spectator got them."""
+
+    code: Line
+    after: Count = 0
+
+
+class CreateClub(Request, frozen=True):
+    """Make a club. Keep its code: it cannot be looked up."""
+
+    name: Line
+
+
 Command = Act | Type | Say | Start | Pause | Kick | AddBot | Rematch
-Question = Games | Tables | Peek | Who | Catalog | Check | Upload
+Question = (
+    Games | Tables | Peek | Who | Catalog | Check | Upload
+    | History | Standings | Replay | CreateClub
+)  # fmt: skip
 AnyRequest = (
-    Ping | Name | Text | Queue | Create | Join | Resume | Watch | Leave | Away | Command | Question
-)
+    Ping | Name | Text | Club | Queue | Create | Join | Resume | Watch | Leave | Away
+    | Command | Question
+)  # fmt: skip

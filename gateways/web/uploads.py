@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from gamenight import wire
-from gamenight.client.connection import Connection
+from gamenight.client import Client
 from gamenight.errors import Broken, GamenightError, Invalid, TooMuch, Unavailable, error_for
 from gamenight.game import AnyGame
 from gamenight.games import find_game
@@ -48,17 +48,17 @@ async def check(game: AnyGame, data: bytes) -> Reading:
     return reading
 
 
-async def add(bus: Connection, game: AnyGame, data: bytes, name: str) -> Reading:
+async def add(client: Client, game: AnyGame, data: bytes, name: str) -> Reading:
     """The name ends in the file's digest, so it can replace nothing but the same file."""
     reading = await check(game, data)
     stem = content_name(name or game.content_kind)[:23].rstrip("-")
     name = f"{stem}-{sha256(data).hexdigest()[:16]}"
-    known = (await bus.ask(wire.LOBBY, lobby.GetCatalog(game.name), lobby.Catalog)).summaries
+    known = await client._catalog(game.name)
     if name not in known:
         if len(known) >= MAX_CATALOG:
             raise TooMuch(f"The server has all the {game.content_kind}s that it takes by upload.")
-        upload = lobby.Upload(game.name, name, data)
-        name = (await bus.ask(wire.LOBBY, upload, lobby.Uploaded, patience_s=3 * READ_S)).name
+        upload = lobby.Upload(game.name, name, data, client._club)
+        name = (await client._bus.ask(wire.LOBBY, upload, lobby.Uploaded, 3 * READ_S)).name
     return msgspec.structs.replace(reading, name=name)
 
 

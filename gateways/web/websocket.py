@@ -113,10 +113,13 @@ class Visitor:
                 if on and session.place:
                     latest = session.place.latest
                     self.updated(Update(latest._delta, latest.table, []))
+            case requests.Club(code):
+                await session.enter_club(code)
+                return session.club and replies.Club(*session.club)
             case requests.Ping():
                 return None
             case _:
-                return await questions.answer(session.client, request)
+                return await questions.answer(session.client, request, self._in_words)
         return UNSET
 
     # The session's listener

@@ -216,6 +216,23 @@ async def test_guessing_codes_is_limited_on_every_door(tmp_path, http):
             assert isinstance(ask(client, f"table/{seat.code}", Watch()), Delta)
 
 
+async def test_guessing_club_codes_is_limited_on_the_web(tmp_path, http):
+    codes = [new_token() for _ in range(door.WRONG_CODES.burst + 60)]
+    with Server(tmp_path / "data", "--engines=1", "--trust-proxy=127.0.0.1") as server:
+        arrival = {"game": "tictactoe", "name": "Eve"}
+        ways = [("GET", "club"), ("GET", "history"), ("POST", "tables"), ("POST", "queue")]
+        for number, (method, path) in enumerate(ways):
+            url, statuses = f"{server.url}/api/{path}", set()
+            for code in codes:
+                headers = {"Gamenight-Club": code, "X-Forwarded-For": f"192.0.2.{number}"}
+                async with http.request(method, url, json=arrival, headers=headers) as answer:
+                    statuses.add(answer.status)
+            assert statuses == {404, 429}, path
+        line = await Web(http, server).socket()
+        assert {await line.refused("club", code=code) for code in codes} == {"not_found", "limit"}
+    assert not any(code in server.log.read_text() for code in codes)
+
+
 async def test_no_rate_limits(tmp_path, http):
     with Server(tmp_path / "data", "--engines=1", "--no-rate-limits") as server:
         line = await Web(http, server).socket()
