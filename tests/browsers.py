@@ -74,6 +74,20 @@ class Person:
     async def fits_the_screen(self):
         return await self.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
+    async def unnamed_controls(self):
+        tree = await self.page.locator("body").aria_snapshot()
+        roles = "button|link|textbox|combobox|checkbox|spinbutton|slider"
+        return re.findall(rf"(?m)- (?:{roles})(?: \[.*)?(?::.*)?$", tree)
+
+    async def tab_to(self, control):
+        await expect(control).to_be_visible()
+        for _ in range(50):
+            if await control.evaluate("element => element === document.activeElement"):
+                return
+            await self.page.keyboard.press("Tab")
+        raise AssertionError(f"Tab does not reach {control}")
+
     def _hear_console(self, message):
-        if message.type == "error" and "WebSocket connection" not in message.text:
+        is_expected = re.search("WebSocket connection|net::ERR_CONN|status of 401", message.text)
+        if message.type == "error" and not is_expected:
             self.faults.append(message.text)

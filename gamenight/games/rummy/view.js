@@ -210,7 +210,7 @@ export default function ({ h, act, redraw }) {
       for (const event of update.events) {
         if (event.type === "deal_ended" && (live || event.game_over)) lastDeal = event;
         if (event.type === "deal_started") chosen.clear();
-        if (event.type === "discarded" && event.seat === update.seat) lastDeal = null;
+        if (event.type === "discarded" && [event.seat, null].includes(update.seat)) lastDeal = null;
       }
     },
 

@@ -7,6 +7,7 @@ const TOAST_MS = 4500;
 
 export const app = {
   name: recall("name", ""),
+  club: recall("club", null), // `{name, code}`
   games: new Map(), // by name, as the server describes them, with their `module`
   url: location.origin, // for invitations
   link: "connecting", // then "up" or "down"
@@ -56,6 +57,13 @@ export async function attempt(type, fields) {
     toast(error.message);
     return false;
   }
+}
+
+/** Where trying again cannot help, say why and go elsewhere. */
+export function giveUp(error, path = "home") {
+  if (["offline", "retry"].includes(error.code)) throw error;
+  toast(error.message);
+  go(path, true);
 }
 
 export async function callMe(name) {

@@ -8,6 +8,9 @@ export async function loadGames() {
   app.games = new Map(await Promise.all(games.map(load)));
 }
 
+/** A finished table's game may no longer be on the server. */
+export const gameOf = ({ game }) => app.games.get(game) ?? { name: game, title: game };
+
 export const iconOf = (game) => game.module?.icon ?? "🎲";
 
 async function load(game) {

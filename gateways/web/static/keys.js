@@ -6,7 +6,7 @@ export function hearKeys(offer) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (target.closest("input, textarea, select, dialog")) return;
     if ((key === "Enter" || key === " ") && target.closest("button, a, summary")) return;
-    if (moveFocus(target, key) || (!event.repeat && offer(key))) event.preventDefault();
+    if (moveFocus(target, key) || offer(key, event.repeat)) event.preventDefault();
   });
 }
 

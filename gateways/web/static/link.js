@@ -17,6 +17,8 @@ const pending = new Map();
 const offline = () =>
   new Refusal({ code: "offline", message: "Not connected. Try again in a moment." });
 let socket = null;
+let prepare = null;
+let isPrepared = false;
 let lastId = 0;
 let failures = 0;
 let retry = null;
@@ -26,14 +28,18 @@ export function on(type, listener) {
   listeners.set(type, [...(listeners.get(type) ?? []), listener]);
 }
 
-export function ask(type, fields = {}) {
+export const ask = (type, fields) => (isPrepared ? send(type, fields) : Promise.reject(offline()));
+
+function send(type, fields = {}) {
   if (socket?.readyState !== WebSocket.OPEN) return Promise.reject(offline());
   const id = ++lastId;
   socket.send(JSON.stringify({ type, id, ...fields }));
   return new Promise((resolve, reject) => pending.set(id, { resolve, reject }));
 }
 
-export function connect() {
+/** On each connection, nothing else is asked until `first(send)` has succeeded. */
+export function connect(first) {
+  prepare = first;
   open();
   setInterval(probe, PING_MS);
   addEventListener("online", probe);
@@ -45,6 +51,7 @@ function drop() {
   socket.onmessage = socket.onclose = null;
   socket.close();
   socket = null;
+  isPrepared = false;
   for (const { reject } of pending.values()) reject(offline());
   pending.clear();
   retry = setTimeout(
@@ -57,16 +64,36 @@ function drop() {
 function open() {
   clearTimeout(retry);
   socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws`);
-  socket.onclose = drop;
+  socket.onclose = () => {
+    if (failures) reloadIfLockedOut();
+    drop();
+  };
   socket.onmessage = ({ data }) => {
     const message = JSON.parse(data);
     const request = pending.get(message.id);
     pending.delete(message.id);
     if (message.type === "ok") failures = 0;
-    if (!request) tell(message);
+    if (message.type === "hello") greet(message);
+    else if (!request) tell(message);
     else if (message.type === "error") request.reject(new Refusal(message));
     else request.resolve(message.result);
   };
+}
+
+async function greet(hello) {
+  try {
+    await prepare(send);
+  } catch {
+    return drop();
+  }
+  isPrepared = true;
+  tell(hello);
+}
+
+// A websocket does not say why it was refused. If for a new password, the page will ask for it.
+async function reloadIfLockedOut() {
+  const page = await fetch("/", { method: "HEAD" }).catch(() => null);
+  if (page?.status === 401) location.reload();
 }
 
 function tell(message) {
@@ -81,5 +108,5 @@ function probe() {
   const timer = setTimeout(giveUp, pending.size ? BUSY_PATIENCE_MS : PATIENCE_MS);
   const isAlive = () => clearTimeout(timer);
   if (probed.readyState === WebSocket.CONNECTING) probed.addEventListener("open", isAlive);
-  else ask("ping").then(isAlive, giveUp);
+  else send("ping").then(isAlive, giveUp);
 }

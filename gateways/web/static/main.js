@@ -1,15 +1,16 @@
 // Starts the client, and keeps the screen in step with the address.
 
 import { app, callMe, redraw, toast } from "./app.js";
+import { returnToClub } from "./clubs.js";
 import { render } from "./dom.js";
 import { loadGames } from "./games.js";
 import { hearKeys } from "./keys.js";
 import { ask, connect, on } from "./link.js";
+import { myTables } from "./my-tables.js";
 import { frame } from "./parts/frame.js";
 import { SCREENS } from "./screens/index.js";
 import { welcome } from "./screens/welcome.js";
 import { leaveSitting, sitting } from "./sitting.js";
-import { seats } from "./storage.js";
 
 const RETRY_MS = 1000;
 
@@ -47,14 +48,21 @@ async function route() {
 function draw() {
   isDrawDue = false;
   document.title = [screen?.title?.(argument), "gamenight"].filter(Boolean).join(" · ");
-  render(document.getElementById("app"), frame(screen?.draw(argument)));
+  render(document.getElementById("app"), frame(screen, screen?.draw(argument)));
+}
+
+/** To a seat that is still in use, or else to the queue. */
+async function goStraightInto(game) {
+  const tables = (await myTables().catch(() => [])).map(({ table }) => table);
+  const mine = tables.find((table) => table.game === game && table.status !== "over");
+  if (!location.hash)
+    history.replaceState(null, "", mine ? `/#/table/${mine.code}` : `/#/queue/${game}`);
 }
 
 on("hello", async ({ game, url }) => {
   try {
     app.url = url;
-    const goesStraightIn = game && !location.hash && !seats().some((seat) => seat.game === game);
-    if (goesStraightIn) history.replaceState(null, "", `/#/queue/${game}`);
+    if (game && !location.hash) await goStraightInto(game);
     await Promise.all([ask("text"), loadGames()]);
     if (app.name) await callMe(app.name);
   } catch (error) {
@@ -76,10 +84,10 @@ addEventListener("redraw", () => {
   isDrawDue = true;
 });
 addEventListener("hashchange", route);
-hearKeys((key) => screen?.key?.(key));
+hearKeys((key, isHeld) => screen?.key?.(key, isHeld));
 
 const invitation = new URLSearchParams(location.search).get("join");
 if (invitation)
   history.replaceState(null, "", `/#/table/${encodeURIComponent(invitation.toUpperCase())}`);
-connect();
+connect(returnToClub);
 redraw();

@@ -3,18 +3,18 @@
 import { app, attempt, go, redraw, toast } from "./app.js";
 import { h } from "./dom.js";
 import { ask, on } from "./link.js";
+import { linesOf, MAX_LOG } from "./parts/chat.js";
 import genericView from "./parts/generic.js";
 import { forgetSeat, keepSeat } from "./storage.js";
 import { duration } from "./words.js";
 
-const MAX_LOG = 200;
 const TICK_MS = 250;
 
 export let sitting = null;
 
 class Sitting {
   update = null; // the latest, always with its `table`
-  log = []; // `{name, text, unseen}`; only chat has a name
+  log = [];
   ended = null; // "offline" or "displaced", once updates have stopped coming
   #heardAt = 0;
   #unanswered = new Set();
@@ -60,13 +60,11 @@ class Sitting {
     this.update = update;
     this.#heardAt = Date.now();
     update.events.forEach((event, index) => {
-      const text = update.text.events[index];
-      if (event.type === "table.said")
-        this.log.push({ name: event.name ?? "Server", text: event.text });
-      else if (text) this.log.push({ text, unseen: this.view.hides?.(event) });
-      if (live && event.type === "table.clock_warning" && event.name === me?.name) toast(text);
+      if (live && event.type === "table.clock_warning" && event.name === me?.name)
+        toast(update.text.events[index]);
     });
-    this.log = this.log.slice(-MAX_LOG);
+    const lines = linesOf(update, (event) => this.view.hides?.(event));
+    this.log = [...this.log, ...lines].slice(-MAX_LOG);
     if (me?.left) forgetSeat(this.token);
     else if (me && !live)
       keepSeat({ code: this.code, token: this.token, name: me.name, game: table.game });

@@ -21,5 +21,8 @@ async def visit(browser, server):
 
     yield visit
     for person in people:
+        person.faults += await person.unnamed_controls()
+        if not await person.fits_the_screen():
+            person.faults.append(f"{person.page.url} is wider than a phone")
         await person.page.context.close()
     assert [fault for person in people for fault in person.faults] == []

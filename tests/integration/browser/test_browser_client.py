@@ -245,6 +245,57 @@ async def test_a_game_without_a_view_is_played_from_its_text_and_moves(server, v
     bob.close()
 
 
+async def test_a_level_from_a_file_is_played_by_keyboard_alone(visit, tmp_path):
+    (tmp_path / "My Tray.txt").write_text("1\n5\n0.O")
+    ann = await visit()
+    keys = ann.page.keyboard
+
+    async def press(control):
+        await ann.tab_to(control)
+        await keys.press("Enter")
+
+    await expect(ann.field("Your name")).to_be_focused()
+    await keys.type("Ann\n")
+    await press(ann.page.get_by_role("link", name="Eggdrop"))
+    await press(ann.button("Bring your own level"))
+    await ann.tab_to(ann.field("Choose a file"))
+    await ann.field("Choose a file").set_input_files(tmp_path / "My Tray.txt")
+    await expect(ann.page.get_by_role("img", name="Eggs: 1 1")).to_be_visible()
+    await press(ann.button("Use this level"))
+    await expect(ann.page.get_by_role("dialog")).to_be_hidden()
+    await press(ann.button("Play alone"))
+    await press(ann.button("Rules"))
+    await expect(ann.page.get_by_role("dialog")).to_contain_text("arrow keys")
+    await keys.press("Escape")
+    await keys.press("ArrowRight")
+    await expect(ann.result).to_contain_text("on my-tray-")
+
+
+async def test_a_phone_that_wakes_with_a_dead_line_catches_up(server, visit):
+    def relay(page_end):
+        server_end = page_end.connect_to_server()
+        server_end.on_message(lambda message: page_end in dead or page_end.send(message))
+        lines.append(page_end)
+
+    lines, dead = [], []
+    ann, bob = await visit(), await server.telnet("Bob")
+    await ann.page.route_web_socket("**/ws", relay)
+    await ann.page.reload()
+    await ann.enter("Your name", "Ann")
+    await ann.choose("Tic-tac-toe")
+    bob.send(f"join {(await ann.invite()).rpartition('=')[2]}")
+    await ann.click("Cell 1, empty")
+    await expect(ann.button("Cell 1, X")).to_be_visible()
+    await expect(ann.status).to_contain_text("Waiting for Bob")
+
+    dead += lines
+    await bob.ask("5", "put O on 5")
+    await ann.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    await expect(ann.button("Cell 5, O")).to_be_visible()
+    assert len(lines) == 2
+    bob.close()
+
+
 async def test_a_game_goes_on_by_itself_after_a_restart(server, visit):
     ann = await visit("Ann")
     await ann.choose("Tic-tac-toe")

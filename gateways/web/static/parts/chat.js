@@ -3,6 +3,8 @@
 import { attempt } from "../app.js";
 import { h } from "../dom.js";
 
+export const MAX_LOG = 200;
+
 const keys = new WeakMap(); // so that a screen reader is told of new lines only
 let lastKey = 0;
 
@@ -12,6 +14,15 @@ async function say(event) {
   const text = input.value;
   input.value = "";
   if (text.trim() && !(await attempt("say", { text }))) input.value ||= text;
+}
+
+/** An update's lines for the log: `{name, text, unseen}`. Only chat has a name. */
+export function linesOf(update, hides) {
+  return update.events.flatMap((event, index) => {
+    if (event.type === "table.said") return { name: event.name ?? "Server", text: event.text };
+    const text = update.text.events[index];
+    return text ? { text, unseen: hides?.(event) } : [];
+  });
 }
 
 export function chatLine(line) {

@@ -1,6 +1,6 @@
 // Choosing a game's decks or levels, and bringing one's own.
 
-import { change, closeDialog, redraw, showDialog } from "../app.js";
+import { app, change, closeDialog, redraw, showDialog } from "../app.js";
 import { h } from "../dom.js";
 import { ask } from "../link.js";
 import { capital } from "../words.js";
@@ -118,7 +118,10 @@ function bring(game, use) {
       { onclick: () => keep(file), mounted: (button) => button.focus() },
       `Use this ${kind}`,
     ),
-    h("p.note", "It is kept on the server, where everyone can use it."),
+    h(
+      "p.note",
+      `It is kept on the server, where ${app.club ? "your club" : "everyone"} can use it.`,
+    ),
   ];
 
   showDialog(`Your own ${kind}`, () => [

@@ -10,7 +10,7 @@ export function rulesButton(game) {
   return game.rules && h("button.small", { onclick }, "Rules");
 }
 
-function copyable(label, value) {
+export function copyable(label, value) {
   async function copy({ currentTarget: button }) {
     button.previousSibling.select();
     // Over plain HTTP, as on a home network, there is no `navigator.clipboard`.

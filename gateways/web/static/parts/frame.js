@@ -27,22 +27,21 @@ function dialog({ title, draw }) {
   );
 }
 
-export function frame(content) {
+export function frame(current, content) {
   const rename = () => showDialog("Change your name", () => nameForm("Save", closeDialog));
   const links = Object.entries(SCREENS).filter(([, screen]) => screen.link);
+  const link = ([name, screen]) =>
+    h("a", { href: `#/${name}`, "aria-current": screen === current }, screen.link());
   return [
     h(
       "header.top",
       h(
-        "nav",
-        h(
-          "a.brand",
-          { href: "#/home" },
-          h("img", { src: "/static/icon.svg", alt: "", width: 28, height: 28 }),
-          "gamenight",
-        ),
-        links.map(([name, screen]) => h("a", { href: `#/${name}` }, screen.link)),
+        "a.brand",
+        { href: "#/home" },
+        h("img", { src: "/static/icon.svg", alt: "", width: 28, height: 28 }),
+        "gamenight",
       ),
+      h("nav", { "aria-label": "Main" }, links.map(link)),
       app.name &&
         h(
           "button.me.small",

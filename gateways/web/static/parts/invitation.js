@@ -20,7 +20,8 @@ export function invitation(table) {
     table.options.rejoin === "name" &&
     table.status !== "over" &&
     table.players.some(({ online, left }) => !online && !left);
-  const watch = h("a.button", { href: `#/watch/${table.code}` }, "Watch");
+  const [screen, label] = table.status === "over" ? ["replay", "Replay"] : ["watch", "Watch"];
+  const watch = h("a.button", { href: `#/${screen}/${table.code}` }, label);
   return h(
     "section.lone.panel.stack",
     h("span.icon", { "aria-hidden": true }, iconOf(game)),

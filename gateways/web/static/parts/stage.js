@@ -10,7 +10,7 @@ import { optionChips } from "./options.js";
 
 const SEAT_COLOURS = 6;
 
-function players({ update, view }) {
+export function players({ update, view }) {
   const { table, waiting_on } = update;
   const fromView = (part, seat) => update.view != null && view[part]?.(update, seat);
   const player = ({ name, online, left, bot }, seat) => {
@@ -60,7 +60,7 @@ function status({ update, view, isMyTurn, isHost, game }) {
   );
 }
 
-function outcome({ table, seat }, ...more) {
+export function outcome({ table, seat }, ...more) {
   const { winners, reason } = table.result;
   const nameOf = (each) => table.players[each].name;
   const won = winners.includes(seat);
@@ -97,6 +97,7 @@ function result({ update, game }) {
           { disabled: asked, onclick: again },
           asked ? "Waiting for the others…" : "Play again",
         ),
+      h("a.button", { href: `#/replay/${table.code}` }, "Replay"),
       h("a.button", { href: "#/home" }, "All games"),
     ),
   );

@@ -8,15 +8,16 @@ import { rulesButton } from "../parts/dialogs.js";
 import { newOptions, optionsForm } from "../parts/options.js";
 import { capital, count, playerRange } from "../words.js";
 
-const drafts = new Map(); // by game, so that choices outlast a visit
+const drafts = new Map(); // so that choices outlast a visit
 
 function draftFor(game) {
-  if (!drafts.has(game.name)) {
+  const key = `${game.name} ${app.club?.code}`; // another club has other decks
+  if (!drafts.has(key)) {
     const strategy = game.bots.at(-2) ?? game.bots[0]; // good, and can be beaten
     const bots = Math.max(1, game.min_seats - 1);
-    drafts.set(game.name, { options: newOptions(game), listed: true, strategy, bots });
+    drafts.set(key, { options: newOptions(game), listed: true, strategy, bots });
   }
-  return drafts.get(game.name);
+  return drafts.get(key);
 }
 
 function create(game, seats, bots) {
@@ -93,7 +94,7 @@ export const game = {
           ),
         game.min_seats > 1 &&
           way(
-            "With anyone",
+            app.club ? "With anyone in the club" : "With anyone",
             "Meet whoever asks next, with the usual options.",
             h("a.button.primary", { href: `#/queue/${name}` }, "Play now"),
           ),

@@ -1,12 +1,14 @@
 // The games, my tables, the open tables and the lobby's chat.
 
 import { app, attempt, go, redraw } from "../app.js";
+import { ofClub } from "../clubs.js";
 import { h } from "../dom.js";
 import { iconOf } from "../games.js";
 import { ask, on } from "../link.js";
+import { myTables } from "../my-tables.js";
 import { chat } from "../parts/chat.js";
+import { codeForm } from "../parts/code.js";
 import { hasRoom } from "../parts/invitation.js";
-import { forgetSeat, keepSeat, seats } from "../storage.js";
 import { capital, count, playerRange, seatedNames } from "../words.js";
 
 const REFRESH_MS = 3000;
@@ -22,34 +24,12 @@ on("chat", ({ name, text }) => {
   redraw();
 });
 
-async function lookAt(seat) {
-  const update = await ask("peek", { code: seat.code }).catch((error) => {
-    if (error.code !== "not_found") throw error;
-  });
-  const table = update?.table;
-  if (table?.next) {
-    keepSeat({ ...seat, code: table.next });
-    return lookAt({ ...seat, code: table.next });
-  }
-  const number = table?.players.findIndex(({ name, left }) => name === seat.name && !left) ?? -1;
-  if (number < 0) {
-    forgetSeat(seat.token);
-    return [];
-  }
-  const due = table.status === "playing" && !table.paused && update.waiting_on.includes(number);
-  return [{ table, due }];
-}
-
 async function refresh() {
   if (isRefreshing) return;
   isRefreshing = true;
   try {
-    const [own, listed, here] = await Promise.all([
-      Promise.all(seats().map(lookAt)),
-      ask("tables"),
-      ask("who"),
-    ]);
-    mine = own.flat().sort((a, b) => b.due - a.due);
+    const [own, listed, here] = await Promise.all([myTables(), ask("tables"), ask("who")]);
+    mine = own;
     open = listed.tables.filter(({ code }) => !mine.some(({ table }) => table.code === code));
     people = here.people;
     redraw();
@@ -109,11 +89,7 @@ function openRow(table) {
   );
 }
 
-function enterCode(event) {
-  event.preventDefault();
-  const code = event.target.elements.code.value.replace(/[\s-]/g, "").toUpperCase();
-  go(`${code.length === TOKEN_CHARS ? "seat" : "table"}/${encodeURIComponent(code)}`);
-}
+const enterCode = (code) => go(`${code.length === TOKEN_CHARS ? "seat" : "table"}/${code}`);
 
 export const home = {
   open() {
@@ -124,7 +100,6 @@ export const home = {
   title: () => mine.some(({ due }) => due) && "● Your turn",
 
   draw() {
-    const label = "Table code or rejoin code";
     return h(
       ".home.stack",
       mine.length > 0 &&
@@ -141,23 +116,11 @@ export const home = {
         h(
           "section.panel.stack",
           { "aria-label": "Open tables" },
-          h("h2", "Open tables"),
+          h("h2", "Open tables", ofClub()),
           open.length
             ? h("ul.rows", open.slice(0, MAX_SHOWN).map(openRow))
             : h("p.note", "None just now. Pick a game to start one."),
-          h(
-            "form.inline",
-            { onsubmit: enterCode },
-            h("input", {
-              name: "code",
-              "aria-label": label,
-              placeholder: label,
-              required: true,
-              autocomplete: "off",
-              autocapitalize: "characters",
-            }),
-            h("button", "Go"),
-          ),
+          codeForm("Table code or rejoin code", "Go", enterCode),
         ),
         chat(
           "Lobby",

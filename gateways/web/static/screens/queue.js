@@ -1,6 +1,7 @@
 // Waiting for an opponent.
 
 import { app, go, redraw } from "../app.js";
+import { ofClub } from "../clubs.js";
 import { h } from "../dom.js";
 import { iconOf } from "../games.js";
 import { ask, on } from "../link.js";
@@ -38,7 +39,7 @@ export const queue = {
     return h(
       "section.lone.panel.stack",
       h("span.icon.searching", { "aria-hidden": true }, iconOf(game)),
-      h("h1", "Looking for players"),
+      h("h1", "Looking for players", ofClub()),
       h("p.note", `${game.title} starts as soon as there is someone to play with.`),
       waiting?.namesake &&
         h("p", "Someone with your name is waiting too. Change yours to play them."),

@@ -1,6 +1,6 @@
 // A table, and the three ways to it: by its code, as a spectator, and by a rejoin code.
 
-import { app, callMe, go, toast } from "../app.js";
+import { app, callMe, giveUp, go, toast } from "../app.js";
 import { h } from "../dom.js";
 import { ask } from "../link.js";
 import { chat } from "../parts/chat.js";
@@ -14,13 +14,6 @@ let invitedTo = null;
 
 const isAt = (code) => sitting?.code === code && sitting.ended !== "offline";
 const resume = (token) => ask("resume", { token, after: 0 });
-
-/** Where trying again cannot help, say why and go home. */
-function giveUp(error) {
-  if (["offline", "retry"].includes(error.code)) throw error;
-  toast(error.message);
-  go("home", true);
-}
 
 function displaced() {
   return h(
@@ -40,7 +33,8 @@ const atTable = {
   nameless: true,
   title: () =>
     sitting && `${sitting.isMyTurn && !sitting.ended ? "● Your turn · " : ""}${sitting.game.title}`,
-  key: (key) => sitting?.update.view != null && sitting.view.key?.(sitting.update, key),
+  key: (key, isHeld) =>
+    !isHeld && sitting?.update.view != null && sitting.view.key?.(sitting.update, key),
 
   draw(code) {
     if (!sitting) return invitedTo?.code === code ? invitation(invitedTo) : null;

@@ -1,0 +1,57 @@
+// What the history and the standings share: a heading with a choice of game, and long lists.
+
+import { app, redraw, toast } from "../app.js";
+import { ofClub } from "../clubs.js";
+import { h } from "../dom.js";
+import { ask } from "../link.js";
+
+const STEP = 30;
+
+/** The rows that the server gives for `type`, in `field`, fetched as they are wanted. */
+export class LongList {
+  #rows = [];
+  #skip = 0;
+  #more = true;
+  #wanted = 0;
+
+  /** `idOf` tells rows apart: a game that ends between two pages pushes one onto both. */
+  constructor(type, field, game, idOf) {
+    Object.assign(this, { type, field, game, idOf });
+  }
+
+  get shown() {
+    return this.#rows.slice(0, this.#wanted);
+  }
+
+  async show(wanted) {
+    while (this.#more && this.#rows.length < wanted) {
+      const skip = this.#skip;
+      const page = await ask(this.type, { game: this.game, skip });
+      const all = [...this.#rows, ...page[this.field]];
+      this.#rows = [...new Map(all.map((row) => [this.idOf(row), row])).values()];
+      [this.#skip, this.#more] = [skip + page[this.field].length, page.more];
+    }
+    this.#wanted = wanted;
+    return this;
+  }
+
+  moreButton() {
+    const onclick = () =>
+      this.show(this.#wanted + STEP).then(redraw, ({ message }) => toast(message));
+    const hasMore = this.#more || this.#rows.length > this.#wanted;
+    return hasMore && h(".actions", h("button.small", { onclick }, "Show more"));
+  }
+}
+
+export function heading(title, screen, chosen) {
+  const choice = ({ name, title }) =>
+    h("a.button.small", { href: `#/${screen}/${name}`, "aria-current": name === chosen }, title);
+  return [
+    h("h1", title, ofClub()),
+    h(
+      "nav.chips",
+      { "aria-label": "Games" },
+      [{ name: "", title: "All games" }, ...app.games.values()].map(choice),
+    ),
+  ];
+}

@@ -1,0 +1,86 @@
+// The finished games, newest first.
+
+import { app, go } from "../app.js";
+import { h } from "../dom.js";
+import { gameOf, iconOf } from "../games.js";
+import { codeForm } from "../parts/code.js";
+import { heading, LongList } from "../parts/records.js";
+import { listing } from "../words.js";
+
+const FIRST_SHOWN = 20;
+const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+let list = null;
+
+function outcome({ players, result }) {
+  const names = (won) => [
+    ...new Set(
+      players.flatMap(({ name }, seat) => (result.winners.includes(seat) === won ? name : [])),
+    ),
+  ];
+  const winners = names(true);
+  const others = names(false).filter((name) => !winners.includes(name));
+  const drew = !winners.length && others.length > 1 && !result.forfeit;
+  return [
+    winners.length > 0 && h("strong", h("bdi", listing(winners))),
+    winners.length > 0 && others.length > 0 && " beat ",
+    h("bdi", listing(others)),
+    drew && " drew",
+  ];
+}
+
+function row({ table, finished_at }) {
+  const game = gameOf(table);
+  return h(
+    "li",
+    { key: table.code },
+    h("span.icon", { "aria-hidden": true }, iconOf(game)),
+    h(
+      ".what",
+      { id: `past-${table.code}` },
+      h("p", outcome(table)),
+      h("p.note", `${game.title}: ${table.result.reason}`),
+      h("p.note", WHEN.format(finished_at * 1000)),
+    ),
+    h(
+      "a.button.small",
+      { href: `#/replay/${table.code}`, "aria-describedby": `past-${table.code}` },
+      "Replay",
+    ),
+  );
+}
+
+export const history = {
+  link: () => "History",
+  nameless: true,
+  title: () => "History",
+  close: () => (list = null),
+
+  async open(game) {
+    if (game && !app.games.has(game)) return go("history", true);
+    const found = new LongList("history", "games", game, ({ table }) => table.code);
+    list = await found.show(FIRST_SHOWN);
+  },
+
+  draw: (game) =>
+    h(
+      ".records.stack",
+      heading("History", "history", game),
+      h(
+        ".columns",
+        h(
+          "section.panel.stack",
+          { "aria-label": "Finished games" },
+          list?.shown.length
+            ? [h("ul.rows", list.shown.map(row)), list.moreButton()]
+            : h("p.note", list ? "No games have been finished yet." : "Loading…"),
+        ),
+        h(
+          "section.panel.stack",
+          h("h2", "An unlisted table?"),
+          h("p.note", "It is in no history, but its code opens its replay."),
+          codeForm("Table code", "Open", (code) => go(`replay/${code}`)),
+        ),
+      ),
+    ),
+};

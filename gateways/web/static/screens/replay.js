@@ -1,0 +1,120 @@
+// A finished game, step by step, as a spectator saw it.
+
+import { change, giveUp, redraw } from "../app.js";
+import { h } from "../dom.js";
+import { chat } from "../parts/chat.js";
+import { rulesButton } from "../parts/dialogs.js";
+import { outcome, players } from "../parts/stage.js";
+import { loadPlayback } from "../playback.js";
+
+const KEEP_FILE_MS = 60_000;
+const JUMPS = {
+  Home: { label: "First step", sign: "«", by: -Infinity },
+  ArrowLeft: { label: "Step back", sign: "‹", by: -1 },
+  ArrowRight: { label: "Step forward", sign: "›", by: 1 },
+  End: { label: "Last step", sign: "»", by: Infinity },
+};
+
+let playback = null;
+
+const isWanted = (code) => location.hash === `#/replay/${code}`;
+
+function save() {
+  const href = URL.createObjectURL(new Blob([playback.asJsonLines()]));
+  const download = `${playback.game.name}-${playback.code}.jsonl`;
+  Object.assign(document.createElement("a"), { href, download }).click();
+  setTimeout(() => URL.revokeObjectURL(href), KEEP_FILE_MS);
+}
+
+function controls() {
+  const { at, first, last } = playback;
+  const position = `${at - first + 1} of ${last - first + 1}`;
+  // Not `disabled`, which would take the keyboard's focus away at either end.
+  const button = ([key, { label, sign, by }]) =>
+    h(
+      "button",
+      {
+        class: { primary: by === 1 },
+        title: label,
+        "aria-label": label,
+        "aria-keyshortcuts": key,
+        "aria-disabled": at === (by < 0 ? first : last),
+        onclick: change(() => playback.goTo(at + by)),
+      },
+      sign,
+    );
+  const buttons = Object.entries(JUMPS).map(button);
+  return h(
+    ".transport",
+    h(".actions", buttons.toSpliced(2, 0, h("span.position", position))),
+    h("input", {
+      type: "range",
+      min: first,
+      max: last,
+      value: at,
+      "aria-label": "Step",
+      "aria-valuetext": position,
+      oninput: change(({ target }) => playback.goTo(target.valueAsNumber)),
+    }),
+  );
+}
+
+const headline = ({ name, text }) => [name && [h("bdi", name), ": "], text.split("\n")[0]];
+
+function stage() {
+  const { update, view, news, at, last } = playback;
+  const hasView = update.view != null;
+  return h(
+    "section.stage.panel.stack",
+    { "aria-label": "Game" },
+    controls(),
+    update.table.options.seats > 1 && !(view.showsPlayers && hasView) && players(playback),
+    at === last
+      ? outcome(update)
+      : h(
+          ".status",
+          { role: "status" },
+          h("p", headline(news.at(-1) ?? { text: update.text.status })),
+        ),
+    hasView && h(".view", view.draw(update)),
+  );
+}
+
+export const replay = {
+  nameless: true,
+  title: () => playback && `Replay of ${playback.game.title}`,
+
+  async open(code) {
+    if (playback?.code === code) return; // a reconnection keeps its place
+    playback = null;
+    const loaded = await loadPlayback(code).catch((error) => giveUp(error, "history"));
+    if (isWanted(code)) playback = loaded;
+  },
+
+  close() {
+    if (!isWanted(playback?.code)) playback = null;
+  },
+
+  key(key) {
+    if (!playback || !Object.hasOwn(JUMPS, key)) return false;
+    playback.goTo(playback.at + JUMPS[key].by);
+    redraw();
+    return true;
+  },
+
+  draw(code) {
+    if (playback?.code !== code) return h("p.panel.note", "Loading…");
+    return h(
+      ".at-table.replay.stack",
+      { key: code },
+      h(
+        ".table-bar",
+        h("a.home.button.small", { href: "#/history", "aria-label": "Back to the history" }, "‹"),
+        h("h1", playback.game.title, h("span.of", `Replay of ${code}`)),
+        rulesButton(playback.game),
+        h("button.small", { title: "Save it as JSON lines", onclick: save }, "Export"),
+      ),
+      h(".columns", stage(), chat("So far", playback.log, false)),
+    );
+  },
+};
