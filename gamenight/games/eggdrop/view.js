@@ -206,6 +206,7 @@ export default function ({ h, act, redraw, secondsLeft }) {
             .join(" · "),
         ),
       );
+    if (!update.view.levels.length) return h("p.note", "No level has been picked yet.");
     return h(".levels", update.view.levels.map(level));
   }
 
