@@ -10,7 +10,7 @@ from gamenight import connect
 
 async def game_under_way(server):
     ann, bob = await server.telnet("Ann"), await server.telnet("Bob")
-    await ann.ask("play tictactoe", "Waiting for an opponent")
+    await ann.ask("play tictactoe", "You are in the queue")
     await bob.ask("play tictactoe", "begins")
     await ann.expect("Your turn")
     await ann.ask("1", "You put X on 1")
@@ -48,10 +48,10 @@ async def test_a_frozen_engine_is_replaced(server):
 
 async def test_a_waiting_player_keeps_their_place_when_the_lobby_is_killed(server):
     first, second, third = [await server.telnet(name) for name in ("First", "Second", "Third")]
-    await first.ask("play symbols", "Waiting for an opponent")
+    await first.ask("play symbols", "You are in the queue")
     os.kill(*server.pids("lobby"), signal.SIGKILL)
     await second.ask("play symbols", "begins: First and Second")
-    await third.ask("play symbols", "Waiting for an opponent")
+    await third.ask("play symbols", "You are in the queue")
     await third.ask("quit", "Goodbye")
 
 

@@ -9,7 +9,7 @@ from gamenight import connect
 
 async def paired(server, game, first="Ann", second="Bob"):
     ann, bob = await server.telnet(first), await server.telnet(second)
-    await ann.ask(f"play {game}", "Waiting for an opponent")
+    await ann.ask(f"play {game}", "You are in the queue")
     bob.send(f"play {game}")
     code = (await ann.expect(r"table (\w{8})"))[1]
     await bob.expect(f"table {code}")
@@ -132,10 +132,10 @@ async def test_a_seat_is_given_up_after_the_grace(server):
 
 async def test_nobody_is_paired_with_themselves_or_with_someone_who_has_gone(server):
     gone, ann, twin = [await server.telnet(name) for name in ("Gone", "Ann", "ＡＮＮ")]
-    await gone.ask("play tictactoe", "Waiting for an opponent")
+    await gone.ask("play tictactoe", "You are in the queue")
     gone.writer.write_eof()
     await gone.rest()
-    await ann.ask("play tictactoe", "Waiting for an opponent")
+    await ann.ask("play tictactoe", "You are in the queue")
     await twin.ask("play tictactoe", "Another ＡＮＮ is waiting")
     await twin.ask("name Dee", "begins: Ann and Dee")
 
@@ -143,7 +143,7 @@ async def test_nobody_is_paired_with_themselves_or_with_someone_who_has_gone(ser
 async def test_200_clients_are_paired_in_arrival_order(server):
     players = await asyncio.gather(*(server.telnet(f"p{number}") for number in range(200)))
     for player in players:
-        await player.ask("play tictactoe", "Waiting for an opponent|table")
+        await player.ask("play tictactoe", "You are in the queue|table")
     for number, player in enumerate(players):
         first = number - number % 2
         await player.expect(f"begins: p{first} and p{first + 1}\\.")

@@ -4,7 +4,7 @@ import signal
 async def test_play_remembers_its_seat_and_shows_what_was_missed(server):
     bob = await server.telnet("Bob")
     async with server.command("play", "tictactoe", "--name=Ann") as ann:
-        await ann.expect("Waiting for an opponent")
+        await ann.expect("You are in the queue")
         await bob.ask("play tictactoe", "begins")
         await ann.expect("Your turn")
         await ann.ask("5", "Waiting for Bob")

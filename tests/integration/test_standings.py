@@ -72,10 +72,10 @@ async def test_a_club_has_its_own_queue_tables_and_records(own_server):
         early = await everyone.create("rummy", "Early")
         await watcher.expect(early.code)
         out = await own_server.telnet("Out")
-        await out.ask("play tictactoe", "Waiting for an opponent")
+        await out.ask("play tictactoe", "You are in the queue")
         ann = await own_server.telnet("Ann")
         await ann.ask(f"club join {club}", "Club Friday Lot")
-        await ann.ask("play tictactoe", "Waiting for an opponent")
+        await ann.ask("play tictactoe", "You are in the queue")
         async with own_server.command("play", "tictactoe", "--name=Bob", "--club", club) as bob:
             code = (await bob.expect(r"table (\w{8})"))[1]
             await ann.expect("begins: Ann and Bob")

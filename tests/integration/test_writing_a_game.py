@@ -75,7 +75,7 @@ async def test_the_example_over_telnet_against_mcts_through_a_restart(folder):
     with Server(folder / "data", "--load=broken.py", *shlex.split(SERVE)[2:]) as server:
         assert server.log.read_text().count("broken.py, line 2: loading it raised Zero") == 1
         ann = await server.telnet("Ann")
-        await ann.ask("play connect4", "Waiting for an opponent")
+        await ann.ask("play connect4", "You are in the queue")
         code = (await ann.ask("add bot mcts", r"table (\w{8})"))[1]
         token = (await ann.expect(r"\w{4}-\w{4}-\w{4}"))[0]
         await ann.expect("Your turn")

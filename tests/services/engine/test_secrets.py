@@ -22,8 +22,7 @@ async def bytes_for_bob_and_spectators(path, monkeypatch, swapped):
         patch.setattr(Dice, "shuffle", stacked)
         bench = Bench(path)
         await bench.table("rummy", "Ann", "Bob", seats=2)
-        dealt = (await bench.join("Ann")).view["hand"]
-        for _ in range(6):
+        for turn in range(8):
             name = ("Ann", "Bob")[(await bench.look()).waiting_on[0]]
             with pytest.raises(errors.IllegalMove):
                 await bench.do("Bob", commands.Move({"type": "discard", "card": "2h"}))
@@ -31,14 +30,17 @@ async def bytes_for_bob_and_spectators(path, monkeypatch, swapped):
             await bench.do(name, commands.Move({"type": "draw"}))
             await bench.drop("Bob")
             await bench.join("Bob", after=0)
-            (card,) = set((await bench.join(name)).view["hand"]) - set(before)
+            hand = (await bench.join(name)).view["hand"]
+            if name == "Ann" and turn >= 6:
+                break  # with a card that she has drawn and not shown
+            (card,) = set(hand) - set(before)
             await bench.do(name, commands.Move({"type": "discard", "card": card}))
         resumed = bench.restarted()
         await resumed.join("Bob", hold="again", after=0), await resumed.look()
 
     sent = bench.sent + resumed.sent
     is_anns = [getattr(wire.decode(body), "hold", None) == "Ann" for _, _, body in sent]
-    return dealt, [item for item, hers in zip(sent, is_anns, strict=True) if not hers]
+    return hand, [item for item, hers in zip(sent, is_anns, strict=True) if not hers]
 
 
 async def test_hidden_cards_change_no_byte_for_anyone_else(tmp_path, monkeypatch):
@@ -46,10 +48,10 @@ async def test_hidden_cards_change_no_byte_for_anyone_else(tmp_path, monkeypatch
     everything = b"".join(body for _, _, body in plain)
     deck = [rank + suit for rank in "23456789JQKA" for suit in "hdcs"]
     unseen = [card for card in deck if card not in hand and wire.encode(card) not in everything]
-    swapped = list(zip(hand[1:], unseen, strict=False))
+    swapped = list(zip(hand, unseen, strict=False))
 
     other_hand, other = await bytes_for_bob_and_spectators(tmp_path / "b.db", monkeypatch, swapped)
-    assert len(set(hand) & set(other_hand)) == 1
+    assert len(hand) == 8 and not set(hand) & set(other_hand)
     assert other == plain
     assert {to for to, _, _ in plain} > {GATEWAY}
     assert token("Ann").encode() not in everything
