@@ -34,10 +34,6 @@ class Playback {
     return this.steps[this.at];
   }
 
-  get news() {
-    return this.#lines[this.at];
-  }
-
   get log() {
     return this.#lines
       .slice(0, this.at + 1)

@@ -62,7 +62,7 @@ function controls() {
 const headline = ({ name, text }) => [name && [h("bdi", name), ": "], text.split("\n")[0]];
 
 function stage() {
-  const { update, view, news, at, last } = playback;
+  const { update, view, log, at, last } = playback;
   const hasView = update.view != null;
   return h(
     "section.stage.panel.stack",
@@ -71,11 +71,7 @@ function stage() {
     update.table.options.seats > 1 && !(view.showsPlayers && hasView) && players(playback),
     at === last
       ? outcome(update)
-      : h(
-          ".status",
-          { role: "status" },
-          h("p", headline(news.at(-1) ?? { text: update.text.status })),
-        ),
+      : h(".status", { role: "status" }, h("p", headline(log.at(-1) ?? { text: "" }))),
     hasView && h(".view", view.draw(update)),
   );
 }
