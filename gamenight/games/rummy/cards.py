@@ -1,7 +1,7 @@
 """Cards. One is written as its rank and suit, `3h` or `Tc`; several are often a mask of bits."""
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 
 Card = str
 Cards = tuple[Card, ...]
@@ -22,6 +22,7 @@ def mask_of(cards: Iterable[Card]) -> int:
     return mask
 
 
+@lru_cache(maxsize=256)  # a hand is spelled for its moves, its views and its next turn
 def cards_of(mask: int) -> Cards:
     """By suit, then from ace to king."""
     return (
@@ -37,12 +38,12 @@ def _in_suit(mask: int) -> Cards:
     return tuple(card for card, bit in BIT.items() if mask & bit)
 
 
-_ACES = mask_of(card for card in DECK if card[0] == "A")
+ACES = mask_of(card for card in DECK if card[0] == "A")
 _TENS_AND_UP = mask_of(card for card in DECK if card[0] in "ATJQK")
 
 
 def mask_points(mask: int) -> int:
-    return 5 * (mask.bit_count() + (mask & _TENS_AND_UP).bit_count() + (mask & _ACES).bit_count())
+    return 5 * (mask.bit_count() + (mask & _TENS_AND_UP).bit_count() + (mask & ACES).bit_count())
 
 
 def points(*cards: Card) -> int:

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from functools import cache, lru_cache, reduce
-from itertools import combinations
+from itertools import combinations, repeat
 from operator import or_
 
-from .cards import BIT, RANKS, SUIT_MASKS, SUITS, Card, Cards, cards_of, mask_of
+from .cards import ACES, ALL_CARDS, BIT, RANKS, SUIT_MASKS, SUITS, Card, Cards, cards_of, mask_of
 
 # Cards, and the index of the meld that they are laid off on: None for a new meld.
 Placing = tuple[int, int | None]
@@ -18,7 +18,6 @@ _SETS = {
     ]
     for rank in RANKS
 }
-_SET_MASKS = [[mask_of(cards) for cards in _SETS[rank]] for rank in RANKS]
 
 
 @cache
@@ -34,6 +33,10 @@ def all_melds(wrap: bool) -> dict[int, Cards]:
     return melds
 
 
+def in_order(cards: int, wrap: bool) -> Cards:
+    return all_melds(wrap).get(cards) or cards_of(cards)
+
+
 @cache
 def triples(wrap: bool) -> dict[int, list[int]]:
     """The three-card melds that each card is in. Any longer meld holds one of them."""
@@ -45,64 +48,78 @@ def triples(wrap: bool) -> dict[int, list[int]]:
 _NEAR = {bit: reduce(or_, melds) for bit, melds in triples(True).items()}
 
 
-def melds_in(cards: int, wrap: bool) -> list[int]:
-    """Every meld among some cards, overlapping ones too."""
-    found: list[int] = []
-    for suit in SUIT_MASKS:
-        in_suit = cards & suit
-        if in_suit.bit_count() >= 3:
-            found += _runs_in(in_suit, wrap)
+def melds_in(cards: int, wrap: bool) -> list[Placing]:
+    """Every new meld among some cards, overlapping ones too."""
+    found: list[Placing] = []
+    # A run has three cards in a row, or else an ace beside its king.
+    if hints := cards & cards >> 1 & cards >> 2 | cards & ACES & cards >> 12:
+        for suit in SUIT_MASKS:
+            if hints & suit:
+                found += _runs_in(cards & suit, suit, wrap)
     a, b, c, d = cards, cards >> 13, cards >> 26, cards >> 39
     thrice = (a & b & (c | d) | c & d & (a | b)) & 0x1FFF
     while thrice:
         rank = thrice.bit_length() - 1
         thrice ^= 1 << rank
-        found += [meld for meld in _SET_MASKS[rank] if meld & cards == meld]
+        found += _sets_in(cards & ACES << rank)
     return found
 
 
 @cache
-def _runs_in(cards: int, wrap: bool) -> tuple[int, ...]:
-    return tuple(meld for meld in all_melds(wrap) if meld & cards == meld)
+def _runs_in(cards: int, suit: int, wrap: bool) -> list[Placing]:
+    return [(run, None) for run in _runs_of(suit, wrap) if run & cards == run]
 
 
 @cache
-def _layoffs(meld: int, wrap: bool) -> tuple[int, ...]:
-    """A card that fits, or that and the next beyond it. Three in a row would be a meld anyway."""
+def _runs_of(suit: int, wrap: bool) -> list[int]:
+    return [meld for meld in all_melds(wrap) if meld & suit == meld]
+
+
+@cache
+def _sets_in(cards: int) -> list[Placing]:
+    """Among cards of one rank."""
+    return [(meld, None) for meld in all_melds(False) if meld & cards == meld]
+
+
+@cache
+def _openings(meld: int, wrap: bool) -> tuple[list[int], int, int]:
+    """A meld's lay-offs, the cards that fit it alone, and all the cards in its lay-offs.
+
+    A lay-off is a card that fits, or that and the next beyond it: three would be a meld anyway.
+    """
 
     def fitting(cards: int) -> list[int]:
         return [bit for bit in BIT.values() if not cards & bit and cards | bit in all_melds(wrap)]
 
     singles = fitting(meld)
     pairs = [near | far for near in singles for far in fitting(meld | near) if far not in singles]
-    return (*singles, *pairs)
+    layoffs = singles + pairs
+    return layoffs, sum(singles), reduce(or_, layoffs, 0)
 
 
 class Layout:
     """The melds on the table. It never changes: `after` makes the next one."""
 
-    __slots__ = ("layoffs", "masks", "melds", "reach", "wrap")
+    __slots__ = ("fits", "layoffs", "masks", "melds", "reach", "wrap")
 
     def __init__(self, masks: tuple[int, ...], wrap: bool) -> None:
         self.masks = masks
         self.wrap = wrap
-        spelled = all_melds(wrap)
-        self.melds = tuple([spelled[mask] for mask in masks])
-        self.layoffs = [
-            (cards, index) for index, mask in enumerate(masks) for cards in _layoffs(mask, wrap)
-        ]
+        self.melds = tuple(map(all_melds(wrap).__getitem__, masks))
+        self.layoffs: list[Placing] = []
+        self.fits = 0  # every card that is a lay-off by itself
         self.reach = 0  # every card in `layoffs`
-        for cards, _ in self.layoffs:
-            self.reach |= cards
+        for index, mask in enumerate(masks):
+            layoffs, fits, reach = _openings(mask, wrap)
+            self.layoffs += zip(layoffs, repeat(index))
+            self.fits |= fits
+            self.reach |= reach
 
     def after(self, cards: int, index: int | None) -> "Layout":
         masks = self.masks
         if index is None:
             return Layout((*masks, cards), self.wrap)
         return Layout((*masks[:index], masks[index] | cards, *masks[index + 1 :]), self.wrap)
-
-    def in_order(self, cards: int) -> Cards:
-        return all_melds(self.wrap).get(cards) or cards_of(cards)
 
     def homes(self, cards: int) -> list[int]:
         """The melds that would take all of these cards, sets first."""
@@ -112,31 +129,41 @@ class Layout:
 
     def placings(self, cards: int) -> list[Placing]:
         """The new melds and lay-offs among some cards."""
-        found: list[Placing] = []
-        for meld in melds_in(cards, self.wrap):
-            found.append((meld, None))
-        if cards & self.reach:
-            found += [layoff for layoff in self.layoffs if layoff[0] & cards == layoff[0]]
+        found = melds_in(cards, self.wrap)
+        if cards & self.fits:
+            missing = ALL_CARDS ^ cards
+            for layoff in self.layoffs:
+                if not layoff[0] & missing:
+                    found.append(layoff)
         return found
 
     def can_pay(self, debt: int, hand: int) -> bool:
         """Whether one card of a hand can be played, with a card left over to discard."""
+        if debt & self.fits:
+            return hand != debt
         if hand.bit_count() > 3:
             for meld in triples(self.wrap)[debt]:
                 if meld & hand == meld:
                     return True
-        return bool(debt & self.reach) and any(
-            cards & debt and cards & hand == cards and cards != hand for cards, _ in self.layoffs
-        )
+        if debt & self.reach and hand & self.fits:
+            for cards, _ in self.layoffs:
+                if cards & debt and cards & hand == cards and cards != hand:
+                    return True
+        return False
 
     def plays(self, hand: int, debt: int) -> list[Placing]:
         """The placings that keep a card to discard, and leave the debt, if any, payable."""
-        return [
-            (cards, index)
-            for cards, index in self.placings(hand)
-            if cards != hand
-            and (not debt & ~cards or self.after(cards, index).can_pay(debt, hand ^ cards))
-        ]
+        plays = []
+        for cards, index in self.placings(hand):
+            rest = hand ^ cards
+            # A play takes no opening away, so the next layout is made only if it may add one.
+            if rest and (
+                not debt & rest
+                or self.can_pay(debt, rest)
+                or self.after(cards, index).can_pay(debt, rest)
+            ):
+                plays.append((cards, index))
+        return plays
 
     def takes(self, hand: int, pile: Sequence[Card]) -> list[int]:
         """How many cards a hand may take from the pile."""

@@ -3,7 +3,7 @@
 from gamenight import IllegalMove
 
 from .cards import BIT, Cards, cards_of, count, mask_of, mask_points, spell
-from .melds import Layout, all_melds
+from .melds import Layout, all_melds, in_order
 from .state import Deal, State, Table, end_turn
 from .wire import (
     Action,
@@ -171,7 +171,7 @@ def _place(layout: Layout, cards: int, chosen: int | None) -> int | None:
 def _lay(deal: Deal, seat: int, cards: int, index: int | None, table: Table, called: bool) -> None:
     layout, score = deal.layout, mask_points(cards)
     meld, onto = (len(layout.melds), ()) if index is None else (index, layout.melds[index])
-    event = Played(seat, layout.in_order(cards), meld, onto, score, called)
+    event = Played(seat, in_order(cards, layout.wrap), meld, onto, score, called)
     deal.layout = layout.after(cards, index)
     deal.played = (*deal.played[:seat], deal.played[seat] + score, *deal.played[seat + 1 :])
     deal.plays += (event,)

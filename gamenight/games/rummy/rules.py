@@ -1,8 +1,11 @@
 """Rummy 500, as the server sees it."""
 
+from functools import cache
+
 from gamenight import Dice, Game, Result
 
 from .cards import BIT, DECK, cards_of, mask_of, points
+from .melds import in_order
 from .moves import make_move
 from .state import State, Table, end_deal, end_turn, new_deal
 from .wire import Action, CallRummy, Discard, Draw, Event, Options, Play, Retired, Take, View
@@ -10,6 +13,12 @@ from .wire import Action, CallRummy, Discard, Draw, Event, Options, Play, Retire
 # Moves are listed at every step, so the common ones are made once.
 _DRAW = Draw()
 _DISCARDS = {card: Discard(card) for card in DECK}
+_TAKES = [Take(count) for count in range(len(DECK))]
+
+
+@cache
+def _placing(kind: type[Play | CallRummy], cards: int, meld: int | None, wrap: bool) -> Action:
+    return kind(in_order(cards, wrap), meld)
 
 
 class Rules(Game[Options, State, Action, View, Event]):
@@ -49,26 +58,27 @@ class Rules(Game[Options, State, Action, View, Event]):
 
     def view(self, state: State, seat: int | None) -> View:
         deal = state.deal
+        # By position: Python passes this many keywords through a dict, which is slow.
         return View(
-            options=state.options,
-            deal=deal.number,
-            turn_number=deal.turn_number,
-            turn=deal.turn,
-            phase=deal.phase,
-            debt=deal.debt,
-            discarder=deal.discarder,
-            stock=len(deal.stock),
-            restocked=deal.restocked,
-            pile=deal.pile,
-            melds=deal.layout.melds,
-            plays=deal.plays,
-            hand_sizes=tuple(map(int.bit_count, deal.hands)),
-            played=deal.played,
-            totals=state.totals,
-            retired=state.retired,
-            over=state.result is not None,
-            hand=() if seat is None else cards_of(deal.hands[seat]),
-            drawn=deal.drawn if seat == deal.turn else None,
+            state.options,
+            deal.number,
+            deal.turn_number,
+            deal.turn,
+            deal.phase,
+            deal.debt,
+            deal.discarder,
+            len(deal.stock),
+            deal.restocked,
+            deal.pile,
+            deal.layout.melds,
+            deal.plays,
+            tuple(map(int.bit_count, deal.hands)),
+            deal.played,
+            state.totals,
+            state.retired,
+            state.result is not None,
+            () if seat is None else cards_of(deal.hands[seat]),
+            deal.drawn if seat == deal.turn else None,
         )
 
     def disguise(self, state: State, seat: int | None, dice: Dice) -> None:
@@ -96,15 +106,15 @@ class Rules(Game[Options, State, Action, View, Event]):
         layout, hand = deal.layout, deal.hands[seat]
         moves: list[Action] = []
         if seat == deal.turn and deal.phase == "TURN_START":
-            moves = [_DRAW, *map(Take, layout.takes(hand, deal.pile))]
+            moves = [_DRAW, *map(_TAKES.__getitem__, layout.takes(hand, deal.pile))]
         elif seat == deal.turn:
             for cards, meld in layout.plays(hand, BIT[deal.debt] if deal.debt else 0):
-                moves.append(Play(layout.in_order(cards), meld))
+                moves.append(_placing(Play, cards, meld, layout.wrap))
             if not deal.debt:
                 moves += map(_DISCARDS.__getitem__, cards_of(hand))
         if may_call:
             for cards, meld in layout.placings(mask_of(deal.pile)):
-                moves.append(CallRummy(layout.in_order(cards), meld))
+                moves.append(_placing(CallRummy, cards, meld, layout.wrap))
         return moves
 
     def default_move(self, state: State, seat: int) -> Action:
