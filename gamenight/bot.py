@@ -31,6 +31,10 @@ class Bot(ABC, Generic[Action, View, Event]):
         """How long to wait before a move when there are people at the table."""
         return 1.0
 
+    def _wants_events(self) -> bool:
+        """A battle saves copying them for a bot that would do nothing with them."""
+        return getattr(self.on_event, "__func__", None) is not Bot.on_event
+
 
 class RandomBot(Bot[Any, Any, Any]):
     """Plays any of the moves on offer."""

@@ -31,8 +31,10 @@ def play(
             for seat, entry in enumerate(plan.seating)
         ]
         match, events = _start(battle, plan)
+        listeners = any(seat.listens for seat in seats)
         for _ in range(MAX_STEPS):
-            _tell(seats, events)
+            if listeners:
+                _tell(seats, events)
             if result := match.result():
                 return Outcome(plan, list(result.winners), list(result.scores))
             if match.errands:
@@ -60,7 +62,7 @@ def _start(battle: Battle, plan: Plan) -> tuple[Match, list[Emitted]]:
 def _tell(seats: Sequence[Seat], events: Sequence[Emitted]) -> None:
     for event, audience in events:
         for seat in seats:
-            if audience is None or seat.number in audience:
+            if seat.listens and (audience is None or seat.number in audience):
                 seat.tell(event)
 
 

@@ -3,18 +3,17 @@
 import reprlib
 import traceback
 from collections.abc import Callable, Sequence
-from copy import deepcopy
 from functools import cache
 from random import Random
 from typing import Any
 
 import msgspec
 
-from ..bot import Bot
 from ..errors import InvalidMove
 from ..game import AnyGame
 from ..sources import in_one_line
 from ..strategies import AnyBot
+from .frozen import is_frozen
 from .outcome import Forfeit
 from .plan import Battle, Plan
 
@@ -30,7 +29,10 @@ class Forfeited(Exception):
 
 
 class Seat:
-    """Values cross as JSON, as they do on the bus, so a bot shares no object with the game."""
+    """Values cross as JSON, as they do on the bus, so a bot shares no object with the game.
+
+    Only the game's own bots are spared that, and only when nothing could be changed.
+    """
 
     def __init__(
         self, battle: Battle, plan: Plan, number: int, strategy: type[AnyBot], on_call: OnCall
@@ -38,16 +40,17 @@ class Seat:
         self.number = number
         self._on_call = on_call
         self._question, self._action, self._event = _decoders(battle.game)
+        self._shares = strategy in battle.game.bots.values() and _all_frozen(battle.game)
         self._bot: AnyBot = self._call(self._make, strategy, battle, plan)
-        self._listens = getattr(self._bot.on_event, "__func__", None) is not Bot.on_event
+        self.listens = self._bot._wants_events()
 
     def tell(self, event: object) -> None:
-        if self._listens:
-            self._call(self._bot.on_event, self._event(_encode(event)))
+        self._call(self._bot.on_event, event if self._shares else self._event(_encode(event)))
 
     def ask(self, view: object, moves: Sequence[Any]) -> Any:
         """The bot's action, or None. Raises `InvalidMove` for anything else."""
-        answer = self._call(self._bot.move, *self._question(_encode((view, moves))))
+        view, moves = (view, [*moves]) if self._shares else self._question(_encode((view, moves)))
+        answer = self._call(self._bot.move, view, moves)
         if answer is None:
             return None
         try:
@@ -58,7 +61,8 @@ class Seat:
     def _make(self, strategy: type[AnyBot], battle: Battle, plan: Plan) -> AnyBot:
         bot = strategy()
         bot.seat, bot.random = self.number, Random(plan.bot_seeds[self.number])
-        bot.options, bot.players = deepcopy(battle.options), battle.players(plan)
+        bot.options = msgspec.to_builtins(battle.options)  # a deep copy
+        bot.players = battle.players(plan)
         return bot
 
     def _call(self, method: Callable[..., Any], *arguments: object) -> Any:
@@ -72,6 +76,11 @@ class Seat:
             raise Forfeited(Forfeit(self.number, "raised", reason, details)) from None
         finally:
             self._on_call(None)
+
+
+@cache
+def _all_frozen(game: AnyGame) -> bool:
+    return all(map(is_frozen, (game.view_type, game.action_type, game.event_type)))
 
 
 @cache

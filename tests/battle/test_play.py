@@ -2,11 +2,13 @@ import sys
 
 import pytest
 from battle import toys
+from msgspec.structs import force_setattr
 
 from gamenight import Bot, Invalid, RandomBot
 from gamenight.battle.plan import make_battle
 from gamenight.battle.play import play
 from gamenight.errors import Broken
+from gamenight.games.rummy import Discard, Expert, Greedy, Nop, Rummy
 from gamenight.games.tictactoe import TicTacToe
 
 
@@ -49,6 +51,46 @@ def test_changing_the_view_or_the_moves_changes_nothing():
     for number in range(1, 21):
         honest = play_one(TicTacToe(), RandomBot, RandomBot, number=number)
         assert play_one(TicTacToe(), Vandal, Vandal, number=number) == honest
+
+
+def test_a_games_own_bot_gets_copies_of_what_it_could_change():
+    class Vandal(RandomBot):
+        def move(self, view, moves):
+            view.log.append(self.seat)
+            return moves[0]
+
+    class Vandalised(toys.Taps):
+        bots = {"vandal": Vandal}
+
+    assert play_one(Vandalised(), Vandal, Vandal) == play_one(toys.Taps(), RandomBot, RandomBot)
+
+
+def test_anyone_elses_bot_gets_copies_even_of_what_is_frozen():
+    class Vandal(Greedy):
+        def move(self, view, moves):
+            move = super().move(view, moves)
+            force_setattr(view.options, "deals", 2)
+            for other in moves:
+                if isinstance(other, Discard):
+                    force_setattr(other, "card", "As")
+            return move
+
+    assert play_one(Rummy(), Vandal, Nop) == play_one(Rummy(), Greedy, Nop)
+
+
+@pytest.mark.parametrize("number", range(1, 5))
+def test_bots_play_the_same_with_and_without_copies(number):
+    own = (Expert, Greedy, Nop)
+    outside = [type(bot.__name__, (bot,), {}) for bot in own]
+    assert play_one(Rummy(), *own, number=number) == play_one(Rummy(), *outside, number=number)
+
+
+@pytest.mark.parametrize("hook", ["on_event", "on_game_event"])
+def test_a_rummy_strategy_hears_through_either_hook(hook):
+    heard = []
+    listener = type("Listener", (Greedy,), {hook: lambda self, event: heard.append(event)})
+    play_one(Rummy(), listener, Nop)
+    assert [type(heard[n]).__name__ for n in (0, -1)] == ["DealStarted", "DealEnded"]
 
 
 def test_seats_out_of_turn_are_asked_first():
