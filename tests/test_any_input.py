@@ -144,6 +144,7 @@ class NoServer(Connection):
 
     def __init__(self):
         self.is_service, self.listeners, self.renewals = True, {}, {}
+        self._loop = asyncio.get_running_loop()
         self.link, self.subscriber, self.requests = Mock(), Mock(), Mock()
         self.subscriber.listen = lambda _, listener: listener(Beat())
         self.requests.send = self._refuse
