@@ -1,7 +1,10 @@
 """The SUB socket. A topic crosses the bus once, however many listen to it in this process."""
 
+import asyncio
 import time
+from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 import zmq
@@ -15,6 +18,7 @@ from .dialer import Dialer
 from .port import Port, client_socket
 
 QUIET_S = 3.0
+LISTENERS_PER_PASS = 8
 
 Listener = Callable[[Message], None]
 
@@ -32,6 +36,7 @@ class Subscriber:
         self._secret = secret
         self._address = address
         self._topics: dict[bytes, _Topic] = {}
+        self._untold: deque[tuple[_Topic, Listener, Message]] = deque()
         self._port: Port | None = None
         self._is_closed = False
 
@@ -67,6 +72,7 @@ class Subscriber:
 
     def close(self) -> None:
         self._is_closed = True
+        self._untold.clear()
         if self._port:
             self._dialer.close()
             self._port.close()
@@ -89,10 +95,22 @@ class Subscriber:
         if topic is None:
             return
         topic.heard_at = time.monotonic()
+        while self._untold:  # the frame before, so that nothing piles up here
+            self._tell_next()
         for _, _, body in wire.decode_frame(frame):
-            try:
+            with suppress(Invalid):  # from a newer server
                 message = wire.decode(body)
-            except Invalid:
-                continue  # from a newer server
-            for listener in list(topic.listeners):
-                listener(message)
+                self._untold += [(topic, listener, message) for listener in topic.listeners]
+        self._tell_some()
+
+    def _tell_some(self) -> None:
+        """A crowd is told a few at a time, so that players' moves pass in between."""
+        if len(self._untold) > LISTENERS_PER_PASS:
+            asyncio.get_running_loop().call_soon(self._tell_some)
+        for _ in range(min(len(self._untold), LISTENERS_PER_PASS)):
+            self._tell_next()
+
+    def _tell_next(self) -> None:
+        topic, listener, message = self._untold.popleft()
+        if listener in topic.listeners:
+            listener(message)

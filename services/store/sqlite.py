@@ -1,21 +1,16 @@
-"""The SQLite file, and taking turns to write to it."""
+"""The SQLite file."""
 
-import asyncio
 import os
 import sqlite3
-import threading
 from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
-from concurrent.futures import Future
 from contextlib import asynccontextmanager, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-import portalocker
-
 from .driver import StoreError
+from .turns import Turns
 
-TURN_S = 3.0  # that a writer waits for its turn
-BUSY_S = 1.0  # and then for a program that takes no turns
+BUSY_S = 1.0  # that a writer waits, in its turn, for a program that takes no turns
 OPENING_S = 10.0
 
 
@@ -110,63 +105,3 @@ class Sqlite:
             return os.stat(self._path).st_ino, os.stat(f"{self._path}-wal").st_ino
         except OSError as error:
             raise StoreError("its file is missing") from error
-
-
-class Turns:
-    """Writers that rely on SQLite's busy handler starve each other, so they queue on a lock."""
-
-    def __init__(self, path: Path) -> None:
-        self._file = path.open("a")
-        self._queued: asyncio.Future[None] | None = None
-        self._is_wanted = False
-
-    async def take(self) -> None:
-        if self._queued is None:
-            with suppress(portalocker.LockException):
-                portalocker.lock(self._file, portalocker.LOCK_EX | portalocker.LOCK_NB)
-                return
-            self._queued = self._queue()
-        self._is_wanted = True
-        try:
-            await asyncio.wait([self._queued], timeout=TURN_S)
-        finally:
-            self._is_wanted = False
-        if not self._queued.done():
-            raise StoreError("another process holds its lock")
-        queued, self._queued = self._queued, None
-        queued.result()
-
-    def give_back(self) -> None:
-        portalocker.unlock(self._file)
-
-    @contextmanager
-    def held(self) -> Iterator[None]:
-        portalocker.lock(self._file, portalocker.LOCK_EX)
-        try:
-            yield
-        finally:
-            self.give_back()
-
-    def close(self) -> None:
-        self._file.close()
-
-    def _queue(self) -> asyncio.Future[None]:
-        """In a thread, so that the process keeps beating. A wait cannot be called off."""
-        had: Future[None] = Future()
-
-        def wait() -> None:
-            try:
-                portalocker.lock(self._file, portalocker.LOCK_EX)
-                had.set_result(None)
-            except (portalocker.LockException, ValueError):
-                had.set_exception(StoreError("its lock cannot be taken"))
-
-        def pass_on_if_too_late(_: object) -> None:
-            if not (self._is_wanted or self._file.closed) and self._queued is queued:
-                self._queued = None
-                self.give_back()
-
-        queued = asyncio.wrap_future(had)
-        queued.add_done_callback(pass_on_if_too_late)
-        threading.Thread(target=wait, daemon=True).start()
-        return queued

@@ -1,0 +1,32 @@
+"""A topic's listeners, with the test in the socket's place."""
+
+import asyncio
+from functools import partial
+from unittest.mock import Mock
+
+from gamenight import wire
+from gamenight.bus.subscriber import Subscriber
+from gamenight.wire.broker import Beat
+
+
+async def test_a_crowd_is_told_in_order_without_holding_up_the_loop():
+    subscriber = Subscriber(None)
+    subscriber._port = Mock()
+    heard = [[] for _ in range(100)]
+    listeners = [partial(list.append, each) for each in heard]
+    for listener in listeners:
+        subscriber.listen("topic", listener)
+
+    def publish(*numbers):
+        frame = wire.encode([("topic", seq, wire.encode(Beat(seq))) for seq in numbers])
+        subscriber._port.socket.recv_multipart.return_value = b"topic", frame
+        subscriber._read()
+
+    publish(1, 2)
+    assert heard[0] and not heard[-1]
+    subscriber.stop_listening("topic", listeners[-1])
+    publish(3)
+    assert heard[-2] == [Beat(1), Beat(2)]
+    for _ in heard:
+        await asyncio.sleep(0)
+    assert heard == [[Beat(1), Beat(2), Beat(3)]] * 99 + [[]]
