@@ -129,6 +129,8 @@ async def _seat(request: web.Request) -> web.Response:
     async with _held(request) as (token, follower):
 
         def is_due() -> bool:
+            if request.app[HELD].is_stopping:
+                return True
             if not (place := follower.session.place):
                 return False
             if query.after is not None:

@@ -94,6 +94,7 @@ class HeldSeats:
         self._client = client
         self._secret = secret
         self._held: dict[str, Follower] = {}
+        self.is_stopping = False
 
     @asynccontextmanager
     async def of(self, token: str) -> AsyncIterator[tuple[str, Follower]]:
@@ -122,6 +123,11 @@ class HeldSeats:
                 elif isinstance(request, requests.Create) and _is_waiting(follower):
                     await follower.session.seat_bots(request.bots)
             yield token, follower
+
+    def end_waits(self) -> None:
+        self.is_stopping = True
+        for follower in self._held.values():
+            follower.wake()
 
     def release_idle(self, now: float) -> None:
         for token, follower in list(self._held.items()):

@@ -15,6 +15,7 @@ from gamenight.folder import DataFolder
 from gamenight.games import find_game, installed
 from gamenight.process import run_service
 
+from .api import HELD
 from .app import make_app
 from .entrance import Entrance
 from .guards import is_worth_logging
@@ -66,9 +67,12 @@ def web(
         try:
             await asyncio.Future()
         finally:
+            server.close()
+            http.pre_shutdown()  # it reads no more
+            app[HELD].end_waits()
+            await connection.drain()
             # The bus goes first, so that engines do not take this for players hanging up.
             connection.close()
-            server.close()
             await runner.cleanup()
 
     run_service("web", main)
