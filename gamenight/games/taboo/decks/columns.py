@@ -119,7 +119,8 @@ def _doubt_columns(rows: Sequence[Row], forbidden: list[int], draft: Draft) -> N
         draft.warn(
             line, f"the last column repeats as a category would; if it is one, {_ADD_HEADER}"
         )
-    lists = [at for at in forbidden if _lists(rows, at)]
+    width = max(len(row.cells) for row in rows)
+    lists = [at for at in forbidden if at < width and _lists(rows, at)]
     if lists and all(row.filled > 2 and row.cell(lists[0] + 1) for row in rows):
         draft.warn(line, f"column {lists[0] + 1} holds a list, but is not the last; {_ADD_HEADER}")
 
