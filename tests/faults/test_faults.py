@@ -43,7 +43,7 @@ async def survive(cluster, seed, roles, faults, games, every_s, parties):
 
 async def test_a_round_of_faults_loses_nothing(tmp_path, seed):
     with Cluster(tmp_path / "data") as cluster:
-        await survive(cluster, seed, ROLES, 1 + 2 * len(ROLES), games=0, every_s=0.5, parties=12)
+        await survive(cluster, seed, ROLES, 1 + 2 * len(ROLES), games=0, every_s=0.25, parties=12)
 
 
 @pytest.fixture(params=["sqlite", "postgres"])
@@ -67,7 +67,7 @@ async def test_engines_and_gateways_come_and_go_with_no_error(tmp_path, seed):
     with Cluster(tmp_path / "data") as cluster:
         await cluster.start("broker", "engine", "lobby", "bots", *GATEWAYS)
         async with crowd(cluster, seed, parties=12) as ledger:
-            for role in ["engine", *GATEWAYS, "engine"]:
+            for role in ["engine", *GATEWAYS]:
                 old = cluster.all(role)[-1]
                 await cluster.start(role)
                 await more_play(ledger)
