@@ -8,7 +8,7 @@ serve: .venv/installed
 	$(BIN)/gamenight serve $(ARGS)
 
 test: .venv/installed
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses 3 --dist loadfile $(ARGS)
 
 faults: .venv/installed
 	$(BIN)/pytest tests/faults --long --quiet --capture=no $(ARGS)

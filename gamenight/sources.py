@@ -1,5 +1,6 @@
 """Python files that a user names: strategies and games."""
 
+import re
 import sys
 import traceback
 from hashlib import sha256
@@ -22,7 +23,8 @@ def run_file(file: str) -> ModuleType:
         raise Invalid(f"{file!r} cannot be read: {error}") from None
 
     # Not the file's own name, which may be that of another module, as with random.py.
-    name = f"gamenight_file_{sha256(bytes(path)).hexdigest()[:12]}"
+    stem = re.sub(r"\W", "_", path.stem)  # for the log, which names modules
+    name = f"gamenight_file_{stem}_{sha256(bytes(path)).hexdigest()[:12]}"
     if name in sys.modules:
         return sys.modules[name]
     try:

@@ -1,6 +1,6 @@
 """One game under watch: takes a step, then looks for every kind of fault."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -82,6 +82,8 @@ class Inspection:
                 if seat == step.seat:
                     secrets.check_refusal(str(refusal), twin, step)
             return False
+        if match.is_set_up and not match.result():
+            self._check_answers()
         if due is not None and match.deadline() == due and not match.result():
             raise Fault("dead end", "expire does not move the deadline on")
 
@@ -95,6 +97,14 @@ class Inspection:
             self.disguises += not self.disguises and snapshot(twin.match.state) != state
             secrets.check_sight(table, twin, seat)
         return True
+
+    def _check_answers(self) -> None:
+        """Of the wrong type, they would fail later, in code that is not the game's."""
+        game, state = self.game, self.table.match.state
+        waiting = game.waiting_on(state)
+        seats = list(waiting) if isinstance(waiting, Collection) else waiting
+        _sent(seats, list[int], "what waiting_on returns")
+        _sent(game.deadline(state), float | None, "what deadline returns")
 
     def _is_offered(self, step: Step) -> bool:
         offers = self.offers(step.seat)

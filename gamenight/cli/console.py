@@ -4,18 +4,19 @@ import asyncio
 import signal
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 
 import click
 
 from .. import wire
 from ..client.connection import Connection
-from ..codes import new_id, new_token
-from ..errors import GamenightError, Invalid, NotFound
+from ..codes import new_id, new_token, read_code
+from ..errors import Broken, GamenightError, Invalid, NotFound
 from ..model import TableInfo
 from ..stdin import read_lines
 from ..wire import commands, lobby
 from ..wire.base import Done
-from ..wire.table import Delta, Order, Watch
+from ..wire.table import Order
 from ..words import name_key, near_miss, plain_text
 
 USAGE = {
@@ -60,25 +61,26 @@ class Console:
                 lines = [f"{each.name}: {each.doing} {each.game}".strip() for each in found.people]
                 return "\n".join(lines) or "Nobody is online."
             case "start":
-                table = await self._find(argument, lambda table: table.status == "waiting")
-                await self._order(table, commands.Start())
-                return f"Started {table.code}."
+                code = await self._find(argument, lambda table: table.status == "waiting")
+                await self._order(code, commands.Start())
+                return f"Started {code}."
             case "end":
-                table = await self._find(argument, lambda _: True)
-                await self._order(table, commands.End())
-                return f"Ended {table.code}."
+                code = await self._find(argument, lambda _: True)
+                await self._order(code, commands.End())
+                return f"Ended {code}."
             case "kick" if argument:
-                table, name = await self._find_player(argument)
-                await self._order(table, commands.Kick(name))
-                return f"Removed {name} from {table.code}."
+                code, name = await self._find_player(argument)
+                await self._order(code, commands.Kick(name))
+                return f"Removed {name} from {code}."
             case "code" if argument:
-                (table, name), token = await self._find_player(argument), new_token()
-                await self._order(table, commands.ResetToken(name, token))
-                return f"The new rejoin code of {name} at {table.code} is {token}"
+                (code, name), token = await self._find_player(argument), new_token()
+                await self._order(code, commands.ResetToken(name, token))
+                return f"The new rejoin code of {name} at {code} is {token}"
             case "say" if argument:
                 await self._bus.ask(wire.LOBBY, lobby.Chat(None, argument), Done)
                 for table in await self._tables():
-                    await self._order(table, commands.Say(argument))
+                    with suppress(Broken):  # its game is not loaded, so nobody is there
+                        await self._order(table.code, commands.Say(argument))
                 return "Said."
             case "help":
                 return "\n".join(USAGE.values())
@@ -92,20 +94,20 @@ class Console:
             await self._bus.ask(wire.LOBBY, lobby.GetTables(everything=True), lobby.Tables)
         ).tables
 
-    async def _find(self, code: str, fits: Callable[[TableInfo], bool]) -> TableInfo:
+    async def _find(
+        self, code: str, fits: Callable[[TableInfo], bool], none: str = "No table fits."
+    ) -> str:
         if code:
-            table = (await self._bus.ask(wire.TABLE + code.upper(), Watch(), Delta)).table
-            assert table
-            return table
+            return read_code(code)
         tables = [table for table in await self._tables() if fits(table)]
         tables = [table for table in tables if table.host is not None] or tables
         if not tables:
-            raise NotFound("No table fits. Type 'tables' to see them.")
+            raise NotFound(f"{none} Type 'tables' to see them.")
         if tables[1:]:
             raise Invalid("\n".join(["Which table? Give its code.", *map(_describe, tables)]))
-        return tables[0]
+        return tables[0].code
 
-    async def _find_player(self, argument: str) -> tuple[TableInfo, str]:
+    async def _find_player(self, argument: str) -> tuple[str, str]:
         code, _, name = argument.partition(" ")
         if not name or code.upper() not in [table.code for table in await self._tables()]:
             code, name = "", argument
@@ -113,10 +115,10 @@ class Console:
         def has_player(table: TableInfo) -> bool:
             return any(name_key(p.name) == name_key(name) and not p.left for p in table.players)
 
-        return await self._find(code, has_player), name
+        return await self._find(code, has_player, f"No table has a {name:.20}."), name
 
-    async def _order(self, table: TableInfo, command: commands.AnyCommand) -> None:
-        await self._bus.ask(wire.TABLE + table.code, Order(new_id(), command), Done)
+    async def _order(self, code: str, command: commands.AnyCommand) -> None:
+        await self._bus.ask(wire.TABLE + code, Order(new_id(), command), Done)
 
 
 def _describe(table: TableInfo) -> str:

@@ -20,7 +20,9 @@ from ..logs import start_logging
 from ..options import defaults_by_game
 from ..process import run
 from ..supervisor import CHECK_S, Child, stop_all
+from ..wire.base import Done
 from ..wire.broker import GetProcesses, Processes
+from ..wire.lobby import CheckDefaults
 from . import doors, flags
 from .console import Console
 from .content import Upload
@@ -77,10 +79,10 @@ def serve(
 
     with folder.exclusively("serve"):
         with folder.exclusively("broker"):  # not one that was started by itself, either
+            telnet_port = flags.free_port(host, telnet_port, "--telnet-port")
+            http_port = flags.free_port(host, http_port, "--http-port", besides=[telnet_port])
+            bus_port = flags.free_bus_port(bus_host, bus_port, besides=[telnet_port, http_port])
             keys = folder.keys()
-        telnet_port = flags.free_port(host, telnet_port, "--telnet-port")
-        http_port = flags.free_port(host, http_port, "--http-port", besides=[telnet_port])
-        bus_port = flags.free_bus_port(bus_host, bus_port, besides=[telnet_port, http_port])
         address = BusAddress(bus_host, bus_port, public_key(keys.broker))
 
         defaults = [f"--set={key}={value}" for key, value in settings.items()]
@@ -128,6 +130,7 @@ async def _supervise(
             await _until_ready(bus, children)
             for upload in uploads:
                 await upload.send(bus)
+            await bus.ask(wire.LOBBY, CheckDefaults(), Done)
             click.echo(greeting)
             with closing(Console(bus)):
                 while True:
@@ -170,8 +173,9 @@ def _greeting(
         if is_local and not public_url
         else f"Tell your friends: {public_url or f'{link} or telnet {shown} {telnet_port}'}"
     )
+    to_whom = " to those who have its password" if doors.door().password else ""
     return (
-        f"gamenight is serving {', '.join(installed())}\n"
+        f"gamenight is serving {', '.join(installed())}{to_whom}\n"
         f"  play:  telnet {shown} {telnet_port}\n"
         f"  web:   {link}\n"
         f"  bus:   {address.url}\n"

@@ -79,7 +79,8 @@ def find_game(name: str) -> AnyGame:
         if wanted in (_letters(game.name), _letters(game.title)):
             return game
     close = get_close_matches(wanted, games, n=1)
-    hint = f"Did you mean {close[0]}?" if close else f"The games are {', '.join(games)}."
+    known = f"The games are {', '.join(games)}; --load FILE adds others."
+    hint = f"Did you mean {close[0]}?" if close else known
     raise NotFound(f"There is no game called {name[:40]!r}. {hint}")
 
 

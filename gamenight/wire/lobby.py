@@ -144,8 +144,13 @@ class Club(Message, frozen=True):
     name: str
 
 
+class CheckDefaults(Message, frozen=True):
+    """Whether the decks and levels that the operator's options name are there."""
+
+
 Messages = (
     Enqueue | Dequeue | Locate | Placed | GetTables | Tables | Here | GetPeople | People | Chat
     | GetCounts | Counts | Upload | Uploaded | GetCatalog | Catalog
     | GetHistory | History | GetStandings | Standings | CreateClub | GetClub | Club
+    | CheckDefaults
 )  # fmt: skip

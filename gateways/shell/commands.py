@@ -1,5 +1,6 @@
 """The shell's commands."""
 
+from collections import Counter
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -134,13 +135,16 @@ async def standings(shell: Presenter, argument: str) -> None:
     else:
         rows = [row for name in installed() for row in await known.standings(name, 5)]
     shell.print(records.standings(rows))
-    if rows and not game:
+    if not game and 5 in Counter(row.game for row in rows).values():
         shell.print("For more than the first five, type: standings GAME")
 
 
 @command("history [GAME]", "list the latest finished games", "anywhere")
 async def history(shell: Presenter, argument: str) -> None:
-    shell.print(records.history(await shell.session.client.records.history(argument)))
+    games = await shell.session.client.records.history(argument)
+    shell.print(records.history(games))
+    if games:
+        shell.print("Replays are in the browser, and in the command `gamenight replay CODE`.")
 
 
 @command("club [new NAME|join CODE|leave]", "a group's own tables and standings", "lobby")

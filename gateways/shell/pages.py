@@ -37,7 +37,7 @@ def shortened(lines: list[str]) -> str:
 
 def menu(screen: Screen) -> str:
     games = [
-        (f"play {game.name}", f"{game.title} ({_seats(game)}): {game.summary}")
+        (f"play {game.name}", f"{game.title} ({_seats(game)}): {game.summary}".removesuffix(": "))
         for game in installed().values()
     ]
     others = [

@@ -8,7 +8,7 @@ import click
 
 from gamenight.cli import flags
 from gamenight.client import connect
-from gamenight.errors import Forbidden, NotFound
+from gamenight.errors import Broken, Forbidden, NotFound
 from gamenight.folder import DataFolder
 from gamenight.games import find_game
 from gamenight.process import run
@@ -70,6 +70,9 @@ async def _resume(shell: Shell, book: SeatBook, game: str | None, name: str | No
             feed = await shell.session.client.watch(note.code)
         except NotFound:
             book.forget(note.token)
+            continue
+        except Broken as error:
+            shell.presenter.print(str(error))
             continue
         feed.close()
         me = [each for each in feed.latest.table.players if each.name == note.name]

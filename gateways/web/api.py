@@ -214,7 +214,12 @@ async def _body(request: web.Request, kind: Any) -> Any:
     body = await request.read()
     if len(body) > MAX_MESSAGE_BYTES:
         raise web.HTTPRequestEntityTooLarge(MAX_MESSAGE_BYTES, len(body))
-    return decode(_decoder(kind), body or b"{}")
+    try:
+        return decode(_decoder(kind), body or b"{}")
+    except Invalid as error:
+        if kind is requests.Act:
+            raise Invalid(f'{error} Send a move as {{"action": MOVE}}.') from None
+        raise
 
 
 def _key(request: web.Request) -> str | None:

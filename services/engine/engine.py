@@ -16,9 +16,10 @@ from gamenight.errands import Computation
 from gamenight.errors import Broken, GamenightError, Invalid, NotFound, TooMuch, Unavailable
 from gamenight.games import find_game
 from gamenight.options import resolve_options, split_options
-from gamenight.wire.base import Message
+from gamenight.wire.base import Done, Message
 from gamenight.wire.broker import Gone, Welcome
-from gamenight.wire.table import Create, Replay
+from gamenight.wire.commands import End
+from gamenight.wire.table import Create, Order, Replay
 from gamenight.words import clean_name
 
 from ..store import Store, StoreError
@@ -27,7 +28,7 @@ from ..vetting import Vetting, count_refusal
 from ..worker import Letter, Worker
 from . import desk, logbook
 from .computer import Computer, Finished
-from .keeper import Keeper, Kept
+from .keeper import MOVING, Keeper, Kept
 from .live import LiveTable
 from .replay import replay
 
@@ -67,6 +68,7 @@ class Engine(Worker):
         self._poll_at = 0.0
         self._adopting: deque[str] = deque()
         self._unloadable: set[str] = set()
+        self._to_close: list[tuple[Letter, str]] = []
         meters.counts.update(dict.fromkeys(logbook.COUNTS, 0.0))
         meters.gauges["tables_in_memory"] = lambda: len(self.tables)
 
@@ -88,6 +90,8 @@ class Engine(Worker):
         while self._adopting and time.monotonic() < stop_at:
             self._adopt(self._adopting.popleft())
         await self._commit(mail)
+        while self._to_close:
+            mail.append(await self._close_unloadable(*self._to_close.pop()))
         return mail
 
     # Messages
@@ -110,7 +114,18 @@ class Engine(Worker):
                 guess.hit()
         except GamenightError as error:
             count_refusal(guess, error)
-            mail.append((sender, ref, wire.encode_error(error)))
+            if isinstance(error, Broken) and code not in self.tables and (id := _ending(letter)):
+                self._to_close.append((letter, id))
+            else:
+                mail.append((sender, ref, wire.encode_error(error)))
+
+    async def _close_unloadable(self, letter: Letter, id: str) -> wire.Item:
+        try:
+            async with self._store.database.writing():
+                self._keeper.close_unloadable(letter.table, id)
+        except GamenightError as error:
+            return letter.sender, letter.ref, wire.encode_error(error)
+        return letter.sender, letter.ref, wire.encode(Done())
 
     def _is_unfinished(self, code: object) -> bool:
         kept = self.tables.get(str(code))
@@ -221,7 +236,7 @@ class Engine(Worker):
 
     async def _commit(self, mail: list[wire.Item]) -> None:
         touched, self._touched = self._touched, {}
-        excuse = Unavailable("The table is moving to another engine.")
+        excuse = Unavailable(MOVING)
         has_news = any(kept.has_news for kept in touched)
         began_at = time.perf_counter()
         try:
@@ -258,3 +273,11 @@ class Engine(Worker):
         if self.tables.get(kept.live.code) is kept:
             del self.tables[kept.live.code]
         return kept.live.abandon(why)
+
+
+def _ending(letter: Letter) -> str | None:
+    """The id of the operator's order to end a table, if that is what it is."""
+    match letter.message:
+        case Order(id, End()) if letter.sender.startswith(wire.SERVICE):
+            return id
+    return None

@@ -5,13 +5,15 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 
 import msgspec
+from msgspec.structs import replace
 
 from gamenight import wire
 from gamenight.errands import Lookup
-from gamenight.errors import Broken, NotFound
-from gamenight.games import find_game
+from gamenight.errors import Broken, NotFound, Unavailable
+from gamenight.games import installed
 from gamenight.model import TableInfo
 from gamenight.wire.broker import Beat
+from gamenight.wire.commands import End
 from gamenight.wire.table import Listed
 
 from ..store import Store, StoreError
@@ -19,12 +21,13 @@ from ..store.records import Answer, Charter, Crash, Entry, Expire, Hold, Rekey, 
 from ..store.tables import AWAKE, STALE_S, JournalKey
 from .deltas import public_record
 from .live import LiveTable
-from .table import Table
+from .table import ENDED_BY_OPERATOR, Table
 
 log = logging.getLogger(__name__)
 
 MAX_LOOKUPS_AT_ONCE = 100
 NO_HEAD = -1  # matches no journal, so that the next save fails and the copy is dropped
+MOVING = "The table is moving to another engine."
 
 _WITH_TOKENS = (Sit, Rekey, Hold)
 
@@ -114,6 +117,18 @@ class Keeper:
         live.holders, live.unheld = {seat: holder for seat, holder in seats if seat}, {}
         live.record(Crash())
 
+    def close_unloadable(self, code: str, id: str) -> None:
+        """End a table without its rules. Should they come back, the journal says the same."""
+        tables = self._store.tables
+        stored = tables.load(code)
+        if stored and stored.info.status != "over":
+            at = stored.journal[-1].at if stored.journal else 0.0
+            if not tables.append(stored.key, len(stored.journal), [Entry(at, End(), None, id)]):
+                raise Unavailable(MOVING)
+            players = [replace(player, online=False) for player in stored.info.players]
+            info = replace(stored.info, status="over", players=players, result=ENDED_BY_OPERATOR)
+            tables.describe(info, None, self._wall(), stored.charter.scope)
+
     def _create(self, live: LiveTable, charter: Charter) -> JournalKey | None:
         key = self._store.tables.create(charter, self._wall())
         if key and charter.listed and not charter.scope:
@@ -165,7 +180,12 @@ class Keeper:
 
 
 def _replay(charter: Charter, journal: list[Entry]) -> Table:
-    game = find_game(charter.game)
+    game = installed().get(charter.game)
+    if game is None:
+        raise Broken(
+            f"Table {charter.code} plays {charter.game}, which the server has not loaded. "
+            "It goes on when the server is started with that game's --load FILE."
+        )
     if charter.rules_version > game.version:
         raise Broken(f"Table {charter.code} is played by newer rules than this server has.")
     try:
@@ -174,7 +194,10 @@ def _replay(charter: Charter, journal: list[Entry]) -> Table:
             table.apply(entry)
     except Exception as error:
         log.exception("table %s: it cannot be set up", charter.code)
-        raise Broken(f"The rules of {game.title} failed at table {charter.code}.") from error
+        changed = " If they have changed since it began, it needs the old ones." if journal else ""
+        raise Broken(
+            f"The rules of {game.title} failed at table {charter.code}.{changed}"
+        ) from error
     return table
 
 
@@ -216,4 +239,4 @@ def _next_charter(table: Table) -> Charter:
     # A drop-in game goes on unasked, so a request may be repeated at the next table.
     seats = table.roster.seats if table.game.drop_in else []
     done = {seat.token_hash: frozenset(seat.done) for seat in seats}
-    return msgspec.structs.replace(new, scope=old.scope, done_before=done)
+    return replace(new, scope=old.scope, done_before=done)

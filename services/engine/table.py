@@ -24,6 +24,7 @@ from .roster import PATIENCE, Roster, Seat
 from .turns import Turns
 
 MAX_DEFAULT_MOVES = 100  # for one time-out
+ENDED_BY_OPERATOR = Result([], [], "the operator ended the game", forfeit=True)
 
 
 class Table:
@@ -149,7 +150,7 @@ class Table:
             case Kick(target):
                 self._leave(self.roster.named(target), "kicked")
             case End():
-                self._end(Result([], [], "the operator ended the game", forfeit=True))
+                self._end(ENDED_BY_OPERATOR)
             case records.Rekey(target, token_hash):
                 seat = self.roster.named(target)
                 seat.token_hash, seat.hold = token_hash, ""

@@ -171,6 +171,10 @@ class Lobby(Worker):
                 game = game and find_game(game).name
                 rows = results.standings(scope, game, skip, STANDINGS_PAGE + 1)
                 return lobby.Standings(rows[:STANDINGS_PAGE], len(rows) > STANDINGS_PAGE)
+            case lobby.CheckDefaults() if sender.startswith(wire.SERVICE):
+                for game in filter(self._defaults.get, self._defaults):
+                    self._matchmaker.check_options(find_game(game), "")
+                return Done()
             case lobby.CreateClub(code, name):
                 clubs.found(self._keys, code, clean_name(name), self._wall())
                 return lobby.Club(clean_name(name))

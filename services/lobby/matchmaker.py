@@ -43,8 +43,7 @@ class Matchmaker:
         if code := self._store.tables.locate(token_hash):
             return Placed(code)
         game, name = find_game(request.game), clean_name(request.name)
-        options = self._options[game.name]
-        game.check_options(split_options(game, options)[0], self._store.shelves.of(game, scope))
+        self.check_options(game, scope)
         if game.drop_in:
             return Placed(self._gathering(game, scope, mail))
         waiter = self.queues.waiters.get(token_hash)
@@ -55,6 +54,10 @@ class Matchmaker:
             self._store.tickets.add(waiter.ticket)
         waiter.address, waiter.id = sender, request.id
         return Placed(namesake=self.queues.has_namesake(waiter))
+
+    def check_options(self, game: AnyGame, scope: str) -> None:
+        own, _ = split_options(game, self._options[game.name])
+        game.check_options(own, self._store.shelves.of(game, scope))
 
     def dequeue(self, token_hash: bytes) -> Placed:
         """If it comes too late, the answer names the table."""

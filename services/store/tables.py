@@ -43,6 +43,7 @@ class StoredTable:
     key: JournalKey
     charter: Charter
     journal: list[Entry]
+    info: TableInfo
     wake_at: float | None
     updated_at: float
     expires_at: float | None
@@ -67,17 +68,17 @@ class Tables:
 
     def load(self, code: str) -> StoredTable | None:
         rows = self._db.rows(
-            "SELECT created_at, charter, wake_at, updated_at, expires_at FROM tables"
+            "SELECT created_at, charter, info, wake_at, updated_at, expires_at FROM tables"
             " WHERE code = ?",
             code,
         )
         if not rows:
             return None
-        created_at, charter, *times = rows[0]
+        created_at, charter, info, *times = rows[0]
         key = JournalKey(created_at, code)
         entries = self._db.rows(f"SELECT entry FROM {_JOURNAL} ORDER BY seq", *key)
         journal = [_decode_entry(entry) for (entry,) in entries]
-        return StoredTable(key, _decode_charter(charter), journal, *times)
+        return StoredTable(key, _decode_charter(charter), journal, _decode_info(info), *times)
 
     def append(self, key: JournalKey, head: int, entries: list[Entry]) -> bool:
         """The fence: False, with nothing written, if the stored journal does not end at `head`."""

@@ -41,6 +41,12 @@ def test_a_port_in_use_is_named(tmp_path, server):
     assert f"Port {port} is in use" in line and "--telnet-port" in line
     ports = ["--telnet-port=0", f"--bus-port={server.bus_port}"]
     assert "--bus-port" in refusal("serve", "--data", tmp_path, *ports, GAMENIGHT_HTTP_PORT="0")
+    assert not (tmp_path / "keys.json").exists()  # which `restore` would refuse to replace
+
+
+def test_a_default_deck_must_be_there(tmp_path):
+    ports = [f"--{name}-port=0" for name in ("telnet", "http", "bus")]
+    assert "no deck 'foo'" in refusal("serve", "--data", tmp_path, *ports, "--set=deck=foo")
 
 
 @pytest.mark.parametrize(

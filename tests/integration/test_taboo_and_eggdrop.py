@@ -75,6 +75,7 @@ async def test_the_console(server):
     assert "Ann, Bob [unlisted]" in server.console("tables", code)
     assert "playing rummy" in server.console("who", "Bob")
     server.console("tabels", "Usage: tables")
+    server.console("code Nobody", "No table has a Nobody")
     token = re.search(REJOIN_CODE, server.console("code bob", "The new rejoin code"))[0]
     await bob.expect("taken over")
     await bob.ask(f"rejoin {token}", f"table {code}")

@@ -142,6 +142,11 @@ def test_each_fault_is_caught_with_few_steps_and_a_seed_that_repeats_it(kind, ga
     assert fault_of(game, seed=fault.seed, games=1).steps == fault.steps
 
 
+@pytest.mark.parametrize(("method", "answer"), [("waiting_on", 0), ("deadline", "soon")])
+def test_an_answer_of_the_wrong_type_names_its_method(method, answer):
+    assert f"what {method} returns" in str(fault_of(broken(**{method: lambda *_: answer})))
+
+
 def test_steps_that_do_not_matter_are_left_out():
     fault = fault_of(applying(first=lambda s, a, t: 1 / (a.amount - 99)))
     assert len(fault.steps) <= 3  # seat 1 has to wait for its turn

@@ -39,7 +39,7 @@ _MAX_TOLD_CARDS = 8
 
 
 class RummyText(Text[Action, View, Event]):
-    words = ("draw", "take", "play", "meld", "discard", "rummy")
+    words = ("draw", "take", "play", "meld", "lay", "discard", "rummy")
     help = (
         "draw              pick up the top card of the stock (or just d)\n"
         "take 3, take 7h   pick up the top 3 of the pile, or down to 7h (t)\n"
@@ -62,9 +62,9 @@ class RummyText(Text[Action, View, Event]):
                 return Take(_depth(word, view))
             case ["take" | "t", *_]:
                 raise InvalidMove("Type how many to take, as take 3, or the deepest, as take 7h.")
-            case ["play" | "p" | "meld"]:
+            case ["play" | "p" | "meld" | "lay"] | ["lay", "off"]:
                 raise InvalidMove(_list_plays(scene))
-            case ["play" | "p" | "meld", *words]:
+            case ["lay", "off", *words] | ["play" | "p" | "meld" | "lay", *words]:
                 return Play(*_placing(words))
             case ["discard" | "d", word]:
                 return Discard(_card(word))

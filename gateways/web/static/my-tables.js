@@ -10,9 +10,13 @@ export async function myTables() {
 }
 
 async function lookAt(seat) {
-  const update = await ask("peek", { code: seat.code }).catch((error) => {
+  let update;
+  try {
+    update = await ask("peek", { code: seat.code });
+  } catch (error) {
+    if (error.code === "internal") return []; // its game may be loaded again, so keep the seat
     if (error.code !== "not_found") throw error;
-  });
+  }
   const table = update?.table;
   if (table?.next) {
     keepSeat({ ...seat, code: table.next });

@@ -29,6 +29,7 @@ def parse(line, match=None, seat=0):
         ("take 2", Take(2)),
         ("t 7♥", Take(3)),
         ("meld 10c, Jc,qC", Play(cards("Tc Jc Qc"))),
+        ("lay off 10s", Play(cards("Ts"))),
         ("3h 4h 5h", Play(cards("3h 4h 5h"))),
         ("play 6♥\ufe0f on [2]", Play(("6h",), 1)),
         ("discard Tc", Discard("Tc")),

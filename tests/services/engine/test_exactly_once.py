@@ -3,6 +3,7 @@ from engine_bench import CODE, token
 from gamenight.services.store import StoreError
 
 from gamenight import errors
+from gamenight.games import installed
 from gamenight.games.tictactoe import TicTacToe
 from gamenight.wire import commands
 from gamenight.wire.table import Command, Create, Join, Order, Released, Watch
@@ -159,3 +160,32 @@ async def test_a_refusal_writes_nothing(bench, request_, error):
     with pytest.raises(error):
         await bench.ask(request_, sender="client/1")
     assert bench.store.tables.load(CODE) == before
+
+
+@pytest.mark.parametrize("cause", ["--load FILE", "needs the old ones"])
+async def test_a_table_waits_for_its_rules_until_the_operator_ends_it(bench, monkeypatch, cause):
+    await bench.table("tictactoe", "Ann", "Bob")
+    await bench.mark("Ann", 4)
+
+    def take_away(patch):
+        if "load" in cause:
+            patch.delitem(installed(), "tictactoe")
+        else:
+            patch.setattr(TicTacToe, "apply", lambda *_: 1 / 0)
+        return bench.restarted()
+
+    with monkeypatch.context() as patch:
+        without = take_away(patch)
+        with pytest.raises(errors.Broken, match=cause):  # with `not_found`, clients forget a seat
+            await without.join("Ann")
+        with pytest.raises(errors.Broken):
+            await without.ask(Order("end", commands.End()), sender="client/1")
+    assert (await bench.restarted().look()).table.status == "playing"
+
+    with monkeypatch.context() as patch:
+        without = take_away(patch)
+        for _ in range(2):
+            await without.ask(Order("end", commands.End()))
+        assert without.store.tables.unfinished(everything=True, limit=9) == []
+    ended = await bench.restarted().look()
+    assert [event["type"] for event in ended.events][-2:] == ["marked", "table.ended"]

@@ -80,7 +80,7 @@ export const game = {
         h(
           ".what",
           h("h1", game.title),
-          h("p.note", `${capital(game.summary)} · ${playerRange(game)}`),
+          h("p.note", [capital(game.summary), playerRange(game)].filter(Boolean).join(" · ")),
         ),
         rulesButton(game),
       ),
