@@ -5,12 +5,12 @@ from contextlib import closing
 
 import click
 
+from gamenight.beat import until_next_beat
 from gamenight.bus.address import DEFAULT_PORT, BusAddress
 from gamenight.bus.keys import public_key
 from gamenight.cli import doors, flags
 from gamenight.folder import DataFolder
 from gamenight.process import run_service
-from gamenight.wire.broker import BEAT_S
 
 from .sockets import Sockets
 
@@ -33,7 +33,7 @@ def broker(folder: DataFolder, bus_host: str, bus_port: int) -> None:
             folder.announce(address.from_here())
             click.echo(f"bus: {address.from_elsewhere().url}")
             while True:
-                await asyncio.sleep(BEAT_S)
+                await asyncio.sleep(until_next_beat())
                 sockets.beat()
 
     with folder.exclusively("broker"):

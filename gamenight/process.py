@@ -11,12 +11,12 @@ import time
 from collections.abc import Callable, Coroutine
 from typing import Any, TypeVar
 
+from .beat import until_next_beat
 from .logs import log_loop_error, start_logging
 
 T = TypeVar("T")
 
 SUPERVISED = "GAMENIGHT_SUPERVISED"  # set by `serve` for its children
-PULSE_S = 1.0
 STOP_WITHIN_S = 1.0
 YOUNG_OBJECTS = (
     50_000  # between collections. At the usual 700, they took a fifth of a gateway's time.
@@ -91,7 +91,7 @@ def _pulse(loop: asyncio.AbstractEventLoop) -> None:
     """From the work loop, so that it stops when the loop is stuck."""
     with contextlib.suppress(OSError):
         os.write(1, b".")
-    loop.call_later(PULSE_S, _pulse, loop)
+    loop.call_later(until_next_beat(), _pulse, loop)
 
 
 def _follow_parent(stop: Callable[[], None]) -> None:

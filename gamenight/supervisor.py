@@ -1,5 +1,6 @@
 """Keeps the server's processes running."""
 
+import asyncio
 import logging
 import os
 import subprocess
@@ -7,15 +8,16 @@ import sys
 import threading
 import time
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
 from . import logs
+from .beat import until_next_beat
 from .process import STOP_WITHIN_S, SUPERVISED
 
 log = logging.getLogger(__name__)
 
-CHECK_S = 0.2
-HUNG_S = 6.0
-STARTING_S = 30.0
+HUNG_BEATS = 6
+STARTING_BEATS = 30
 STEADY_S = 5.0  # a process that dies younger is restarted ever more slowly
 MAX_DELAY_S = 5.0
 
@@ -27,33 +29,40 @@ class Child:
         self.role = role
         self._command = [sys.executable, "-P", "-m", "gamenight", role, *arguments]
         self._environment = {**environment, **logs.chosen, SUPERVISED: "1"}
-        self._delay_s = self._started_at = self._patience_s = 0.0
-        self._restart_at: float | None = None
+        self._loop = asyncio.get_running_loop()
+        self._ended = asyncio.Event()
+        self._beats_left = STARTING_BEATS
         self._start()
 
-    def check(self) -> None:
-        """Silence is counted in checks, so that a machine that has slept loses no process."""
-        now = time.monotonic()
-        if self._restart_at is not None:
-            if now >= self._restart_at:
-                self._start()
-        elif (status := self.process.poll()) is not None:
+    async def keep_running(self) -> None:
+        delay_s = 0.0
+        while True:
+            started_at = time.monotonic()
+            status = await self._watch()
             log.warning("%s (pid %d) ended with status %d; restarting", self.role, self.pid, status)
             self.ask_to_stop()
-            failed_early = status > 0 and now - self._started_at < STEADY_S
-            self._delay_s = min(2 * self._delay_s + CHECK_S, MAX_DELAY_S) if failed_early else 0.0
-            self._restart_at = now + self._delay_s
-            self.check()
-        else:
-            self._patience_s -= CHECK_S
-            if self._patience_s <= 0:
-                log.warning("%s (pid %d) hangs; killing it", self.role, self.pid)
-                self.process.kill()
-                self._patience_s = HUNG_S
+            failed_early = status > 0 and time.monotonic() - started_at < STEADY_S
+            delay_s = min(2 * delay_s + 0.2, MAX_DELAY_S) if failed_early else 0.0
+            await asyncio.sleep(delay_s)
+            self._start()
 
     def ask_to_stop(self) -> None:
         assert self.process.stdin
         self.process.stdin.close()
+
+    async def _watch(self) -> int:
+        """Silence is counted in beats, so that a machine that has slept loses no process."""
+        while (status := self.process.poll()) is None:
+            self._ended.clear()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(until_next_beat()):
+                    await self._ended.wait()
+            self._beats_left -= 1
+            if self._beats_left < 0:
+                log.warning("%s (pid %d) hangs; killing it", self.role, self.pid)
+                self.process.kill()
+                self._beats_left = HUNG_BEATS
+        return status
 
     def _start(self) -> None:
         self.process = subprocess.Popen(
@@ -64,14 +73,17 @@ class Child:
             process_group=None if sys.platform == "win32" else 0,  # Ctrl-C is for us to pass on
         )
         self.pid = self.process.pid
-        self._started_at, self._restart_at, self._patience_s = time.monotonic(), None, STARTING_S
+        self._beats_left = STARTING_BEATS
         threading.Thread(target=self._feel_pulse, args=[self.process], daemon=True).start()
 
     def _feel_pulse(self, process: subprocess.Popen[bytes]) -> None:
         assert process.stdout
         with process.stdout:
             while os.read(process.stdout.fileno(), 4096):
-                self._patience_s = HUNG_S
+                self._beats_left = HUNG_BEATS
+        process.wait()
+        with suppress(RuntimeError):  # the loop has closed
+            self._loop.call_soon_threadsafe(self._ended.set)
 
 
 def stop_all(children: Sequence[Child]) -> None:

@@ -8,11 +8,12 @@ from contextlib import closing
 from typing import NamedTuple
 
 from gamenight import meters, wire
+from gamenight.beat import BEAT_S, until_next_beat
 from gamenight.bus.address import BusAddress
 from gamenight.bus.keys import Keys
 from gamenight.bus.link import Link
 from gamenight.wire.base import Error, Message
-from gamenight.wire.broker import BEAT_S, Welcome
+from gamenight.wire.broker import Welcome
 
 MAX_INBOX = 100_000
 
@@ -91,7 +92,7 @@ class Worker(ABC):
                     self.has_lost_track = False
                     await asyncio.sleep(BEAT_S)  # whatever failed may fail again
                     link.start_afresh()
-                wait_s = 0 if self.inbox else min(self.next_due() - clock(), BEAT_S)
+                wait_s = 0 if self.inbox else min(self.next_due() - clock(), until_next_beat())
                 timer = loop.call_later(max(wait_s, 0.001) if link.is_up else BEAT_S, self.wake)
                 await self._woken.wait()
                 timer.cancel()

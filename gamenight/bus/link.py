@@ -10,9 +10,10 @@ import zmq
 from msgspec.structs import replace
 
 from .. import meters, wire
+from ..beat import BEAT_S, until_next_beat
 from ..errors import GamenightError, Invalid, error_for
 from ..wire.base import Error, Message
-from ..wire.broker import BEAT_S, Bye, Hello, Welcome
+from ..wire.broker import Bye, Hello, Welcome
 from .address import BusAddress
 from .dialer import Dialer
 from .port import DONTWAIT, POLLOUT, Port, client_socket
@@ -48,7 +49,7 @@ class Link:
         socket.immediate = True  # so that sending fails, and shows it, while there is no broker
         self._port = Port(socket, self._read, self._check_connection)
         self._dialer = Dialer(self._port, address.requests, self._on_turned_away)
-        self._timer = self._loop.call_later(BEAT_S, self._beat)
+        self._timer = self._loop.call_later(until_next_beat(), self._beat)
 
     @property
     def is_up(self) -> bool:
@@ -94,7 +95,7 @@ class Link:
         self.turned_away = status
 
     def _beat(self) -> None:
-        self._timer = self._loop.call_later(BEAT_S, self._beat)
+        self._timer = self._loop.call_later(until_next_beat(), self._beat)
         self._say_hello()
 
     def _say_hello(self) -> None:

@@ -19,7 +19,7 @@ from ..games import find_game, installed, loading_variables
 from ..logs import start_logging
 from ..options import defaults_by_game
 from ..process import run
-from ..supervisor import CHECK_S, Child, stop_all
+from ..supervisor import Child, stop_all
 from ..wire.base import Done
 from ..wire.broker import GetProcesses, Processes
 from ..wire.lobby import CheckDefaults
@@ -133,10 +133,7 @@ async def _supervise(
             await bus.ask(wire.LOBBY, CheckDefaults(), Done)
             click.echo(greeting)
             with closing(Console(bus)):
-                while True:
-                    await asyncio.sleep(CHECK_S)
-                    for child in children:
-                        child.check()
+                await asyncio.gather(*(child.keep_running() for child in children))
     finally:
         stop_all(children)
 

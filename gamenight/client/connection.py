@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from .. import wire
+from ..beat import until_next_beat
 from ..bus.address import BusAddress
 from ..bus.dialer import LOCKED_OUT
 from ..bus.link import Link
@@ -15,7 +16,7 @@ from ..bus.vetting import vet_guest
 from ..door import NEEDS_PASSWORD, WRONG_PASSWORD
 from ..errors import Broken, Forbidden, TooMuch, Unavailable, error_for
 from ..wire.base import Error, Message
-from ..wire.broker import BEAT_S, Welcome
+from ..wire.broker import Welcome
 from ..wire.lobby import Placed
 from ..wire.table import Delta, Released
 
@@ -49,7 +50,7 @@ class Connection:
         # Soft state, to be told to the server again when it may have been lost.
         self.renewals: dict[Callable[[], None], None] = {}
         self._loop = asyncio.get_running_loop()
-        self._timer = self._loop.call_later(BEAT_S, self._tick)
+        self._timer = self._loop.call_later(until_next_beat(), self._tick)
 
     async def reach(self, within_s: float = CONNECT_S) -> None:
         give_up_at = time.monotonic() + within_s
@@ -118,7 +119,7 @@ class Connection:
         self.link.close()
 
     def _tick(self) -> None:
-        self._timer = self._loop.call_later(BEAT_S, self._tick)
+        self._timer = self._loop.call_later(until_next_beat(), self._tick)
         self.requests.expire(time.monotonic())
         if self.link.is_up:
             self.subscriber.repeat_quiet(time.monotonic())

@@ -4,8 +4,6 @@ from msgspec import Struct
 
 from .base import Line, Message
 
-BEAT_S = 1.0
-
 
 class Hello(Message, frozen=True):
     """Sent on connecting, and again at every beat."""
