@@ -20,6 +20,7 @@ SEATS = Rate(3000, 20)  # that are asked for at a gateway
 LOBBY_CHAT = Rate(200, 10)
 NEW_CLUBS = Rate(200, 1 / 60)
 UPLOADS = Rate(200, 1 / 60)  # a catalog has its limit, but each new club has a catalog
+REPLAYS = Rate(200, 1)  # for each page, an engine plays the game again
 MAX_CONNECTIONS_OF_ADDRESS = 2000
 MAX_CONNECTIONS = 20_000
 
@@ -97,6 +98,7 @@ class Door:
         self.seats = Meter(SEATS)
         self.clubs = Meter(NEW_CLUBS)
         self.uploads = Meter(UPLOADS)
+        self.replays = Meter(REPLAYS)
         self.chat = Meter(LOBBY_CHAT)
         self._passwords = Guesses(WRONG_PASSWORDS, "passwords", clock, limited)
         self._connections: Counter[str] = Counter()

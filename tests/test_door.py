@@ -8,6 +8,7 @@ from gamenight.errors import Forbidden, Invalid, TooMuch
 from gamenight.limits import Meter, Quota, Rate, Recent, check_nesting
 from gamenight.wire import lobby
 from gamenight.wire.base import Error
+from gamenight.wire.table import Replay
 
 
 class Clock:
@@ -143,6 +144,7 @@ def test_nesting():
         (door.LOBBY_CHAT, lambda: lobby.Chat("Ann", "hi")),
         (door.NEW_CLUBS, lambda: lobby.CreateClub(new_token(), "Club")),
         (door.UPLOADS, lambda: lobby.Upload("taboo", "deck", b"")),
+        (door.REPLAYS, Replay),
         (door.SEATS, lambda: lobby.Enqueue("id", new_token(), "Ann", "rummy")),
     ],
 )

@@ -13,7 +13,7 @@ from ..door import Door, Guest, Secrets
 from ..errors import Forbidden, NotFound, TooMuch
 from ..wire.base import Error, Message
 from ..wire.lobby import Chat, CreateClub, Dequeue, Enqueue, Locate, Placed, Upload
-from ..wire.table import Command, Create, Join
+from ..wire.table import Command, Create, Join, Replay
 
 # On whose behalf a gateway's task asks. All its guests share one connection to the bus.
 GUEST: ContextVar[Guest | None] = ContextVar("guest", default=None)
@@ -61,6 +61,8 @@ def _meter(door: Door, address: str, request: Message) -> None:
             raise TooMuch("Too many clubs have been made from your address. Try again later.")
         case Upload() if not door.uploads.take(address, door.clock()):
             raise TooMuch("Too many files have come from your address. Try again later.")
+        case Replay() if not door.replays.take(address, door.clock()):
+            raise TooMuch("Too many replays have been asked for from your address. Slow down.")
 
 
 def vet_guest(to: str, request: Message) -> Guess | None:

@@ -20,6 +20,7 @@ from .table import Table
 log = logging.getLogger(__name__)
 
 PAGE_BYTES = 2**20
+MAX_REPLAYED = 20_000  # entries; more would hold up the engine's other tables
 
 
 def replay(store: Store, code: str, after: int) -> Steps:
@@ -29,7 +30,8 @@ def replay(store: Store, code: str, after: int) -> Steps:
     if record is None:
         raise Conflict(f"No game has been finished at table {code}.")
     game = installed().get(stored.charter.game)
-    if game and game.version >= stored.charter.rules_version:
+    is_short = len(stored.journal) <= MAX_REPLAYED
+    if game and game.version >= stored.charter.rules_version and is_short:
         try:
             return _page(_by_the_rules(Table(game, stored.charter), stored, after))
         except Exception:

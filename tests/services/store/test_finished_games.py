@@ -96,9 +96,12 @@ async def test_a_replay_is_what_was_published_page_by_page(bench, monkeypatch):
     assert [(each.seq, each.events, each.view) for each in steps[1:]] == published
     assert steps[0].table and steps[-1].table.result
 
-    monkeypatch.setattr(replay, "installed", dict)
-    (last,) = (await bench.ask(Replay(len(steps) - 1))).updates
-    assert (last.seq, last.events, last.view) == published[-1]
+    for name, value in (("installed", dict), ("MAX_REPLAYED", 5)):
+        with monkeypatch.context() as patch:
+            patch.setattr(replay, name, value)
+            (last,) = (await bench.ask(Replay(len(steps) - 1))).updates
+            assert (last.seq, last.events, last.view) == published[-1]
+            assert (await bench.ask(Replay(len(steps) - 2))).updates[0].view is None
 
 
 async def test_friends_have_90_days_from_their_last_move(bench):
