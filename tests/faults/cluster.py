@@ -56,7 +56,8 @@ class Member:
             )
 
     def send(self, number):
-        assert self.process.poll() is None, f"the {self.role} died:\n{self._log.read_text()}"
+        status = self.process.poll()
+        assert status is None, f"the {self.role} died with {status}:\n{self._log.read_text()}"
         self.process.send_signal(number)
 
     async def stop(self, how=signal.SIGKILL):
