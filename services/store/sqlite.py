@@ -18,7 +18,8 @@ class Sqlite:
     def __init__(self, path: Path) -> None:
         self._path = str(path)
         try:
-            if not path.exists() and os.path.exists(f"{path}-wal"):
+            # In this order, since another process may be making both just now.
+            if os.path.exists(f"{path}-wal") and not path.exists():
                 # Starting empty would hide the loss, and other processes may have it open still.
                 raise OSError(
                     "it is missing. Put it back, restore a backup, "

@@ -310,5 +310,6 @@ async def test_a_game_goes_on_by_itself_after_a_restart(server, visit):
     finally:
         server.start()
     await expect(banner).to_be_hidden()
+    await expect(ann.page.get_by_role("button", name=re.compile(", O$"))).to_be_visible()
     await ann.page.get_by_role("button", name="empty").first.click()
     await expect(ann.page.get_by_role("button", name=re.compile(", X$"))).to_have_count(2)
