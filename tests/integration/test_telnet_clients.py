@@ -3,13 +3,12 @@ import contextlib
 import os
 import pty
 import re
-import shutil
 import subprocess
 
 import pyte
 import pytest
 import wcwidth
-from harness import GAMENIGHT, PATIENCE_S, environment
+from harness import GAMENIGHT, PATIENCE_S, environment, program
 
 IAC_WILL_TTYPE, GO_AHEAD, WILL_ECHO = b"\xff\xfb\x18", b"\xff\xf9", b"\xff\xfb\x01"
 
@@ -56,10 +55,8 @@ def window(command, **variables):
 async def test_news_is_printed_above_a_half_typed_line(server, client, tmp_path):
     if client == "play":
         command = [*GAMENIGHT, "play", "--bus", server.bus]
-    elif shutil.which("telnet") or os.environ.get("CI"):
-        command = ["telnet", "127.0.0.1", str(server.telnet_port)]
     else:
-        pytest.skip("telnet is not installed")
+        command = [program("telnet"), "127.0.0.1", str(server.telnet_port)]
     with window(command, XDG_STATE_HOME=str(tmp_path)) as zoe:
         await zoe.shows("Enter your name:$")
         zoe.type("Zoë\r")

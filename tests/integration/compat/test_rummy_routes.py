@@ -1,17 +1,15 @@
 import asyncio
 import itertools
 import json
-import os
 import re
 import shlex
-import shutil
 import signal
 import subprocess
 import uuid
 from pathlib import Path
 
 import pytest
-from harness import PATIENCE_S, Server
+from harness import PATIENCE_S, Server, program
 
 from gamenight import connect
 
@@ -382,8 +380,8 @@ async def test_it_is_an_ordinary_table_whatever_the_servers_defaults(http, tmp_p
         bob.close()
 
 
-@pytest.mark.skipif(not (shutil.which("curl") or os.environ.get("CI")), reason="needs curl")
 def test_the_manuals_example(server):
+    program("curl")
     manual = (Path(__file__).parents[3] / "docs/compatibility.md").read_text(encoding="utf-8")
     script = re.search(r"```sh\n(.*?)```", manual, re.DOTALL)[1]
     for line in script.replace("localhost:8001", server.url).splitlines():

@@ -1,6 +1,5 @@
 import asyncio
 import json
-import shutil
 import ssl
 import subprocess
 from contextlib import closing
@@ -8,7 +7,7 @@ from contextlib import closing
 import aiohttp
 import pytest
 import zmq
-from harness import Conversation, Server, gamenight
+from harness import Conversation, Server, gamenight, program
 from raw_bus import raw_socket
 from zmq.utils.monitor import recv_monitor_message
 
@@ -140,8 +139,7 @@ async def test_guessing_behind_a_proxy_locks_out_only_the_guesser(server, http):
 
 
 async def test_guessing_is_limited_on_the_bus_and_telnet_and_tls_is_served(tmp_path, http):
-    if not shutil.which("openssl"):
-        pytest.skip("openssl is not installed")
+    program("openssl")
     certificate, key = tmp_path / "cert.pem", tmp_path / "key.pem"
     make = (
         "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=t -addext subjectAltName=IP:127.0.0.1"

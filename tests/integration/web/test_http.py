@@ -1,13 +1,12 @@
 import asyncio
 import os
 import re
-import shutil
 import subprocess
 import uuid
 from pathlib import Path
 
 import pytest
-from harness import PATIENCE_S
+from harness import PATIENCE_S, program
 from web_clients import Web, chat_in, mark
 
 ANN = {"name": "Ann", "game": "tictactoe"}
@@ -20,8 +19,7 @@ async def two_seats(web):
 
 
 def test_the_walk_through_in_the_docs(server):
-    if not shutil.which("curl") and not os.environ.get("CI"):
-        pytest.skip("curl is not installed")
+    program("curl")
     manual = (Path(__file__).parents[3] / "docs/web-api.md").read_text()
     script = re.search(r"### A game with curl.*?```sh\n(.*?)```", manual, re.S)[1]
     done = subprocess.run(
