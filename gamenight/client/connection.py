@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import TypeVar
 
 from .. import wire
@@ -10,16 +11,17 @@ from ..beat import until_next_beat
 from ..bus.address import BusAddress
 from ..bus.dialer import LOCKED_OUT
 from ..bus.link import Link
-from ..bus.requests import PATIENCE_S, Requests
+from ..bus.requests import PATIENCE_S, Request, Requests
 from ..bus.subscriber import Subscriber
-from ..bus.vetting import vet_guest
+from ..bus.vetting import Guess, vet_guest
 from ..door import NEEDS_PASSWORD, WRONG_PASSWORD
-from ..errors import Broken, Forbidden, TooMuch, Unavailable, error_for
+from ..errors import Broken, Forbidden, GamenightError, TooMuch, Unavailable, error_for
 from ..wire.base import Error, Message
 from ..wire.broker import Welcome
 from ..wire.lobby import Placed
 from ..wire.table import Delta, Released
 
+T = TypeVar("T")
 Reply = TypeVar("Reply", bound=Message)
 
 CONNECT_S = 3.0
@@ -74,26 +76,28 @@ class Connection:
     async def ask(
         self, address: str, message: Message, kind: type[Reply], patience_s: float = PATIENCE_S
     ) -> Reply:
-        guess = vet_guest(address, message)
         future: asyncio.Future[Message] = self._loop.create_future()
-
-        def on_reply(reply: Message) -> None:
-            if not future.done():
-                future.set_result(reply)
-
-        request = self.requests.send(address, message, on_reply, patience_s)
+        request = self.send(address, message, partial(settle, future), patience_s)
         try:
             reply = await future
         except asyncio.CancelledError:
             self.requests.cancel(request)
             raise
-        if guess:
-            guess.settle(reply)
         if isinstance(reply, kind):
             return reply
-        if isinstance(reply, Error):
-            raise error_for(reply.code, reply.message)
-        raise Broken(f"The server answered with an unexpected {type(reply).__name__}.")
+        raise refusal(reply)
+
+    def send(
+        self,
+        address: str,
+        message: Message,
+        on_reply: Callable[[Message], None],
+        patience_s: float = PATIENCE_S,
+    ) -> Request:
+        """As `ask`, with no task."""
+        if guess := vet_guest(address, message):
+            on_reply = partial(_settle_first, guess, on_reply)
+        return self.requests.send(address, message, on_reply, patience_s)
 
     def tell(self, address: str, message: Message) -> None:
         """A request that is retried like any other, but whose answer nobody waits for."""
@@ -139,6 +143,23 @@ class Connection:
             self.listeners.get(message.id or "", _ignore)(message)
         else:
             self.on_other(message)
+
+
+def refusal(reply: Message) -> GamenightError:
+    """For a reply that is not of the kind expected."""
+    if isinstance(reply, Error):
+        return error_for(reply.code, reply.message)
+    return Broken(f"The server answered with an unexpected {type(reply).__name__}.")
+
+
+def settle(future: asyncio.Future[T], result: T) -> None:
+    if not future.done():  # else its task was cancelled
+        future.set_result(result)
+
+
+def _settle_first(guess: Guess, on_reply: Callable[[Message], None], reply: Message) -> None:
+    guess.settle(reply)
+    on_reply(reply)
 
 
 def _ignore(_: Message) -> None:

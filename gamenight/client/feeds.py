@@ -3,6 +3,7 @@
 import asyncio
 import math
 from collections.abc import AsyncIterator, Callable
+from functools import partial
 from typing import Any, Self
 
 from .. import wire
@@ -14,8 +15,10 @@ from ..wire import commands
 from ..wire.base import Done, Error, Message
 from ..wire.broker import Beat
 from ..wire.table import Command, Create, Delta, Detach, Join, Released, Watch
-from .connection import Connection
+from .connection import Connection, refusal, settle
 from .update import Update
+
+Then = Callable[[GamenightError | None], None]
 
 
 class Feed:
@@ -41,7 +44,7 @@ class Feed:
         self._guess: Guess | None = None
         self._unread: Update | None = None
         self._seen: int | None = None
-        self._waiters: list[asyncio.Future[None]] = []
+        self._waiters: list[Callable[[], None]] = []  # to call at the next update
         self._on_update: Callable[[Update], None] = self._keep_unread
         self._on_close: Callable[[GamenightError | None], None] = lambda _: None
 
@@ -174,7 +177,8 @@ class Feed:
         self.latest = Update(delta, delta.table or self.latest.table, events)
         if tell:
             self._on_update(self.latest)
-        self._wake()
+        if self._waiters:
+            self._wake()
 
     def _keep_unread(self, update: Update) -> None:
         self._unread = update._after(self._unread) if self._unread else update
@@ -192,13 +196,14 @@ class Feed:
 
     async def _until(self, condition: Callable[[], bool]) -> None:
         while not (condition() or self._is_closed):
-            self._waiters.append(asyncio.get_running_loop().create_future())
-            await self._waiters[-1]
+            woken = asyncio.get_running_loop().create_future()
+            self._waiters.append(partial(settle, woken, None))
+            await woken
 
     def _wake(self) -> None:
-        while self._waiters:
-            if not (waiter := self._waiters.pop()).done():
-                waiter.set_result(None)
+        waiters, self._waiters = self._waiters, []
+        for waiter in waiters:
+            waiter()
 
 
 class Seat(Feed):
@@ -269,10 +274,26 @@ class Seat(Feed):
         return await Seat(self._bus, table.next, join)._open()
 
     async def _do(self, command: commands.AnyCommand, id: str | None = None) -> None:
+        outcome: asyncio.Future[GamenightError | None] = asyncio.get_running_loop().create_future()
+        request = self._send(command, id, partial(settle, outcome))
+        try:
+            if error := await outcome:
+                raise error
+        finally:
+            self._bus.requests.cancel(request)
+
+    def _send(self, command: commands.AnyCommand, id: str | None, then: Then) -> Request:
+        """`then` is called on a refusal, or once the update that shows the command has come."""
         request = Command(id or new_id(), self.token, command)
-        done = await self._bus.ask(self._address, request, Done)
-        if (self._seq or 0) < done.seq:
-            await self._until(lambda: (self._seq or 0) >= done.seq)
+        return self._bus.send(self._address, request, partial(self._answered, then))
+
+    def _answered(self, then: Then, reply: Message) -> None:
+        if not isinstance(reply, Done):
+            then(refusal(reply))
+        elif (self._seq or 0) >= reply.seq or self._is_closed:
+            then(None)
+        else:
+            self._waiters.append(partial(self._answered, then, reply))
 
     def _snapshot_request(self) -> Message:
         self._own.clear()

@@ -34,8 +34,7 @@ async def command(session: Session, request: requests.Command) -> None:
         _need_name(session)
         await session.say(request.text)
         return
-    # Hashed, so that a client's key fits and cannot be the id of one of the seat's joins.
-    id = sha256(request.key.encode(errors="replace")).hexdigest()[:32] if request.key else None
+    id = bus_id(request)
     try:
         wanted = _for_engine(session, request)
     except InvalidMove as error:
@@ -48,6 +47,11 @@ async def command(session: Session, request: requests.Command) -> None:
             raise error from None
     else:
         await session.do(wanted, id)
+
+
+def bus_id(request: requests.Command) -> str | None:
+    """Hashed, so that a client's key fits and cannot be the id of one of the seat's joins."""
+    return sha256(request.key.encode(errors="replace")).hexdigest()[:32] if request.key else None
 
 
 def _for_engine(session: Session, request: requests.Command) -> commands.AnyCommand:

@@ -16,8 +16,9 @@ from gamenight.cli.doors import Network
 from gamenight.door import Door, Guest, password_bytes, source
 from gamenight.errors import Forbidden, TooMuch
 
+from .channel import BYTES_PER_MESSAGE
 from .guards import as_json, is_ours
-from .lines import BYTES_PER_MESSAGE, line_of
+from .lines import line_of
 from .replies import Error
 from .uploads import MAX_UPLOAD_BYTES
 
@@ -54,7 +55,8 @@ class Entrance:
         peer = request.remote or ""
         address = self.client_of(peer, request.headers.getall("X-Forwarded-For", ()))
         guest, is_proxied = Guest(self.door, address), self.is_proxy(peer)
-        with line_of(request).busy():
+        line = line_of(request)
+        with line.busy():
             try:
                 size = min(request.content_length or 0, MAX_UPLOAD_BYTES)
                 guest.count(1 + size / BYTES_PER_MESSAGE)
@@ -63,16 +65,12 @@ class Entrance:
                         return await self._prompt(request, address, is_proxied)
                     given = request.headers.get(HEADER) or request.query.get("password")
                     self.door.check_password(address, given)
-                if is_proxied:  # the connection is the proxy's, so the request stands for it
-                    self.door.connect(address)
+                if is_proxied:
+                    line.count_against(address)
             except (Forbidden, TooMuch) as error:
                 return _refusal(request, error)
-            try:
-                with on_behalf_of(guest):
-                    return await handler(request)
-            finally:
-                if is_proxied:
-                    self.door.disconnect(address)
+            with on_behalf_of(guest):
+                return await handler(request)
 
     def _must_ask(self, request: web.Request) -> bool:
         if self.door.password is None or request.path == "/healthz":

@@ -18,6 +18,7 @@ from gamenight.process import run_service
 from .api import HELD
 from .app import make_app
 from .entrance import Entrance
+from .frames import GOING_AWAY
 from .guards import is_worth_logging
 from .lines import Line
 from .site import Site
@@ -63,16 +64,20 @@ def web(
             backlog=1024,
             ssl=tls,
         )
-        meters.gauges["connections"] = lambda: len(http.connections)
+        meters.gauges["connections"] = lambda: len(http.connections) + len(site.channels)
         try:
             await asyncio.Future()
         finally:
             server.close()
             http.pre_shutdown()  # it reads no more
+            for channel in site.channels:
+                channel.stop_reading()
             app[HELD].end_waits()
             await connection.drain()
             # The bus goes first, so that engines do not take this for players hanging up.
             connection.close()
+            for channel in list(site.channels):
+                channel.close(GOING_AWAY, "The server is stopping.")
             await runner.cleanup()
 
     run_service("web", main)

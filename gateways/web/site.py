@@ -6,6 +6,8 @@ from aiohttp import web
 
 from gamenight.client import Client
 
+from .channel import Channel
+
 
 @dataclass(frozen=True)
 class Site:
@@ -14,6 +16,7 @@ class Site:
     public_url: str | None
     origins: frozenset[str]  # allowed besides the site's own
     secret: bytes = field(repr=False)  # the same at every gateway
+    channels: set[Channel] = field(default_factory=set)  # the open websockets
 
     def url(self, request: web.Request) -> str:
         return self.public_url or f"{request.scheme}://{request.host}"

@@ -10,9 +10,9 @@ from aiohttp import web
 from gamenight.errors import GamenightError, Invalid, Unavailable
 
 from . import replies
+from .channel import PING_S
 from .followers import Follower
 from .updates import present
-from .websocket import PING_S
 
 STUCK_S = 60.0
 

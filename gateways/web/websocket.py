@@ -1,91 +1,90 @@
 """Our websocket protocol. A connection's requests are carried out one at a time, in order."""
 
-import asyncio
 import logging
-import struct
+from functools import partial
 
 import msgspec
 from aiohttp import web
 from msgspec import UNSET
 
 from gamenight.client import Feed, Seat, Update
-from gamenight.errors import Broken, GamenightError
+from gamenight.errors import Broken, GamenightError, TooMuch
 from gamenight.game import AnyGame
 from gamenight.model import TableInfo
+from gamenight.wire.commands import Move
 
 from ..session import Session
 from . import deeds, questions, replies, requests
+from .channel import Channel
 from .guards import MAX_MESSAGE_BYTES, decode
-from .lines import messages
 from .site import SITE, Site
 from .updates import present
+from .upgrade import upgrade
 
 log = logging.getLogger(__name__)
 
-PING_S = 25.0  # proxies cut a link that is idle for 60
-MAX_UNSENT_BYTES = 2**20
-
 _REQUEST: msgspec.json.Decoder[requests.AnyRequest] = msgspec.json.Decoder(requests.AnyRequest)
 _ID = msgspec.json.Decoder(msgspec.defstruct("Id", [("id", int | str)]))
-_encode = msgspec.json.Encoder().encode
 
 
-async def serve(request: web.Request) -> web.WebSocketResponse:
-    socket = web.WebSocketResponse(
-        compress=False, autoping=False, heartbeat=PING_S, max_msg_size=MAX_MESSAGE_BYTES, timeout=2
-    )
-    await socket.prepare(request)
-    assert request.transport
+async def serve(request: web.Request) -> web.StreamResponse:
     site = request.app[SITE]
-    visitor = Visitor(site, socket, request.transport)
-    visitor.send(replies.Hello(replies.PROTOCOL, site.game, site.url(request)))
-    try:
-        # In a task of its own, which wakes without passing through aiohttp's and our middleware.
-        await asyncio.create_task(visitor.listen())
-    finally:
-        visitor.session.close()
-    return socket
+    upgrade(request, lambda: Visitor(site, site.url(request)))
 
 
-class Visitor:
-    def __init__(
-        self, site: Site, socket: web.WebSocketResponse, transport: asyncio.Transport
-    ) -> None:
+class Visitor(Channel):
+    max_message_bytes = MAX_MESSAGE_BYTES
+
+    def __init__(self, site: Site, url: str) -> None:
+        super().__init__(site.channels)
         self.session = Session(site.client, self)
-        self._socket = socket
-        self._transport = transport
         self._table: TableInfo | None = None  # as last sent
         self._in_words = False
+        self._hello = replies.Hello(replies.PROTOCOL, site.game, url)
 
-    def send(self, message: replies.Sent) -> None:
-        """Straight to the transport: aiohttp's own sending would take a task and a queue."""
-        if self._socket.closed or self._transport.is_closing():
-            return
-        if self._transport.get_write_buffer_size() > MAX_UNSENT_BYTES:
-            self._transport.abort()  # it can resume
-        else:
-            self._transport.write(text_frame(_encode(message)))
+    def greet(self) -> None:
+        self.send(self._hello)
 
-    async def listen(self) -> None:
-        async for data in messages(self._socket, lambda why: self._refuse(b"", why)):
-            try:
-                request = decode(_REQUEST, data)
-                result = await self._carry_out(request)
-            except GamenightError as error:
-                self._refuse(data, error)
-            except Exception:
-                log.exception("a request failed")
-                self._refuse(data, Broken("Something went wrong on the server."))
-            else:
-                if request.id is not None or result is not UNSET:
-                    self.send(replies.Ok(request.id, result))
-
-    def _refuse(self, data: str | bytes, error: GamenightError) -> None:
+    def hear(self, message: bytes) -> None:
         try:
-            id = decode(_ID, data).id  # type: ignore[attr-defined]
-        except GamenightError:
-            id = UNSET
-        self.send(replies.Error(error.code, str(error), id))
+            request = decode(_REQUEST, message)
+            if isinstance(request, requests.Act) and (seat := self.session.seat):
+                # Most messages are moves, and a task for each would cost more than the move.
+                move, id = Move(request.action, request.seen), deeds.bus_id(request)
+                seat._send(move, id, partial(self._moved, request))
+                self.hold()
+            else:
+                self.work_on(self._answer(request))
+        except Exception as error:
+            self._refuse(error, _id_in(message))
+
+    def refuse(self, why: TooMuch) -> None:
+        self._refuse(why, None)
+
+    def hang_up(self) -> None:
+        self.session.close()
+
+    def _moved(self, request: requests.Act, error: GamenightError | None) -> None:
+        if error:
+            self._refuse(error, request.id)
+        elif request.id is not None:
+            self.send(replies.Ok(request.id))
+        self.go_on()
+
+    async def _answer(self, request: requests.AnyRequest) -> None:
+        try:
+            result = await self._carry_out(request)
+        except Exception as error:
+            self._refuse(error, request.id)
+        else:
+            if request.id is not None or result is not UNSET:
+                self.send(replies.Ok(request.id, result))
+
+    def _refuse(self, error: Exception, id: int | str | None) -> None:
+        if not isinstance(error, GamenightError):
+            log.error("a request failed", exc_info=error)
+            error = Broken("Something went wrong on the server.")
+        self.send(replies.Error(error.code, str(error), UNSET if id is None else id))
 
     async def _carry_out(self, request: requests.AnyRequest) -> object:
         session = self.session
@@ -143,11 +142,9 @@ class Visitor:
         self.send(replies.Chat(name, text))
 
 
-def text_frame(payload: bytes) -> bytes:
-    """RFC 6455, section 5.2: final, of text, unmasked."""
-    size = len(payload)
-    if size < 126:
-        return struct.pack("!BB", 0x81, size) + payload
-    if size < 2**16:
-        return struct.pack("!BBH", 0x81, 126, size) + payload
-    return struct.pack("!BBQ", 0x81, 127, size) + payload
+def _id_in(message: bytes) -> int | str | None:
+    try:
+        id: int | str = decode(_ID, message).id  # type: ignore[attr-defined]
+    except GamenightError:
+        return None
+    return id

@@ -6,9 +6,10 @@ from aiohttp.typedefs import Handler
 from gamenight.bus.keys import Keys
 
 from ..site import SITE
-from . import tictactoe_socket
+from ..upgrade import upgrade
 from .rummy import rummy_app
 from .tictactoe import Adapter
+from .tictactoe_socket import Socket
 
 
 def mount(app: web.Application, keys: Keys, page: Handler) -> None:
@@ -18,7 +19,7 @@ def mount(app: web.Application, keys: Keys, page: Handler) -> None:
 
     async def root(request: web.Request) -> web.StreamResponse:
         if request.headers.get("Upgrade", "").lower() == "websocket":
-            return await tictactoe_socket.serve(adapter, request)
+            upgrade(request, lambda: Socket(app[SITE].channels, adapter))
         return await page(request)
 
     app.router.add_get("/", root)

@@ -1,7 +1,7 @@
 """The tic-tac-toe websocket protocol: frames become requests, and a seat's updates frames."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from dataclasses import dataclass, field
 from typing import Annotated, Any
 
@@ -122,11 +122,34 @@ class Adapter:
         self._bus = client._bus
         self._players: dict[tuple[str, str], Player] = {}  # by table code and token
 
-    async def hear(self, peer: Peer, text: str | bytes) -> None:
+    def hear(
+        self, peer: Peer, text: bytes, then: Callable[[], None]
+    ) -> Coroutine[Any, Any, None] | None:
+        """Returns the work that is left to do; or else sees to it, and calls `then`."""
         try:
-            match _read(text):
+            request = _read(text)
+            if isinstance(request, PlayMove) and (
+                player := self._players.get((request.game_id, request.player_id))
+            ):
+                self._move(player, request.index, then)
+                return None
+        except GamenightError as error:
+            peer.send({"type": "error", "message": str(error)})
+            then()
+            return None
+        return self._carry_out(peer, request)
+
+    def hang_up(self, peer: Peer) -> None:
+        for player in list(peer.players):
+            self._leave(player)
+
+    async def _carry_out(self, peer: Peer, request: object) -> None:
+        try:
+            match request:
                 case PlayMove() as move:
-                    await self._move(peer, move)
+                    answered = asyncio.Event()
+                    self._move(await self._find(peer, move), move.index, answered.set)
+                    await answered.wait()
                 case JoinGame(game_id):
                     await self._join(peer, game_id)
                 case NewGame():
@@ -137,10 +160,6 @@ class Adapter:
                     peer.send({"type": "connect"})
         except GamenightError as error:
             peer.send({"type": "error", "message": str(error)})
-
-    def hang_up(self, peer: Peer) -> None:
-        for player in list(peer.players):
-            self._leave(player)
 
     async def _create(self, peer: Peer, bot: str | None) -> None:
         _check_room(peer)
@@ -163,20 +182,17 @@ class Adapter:
             raise Conflict("Game session full!") from None
         self._seat(peer, seat, welcome=True)
 
-    async def _move(self, peer: Peer, move: PlayMove) -> None:
-        player = self._players.get((move.game_id, move.player_id)) or await self._find(peer, move)
+    def _move(self, player: Player, index: int, then: Callable[[], None]) -> None:
         vet_held(player.seat.token)
-        answered = asyncio.Event()
 
         # A callback, so that a refusal is worded by the board that the engine refused it on.
         def on_reply(reply: Message) -> None:
             if isinstance(reply, Error):
                 player.refuse(reply)
-            answered.set()
+            then()
 
-        command = Command(new_id(), player.seat.token, Move(Mark(move.index)))
+        command = Command(new_id(), player.seat.token, Move(Mark(index)))
         self._bus.requests.send(wire.TABLE + player.seat.code, command, on_reply)
-        await answered.wait()
 
     async def _find(self, peer: Peer, move: PlayMove) -> Player:
         """A seat that no connection here holds, as after a restart, goes to the one that moves."""
@@ -234,7 +250,7 @@ class Adapter:
             del self._players[key]
 
 
-def _read(text: str | bytes) -> Any:
+def _read(text: bytes) -> Any:
     try:
         return _decode(text)
     except (msgspec.DecodeError, RecursionError, UnicodeDecodeError) as error:

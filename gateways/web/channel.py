@@ -1,0 +1,183 @@
+"""An open websocket: it hands over one message at a time, and keeps the connection in bounds."""
+
+import asyncio
+import contextvars
+from abc import abstractmethod
+from collections.abc import Coroutine
+from typing import Any, ClassVar
+
+from msgspec.json import Encoder
+
+from gamenight.bus.vetting import GUEST
+from gamenight.errors import TooMuch
+
+from . import frames
+
+PING_S = 25.0  # proxies cut a link that is idle for 60
+CLOSING_S = 2.0  # for the client to read our last words
+MAX_UNSENT_BYTES = 2**20
+BYTES_PER_MESSAGE = 1024  # what is large counts as several
+PIECES_PER_MESSAGE = 16  # and so does what comes in many pieces
+
+_encode = Encoder().encode
+
+
+class Channel(asyncio.Protocol):
+    """Make it in the handler of the request that asks for it: it acts for that request's guest."""
+
+    max_message_bytes: ClassVar[int]
+    # With a lax client no pong is demanded, and what it has sent counts even if it is then cut off.
+    is_lax: ClassVar[bool] = False
+
+    def __init__(self, everyone: set["Channel"]) -> None:
+        guest = GUEST.get()
+        assert guest
+        self._guest = guest
+        self._everyone = everyone
+        self._context = contextvars.copy_context()
+        self._loop = asyncio.get_running_loop()
+        self._reader = frames.Reader(self.max_message_bytes)
+        self._unsent: list[bytes] = []
+        self._task: asyncio.Task[None] | None = None
+        self._heard_at = self._loop.time()
+        self._is_busy = self._is_reading = self._is_paused = False
+        self._is_cut = self._is_over = False
+
+    def greet(self) -> None:
+        """The connection is open."""
+
+    @abstractmethod
+    def hear(self, message: bytes) -> None:
+        """If it is not dealt with at once, call `work_on`, or `hold` and later `go_on`."""
+
+    @abstractmethod
+    def refuse(self, why: TooMuch) -> None:
+        """Say why the connection is about to be closed."""
+
+    @abstractmethod
+    def hang_up(self) -> None:
+        """Nothing more will be heard or sent."""
+
+    def send(self, message: object) -> None:
+        self._write(frames.frame(frames.TEXT, _encode(message)))
+
+    def hold(self) -> None:
+        self._is_busy = True
+
+    def go_on(self, _: object = None) -> None:
+        self._is_busy, self._task = False, None
+        if not self._is_reading and (self._reader.unread or self._is_cut):
+            self._context.run(self._read)
+
+    def work_on(self, work: Coroutine[Any, Any, None]) -> None:
+        self._is_busy, self._task = True, self._loop.create_task(work)
+        self._task.add_done_callback(self.go_on)
+
+    def close(self, code: int, reason: str) -> None:
+        """The line stays open for a moment: closing it on unread input could lose our words."""
+        if not self._is_over:
+            self._write(frames.close_frame(code, reason))
+            self._end()
+            self._flush()
+            if self._transport.can_write_eof() and not self._transport.is_closing():
+                self._transport.write_eof()
+
+    def stop_reading(self) -> None:
+        """For good, since the gateway is stopping."""
+        self._is_paused = False
+        self._transport.pause_reading()
+
+    # The protocol
+
+    def open(self, transport: asyncio.Transport, response: bytes) -> None:
+        self._transport = transport
+        self._timer = self._loop.call_later(PING_S, self._check_silence)
+        self._everyone.add(self)
+        self._write(response)
+        self.greet()
+
+    def data_received(self, data: bytes) -> None:
+        if not self._is_over:
+            self._heard_at = self._loop.time()
+            self._reader.unread += data
+            self._context.run(self._read)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._is_cut = True
+        self._everyone.discard(self)
+        if not (self.is_lax and self._is_busy):
+            self._end()
+        self._timer.cancel()
+
+    def _read(self) -> None:
+        reader, self._is_reading = self._reader, True
+        try:
+            while reader.unread and not self._is_busy and (taken := reader.take()):
+                self._handle(*taken)
+        except frames.Violation as violation:
+            self.close(violation.code, str(violation))
+        finally:
+            self._is_reading = False
+        if self._is_cut:
+            if not self._is_busy:
+                self._end()
+        elif self._is_paused != (self._is_busy and len(reader.unread) > self.max_message_bytes):
+            self._is_paused = not self._is_paused
+            (self._transport.pause_reading if self._is_paused else self._transport.resume_reading)()
+
+    def _handle(self, opcode: int, payload: bytes) -> None:
+        if opcode == frames.CLOSE:
+            self._write(frames.close_frame(frames.NORMAL, ""))
+            self._end()
+            self._flush()
+            self._transport.close()
+            return
+        try:
+            count = 1 / PIECES_PER_MESSAGE if opcode == frames.CONTINUATION else 1
+            self._guest.count(count + len(payload) / BYTES_PER_MESSAGE)
+        except TooMuch as error:
+            self.refuse(error)
+            raise frames.Violation(frames.POLICY, str(error)) from None
+        if opcode in (frames.TEXT, frames.BINARY):
+            self.hear(payload)
+        elif opcode == frames.PING:
+            self._write(frames.frame(frames.PONG, payload))
+
+    def _end(self) -> None:
+        if self._is_over:
+            return
+        self._is_over = True
+        self._reader.unread.clear()
+        if not self._is_cut:
+            self._timer.cancel()
+            self._timer = self._loop.call_later(CLOSING_S, self._transport.abort)
+        if self._task:
+            self._task.cancel()
+        self.hang_up()
+
+    def _write(self, data: bytes) -> None:
+        """All of one pass goes in one write, after the pass: system calls amid it slow it down."""
+        if not self._is_over:
+            if not self._unsent:
+                self._loop.call_soon(self._flush)
+            self._unsent.append(data)
+
+    def _flush(self) -> None:
+        data, self._unsent = b"".join(self._unsent), []
+        if not data or self._transport.is_closing():
+            return
+        if self._transport.get_write_buffer_size() > MAX_UNSENT_BYTES:
+            self._transport.abort()  # it can resume
+        else:
+            self._transport.write(data)
+
+    def _check_silence(self, was_pinged: bool = False) -> None:
+        wait_s = self._heard_at + PING_S - self._loop.time()
+        if wait_s > 0:
+            self._timer = self._loop.call_later(max(wait_s, PING_S / 100), self._check_silence)
+        elif was_pinged and not self.is_lax:
+            self._transport.abort()
+        else:
+            self._write(frames.frame(frames.PING))
+            patience_s = PING_S if self.is_lax else PING_S / 2
+            self._timer = self._loop.call_later(patience_s, self._check_silence, True)

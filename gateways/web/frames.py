@@ -1,0 +1,110 @@
+"""A server's side of websocket framing (RFC 6455, section 5), with no extensions and no I/O."""
+
+import struct
+
+CONTINUATION, TEXT, BINARY, CLOSE, PING, PONG = 0x0, 0x1, 0x2, 0x8, 0x9, 0xA
+NORMAL, GOING_AWAY, PROTOCOL_ERROR, NOT_UTF8, POLICY, TOO_BIG = 1000, 1001, 1002, 1007, 1008, 1009
+
+_FINAL = _MASKED = 0x80
+_MAX_SHORT = 125  # the longest payload that needs no extended length, and any of a control frame
+_EXTENDED = {126: 2, 127: 8}  # bytes of length that follow
+# A first byte is one of these: the reserved bits are clear, and control frames are whole.
+_STARTS = frozenset(
+    {CONTINUATION, TEXT, BINARY}
+    | {_FINAL | opcode for opcode in (CONTINUATION, TEXT, BINARY, CLOSE, PING, PONG)}
+)
+
+
+class Violation(Exception):
+    """The connection is to be closed, with this code."""
+
+    def __init__(self, code: int, reason: str) -> None:
+        super().__init__(reason)
+        self.code = code
+
+
+def frame(opcode: int, payload: bytes = b"") -> bytes:
+    size = len(payload)
+    if size <= _MAX_SHORT:
+        return struct.pack("!BB", _FINAL | opcode, size) + payload
+    if size < 2**16:
+        return struct.pack("!BBH", _FINAL | opcode, 126, size) + payload
+    return struct.pack("!BBQ", _FINAL | opcode, 127, size) + payload
+
+
+def close_frame(code: int, reason: str) -> bytes:
+    fitting = reason.encode()[: _MAX_SHORT - 2].decode(errors="ignore")
+    return frame(CLOSE, code.to_bytes(2) + fitting.encode())
+
+
+class Reader:
+    """Add what arrives to `unread`, and take frames from it when there is time for them."""
+
+    __slots__ = ("_max_bytes", "_opcode", "_so_far", "unread")
+
+    def __init__(self, max_bytes: int) -> None:
+        self.unread = bytearray()
+        self._max_bytes = max_bytes  # of a message
+        self._opcode = CONTINUATION  # of the message that is coming in pieces, if one is
+        self._so_far = bytearray()
+
+    def take(self) -> tuple[int, bytes] | None:
+        """The opcode and payload of a control frame or a whole message; None until more comes.
+
+        Each piece of a message but the last gives an empty `CONTINUATION`.
+        """
+        data = self.unread
+        if len(data) < 2:
+            return None
+        first, size, start = data[0], data[1] & ~_MASKED, 2
+        opcode = first & ~_FINAL
+        if first not in _STARTS or (opcode >= CLOSE and size > _MAX_SHORT):
+            raise Violation(PROTOCOL_ERROR, "That is not a websocket frame without extensions.")
+        if size > _MAX_SHORT:
+            start += _EXTENDED[size]
+            if len(data) < start:
+                return None
+            size = int.from_bytes(data[2:start])
+        if opcode < CLOSE and len(self._so_far) + size > self._max_bytes:
+            raise Violation(TOO_BIG, f"A message may have {self._max_bytes} bytes at most.")
+        payload_at = start + 4 if data[1] & _MASKED else start
+        end = payload_at + size
+        if len(data) < end:
+            return None
+        # As two large numbers, since Python has no faster way to XOR bytes.
+        mask = (data[start:payload_at] * (size // 4 + 1))[:size]
+        payload = (int.from_bytes(data[payload_at:end]) ^ int.from_bytes(mask)).to_bytes(size)
+        del data[:end]
+
+        if opcode < CLOSE and (self._opcode or not opcode or first < _FINAL):
+            opcode, payload = self._gather(opcode, payload, is_last=first >= _FINAL)
+        if opcode == TEXT and not payload.isascii():
+            _check_text(payload)
+        elif opcode == CLOSE:
+            _check_close(payload)
+        return opcode, payload
+
+    def _gather(self, opcode: int, piece: bytes, is_last: bool) -> tuple[int, bytes]:
+        if bool(opcode) == bool(self._opcode):
+            raise Violation(PROTOCOL_ERROR, "The pieces of a message are out of order.")
+        self._opcode = self._opcode or opcode
+        self._so_far += piece
+        if not is_last:
+            return CONTINUATION, b""
+        whole = self._opcode, bytes(self._so_far)
+        self._opcode, self._so_far = CONTINUATION, bytearray()
+        return whole
+
+
+def _check_text(payload: bytes) -> None:
+    try:
+        payload.decode()
+    except UnicodeDecodeError:
+        raise Violation(NOT_UTF8, "Text must be UTF-8.") from None
+
+
+def _check_close(payload: bytes) -> None:
+    code = int.from_bytes(payload[:2])
+    if payload and not (1000 <= code <= 1003 or 1007 <= code <= 1014 or 3000 <= code <= 4999):
+        raise Violation(PROTOCOL_ERROR, "That is not a code to close with.")
+    _check_text(payload[2:])
