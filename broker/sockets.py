@@ -1,6 +1,7 @@
 """The broker's sockets, as a thin shell around the router."""
 
 from dataclasses import replace
+from functools import lru_cache
 from socket import gethostbyname
 
 import zmq
@@ -68,8 +69,7 @@ class Sockets:
         frame = last = socket.recv(copy=False)
         while last.more:
             last = socket.recv(copy=False)
-        stamp = Stamp.read(str(frame.get("User-Id")))
-        self._router.receive(Connection(routing_id, *stamp), frame.bytes)
+        self._router.receive(_connection(routing_id, frame.get("User-Id")), frame.bytes)
 
     def _read_subscription(self) -> None:
         socket = self._events.socket
@@ -105,6 +105,11 @@ class Sockets:
                 self._events.socket.send(topic.encode(), MORE)
                 self._events.socket.send(frame, DONTWAIT)
             self._events.drain_soon()
+
+
+@lru_cache(maxsize=1024)
+def _connection(routing_id: bytes, stamp: object) -> Connection:
+    return Connection(routing_id, *Stamp.read(str(stamp)))
 
 
 def _server_socket(kind: int, address: BusAddress, keys: Keys, max_frame_bytes: int) -> Socket:

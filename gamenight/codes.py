@@ -1,5 +1,6 @@
 """Table codes, rejoin codes and request ids."""
 
+import os
 import secrets
 from hashlib import sha256
 
@@ -13,7 +14,7 @@ _SPELL = (ALPHABET * 8).encode()
 
 
 def new_id() -> str:
-    return secrets.token_hex(12)
+    return os.urandom(12).hex()
 
 
 def new_token() -> str:

@@ -5,7 +5,8 @@ import time
 from abc import ABC, abstractmethod
 from collections import deque
 from contextlib import closing
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from gamenight import meters, wire
 from gamenight.beat import BEAT_S, until_next_beat
@@ -18,7 +19,7 @@ from gamenight.wire.broker import Welcome
 MAX_INBOX = 100_000
 
 
-class Letter(NamedTuple):
+class Letter(Struct, frozen=True):
     sender: str
     ref: int
     message: Message

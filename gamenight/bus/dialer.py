@@ -33,7 +33,7 @@ class Dialer:
     def close(self) -> None:
         if self._timer:
             self._timer.cancel()
-        if not self._port.socket.closed:
+        if not self._port.is_closed:
             self._port.socket.disable_monitor()
         self._monitor.close()
 

@@ -60,13 +60,13 @@ class Link:
 
     def send_items(self, items: list[wire.Item]) -> None:
         """All that one pass of the loop sends goes in one frame."""
-        if not self._outbox:
+        if items and not self._outbox:
             self._loop.call_soon(self.flush)
         self._outbox += items
 
     def flush(self) -> None:
         items, self._outbox = self._outbox, []
-        if not items or self._port.socket.closed:
+        if not items or self._port.is_closed:
             return
         try:
             for frame in wire.frames(items):

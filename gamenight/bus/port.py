@@ -55,6 +55,7 @@ class Port:
     ) -> None:
         self.socket = socket
         self.events = 0
+        self.is_closed = False  # cheaper to read than the socket's own
         self._read = read
         self._after = after
         self._loop = asyncio.get_running_loop()
@@ -72,7 +73,7 @@ class Port:
     def drain(self) -> None:
         self._scheduled = False
         for _ in range(MESSAGES_PER_PASS):
-            if self.socket.closed:
+            if self.is_closed:
                 return
             self.events = self.socket.get(EVENTS)  # type: ignore[assignment]
             if not self.events & POLLIN:
@@ -87,6 +88,7 @@ class Port:
         self._after()
 
     def close(self, linger_ms: int = 0) -> None:
-        if not self.socket.closed:
+        if not self.is_closed:
+            self.is_closed = True
             self._loop.remove_reader(self.socket.fileno())
             self.socket.close(linger_ms)

@@ -41,6 +41,8 @@ IDLE_S = 30.0  # before an unattended table leaves memory
 PASS_S = 0.2  # of work, before a pass commits what it has
 MAX_TABLES = 50_000
 
+RESTING = "The table is resting."
+
 
 class Engine(Worker):
     def __init__(
@@ -97,7 +99,7 @@ class Engine(Worker):
     # Messages
 
     def _take(self, letter: Letter, mail: list[wire.Item]) -> None:
-        sender, ref, message, code = letter
+        sender, ref, message, code = letter.sender, letter.ref, letter.message, letter.table
         if sender == wire.BROKER:
             self._hear_broker(message)
             return
@@ -211,7 +213,7 @@ class Engine(Worker):
         for kept in list(self.tables.values()):
             soon = kept.wake_at is not None and kept.wake_at < self._wall() + 2 * POLL_S
             if not soon and kept.used_at + IDLE_S <= now and kept not in self._touched:
-                mail += self._drop(kept, NotFound("The table is resting."))
+                mail += self._drop(kept, NotFound(RESTING))
         try:
             waking = self._store.tables.waking(self._wall() + POLL_S)
         except StoreError as error:
@@ -236,26 +238,35 @@ class Engine(Worker):
 
     async def _commit(self, mail: list[wire.Item]) -> None:
         touched, self._touched = self._touched, {}
-        excuse = Unavailable(MOVING)
-        has_news = any(kept.has_news for kept in touched)
+        if not touched:
+            return
+        keeper, excuse = self._keeper, None
+        with_news = {kept for kept in touched if kept.has_news}
         began_at = time.perf_counter()
         try:
-            async with self._store.database.writing() if has_news else nullcontext():
-                saved = {kept for kept in touched if self._keeper.save(kept)}
+            async with self._store.database.writing() if with_news else nullcontext():
+                saved = {
+                    kept
+                    for kept in touched
+                    if (keeper.save(kept) if kept in with_news else keeper.is_current(kept))
+                }
         except StoreError as error:
             log.error("%s", error)
             saved, excuse = set(), error
             meters.counts["commit_failures"] += 1
-        if has_news and saved:
+        if with_news and saved:
             meters.counts["commits"] += 1
             meters.counts["commit_seconds"] += time.perf_counter() - began_at
         for kept in touched:
             if kept in saved:
                 mail += kept.live.committed()
                 logbook.note(kept.live)
-                self._schedule(kept)
+                if kept in with_news and kept.is_done_with:
+                    self._drop(kept, NotFound(RESTING))
+                else:
+                    self._schedule(kept)
             else:
-                mail += self._drop(kept, excuse)
+                mail += self._drop(kept, excuse or Unavailable(MOVING))
 
     def _schedule(self, kept: Kept) -> None:
         live = kept.live

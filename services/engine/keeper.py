@@ -52,6 +52,11 @@ class Kept:
             return True
         return self.wake_at == AWAKE and not _is_awake(live)
 
+    @property
+    def is_done_with(self) -> bool:
+        """Whether the game is over, and everyone has gone."""
+        return self.wake_at is None and self.live.table.status == "over" and not self.live.holders
+
 
 class Keeper:
     def __init__(self, store: Store, clock: Callable[[], float], wall: Callable[[], float]) -> None:
@@ -80,17 +85,17 @@ class Keeper:
                 self.close_crashed(kept)
         return kept
 
+    def is_current(self, kept: Kept) -> bool:
+        """False if another engine has written to the table."""
+        return kept.key is not None and self._store.tables.head(kept.key) == kept.head
+
     def save(self, kept: Kept) -> bool:
-        """False if another engine has written to the table. With news, it takes a transaction."""
-        live, tables = kept.live, self._store.tables
+        """In a transaction. False if another engine has written to the table."""
+        live = kept.live
         kept.key = kept.key or self._create(live, live.table.charter)
-        if kept.key is None:
+        if kept.key is None or not self._append(kept):
             return False
-        if not kept.has_news:
-            return tables.head(kept.key) == kept.head
-        if not self._append(kept):
-            return False
-        if _next_lookup(live) is not None:
+        if live.table.match.errands and _next_lookup(live):
             try:
                 self._run_lookups(live)
             except StoreError:

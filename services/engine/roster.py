@@ -55,10 +55,10 @@ class Roster:
         return self.players[seat.number].name
 
     def present(self) -> list[Seat]:
-        return [seat for seat in self.seats if not self.player(seat).left]
+        return [seat for seat in self.seats if not self.players[seat.number].left]
 
     def has(self, seat: Seat) -> bool:
-        return seat in self.seats and not self.player(seat).left
+        return seat in self.seats and not self.players[seat.number].left
 
     def anyone_left(self) -> bool:
         return bool(self.gone) or any(player.left for player in self.players)

@@ -1,7 +1,7 @@
 """The store's database: a SQLite file, or PostgreSQL."""
 
-from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ class Database:
     def __init__(self, where: Path | str, patient: bool = False) -> None:
         """A file's path, or a URL. `patient` lifts the time-outs, for work on all of the store."""
         self.rollbacks = 0  # for caches of what a transaction wrote
+        self.is_sqlite = isinstance(where, Path)
         name = where if isinstance(where, Path) else "in PostgreSQL"
         try:
             self._driver = Sqlite(where) if isinstance(where, Path) else _postgres(where, patient)
@@ -42,16 +43,9 @@ class Database:
     def change_many(self, sql: str, rows: Iterable[Sequence[object]]) -> int:
         return self._driver.change(sql, rows)
 
-    @asynccontextmanager
-    async def writing(self) -> AsyncIterator[None]:
-        """A transaction, which is on disk when the block ends."""
-        async with self._driver.turn():
-            try:
-                with self._driver.transaction():
-                    yield
-            except BaseException:
-                self.rollbacks += 1
-                raise
+    def writing(self) -> "Transaction":
+        """It is on disk when the `async with` block ends."""
+        return Transaction(self, self._driver)
 
     def serialise(self) -> None:
         """Wait for other transactions that have called this, and hold up later ones.
@@ -63,7 +57,7 @@ class Database:
     @contextmanager
     def snapshot(self) -> Iterator[None]:
         """Read the store as it is at one moment, holding up no writer."""
-        with self._driver.transaction(read_only=True):
+        with self._transaction(read_only=True):
             yield
 
     def stream(self, sql: str) -> Iterator[Any]:
@@ -72,13 +66,23 @@ class Database:
     def close(self) -> None:
         self._driver.close()
 
+    @contextmanager
+    def _transaction(self, read_only: bool = False) -> Iterator[None]:
+        self._driver.begin(read_only)
+        try:
+            yield
+            self._driver.commit()
+        except BaseException:
+            self._driver.roll_back()
+            raise
+
     def _migrate(self, name: object) -> None:
         try:
             if self.value("SELECT version FROM format") == len(MIGRATIONS):
                 return  # without waiting for any writer
         except StoreError:
             pass  # a new store; any other trouble comes up again below
-        with self._driver.transaction():
+        with self._transaction():
             self.serialise()
             self.rows("CREATE TABLE IF NOT EXISTS format (version INTEGER NOT NULL)")
             version = self.value("SELECT version FROM format") or 0
@@ -92,6 +96,34 @@ class Database:
                     self.rows(statement)
             self.rows("DELETE FROM format")
             self.change("INSERT INTO format VALUES (?)", len(MIGRATIONS))
+
+
+class Transaction:
+    """A class, since a lone move would notice the cost of generators."""
+
+    def __init__(self, database: Database, driver: Driver) -> None:
+        self._database = database
+        self._driver = driver
+
+    async def __aenter__(self) -> None:
+        await self._driver.take_turn()
+        try:
+            self._driver.begin()
+        except BaseException:
+            self._driver.end_turn()
+            raise
+
+    async def __aexit__(self, _kind: object, error: BaseException | None, _trace: object) -> None:
+        is_committed = False
+        try:
+            if error is None:
+                self._driver.commit()
+                is_committed = True
+        finally:
+            if not is_committed:
+                self._database.rollbacks += 1
+                self._driver.roll_back()
+            self._driver.end_turn()
 
 
 def _postgres(url: str, patient: bool) -> Driver:

@@ -1,7 +1,6 @@
 """What the store needs of a database system."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractAsyncContextManager, AbstractContextManager
 from typing import Any, Protocol
 
 from gamenight.errors import Unavailable
@@ -24,10 +23,17 @@ class Driver(Protocol):
     def stream(self, sql: str) -> Iterator[Any]:
         """The rows of a large answer, inside a transaction."""
 
-    def turn(self) -> AbstractAsyncContextManager[None]:
+    async def take_turn(self) -> None:
         """Wait for the right to write, without holding up the process."""
 
-    def transaction(self, read_only: bool = False) -> AbstractContextManager[None]: ...
+    def end_turn(self) -> None: ...
+
+    def begin(self, read_only: bool = False) -> None: ...
+
+    def commit(self) -> None: ...
+
+    def roll_back(self) -> None:
+        """Also after a commit that failed. It never fails itself."""
 
     def serialise(self) -> None: ...
 

@@ -3,7 +3,7 @@
 import logging
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import AbstractAsyncContextManager, contextmanager, nullcontext, suppress
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any, TypeVar
 
@@ -94,24 +94,26 @@ class Postgres:
             yield from rows
         self.rows("CLOSE streamed")
 
-    def turn(self) -> AbstractAsyncContextManager[None]:
-        return nullcontext()
+    async def take_turn(self) -> None:
+        """Writers work side by side."""
 
-    @contextmanager
-    def transaction(self, read_only: bool = False) -> Iterator[None]:
+    def end_turn(self) -> None:
+        pass
+
+    def begin(self, read_only: bool = False) -> None:
         self.rows("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY" if read_only else "BEGIN")
         self._in_transaction = True
-        try:
-            yield
-            # COMMIT reports no error when it rolls back a transaction in which a statement failed.
-            if self._run(lambda connection: connection.execute("COMMIT").statusmessage) != "COMMIT":
-                raise StoreError("a write failed")
-        except BaseException:
-            with suppress(StoreError):
-                self.rows("ROLLBACK")
-            raise
-        finally:
-            self._in_transaction = False
+
+    def commit(self) -> None:
+        # COMMIT reports no error when it rolls back a transaction in which a statement failed.
+        if self._run(lambda connection: connection.execute("COMMIT").statusmessage) != "COMMIT":
+            raise StoreError("a write failed")
+        self._in_transaction = False
+
+    def roll_back(self) -> None:
+        with suppress(StoreError):
+            self.rows("ROLLBACK")
+        self._in_transaction = False
 
     def serialise(self) -> None:
         self.rows(f"SELECT pg_advisory_xact_lock({SERIAL_LOCK})")

@@ -2,8 +2,8 @@
 
 import os
 import sqlite3
-from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
-from contextlib import asynccontextmanager, contextmanager, suppress
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -50,26 +50,23 @@ class Sqlite:
         except sqlite3.Error as error:
             raise StoreError(error) from error
 
-    @asynccontextmanager
-    async def turn(self) -> AsyncIterator[None]:
+    async def take_turn(self) -> None:
         await self._turns.take()
-        try:
-            yield
-        finally:
-            self._turns.give_back()
 
-    @contextmanager
-    def transaction(self, read_only: bool = False) -> Iterator[None]:
+    def end_turn(self) -> None:
+        self._turns.give_back()
+
+    def begin(self, read_only: bool = False) -> None:
         self.rows("BEGIN" if read_only else "BEGIN IMMEDIATE")
-        try:
-            yield
-            self.rows("COMMIT")
-        except BaseException:
-            with suppress(sqlite3.Error):
-                self._connection.rollback()
-            raise
+
+    def commit(self) -> None:
+        self.rows("COMMIT")
         if self._files() != self._opened:
             raise StoreError("its file was replaced")
+
+    def roll_back(self) -> None:
+        with suppress(sqlite3.Error):
+            self._connection.rollback()
 
     def serialise(self) -> None:
         """There is only ever one writer."""

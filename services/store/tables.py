@@ -26,9 +26,9 @@ STALE_S = 3600  # by which `updated_at` may lag behind the last entry
 _JOURNAL = "journal WHERE created_at = ? AND code = ?"
 # The first row of an append needs what comes before it, since the store may also be behind:
 # restored from a backup, or pruned.
-_APPEND = "INSERT INTO journal SELECT ?, ?, ?, ? WHERE EXISTS ({}) ON CONFLICT DO NOTHING"
-_BEGIN_JOURNAL = _APPEND.format("SELECT 1 FROM tables WHERE created_at = ? AND code = ?")
-_EXTEND_JOURNAL = _APPEND.format(f"SELECT 1 FROM {_JOURNAL} AND seq = ?")
+_INTO_JOURNAL = "INTO journal (entry, created_at, code, seq)"
+_FIRST_SEQ = "1 FROM tables WHERE created_at = ? AND code = ?"
+_NEXT_SEQ = f"seq + 1 FROM {_JOURNAL} AND seq = ?"
 
 
 class JournalKey(NamedTuple):
@@ -52,6 +52,11 @@ class StoredTable:
 class Tables:
     def __init__(self, database: Database) -> None:
         self._db = database
+        if database.is_sqlite:  # the other form would make a temporary table each time
+            append = f"INSERT OR IGNORE {_INTO_JOURNAL} VALUES (?, ?, ?, (SELECT {{}}))"
+        else:
+            append = f"INSERT {_INTO_JOURNAL} SELECT ?, ?, ?, {{}} ON CONFLICT DO NOTHING"
+        self._begin_journal, self._extend_journal = map(append.format, (_FIRST_SEQ, _NEXT_SEQ))
 
     def create(self, charter: Charter, now: float) -> JournalKey | None:
         """None if the code is taken."""
@@ -86,12 +91,11 @@ class Tables:
             # With no row to collide on, wait for any engine that is describing the table.
             found = self._db.change("UPDATE tables SET online = online WHERE code = ?", key.code)
             return bool(found) and self.head(key) == head
-        first = (*key, head + 1, encode(entries[0]), *key)
         if head:
-            is_ours = self._db.change(_EXTEND_JOURNAL, *first, head)
+            is_ours = self._db.change(self._extend_journal, encode(entries[0]), *key, *key, head)
         else:
-            is_ours = self._db.change(_BEGIN_JOURNAL, *first)
-        if is_ours and entries[1:]:
+            is_ours = self._db.change(self._begin_journal, encode(entries[0]), *key, *key)
+        if is_ours and len(entries) > 1:
             rest = [(*key, seq, encode(entry)) for seq, entry in enumerate(entries[1:], head + 2)]
             self._db.change_many("INSERT INTO journal VALUES (?, ?, ?, ?)", rest)
         return bool(is_ours)

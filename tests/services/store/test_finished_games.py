@@ -147,6 +147,7 @@ async def test_pruning_takes_old_finished_tables_and_leaves_the_standings(bench)
     await bench.mark("Ann", 2)
     assert await prune(bench.wall + 1) == 0  # Ann is still there
     await bench.drop("Ann")
+    await bench.look()
     assert await prune(bench.wall) == 0
     assert await prune(bench.wall + 1) == 1
 
