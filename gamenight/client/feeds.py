@@ -3,6 +3,7 @@
 import asyncio
 import math
 from collections.abc import AsyncIterator, Callable
+from contextlib import nullcontext
 from functools import partial
 from typing import Any, Self
 
@@ -45,8 +46,8 @@ class Feed:
         self._unread: Update | None = None
         self._seen: int | None = None
         self._waiters: list[Callable[[], None]] = []  # to call at the next update
-        self._on_update: Callable[[Update], None] = self._keep_unread
-        self._on_close: Callable[[GamenightError | None], None] = lambda _: None
+        self._on_update: Callable[[Update], None] | None = None  # else updates are kept unread
+        self._on_close: Then | None = None
 
     async def __aiter__(self) -> AsyncIterator[Update]:
         while True:
@@ -67,20 +68,16 @@ class Feed:
 
     # For gateways, which need no task for each follower
 
-    def _listen(
-        self,
-        on_update: Callable[[Update], None],
-        on_close: Callable[[GamenightError | None], None],
-    ) -> None:
+    def _listen(self, on_update: Callable[[Update], None], on_close: Then) -> None:
         self._on_update, self._on_close = on_update, on_close
         unread, self._unread = self._unread, None
         if unread:
             on_update(unread)
-        if self._is_closed:
+        if self._is_closed and self._on_close:
             self._on_close(self._error)
 
     def _mute(self) -> None:
-        self._on_update, self._on_close = self._keep_unread, lambda _: None
+        self._on_update = self._on_close = None
 
     async def _open(self) -> Self:
         try:
@@ -94,7 +91,8 @@ class Feed:
         else:
             self._sync()
         try:
-            async with asyncio.timeout(PATIENCE_S + 2):
+            # A request times out by itself, but it is made only once a subscription is live.
+            async with asyncio.timeout(PATIENCE_S + 2) if self._subscribes else nullcontext():
                 await self._until(lambda: self._is_open)
         except TimeoutError:
             self._shut(Unavailable("The server does not answer."))
@@ -160,28 +158,26 @@ class Feed:
         while not (self._syncing or self._is_closed):
             if delta := self._published.pop(self._public_seq() + 1, None):
                 self._accept(delta, delta.events)
-            elif self._drop_old_published():
+            elif self._published and self._drop_old_published():
                 self._sync()
             else:
                 return
 
     def _drop_old_published(self) -> bool:
         """Returns whether any are left."""
-        if self._published:
-            seq = self._public_seq()
-            self._published = {n: delta for n, delta in self._published.items() if n > seq}
+        seq = self._public_seq()
+        self._published = {n: delta for n, delta in self._published.items() if n > seq}
         return bool(self._published)
 
     def _accept(self, delta: Delta, events: list[Any], tell: bool = True) -> None:
         self._seq, self._is_open = delta.seq, True
-        self.latest = Update(delta, delta.table or self.latest.table, events)
-        if tell:
-            self._on_update(self.latest)
+        self.latest = update = Update(delta, delta.table or self.latest.table, events)
+        if tell and self._on_update:
+            self._on_update(update)
+        elif tell:
+            self._unread = update._after(self._unread) if self._unread else update
         if self._waiters:
             self._wake()
-
-    def _keep_unread(self, update: Update) -> None:
-        self._unread = update._after(self._unread) if self._unread else update
 
     def _shut(self, error: GamenightError | None) -> None:
         if self._is_closed:
@@ -192,7 +188,8 @@ class Feed:
         if self._syncing:
             self._bus.requests.cancel(self._syncing)
         self._wake()
-        self._on_close(error)
+        if self._on_close:
+            self._on_close(error)
 
     async def _until(self, condition: Callable[[], bool]) -> None:
         while not (condition() or self._is_closed):
@@ -331,7 +328,8 @@ class Seat(Feed):
                     return
                 events = self._published.pop(follows).events + events
             self._accept(self._own.pop(0), events)
-        self._drop_old_published()
+        if self._published:
+            self._drop_old_published()
 
     def _accept(self, delta: Delta, events: list[Any], tell: bool = True) -> None:
         if delta.table and delta.seat is not None:

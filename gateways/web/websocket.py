@@ -63,6 +63,7 @@ class Visitor(Channel):
 
     def hang_up(self) -> None:
         self.session.close()
+        del self.session  # it refers back here, so all would wait for the garbage collector
 
     def _moved(self, request: requests.Act, error: GamenightError | None) -> None:
         if error:
