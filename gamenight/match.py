@@ -49,11 +49,12 @@ class Match:
         return events + self._step(self.game.start)
 
     def act(self, seat: int, action: object) -> list[Emitted]:
-        if not self._may_move(seat):
+        if not (self.game.out_of_turn or seat in self.game.waiting_on(self.state)):
             names = [self.table.players[other].name for other in self.waiting_on()]
             whose = f": waiting for {', '.join(names)}" if names else ""
             raise IllegalMove(f"It is not your turn{whose}.")
-        return self._step(self.game.apply, seat, action)
+        self.game.apply(self.state, seat, action, self._begin_step())
+        return self._end_step()
 
     def expire(self) -> list[Emitted]:
         return self._step(self.game.expire)
@@ -71,11 +72,15 @@ class Match:
 
     def waiting_on(self) -> list[int]:
         """In a waiting room, the rules may be waiting for a seat that nobody has yet."""
-        seats = len(self.table.players)
-        return [seat for seat in self.game.waiting_on(self.state) if seat < seats]
+        seats, taken = len(self.table.players), []
+        for seat in self.game.waiting_on(self.state):
+            if seat < seats:
+                taken.append(seat)
+        return taken
 
     def moves(self, seat: int) -> Sequence[Any]:
-        return self.game.moves(self.state, seat) if self._may_move(seat) else ()
+        game, state = self.game, self.state
+        return game.moves(state, seat) if game.out_of_turn or seat in game.waiting_on(state) else ()
 
     def deadline(self) -> float | None:
         return self.game.deadline(self.state)
@@ -91,13 +96,17 @@ class Match:
         other.state, other.errands = deepcopy(self.state), dict(self.errands)
         return other
 
-    def _may_move(self, seat: int) -> bool:
-        return self.game.out_of_turn or seat in self.game.waiting_on(self.state)
-
     def _step(self, rule: Callable[..., None], *arguments: object) -> list[Emitted]:
+        rule(self.state, *arguments, self._begin_step())
+        return self._end_step()
+
+    def _begin_step(self) -> Context[Any]:
         table = self.table
         table._dice, table._events, table._errands = None, [], []
-        rule(self.state, *arguments, table)
+        return table
+
+    def _end_step(self) -> list[Emitted]:
+        table = self.table
         table._steps += 1
         for errand in table._errands:
             self.errands[self._errands_sent] = errand

@@ -84,8 +84,8 @@ def _step(match: Match, seats: Sequence[Seat]) -> list[Emitted]:
 
 def _move(match: Match, seat: Seat, moves: Sequence[Any], in_turn: bool) -> list[Emitted] | None:
     """The events of the seat's move, or None when it lets its chance go by."""
-    refusals = []
-    for _ in range(MAX_REFUSALS):
+    refusals: list[str] = []
+    while len(refusals) < MAX_REFUSALS:
         try:
             action = seat.ask(match.view(seat.number), moves)
         except InvalidMove as error:

@@ -47,7 +47,7 @@ def run(battle: Battle, numbers: range, jobs: int) -> Generator[Outcome, None, N
             busy = [worker for worker in workers if worker.games]
             if not busy:
                 return
-            wait([worker.pipe for worker in busy], POLL_S)
+            wait([worker.bell for worker in busy], POLL_S)
             for worker in busy:
                 yield from worker.collect()
     finally:
@@ -71,12 +71,15 @@ class _Worker:
             self._start()
         self._still_s, self._looked_at = 0.0, time.monotonic()
         with suppress(OSError):  # `collect` finds out why it is gone
-            self.pipe.send(numbers)
+            self._pipe.send(numbers)
 
     def collect(self) -> Iterator[Outcome]:
+        with suppress(EOFError, OSError):  # the other pipe says so too, after the last outcomes
+            while self.bell.poll():
+                self.bell.recv_bytes()
         try:
-            while self.games and self.pipe.poll():
-                message = self.pipe.recv()
+            while self.games and self._pipe.poll():
+                message = self._pipe.recv()
                 if isinstance(message, GamenightError):
                     raise message
                 self.games.popleft()
@@ -93,21 +96,24 @@ class _Worker:
         if process is None:
             return None
         if not self.games:  # it leaves by itself, which flushes any files that a strategy has open
-            self.pipe.close()
+            self._pipe.close()
             process.join(EXIT_S)
         process.kill()
         process.join()
-        self.pipe.close()
+        self._pipe.close()
+        self.bell.close()
         self._probe.close()
         return process.exitcode
 
     def _start(self) -> None:
-        self.pipe, games = _processes.Pipe()
+        self._pipe, games = _processes.Pipe()
+        self.bell, bell = _processes.Pipe(duplex=False)
         self._probe, probe = _processes.Pipe()
         self._pulse = _processes.RawValue(c_int64)
         self._last_pulse = 0
-        process = _processes.Process(target=work, args=(self._battle, games, probe, self._pulse))
-        with games, probe, _fixed_hashes():
+        arguments = (self._battle, games, bell, probe, self._pulse)
+        process = _processes.Process(target=work, args=arguments)
+        with games, bell, probe, _fixed_hashes():
             process.start()
         self._process = process
 

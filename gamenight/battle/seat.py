@@ -50,7 +50,13 @@ class Seat:
     def ask(self, view: object, moves: Sequence[Any]) -> Any:
         """The bot's action, or None. Raises `InvalidMove` for anything else."""
         view, moves = (view, [*moves]) if self._shares else self._question(_encode((view, moves)))
-        answer = self._call(self._bot.move, view, moves)
+        self._on_call(self.number)
+        try:
+            answer = self._bot.move(view, moves)
+        except BaseException as error:
+            raise self._blame(error) from None
+        finally:
+            self._on_call(None)
         if answer is None:
             return None
         try:
@@ -70,12 +76,15 @@ class Seat:
         try:
             return method(*arguments)
         except BaseException as error:  # sys.exit() too
-            report = traceback.TracebackException.from_exception(error)
-            report.stack[:] = [frame for frame in report.stack if frame.filename != __file__]
-            reason, details = f"raised {in_one_line(error)}", "".join(report.format())
-            raise Forfeited(Forfeit(self.number, "raised", reason, details)) from None
+            raise self._blame(error) from None
         finally:
             self._on_call(None)
+
+    def _blame(self, error: BaseException) -> Forfeited:
+        report = traceback.TracebackException.from_exception(error)
+        report.stack[:] = [frame for frame in report.stack if frame.filename != __file__]
+        reason, details = f"raised {in_one_line(error)}", "".join(report.format())
+        return Forfeited(Forfeit(self.number, "raised", reason, details))
 
 
 @cache

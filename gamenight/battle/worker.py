@@ -1,5 +1,6 @@
 """The process in which strategies run, so that one that hangs or crashes can be done away with."""
 
+import gc
 import os
 import signal
 import sys
@@ -25,16 +26,22 @@ def running_seat(pulse: int) -> int | None:
     return low - 1 if low else None
 
 
-def work(battle: Battle, games: Connection, probe: Connection, pulse: c_int64) -> None:
-    """Take lists of game numbers, and send an outcome for each game; or one error, and stop."""
+def work(
+    battle: Battle, games: Connection, bell: Connection, probe: Connection, pulse: c_int64
+) -> None:
+    """Take lists of game numbers, and send an outcome for each game; or one error, and stop.
+
+    Only the bell wakes the parent, at the end of a list: waking it for each game slows them all.
+    """
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears Ctrl-C, and ends its workers
     os.dup2(2, 1)  # standard output is for the report alone
     sys.stdout = sys.stderr
     threading.Thread(target=_answer_probes, args=(probe,), daemon=True).start()
-    beats = count(1)
+    gc.freeze()  # so that collections pass over all that was imported
+    beats = count(1 << _SEAT_BITS, 1 << _SEAT_BITS)
 
     def on_call(seat: int | None) -> None:
-        pulse.value = next(beats) << _SEAT_BITS | (0 if seat is None else seat + 1)
+        pulse.value = next(beats) if seat is None else next(beats) + seat + 1
 
     try:
         strategies = [load_strategy(battle.game, spec) for spec in battle.strategies]
@@ -48,6 +55,7 @@ def work(battle: Battle, games: Connection, probe: Connection, pulse: c_int64) -
                     trace = traceback.format_exc().rstrip()
                     raise Broken(f"The rules failed in game {number}.\n{trace}") from None
                 games.send(outcome)
+            bell.send_bytes(b"")
     except GamenightError as error:
         games.send(error)
         threading.Event().wait()  # to close a pipe with unread input could lose the error

@@ -34,9 +34,9 @@ class Greedy(Nop):
     def pick_up_cards(self, view: View, counts: Sequence[int]) -> int:
         for count in counts:
             hand = mask_of(view.hand + view.pile[-count:])
-            melds = triples(view.options.wrap)[BIT[view.pile[-count]]]
-            if any(meld & hand == meld and meld != hand for meld in melds):
-                return count
+            for meld in triples(view.options.wrap)[BIT[view.pile[-count]]]:
+                if meld & hand == meld and meld != hand:
+                    return count
         return 0
 
     def play_cards(self, view: View, plays: Sequence[Play]) -> Play | None:

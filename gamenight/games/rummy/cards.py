@@ -35,7 +35,8 @@ def cards_of(mask: int) -> Cards:
 
 @cache
 def _in_suit(mask: int) -> Cards:
-    return tuple(card for card, bit in BIT.items() if mask & bit)
+    top = mask.bit_length() - 1
+    return (*_in_suit(mask ^ 1 << top), DECK[top]) if mask else ()
 
 
 ACES = mask_of(card for card in DECK if card[0] == "A")

@@ -10,6 +10,7 @@ from .cards import ACES, ALL_CARDS, BIT, RANKS, SUIT_MASKS, SUITS, Card, Cards, 
 # Cards, and the index of the meld that they are laid off on: None for a new meld.
 Placing = tuple[int, int | None]
 
+_ENDS = ACES | ACES << 12  # aces and kings
 _SETS = {
     rank: [
         tuple(rank + suit for suit in suits)
@@ -48,14 +49,26 @@ def triples(wrap: bool) -> dict[int, list[int]]:
 _NEAR = {bit: reduce(or_, melds) for bit, melds in triples(True).items()}
 
 
+@cache
+def _melding(wrap: bool) -> dict[int, set[int]]:
+    """For each card, every choice from those near it that has it in a meld."""
+    found: dict[int, set[int]] = {}
+    for bit, melds in triples(wrap).items():
+        found[bit] = set(melds)
+        for other in cards_of(_NEAR[bit]):
+            found[bit] |= {choice | BIT[other] for choice in found[bit]}
+    return found
+
+
 def melds_in(cards: int, wrap: bool) -> list[Placing]:
     """Every new meld among some cards, overlapping ones too."""
     found: list[Placing] = []
     # A run has three cards in a row, or else an ace beside its king.
     if hints := cards & cards >> 1 & cards >> 2 | cards & ACES & cards >> 12:
+        linked = cards & (cards << 1 | cards >> 1 | _ENDS)  # so that there are fewer to remember
         for suit in SUIT_MASKS:
             if hints & suit:
-                found += _runs_in(cards & suit, suit, wrap)
+                found += _runs_in(linked & suit, suit, wrap)
     a, b, c, d = cards, cards >> 13, cards >> 26, cards >> 39
     thrice = (a & b & (c | d) | c & d & (a | b)) & 0x1FFF
     while thrice:
@@ -88,8 +101,10 @@ def _openings(meld: int, wrap: bool) -> tuple[list[int], int, int]:
     A lay-off is a card that fits, or that and the next beyond it: three would be a meld anyway.
     """
 
+    melds = all_melds(wrap)
+
     def fitting(cards: int) -> list[int]:
-        return [bit for bit in BIT.values() if not cards & bit and cards | bit in all_melds(wrap)]
+        return [bit for bit in BIT.values() if cards | bit in melds and not cards & bit]
 
     singles = fitting(meld)
     pairs = [near | far for near in singles for far in fitting(meld | near) if far not in singles]
@@ -100,26 +115,28 @@ def _openings(meld: int, wrap: bool) -> tuple[list[int], int, int]:
 class Layout:
     """The melds on the table. It never changes: `after` makes the next one."""
 
-    __slots__ = ("fits", "layoffs", "masks", "melds", "reach", "wrap")
+    __slots__ = ("_melding", "fits", "layoffs", "masks", "melds", "reach", "wrap")
 
     def __init__(self, masks: tuple[int, ...], wrap: bool) -> None:
         self.masks = masks
         self.wrap = wrap
-        self.melds = tuple(map(all_melds(wrap).__getitem__, masks))
+        self._melding = _melding(wrap)
+        self.melds: tuple[Cards, ...] = ()
         self.layoffs: list[Placing] = []
         self.fits = 0  # every card that is a lay-off by itself
         self.reach = 0  # every card in `layoffs`
-        for index, mask in enumerate(masks):
-            layoffs, fits, reach = _openings(mask, wrap)
-            self.layoffs += zip(layoffs, repeat(index))
-            self.fits |= fits
-            self.reach |= reach
+        if masks:
+            rest = _layout(masks[:-1], wrap)
+            layoffs, fits, reach = _openings(masks[-1], wrap)
+            self.melds = (*rest.melds, all_melds(wrap)[masks[-1]])
+            self.layoffs = [*rest.layoffs, *zip(layoffs, repeat(len(rest.masks)))]
+            self.fits, self.reach = rest.fits | fits, rest.reach | reach
 
     def after(self, cards: int, index: int | None) -> "Layout":
         masks = self.masks
         if index is None:
-            return Layout((*masks, cards), self.wrap)
-        return Layout((*masks[:index], masks[index] | cards, *masks[index + 1 :]), self.wrap)
+            return _layout((*masks, cards), self.wrap)
+        return _layout((*masks[:index], masks[index] | cards, *masks[index + 1 :]), self.wrap)
 
     def homes(self, cards: int) -> list[int]:
         """The melds that would take all of these cards, sets first."""
@@ -141,10 +158,8 @@ class Layout:
         """Whether one card of a hand can be played, with a card left over to discard."""
         if debt & self.fits:
             return hand != debt
-        if hand.bit_count() > 3:
-            for meld in triples(self.wrap)[debt]:
-                if meld & hand == meld:
-                    return True
+        if hand & _NEAR[debt] in self._melding[debt] and hand.bit_count() > 3:
+            return True
         if debt & self.reach and hand & self.fits:
             for cards, _ in self.layoffs:
                 if cards & debt and cards & hand == cards and cards != hand:
@@ -167,15 +182,18 @@ class Layout:
 
     def takes(self, hand: int, pile: Sequence[Card]) -> list[int]:
         """How many cards a hand may take from the pile."""
-        counts = []
+        counts, reach, melding = [], self.reach, self._melding
         for count, card in enumerate(reversed(pile), 1):
             bit = BIT[card]
             hand |= bit
             # Most cards fail this first test, which is much the cheaper.
-            hopeful = bit & self.reach or (hand & _NEAR[bit]).bit_count() >= 3
-            if hopeful and self.can_pay(bit, hand):
+            if (bit & reach or hand & _NEAR[bit] in melding[bit]) and self.can_pay(bit, hand):
                 counts.append(count)
         return counts
+
+
+# A play's layout is wanted to list it, to check it, to make it, and to make the next one from.
+_layout = lru_cache(maxsize=256)(Layout)
 
 
 @lru_cache(maxsize=256)

@@ -1,5 +1,8 @@
 """The moves of a turn, and calling rummy. Each checks everything before it changes anything."""
 
+from collections.abc import Callable
+from typing import Any
+
 from gamenight import IllegalMove
 
 from .cards import BIT, Cards, cards_of, count, mask_of, mask_points, spell
@@ -46,21 +49,13 @@ def make_move(state: State, seat: int, action: Action, table: Table) -> None:
             raise IllegalMove("Pick up first: draw from the stock, or take from the pile.")
         raise IllegalMove("You have already picked up: play if you like, then discard.")
 
-    match action:
-        case Draw():
-            _draw(deal, table)
-        case Discard():
-            _discard(deal, action, table)
-        case Play():
-            _play(deal, action, table)
-        case Take():
-            _take(deal, action, table)
+    _MAKE[type(action)](deal, action, table)
     deal.phase = next_phase
     if next_phase == "TURN_START":
         end_turn(state, table)
 
 
-def _draw(deal: Deal, table: Table) -> None:
+def _draw(deal: Deal, _: Draw, table: Table) -> None:
     card = deal.drawn = deal.stock.pop()
     deal.hands[deal.turn] |= BIT[card]
     deal.discarder = None
@@ -114,6 +109,14 @@ def _discard(deal: Deal, action: Discard, table: Table) -> None:
     deal.pile += (action.card,)
     deal.discarder = deal.turn if table.options.call else None
     table.emit(Discarded(deal.turn, action.card))
+
+
+_MAKE: dict[type[Action], Callable[[Deal, Any, Table], None]] = {
+    Draw: _draw,
+    Take: _take,
+    Play: _play,
+    Discard: _discard,
+}
 
 
 def _call_rummy(deal: Deal, seat: int, action: CallRummy, table: Table) -> None:

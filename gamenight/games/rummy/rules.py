@@ -106,12 +106,15 @@ class Rules(Game[Options, State, Action, View, Event]):
         layout, hand = deal.layout, deal.hands[seat]
         moves: list[Action] = []
         if seat == deal.turn and deal.phase == "TURN_START":
-            moves = [_DRAW, *map(_TAKES.__getitem__, layout.takes(hand, deal.pile))]
+            moves = [_DRAW]
+            for count in layout.takes(hand, deal.pile):
+                moves.append(_TAKES[count])
         elif seat == deal.turn:
             for cards, meld in layout.plays(hand, BIT[deal.debt] if deal.debt else 0):
                 moves.append(_placing(Play, cards, meld, layout.wrap))
             if not deal.debt:
-                moves += map(_DISCARDS.__getitem__, cards_of(hand))
+                for card in cards_of(hand):
+                    moves.append(_DISCARDS[card])
         if may_call:
             for cards, meld in layout.placings(mask_of(deal.pile)):
                 moves.append(_placing(CallRummy, cards, meld, layout.wrap))
