@@ -21,7 +21,7 @@ SEED = 1
 
 
 def battle(bench: Bench) -> Iterator[Line]:
-    games, steps = _rehearse(1.5 * bench.seconds)
+    games, steps = _rehearse(3 * bench.seconds)  # long enough to outweigh start-up's drift
 
     def ours() -> Figures:
         return {"steps_per_s": steps / (_battle_s(games) - _battle_s(1))}

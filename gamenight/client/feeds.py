@@ -73,7 +73,7 @@ class Feed:
         unread, self._unread = self._unread, None
         if unread:
             on_update(unread)
-        if self._is_closed and self._on_close:
+        if self._is_closed and self._on_close is not None:  # the update may have muted it
             self._on_close(self._error)
 
     def _mute(self) -> None:
