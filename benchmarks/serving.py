@@ -34,7 +34,8 @@ def _cpu_per_move(bench: Bench, workload: str, measure: str, target: float) -> I
 
 def lone(bench: Bench) -> Iterator[Line]:
     def trial(setup: Setup) -> Figures:
-        return bench.drive(setup, "cycle", share=0.5) | {"fsync_ms": _fsync_ms(bench.folder)}
+        figures = bench.drive(setup, "cycle", share=0.5)
+        return figures | {"fsync_ms": _fsync_ms(bench.folder, figures["p50_ms"] / 1000)}
 
     found = bench.medians({each: partial(trial, each) for each in [PEER, *bench.setups(*SETUPS)]})
     peer = found.pop(PEER)["p50_ms"]
@@ -45,11 +46,15 @@ def lone(bench: Bench) -> Iterator[Line]:
         )
 
 
-def _fsync_ms(folder: Path) -> float:
-    """The cheapest that a commit can be: one page, written over in place."""
+def _fsync_ms(folder: Path, pause_s: float) -> float:
+    """The cheapest that a commit can be: one page, written over in place.
+
+    At the pace of the moves, since a disk that is kept busy answers sooner.
+    """
     times = []
     with tempfile.TemporaryFile(dir=folder) as file:
         for _ in range(51):
+            time.sleep(pause_s)
             os.pwrite(file.fileno(), os.urandom(4096), 0)
             began_at = time.perf_counter()
             os.fdatasync(file.fileno())

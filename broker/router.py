@@ -72,7 +72,9 @@ class Router:
             return
         for address, ref, body in items:
             try:
-                if address == wire.BROKER:
+                if peer and connection.is_service and (receiver := self._by_address.get(address)):
+                    self.outbox[receiver.connection.routing_id].append((peer.address, ref, body))
+                elif address == wire.BROKER:
                     self._answer(connection, ref, wire.decode(body))
                     peer = self._peers.get(connection.routing_id)
                 elif peer:
@@ -135,6 +137,7 @@ class Router:
         return []
 
     def _forward(self, sender: Peer, address: str, ref: int, body: bytes) -> None:
+        """To a table, a topic or a role."""
         stamp = sender.address
         if address.startswith(wire.TABLE):
             stamp = f"{stamp} {address}"  # the body does not say which table it is for
@@ -154,9 +157,8 @@ class Router:
                 raise Unavailable(f"The {address} service is not running.")
             receiver = self._by_role[address][0]
         else:
-            receiver = address
-        if peer := self._by_address.get(receiver):
-            self.outbox[peer.connection.routing_id].append((stamp, ref, body))
+            return  # to a peer that has gone
+        self.outbox[self._by_address[receiver].connection.routing_id].append((stamp, ref, body))
 
     def _answer(self, connection: Connection, ref: int, message: Message) -> None:
         match message:

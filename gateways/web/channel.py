@@ -2,6 +2,7 @@
 
 import asyncio
 import contextvars
+import logging
 from abc import abstractmethod
 from collections.abc import Coroutine
 from typing import Any, ClassVar
@@ -13,7 +14,10 @@ from gamenight.errors import TooMuch
 
 from . import frames
 
+log = logging.getLogger(__name__)
+
 PING_S = 25.0  # proxies cut a link that is idle for 60
+PONG_S = 12.5
 CLOSING_S = 2.0  # for the client to read our last words
 MAX_UNSENT_BYTES = 2**20
 BYTES_PER_MESSAGE = 1024  # what is large counts as several
@@ -40,8 +44,13 @@ class Channel(asyncio.Protocol):
         self._unsent: list[bytes] = []
         self._task: asyncio.Task[None] | None = None
         self._heard_at = self._loop.time()
-        self._is_busy = self._is_reading = self._is_paused = False
-        self._is_cut = self._is_over = False
+        self._is_pinged = False  # since then
+        self._is_busy = False  # with a message, so that the next must wait
+        self._is_reading = False  # `_read` is running
+        self._is_paused = False  # the transport is, since too much is waiting
+        self._is_deaf = False  # nothing more is taken in
+        self._is_over = False  # nor dealt with, nor sent
+        self._is_cut = False  # the connection is gone
 
     def greet(self) -> None:
         """The connection is open."""
@@ -83,9 +92,8 @@ class Channel(asyncio.Protocol):
                 self._transport.write_eof()
 
     def stop_reading(self) -> None:
-        """For good, since the gateway is stopping."""
-        self._is_paused = False
-        self._transport.pause_reading()
+        """What has come is still dealt with."""
+        self._is_deaf = True
 
     # The protocol
 
@@ -97,8 +105,8 @@ class Channel(asyncio.Protocol):
         self.greet()
 
     def data_received(self, data: bytes) -> None:
-        if not self._is_over:
-            self._heard_at = self._loop.time()
+        if not self._is_deaf:
+            self._heard_at, self._is_pinged = self._loop.time(), False
             self._reader.unread += data
             self._context.run(self._read)
 
@@ -116,8 +124,10 @@ class Channel(asyncio.Protocol):
                 self._handle(*taken)
         except frames.Violation as violation:
             self.close(violation.code, str(violation))
-        finally:
-            self._is_reading = False
+        except Exception:  # the caller may be reading the bus, for everyone
+            log.exception("a websocket failed")
+            self.close(frames.OUR_FAULT, "Something went wrong on the server.")
+        self._is_reading = False
         if self._is_cut:
             if not self._is_busy:
                 self._end()
@@ -146,7 +156,7 @@ class Channel(asyncio.Protocol):
     def _end(self) -> None:
         if self._is_over:
             return
-        self._is_over = True
+        self._is_over = self._is_deaf = True
         self._reader.unread.clear()
         if not self._is_cut:
             self._timer.cancel()
@@ -171,13 +181,12 @@ class Channel(asyncio.Protocol):
         else:
             self._transport.write(data)
 
-    def _check_silence(self, was_pinged: bool = False) -> None:
+    def _check_silence(self) -> None:
         wait_s = self._heard_at + PING_S - self._loop.time()
-        if wait_s > 0:
-            self._timer = self._loop.call_later(max(wait_s, PING_S / 100), self._check_silence)
-        elif was_pinged and not self.is_lax:
+        if wait_s <= 0 and self._is_pinged and not self.is_lax:
             self._transport.abort()
-        else:
+            return
+        if wait_s <= 0:
             self._write(frames.frame(frames.PING))
-            patience_s = PING_S if self.is_lax else PING_S / 2
-            self._timer = self._loop.call_later(patience_s, self._check_silence, True)
+            self._is_pinged, wait_s = True, PING_S if self.is_lax else PONG_S
+        self._timer = self._loop.call_later(wait_s + 0.01, self._check_silence)

@@ -35,8 +35,8 @@ def upgrade(request: web.Request, make_channel: Callable[[], Channel]) -> NoRetu
 
 def _key(request: web.Request) -> str:
     headers = request.headers
-    is_upgrade = "upgrade" in ",".join(headers.getall("Connection", ())).lower()
-    if not is_upgrade or headers.get("Upgrade", "").strip().lower() != "websocket":
+    wishes = ",".join(headers.getall("Connection", ())).lower().replace(",", " ").split()
+    if "upgrade" not in wishes or headers.get("Upgrade", "").strip().lower() != "websocket":
         raise web.HTTPBadRequest(text="This takes a websocket: ask for an upgrade to one.")
     if headers.get("Sec-WebSocket-Version") not in _VERSIONS:
         raise web.HTTPBadRequest(text="Sec-WebSocket-Version must be 13.")

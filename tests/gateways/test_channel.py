@@ -1,0 +1,259 @@
+"""A websocket's life, over loopback, with a channel that echoes and limits made small."""
+
+import asyncio
+from contextlib import suppress
+
+import aiohttp
+import pytest
+from aiohttp import web
+from gamenight.gateways.web import channel, frames
+from gamenight.gateways.web.entrance import Entrance
+from gamenight.gateways.web.lines import Line
+from gamenight.gateways.web.upgrade import upgrade
+from harness import PATIENCE_S
+from websockets.frames import Close, Frame, Opcode
+from websockets.protocol import CLIENT, Protocol
+
+from gamenight import door
+from gamenight.limits import Rate
+
+# The example in RFC 6455, section 1.3.
+KEY, PROOF = "dGhlIHNhbXBsZSBub25jZQ==", b"s3pPLMBiTxaQ9kYGzzhZRbK+xOo="
+HEADERS = {
+    "Host": "here",
+    "Connection": "keep-alive, Upgrade",
+    "Upgrade": "WebSocket",
+    "Sec-WebSocket-Version": "13",
+    "Sec-WebSocket-Key": KEY,
+}
+
+
+def sent(text, opcode=Opcode.TEXT, fin=True):
+    return Frame(opcode, text.encode(), fin).serialize(mask=True)
+
+
+async def until(condition):
+    async with asyncio.timeout(PATIENCE_S):
+        while not condition():
+            await asyncio.sleep(0.005)
+
+
+class Echo(channel.Channel):
+    max_message_bytes = 1000
+
+    def __init__(self, server):
+        super().__init__(server.channels)
+        self.server = server
+
+    def hear(self, message):
+        self.server.heard.append(message)
+        if message == b"slow":
+            self.work_on(self.server.may_go_on.wait())
+        self.send(message.decode() * (1000 if message.startswith(b"loud") else 1))
+
+    def refuse(self, why):
+        self.send(str(why))
+
+    def hang_up(self):
+        self.server.hang_ups += 1
+
+
+class Client:
+    def __init__(self, reader, writer):
+        self.reader, self.writer = reader, writer
+        self._protocol, self._frames = Protocol(CLIENT), []
+
+    async def next(self):
+        """None at the end."""
+        async with asyncio.timeout(PATIENCE_S):
+            while not self._frames:
+                data = b""
+                with suppress(ConnectionError):
+                    data = await self.reader.read(2**16)
+                if not data:
+                    return None
+                self._protocol.receive_data(data)
+                self._frames += self._protocol.events_received()
+        return self._frames.pop(0)
+
+
+class Server:
+    def __init__(self):
+        self.channels, self.heard, self.hang_ups, self.clients = set(), [], 0, []
+        self.may_go_on = asyncio.Event()
+        self.entrance = Entrance(door.Door(), [], b"secret")
+
+    async def handle(self, request):
+        upgrade(request, lambda: Echo(self))
+
+    async def dial(self, behind=b"", **changed):
+        client = Client(*await asyncio.open_connection(*self.address))
+        self.clients.append(client)
+        lines = [f"{name}: {value}\r\n" for name, value in (HEADERS | changed).items()]
+        client.writer.write(f"GET / HTTP/1.1\r\n{''.join(lines)}\r\n".encode() + behind)
+        client.response = await client.reader.readuntil(b"\r\n\r\n")
+        return client
+
+
+@pytest.fixture
+async def server(monkeypatch):
+    monkeypatch.setattr(door, "MESSAGES", Rate(200, 0.001))
+    server = Server()
+    app = web.Application(middlewares=[server.entrance.middleware])
+    app.router.add_get("/", server.handle)
+    runner = web.AppRunner(app, handler_cancellation=True)
+    await runner.setup()
+    server.http = runner.server
+    listener = await asyncio.get_running_loop().create_server(
+        lambda: Line(server.http(), server.entrance.door, server.entrance.is_proxy), "127.0.0.1", 0
+    )
+    server.address = listener.sockets[0].getsockname()
+    yield server
+    for client in server.clients:
+        client.writer.transport.abort()
+    listener.close()
+    await until(lambda: not server.channels and not server.entrance.door._connections)
+    await runner.cleanup()
+
+
+async def test_the_handshake_leaves_aiohttp_nothing_and_loses_nothing_sent_behind_it(server):
+    client = await server.dial(behind=sent("early"))
+    assert client.response.startswith(b"HTTP/1.1 101 ") and PROOF in client.response
+    assert (await client.next()).data == b'"early"'
+    assert len(server.channels) == 1 and not server.http.connections
+
+
+async def test_a_connection_that_has_served_http_can_become_a_websocket(server):
+    async with aiohttp.ClientSession("http://{}:{}".format(*server.address)) as http:
+        async with http.get("/") as refusal:
+            assert refusal.status == 400 and "takes a websocket" in await refusal.text()
+        async with http.ws_connect("/") as socket:
+            await socket.send_str("hello")
+            assert await socket.receive_json() == "hello"
+            assert server.entrance.door._total == 1
+
+
+@pytest.mark.parametrize(
+    "changed",
+    [
+        {"Sec-WebSocket-Key": "c2hvcnQ="},
+        {"Sec-WebSocket-Key": "é"},
+        {"Sec-WebSocket-Key": KEY + "é"},
+        {"Sec-WebSocket-Version": "12"},
+        {"Connection": "close"},
+        {"Connection": "upgraded"},
+    ],
+    ids=str,
+)
+async def test_a_wrong_handshake_is_refused(server, changed):
+    assert (await server.dial(**changed)).response.startswith(b"HTTP/1.1 400 ")
+    assert not server.channels
+
+
+async def test_a_proxied_websocket_counts_against_its_client_until_it_closes(server, monkeypatch):
+    monkeypatch.setattr(door, "MAX_CONNECTIONS_OF_ADDRESS", 1)
+    monkeypatch.setattr(server.entrance, "is_proxy", lambda host: host == "127.0.0.1")
+    ann, bob = {"X-Forwarded-For": "192.0.2.1"}, {"X-Forwarded-For": "192.0.2.2"}
+    first = await server.dial(**ann)
+    assert b" 429 " in (await server.dial(**ann)).response
+    assert b" 101 " in (await server.dial(**bob)).response
+    first.writer.close()
+    await until(lambda: server.hang_ups)
+    assert b" 101 " in (await server.dial(**ann)).response
+
+
+async def test_messages_wait_their_turn_and_so_does_the_close(server):
+    client = await server.dial()
+    client.writer.write(sent("slow") + sent("next") + sent("?", Opcode.PING))
+    client.writer.write(sent("", Opcode.CLOSE) + sent("too late"))
+    assert (await client.next()).data == b'"slow"'
+    assert server.heard == [b"slow"]
+    server.may_go_on.set()
+    assert (await client.next()).data == b'"next"'
+    assert await client.next() == Frame(Opcode.PONG, b"?")
+    assert Close.parse((await client.next()).data).code == 1000
+    assert await client.next() is None
+    assert (server.heard, server.hang_ups) == ([b"slow", b"next"], 1)
+
+
+async def test_what_waits_its_turn_is_bounded_and_none_of_it_is_lost(server):
+    client = await server.dial()
+    client.writer.write(sent("slow") + sent("x" * 900) * 50)
+    (echo,) = server.channels
+    await until(lambda: not echo._transport.is_reading())
+    server.may_go_on.set()
+    client.writer.write(sent("last"))
+    await until(lambda: len(server.heard) == 52)
+
+
+@pytest.mark.parametrize(("is_lax", "heard"), [(False, [b"slow"]), (True, [b"slow", b"next"])])
+async def test_a_cut_drops_what_waits_unless_the_client_is_lax(server, monkeypatch, is_lax, heard):
+    monkeypatch.setattr(Echo, "is_lax", is_lax)
+    client = await server.dial(behind=sent("slow") + sent("next") + sent("half")[:4])
+    await client.next()
+    client.writer.close()
+    await until(lambda: not server.channels)
+    assert server.hang_ups == (not is_lax)
+    server.may_go_on.set()
+    await until(lambda: server.hang_ups == 1)
+    assert server.heard == heard
+
+
+@pytest.mark.parametrize(
+    ("data", "code"),
+    [
+        (sent("x" * 1001) + bytes(2**20), frames.TOO_BIG),
+        (sent("", Opcode.PONG) * 201, frames.POLICY),
+        (sent("", fin=False) + sent("", Opcode.CONT, fin=False) * 3300, frames.POLICY),
+    ],
+    ids=["size", "pongs", "pieces"],
+)
+async def test_too_much_is_told_why_and_then_cut_off(server, monkeypatch, data, code):
+    monkeypatch.setattr(channel, "CLOSING_S", 0.5)
+    client = await server.dial()
+    client.writer.write(data)
+    while (frame := await client.next()).opcode is not Opcode.CLOSE:
+        assert b"Slow down" in frame.data
+    assert Close.parse(frame.data).code == code
+    await until(lambda: not server.channels)
+    assert (server.heard, server.hang_ups) == ([], 1)
+
+
+async def test_a_fault_of_ours_closes_that_connection(server, monkeypatch):
+    monkeypatch.setattr(Echo, "hear", lambda *_: 1 / 0)
+    client = await server.dial(behind=sent("hello"))
+    assert Close.parse((await client.next()).data).code == frames.OUR_FAULT
+    assert server.hang_ups == 1
+
+
+async def test_a_client_that_does_not_read_is_cut_off(server, monkeypatch):
+    monkeypatch.setattr(channel, "MAX_UNSENT_BYTES", 1000)
+    client = await server.dial()
+    client.writer.transport.pause_reading()
+    for count in range(1, 100):
+        client.writer.write(sent("loud" * 200))
+        await until(lambda count=count: len(server.heard) == count or server.hang_ups)
+        if server.hang_ups:
+            break
+    assert server.hang_ups == 1
+
+
+@pytest.mark.parametrize("is_lax", [False, True])
+async def test_silence_is_pinged_and_takes_a_pong_unless_lax(server, monkeypatch, is_lax):
+    monkeypatch.setattr(Echo, "is_lax", is_lax)
+    client = await server.dial()
+    (echo,) = server.channels
+
+    def pass_time(seconds):
+        echo._heard_at -= seconds
+        echo._timer.cancel()
+        echo._check_silence()
+
+    pass_time(channel.PING_S + 1)
+    assert (await client.next()).opcode is Opcode.PING
+    client.writer.write(sent("", Opcode.PONG) + sent("here"))
+    assert (await client.next()).data == b'"here"'
+    pass_time(channel.PING_S + 1)
+    assert (await client.next()).opcode is Opcode.PING
+    pass_time(channel.PONG_S)
+    assert await client.next() == (Frame(Opcode.PING, b"") if is_lax else None)
