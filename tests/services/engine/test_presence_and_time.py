@@ -38,6 +38,19 @@ async def test_a_dropped_player_forfeits_after_the_grace_unless_they_return(benc
     assert (await result(bench)).winners == [0]
 
 
+async def test_a_finished_table_leaves_memory_with_its_last_player_and_can_be_returned_to(bench):
+    await bench.table("tictactoe", "Ann", "Bob")
+    for turn, cell in enumerate([0, 3, 1, 4, 2]):
+        done = await bench.mark(["Ann", "Bob"][turn % 2], cell, id=f"move {turn}")
+    await bench.drop("Ann")
+    assert bench.engine.tables
+    await bench.drop("Bob")
+    assert bench.engine.tables == {}
+    assert await bench.mark("Ann", 2, id="move 4") == done
+    assert (await bench.join("Ann", hold="again")).table.result.winners == [0]
+    assert [row.played for row in bench.store.results.standings("", "", 0, 9)] == [1, 1]
+
+
 async def test_a_table_that_everyone_dropped_from_rests_outside_memory(bench):
     await bench.table("tictactoe", "Ann", "Bob")
     bench.hear(Gone(GATEWAY))
