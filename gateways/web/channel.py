@@ -4,7 +4,7 @@ import asyncio
 import contextvars
 import logging
 from abc import abstractmethod
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from typing import Any, ClassVar
 
 from msgspec.json import Encoder
@@ -30,8 +30,8 @@ class Channel(asyncio.Protocol):
     """Make it in the handler of the request that asks for it: it acts for that request's guest."""
 
     max_message_bytes: ClassVar[int]
-    # With a lax client no pong is demanded, and what it has sent counts even if it is then cut off.
-    is_lax: ClassVar[bool] = False
+    takes_pong: ClassVar[bool] = True
+    parting_s: ClassVar[float] = 0.1  # to deal with what a client had sent when it went
 
     def __init__(self, everyone: set["Channel"]) -> None:
         guest = GUEST.get()
@@ -46,11 +46,10 @@ class Channel(asyncio.Protocol):
         self._heard_at = self._loop.time()
         self._is_pinged = False  # since then
         self._is_busy = False  # with a message, so that the next must wait
-        self._is_reading = False  # `_read` is running
         self._is_paused = False  # the transport is, since too much is waiting
         self._is_deaf = False  # nothing more is taken in
         self._is_over = False  # nor dealt with, nor sent
-        self._is_cut = False  # the connection is gone
+        self._has_gone = False  # the client has ended its side, or the line is cut
 
     def greet(self) -> None:
         """The connection is open."""
@@ -75,21 +74,17 @@ class Channel(asyncio.Protocol):
 
     def go_on(self, _: object = None) -> None:
         self._is_busy, self._task = False, None
-        if not self._is_reading and (self._reader.unread or self._is_cut):
-            self._context.run(self._read)
+        if self._reader.unread or self._has_gone:
+            # Not at once: the rest of the bus's frame may bear on the next message.
+            self._loop.call_soon(self._read, context=self._context)
 
     def work_on(self, work: Coroutine[Any, Any, None]) -> None:
         self._is_busy, self._task = True, self._loop.create_task(work)
         self._task.add_done_callback(self.go_on)
 
     def close(self, code: int, reason: str) -> None:
-        """The line stays open for a moment: closing it on unread input could lose our words."""
-        if not self._is_over:
-            self._write(frames.close_frame(code, reason))
-            self._end()
-            self._flush()
-            if self._transport.can_write_eof() and not self._transport.is_closing():
-                self._transport.write_eof()
+        self._write(frames.close_frame(code, reason))
+        self._end(lingers=not self._has_gone)
 
     def stop_reading(self) -> None:
         """What has come is still dealt with."""
@@ -110,37 +105,41 @@ class Channel(asyncio.Protocol):
             self._reader.unread += data
             self._context.run(self._read)
 
+    def eof_received(self) -> bool:
+        """Returns whether the line is to stay open for answers, as it can without TLS."""
+        self._see_off()
+        return not self._is_over and self._transport.can_write_eof()
+
     def connection_lost(self, exc: Exception | None) -> None:
-        self._is_cut = True
         self._everyone.discard(self)
-        if not (self.is_lax and self._is_busy):
-            self._end()
-        self._timer.cancel()
+        self._see_off()
+        if self._is_over:
+            self._timer.cancel()
 
     def _read(self) -> None:
-        reader, self._is_reading = self._reader, True
+        reader = self._reader
         try:
             while reader.unread and not self._is_busy and (taken := reader.take()):
                 self._handle(*taken)
         except frames.Violation as violation:
             self.close(violation.code, str(violation))
-        except Exception:  # the caller may be reading the bus, for everyone
+        except Exception:
             log.exception("a websocket failed")
             self.close(frames.OUR_FAULT, "Something went wrong on the server.")
-        self._is_reading = False
-        if self._is_cut:
+        if self._has_gone:
             if not self._is_busy:
                 self._end()
-        elif self._is_paused != (self._is_busy and len(reader.unread) > self.max_message_bytes):
-            self._is_paused = not self._is_paused
-            (self._transport.pause_reading if self._is_paused else self._transport.resume_reading)()
+        elif self._is_busy and len(reader.unread) > self.max_message_bytes:
+            self._is_paused = True
+            self._transport.pause_reading()
+        elif self._is_paused and not self._transport.is_closing():
+            self._is_paused = False
+            self._transport.resume_reading()
 
     def _handle(self, opcode: int, payload: bytes) -> None:
         if opcode == frames.CLOSE:
             self._write(frames.close_frame(frames.NORMAL, ""))
             self._end()
-            self._flush()
-            self._transport.close()
             return
         try:
             count = 1 / PIECES_PER_MESSAGE if opcode == frames.CONTINUATION else 1
@@ -153,17 +152,33 @@ class Channel(asyncio.Protocol):
         elif opcode == frames.PING:
             self._write(frames.frame(frames.PONG, payload))
 
-    def _end(self) -> None:
+    def _see_off(self) -> None:
+        if not (self._has_gone or self._is_over):
+            self._has_gone = True
+            self._set_timer(self.parting_s, self._end)
+            self._context.run(self._read)
+
+    def _end(self, lingers: bool = False) -> None:
+        """To linger is to let the client close: if we did, unread input could lose our words."""
         if self._is_over:
             return
         self._is_over = self._is_deaf = True
         self._reader.unread.clear()
-        if not self._is_cut:
-            self._timer.cancel()
-            self._timer = self._loop.call_later(CLOSING_S, self._transport.abort)
+        self._flush()
+        self._timer.cancel()
+        if not self._transport.is_closing():
+            self._set_timer(CLOSING_S, self._transport.abort)
+            if lingers and self._transport.can_write_eof():
+                self._transport.write_eof()
+            else:
+                self._transport.close()
         if self._task:
             self._task.cancel()
         self.hang_up()
+
+    def _set_timer(self, seconds: float, then: Callable[[], None]) -> None:
+        self._timer.cancel()
+        self._timer = self._loop.call_later(seconds, then)
 
     def _write(self, data: bytes) -> None:
         """All of one pass goes in one write, after the pass: system calls amid it slow it down."""
@@ -183,10 +198,10 @@ class Channel(asyncio.Protocol):
 
     def _check_silence(self) -> None:
         wait_s = self._heard_at + PING_S - self._loop.time()
-        if wait_s <= 0 and self._is_pinged and not self.is_lax:
+        if wait_s <= 0 and self._is_pinged and self.takes_pong:
             self._transport.abort()
             return
         if wait_s <= 0:
             self._write(frames.frame(frames.PING))
-            self._is_pinged, wait_s = True, PING_S if self.is_lax else PONG_S
-        self._timer = self._loop.call_later(wait_s + 0.01, self._check_silence)
+            self._is_pinged, wait_s = True, PONG_S if self.takes_pong else PING_S
+        self._set_timer(wait_s + 0.01, self._check_silence)

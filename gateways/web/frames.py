@@ -3,8 +3,8 @@
 import struct
 
 CONTINUATION, TEXT, BINARY, CLOSE, PING, PONG = 0x0, 0x1, 0x2, 0x8, 0x9, 0xA
-NORMAL, GOING_AWAY, PROTOCOL_ERROR = 1000, 1001, 1002
-NOT_UTF8, POLICY, TOO_BIG, OUR_FAULT = 1007, 1008, 1009, 1011
+NORMAL, PROTOCOL_ERROR, NOT_UTF8, POLICY = 1000, 1002, 1007, 1008
+TOO_BIG, OUR_FAULT, RESTART = 1009, 1011, 1012
 
 _FINAL = _MASKED = 0x80
 _MAX_SHORT = 125  # the longest payload that needs no extended length, and any of a control frame
@@ -81,8 +81,6 @@ class Reader:
             opcode, payload = self._gather(opcode, payload, is_last=first >= _FINAL)
         if opcode == TEXT and not payload.isascii():
             _check_text(payload)
-        elif opcode == CLOSE:
-            _check_close(payload)
         return opcode, payload
 
     def _gather(self, opcode: int, piece: bytes, is_last: bool) -> tuple[int, bytes]:
@@ -102,10 +100,3 @@ def _check_text(payload: bytes) -> None:
         payload.decode()
     except UnicodeDecodeError:
         raise Violation(NOT_UTF8, "Text must be UTF-8.") from None
-
-
-def _check_close(payload: bytes) -> None:
-    code = int.from_bytes(payload[:2])
-    if payload and not (1000 <= code <= 1003 or 1007 <= code <= 1014 or 3000 <= code <= 4999):
-        raise Violation(PROTOCOL_ERROR, "That is not a code to close with.")
-    _check_text(payload[2:])

@@ -48,6 +48,9 @@ class Line(asyncio.Protocol):
     def data_received(self, data: bytes) -> None:
         self._speaker.data_received(data)
 
+    def eof_received(self) -> bool | None:
+        return self._speaker.eof_received()
+
     def pause_writing(self) -> None:
         self._speaker.pause_writing()
 

@@ -18,7 +18,7 @@ from gamenight.process import run_service
 from .api import HELD
 from .app import make_app
 from .entrance import Entrance
-from .frames import GOING_AWAY
+from .frames import RESTART
 from .guards import is_worth_logging
 from .lines import Line
 from .site import Site
@@ -77,7 +77,7 @@ def web(
             # The bus goes first, so that engines do not take this for players hanging up.
             connection.close()
             for channel in list(site.channels):
-                channel.close(GOING_AWAY, "The server is stopping.")
+                channel.close(RESTART, "The server is stopping.")
             await runner.cleanup()
 
     run_service("web", main)

@@ -7,6 +7,7 @@ import msgspec
 from aiohttp import web
 from msgspec import UNSET
 
+from gamenight.bus.requests import Request
 from gamenight.client import Feed, Seat, Update
 from gamenight.errors import Broken, GamenightError, TooMuch
 from gamenight.game import AnyGame
@@ -40,6 +41,7 @@ class Visitor(Channel):
         self.session = Session(site.client, self)
         self._table: TableInfo | None = None  # as last sent
         self._in_words = False
+        self._move: Request | None = None  # that the engine has yet to answer
         self._hello = replies.Hello(replies.PROTOCOL, site.game, url)
 
     def greet(self) -> None:
@@ -51,7 +53,7 @@ class Visitor(Channel):
             if isinstance(request, requests.Act) and (seat := self.session.seat):
                 # Most messages are moves, and a task for each would cost more than the move.
                 move, id = Move(request.action, request.seen), deeds.bus_id(request)
-                seat._send(move, id, partial(self._moved, request))
+                self._move = seat._send(move, id, partial(self._moved, request))
                 self.hold()
             else:
                 self.work_on(self._answer(request))
@@ -62,10 +64,14 @@ class Visitor(Channel):
         self._refuse(why, None)
 
     def hang_up(self) -> None:
+        if self._move:
+            self.session.client._bus.requests.cancel(self._move)
+            self._move = None
         self.session.close()
         del self.session  # it refers back here, so all would wait for the garbage collector
 
     def _moved(self, request: requests.Act, error: GamenightError | None) -> None:
+        self._move = None
         if error:
             self._refuse(error, request.id)
         elif request.id is not None:

@@ -186,17 +186,41 @@ async def test_what_waits_its_turn_is_bounded_and_none_of_it_is_lost(server):
     await until(lambda: len(server.heard) == 52)
 
 
-@pytest.mark.parametrize(("is_lax", "heard"), [(False, [b"slow"]), (True, [b"slow", b"next"])])
-async def test_a_cut_drops_what_waits_unless_the_client_is_lax(server, monkeypatch, is_lax, heard):
-    monkeypatch.setattr(Echo, "is_lax", is_lax)
+async def test_the_next_message_waits_until_whoever_ended_the_last_has_finished(server):
+    client = await server.dial()
+    (echo,) = server.channels
+    echo.hold()
+    client.writer.write(sent("next"))
+    await until(lambda: echo._reader.unread)
+    echo.go_on()
+    assert server.heard == []
+    assert (await client.next()).data == b'"next"'
+
+
+@pytest.mark.parametrize("going", ["write_eof", "abort"])
+async def test_what_a_client_sent_before_it_went_is_dealt_with(server, monkeypatch, going):
+    monkeypatch.setattr(Echo, "parting_s", PATIENCE_S)
     client = await server.dial(behind=sent("slow") + sent("next") + sent("half")[:4])
+    (echo,) = server.channels
     await client.next()
-    client.writer.close()
-    await until(lambda: not server.channels)
-    assert server.hang_ups == (not is_lax)
+    getattr(client.writer.transport, going)()
+    await until(lambda: echo._has_gone)
+    assert not server.hang_ups
     server.may_go_on.set()
-    await until(lambda: server.hang_ups == 1)
-    assert server.heard == heard
+    await until(lambda: server.hang_ups)
+    assert (server.heard, server.hang_ups) == ([b"slow", b"next"], 1)
+    if going == "write_eof":
+        assert (await client.next()).data == b'"next"'
+        assert await client.next() is None
+
+
+async def test_but_it_is_not_waited_for_long(server):
+    client = await server.dial(behind=sent("slow") + sent("next"))
+    (echo,) = server.channels
+    task = echo._task
+    client.writer.close()
+    await until(task.cancelled)
+    assert (server.heard, server.hang_ups) == ([b"slow"], 1)
 
 
 @pytest.mark.parametrize(
@@ -238,15 +262,14 @@ async def test_a_client_that_does_not_read_is_cut_off(server, monkeypatch):
     assert server.hang_ups == 1
 
 
-@pytest.mark.parametrize("is_lax", [False, True])
-async def test_silence_is_pinged_and_takes_a_pong_unless_lax(server, monkeypatch, is_lax):
-    monkeypatch.setattr(Echo, "is_lax", is_lax)
+@pytest.mark.parametrize("takes_pong", [False, True])
+async def test_silence_is_pinged(server, monkeypatch, takes_pong):
+    monkeypatch.setattr(Echo, "takes_pong", takes_pong)
     client = await server.dial()
     (echo,) = server.channels
 
     def pass_time(seconds):
         echo._heard_at -= seconds
-        echo._timer.cancel()
         echo._check_silence()
 
     pass_time(channel.PING_S + 1)
@@ -256,4 +279,4 @@ async def test_silence_is_pinged_and_takes_a_pong_unless_lax(server, monkeypatch
     pass_time(channel.PING_S + 1)
     assert (await client.next()).opcode is Opcode.PING
     pass_time(channel.PONG_S)
-    assert await client.next() == (Frame(Opcode.PING, b"") if is_lax else None)
+    assert await client.next() == (None if takes_pong else Frame(Opcode.PING, b""))

@@ -71,9 +71,6 @@ def test_messages_come_whole_however_they_are_cut_into_frames_and_packets(messag
         (b"GET / HTTP/1.1", 1002),
         (sent(frames.CONTINUATION, b"a"), 1002),
         (sent(frames.TEXT, b"a", fin=False) + sent(frames.TEXT, b"b"), 1002),
-        (sent(frames.CLOSE, b"\x03"), 1002),
-        (sent(frames.CLOSE, (1005).to_bytes(2)), 1002),
-        (sent(frames.CLOSE, (1000).to_bytes(2) + b"\xff"), 1007),
         (sent(frames.TEXT, b"\xed\xa0\x80"), 1007),
         (sent(frames.TEXT, b"\xc3", fin=False) + sent(frames.CONTINUATION), 1007),
         (b"\x81\xff" + b"\xff" * 8, 1009),  # at once, and not when it has all come

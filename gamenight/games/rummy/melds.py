@@ -115,12 +115,11 @@ def _openings(meld: int, wrap: bool) -> tuple[list[int], int, int]:
 class Layout:
     """The melds on the table. It never changes: `after` makes the next one."""
 
-    __slots__ = ("_melding", "fits", "layoffs", "masks", "melds", "reach", "wrap")
+    __slots__ = ("fits", "layoffs", "masks", "melds", "reach", "wrap")
 
     def __init__(self, masks: tuple[int, ...], wrap: bool) -> None:
         self.masks = masks
         self.wrap = wrap
-        self._melding = _melding(wrap)
         self.melds: tuple[Cards, ...] = ()
         self.layoffs: list[Placing] = []
         self.fits = 0  # every card that is a lay-off by itself
@@ -158,7 +157,7 @@ class Layout:
         """Whether one card of a hand can be played, with a card left over to discard."""
         if debt & self.fits:
             return hand != debt
-        if hand & _NEAR[debt] in self._melding[debt] and hand.bit_count() > 3:
+        if hand & _NEAR[debt] in _melding(self.wrap)[debt] and hand.bit_count() > 3:
             return True
         if debt & self.reach and hand & self.fits:
             for cards, _ in self.layoffs:
@@ -182,7 +181,7 @@ class Layout:
 
     def takes(self, hand: int, pile: Sequence[Card]) -> list[int]:
         """How many cards a hand may take from the pile."""
-        counts, reach, melding = [], self.reach, self._melding
+        counts, reach, melding = [], self.reach, _melding(self.wrap)
         for count, card in enumerate(reversed(pile), 1):
             bit = BIT[card]
             hand |= bit

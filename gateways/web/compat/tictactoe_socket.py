@@ -8,7 +8,8 @@ from .tictactoe import Adapter, Peer
 
 class Socket(Channel):
     max_message_bytes = 2**16
-    is_lax = True  # a client may not read its socket while its player thinks
+    takes_pong = False  # a client may not read its socket while its player thinks
+    parting_s = 60.0  # a move counts even if its connection is cut right behind it
 
     def __init__(self, everyone: set[Channel], adapter: Adapter) -> None:
         super().__init__(everyone)

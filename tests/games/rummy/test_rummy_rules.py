@@ -1,3 +1,5 @@
+import pickle
+
 import msgspec
 import pytest
 from rummy_table import GAME, arranged, cards, leave, new_match
@@ -47,6 +49,10 @@ def test_the_deal(seats, size):
     view = match.view(None)
     assert (view.hand_sizes, len(view.pile), view.hand) == ((size,) * seats, 1, ())
     assert view.stock == 51 - seats * size
+
+
+def test_a_state_holds_no_large_table_since_checks_copy_it_at_every_step():
+    assert len(pickle.dumps(arranged("2s", "3s", melds=["4h 5h 6h"]).state)) < 2000
 
 
 def test_anyone_may_start():

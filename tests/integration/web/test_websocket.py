@@ -1,7 +1,11 @@
+import asyncio
 import base64
+import os
+import signal
 
 import pytest
-from web_clients import chat_in, mark
+from harness import PATIENCE_S, Server
+from web_clients import Web, chat_in, mark
 
 
 async def two_at_a_table(web, game="tictactoe", **options):
@@ -162,3 +166,22 @@ async def test_an_uploaded_deck_can_be_played(web):
     assert read["preview"] == [{"word": "<script>", "forbidden": ["red", "fruit", "pie"]}]
     await ann.do("create", game="taboo", options={"deck": read["name"]})
     assert ann.table["options"]["deck"] == read["name"]
+
+
+async def test_a_move_that_no_engine_has_seen_goes_with_its_connection(http, tmp_path):
+    with Server(tmp_path / "data", "--engines=1") as server:
+        web, (engine,) = Web(http, server), server.pids("engine")
+        ann, bob = await two_at_a_table(web)
+        server.process.send_signal(signal.SIGSTOP)  # so that it starts no other engine yet
+        try:
+            os.kill(engine, signal.SIGKILL)
+            await ann.socket.send_json({"type": "act", "action": mark(4)})
+            ann.socket._response.close()
+            async with asyncio.timeout(PATIENCE_S):
+                while len((await bob.do("who"))["people"]) > 1:
+                    await asyncio.sleep(0.02)
+        finally:
+            server.process.send_signal(signal.SIGCONT)
+        again = await web.socket()
+        await again.do("resume", token=ann.entered["token"])
+        assert again.updates[-1]["view"]["cells"] == [None] * 9
