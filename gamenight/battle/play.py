@@ -68,13 +68,15 @@ def _tell(seats: Sequence[Seat], events: Sequence[Emitted]) -> None:
 
 def _step(match: Match, seats: Sequence[Seat]) -> list[Emitted]:
     waited_on = match.waiting_on()
-    # Those out of turn go first: their chance is gone once the turn is taken.
-    for in_turn in (False, True) if match.game.out_of_turn else (True,):
+    if match.game.out_of_turn:  # they go first: their chance is gone once the turn is taken
         for seat in seats:
-            if (seat.number in waited_on) == in_turn and (moves := match.moves(seat.number)):
-                events = _move(match, seat, moves, in_turn)
+            if seat.number not in waited_on and (moves := match.moves(seat.number)):
+                events = _move(match, seat, moves, False)
                 if events is not None:
                     return events
+    for seat in seats:
+        if seat.number in waited_on and (moves := match.moves(seat.number)):
+            return _move(match, seat, moves, True) or []
     deadline = match.deadline()
     if deadline is None:
         raise Invalid(f"Bots cannot play {match.game.title}: it waits for a move but lists none.")

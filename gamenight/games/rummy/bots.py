@@ -32,17 +32,18 @@ class Greedy(Nop):
     """Takes the shallowest pile card that gives a meld, and plays every meld. It never lays off."""
 
     def pick_up_cards(self, view: View, counts: Sequence[int]) -> int:
+        held = mask_of(view.hand) if counts else 0
         for count in counts:
-            hand = mask_of(view.hand + view.pile[-count:])
+            hand = held | mask_of(view.pile[-count:])
             for meld in triples(view.options.wrap)[BIT[view.pile[-count]]]:
                 if meld & hand == meld and meld != hand:
                     return count
         return 0
 
     def play_cards(self, view: View, plays: Sequence[Play]) -> Play | None:
-        melds = [
-            play
-            for play in plays
-            if play.meld is None and (not view.debt or view.debt in play.cards)
-        ]
-        return max(melds, key=lambda play: points(*play.cards), default=None)
+        best = None
+        for play in plays:
+            is_wanted = play.meld is None and (not view.debt or view.debt in play.cards)
+            if is_wanted and (best is None or points(*play.cards) > points(*best.cards)):
+                best = play
+        return best

@@ -5,7 +5,19 @@ from functools import cache, lru_cache, reduce
 from itertools import combinations, repeat
 from operator import or_
 
-from .cards import ACES, ALL_CARDS, BIT, RANKS, SUIT_MASKS, SUITS, Card, Cards, cards_of, mask_of
+from .cards import (
+    ACES,
+    ALL_CARDS,
+    BIT,
+    DECK,
+    RANKS,
+    SUIT_MASKS,
+    SUITS,
+    Card,
+    Cards,
+    cards_of,
+    mask_of,
+)
 
 # Cards, and the index of the meld that they are laid off on: None for a new meld.
 Placing = tuple[int, int | None]
@@ -50,13 +62,14 @@ _NEAR = {bit: reduce(or_, melds) for bit, melds in triples(True).items()}
 
 
 @cache
-def _melding(wrap: bool) -> dict[int, set[int]]:
-    """For each card, every choice from those near it that has it in a meld."""
-    found: dict[int, set[int]] = {}
-    for bit, melds in triples(wrap).items():
-        found[bit] = set(melds)
+def _melding(wrap: bool) -> dict[Card, tuple[int, int, set[int]]]:
+    """Each card's bit, the cards near it, and every choice of those that has it in a meld."""
+    found = {}
+    for card, bit in BIT.items():
+        choices = set(triples(wrap)[bit])
         for other in cards_of(_NEAR[bit]):
-            found[bit] |= {choice | BIT[other] for choice in found[bit]}
+            choices |= {choice | BIT[other] for choice in choices}
+        found[card] = bit, _NEAR[bit], choices
     return found
 
 
@@ -157,7 +170,8 @@ class Layout:
         """Whether one card of a hand can be played, with a card left over to discard."""
         if debt & self.fits:
             return hand != debt
-        if hand & _NEAR[debt] in _melding(self.wrap)[debt] and hand.bit_count() > 3:
+        _, near, choices = _melding(self.wrap)[DECK[debt.bit_length() - 1]]
+        if hand & near in choices and hand.bit_count() > 3:
             return True
         if debt & self.reach and hand & self.fits:
             for cards, _ in self.layoffs:
@@ -183,10 +197,10 @@ class Layout:
         """How many cards a hand may take from the pile."""
         counts, reach, melding = [], self.reach, _melding(self.wrap)
         for count, card in enumerate(reversed(pile), 1):
-            bit = BIT[card]
+            bit, near, choices = melding[card]
             hand |= bit
             # Most cards fail this first test, which is much the cheaper.
-            if (bit & reach or hand & _NEAR[bit] in melding[bit]) and self.can_pay(bit, hand):
+            if (hand & near in choices or bit & reach) and self.can_pay(bit, hand):
                 counts.append(count)
         return counts
 

@@ -47,11 +47,16 @@ class Strategy(Bot[Action, View, Event]):
 
     def move(self, view: View, moves: Sequence[Action]) -> Action | None:
         if view.phase == "TURN_START":
-            calls = [move for move in moves if type(move) is CallRummy]
+            calls, counts = [], []
+            for move in moves:
+                if type(move) is Take:
+                    counts.append(move.count)
+                elif type(move) is CallRummy:
+                    calls.append(move)
             call = self.call_rummy(view, calls) if calls else None
             if call or view.turn != self.seat:
                 return call
-            count = self.pick_up_cards(view, [move.count for move in moves if type(move) is Take])
+            count = self.pick_up_cards(view, counts)
             return Take(count) if count else Draw()
 
         plays = [move for move in moves if type(move) is Play]
