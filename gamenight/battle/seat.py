@@ -50,7 +50,7 @@ class Seat:
     def ask(self, view: object, moves: Sequence[Any]) -> Any:
         """The bot's action, or None. Raises `InvalidMove` for anything else."""
         view, moves = (view, [*moves]) if self._shares else self._question(_encode((view, moves)))
-        self._on_call(self.number)
+        self._on_call(self.number)  # as in `_call`, which is too slow for every step
         try:
             answer = self._bot.move(view, moves)
         except BaseException as error:

@@ -1,7 +1,7 @@
 """The store's database: a SQLite file, or PostgreSQL."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -43,9 +43,18 @@ class Database:
     def change_many(self, sql: str, rows: Iterable[Sequence[object]]) -> int:
         return self._driver.change(sql, rows)
 
-    def writing(self) -> "Transaction":
-        """It is on disk when the `async with` block ends."""
-        return Transaction(self, self._driver)
+    @asynccontextmanager
+    async def writing(self) -> AsyncIterator[None]:
+        """A transaction, which is on disk when the block ends."""
+        await self._driver.take_turn()
+        try:
+            with self._transaction():
+                yield
+        except BaseException:
+            self.rollbacks += 1
+            raise
+        finally:
+            self._driver.end_turn()
 
     def serialise(self) -> None:
         """Wait for other transactions that have called this, and hold up later ones.
@@ -96,34 +105,6 @@ class Database:
                     self.rows(statement)
             self.rows("DELETE FROM format")
             self.change("INSERT INTO format VALUES (?)", len(MIGRATIONS))
-
-
-class Transaction:
-    """A class, since a lone move would notice the cost of generators."""
-
-    def __init__(self, database: Database, driver: Driver) -> None:
-        self._database = database
-        self._driver = driver
-
-    async def __aenter__(self) -> None:
-        await self._driver.take_turn()
-        try:
-            self._driver.begin()
-        except BaseException:
-            self._driver.end_turn()
-            raise
-
-    async def __aexit__(self, _kind: object, error: BaseException | None, _trace: object) -> None:
-        is_committed = False
-        try:
-            if error is None:
-                self._driver.commit()
-                is_committed = True
-        finally:
-            if not is_committed:
-                self._database.rollbacks += 1
-                self._driver.roll_back()
-            self._driver.end_turn()
 
 
 def _postgres(url: str, patient: bool) -> Driver:
