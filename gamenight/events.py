@@ -4,78 +4,78 @@ from typing import Literal
 
 from msgspec import Struct
 
-from .model import Result, snake_case
+from .model import Result
 
 PREFIX = "table."
 
 
-class TableEvent(Struct, tag=lambda name: PREFIX + snake_case(name), frozen=True):
+class TableEvent(Struct, tag_field="type", frozen=True):
     pass
 
 
-class Joined(TableEvent, frozen=True):
+class Joined(TableEvent, tag="table.joined", frozen=True):
     name: str
 
 
 Departure = Literal["left", "kicked", "absent", "out_of_time"]
 
 
-class Left(TableEvent, frozen=True):
+class Left(TableEvent, tag="table.left", frozen=True):
     name: str
     why: Departure
 
 
-class Dropped(TableEvent, frozen=True):
+class Dropped(TableEvent, tag="table.dropped", frozen=True):
     name: str
     grace_s: float | None  # until the seat is given up; None when it is kept
 
 
-class Returned(TableEvent, frozen=True):
+class Returned(TableEvent, tag="table.returned", frozen=True):
     name: str
     by_name: bool  # retaken without the rejoin code
 
 
-class Replaced(TableEvent, frozen=True):
+class Replaced(TableEvent, tag="table.replaced", frozen=True):
     """A house bot plays the seat until its owner returns."""
 
     name: str
     strategy: str
 
 
-class Said(TableEvent, frozen=True):
+class Said(TableEvent, tag="table.said", frozen=True):
     name: str | None  # None for the server's operator
     text: str
 
 
-class Started(TableEvent, frozen=True):
+class Started(TableEvent, tag="table.started", frozen=True):
     pass
 
 
-class Paused(TableEvent, frozen=True):
+class Paused(TableEvent, tag="table.paused", frozen=True):
     paused: bool
 
 
-class ClockWarning(TableEvent, frozen=True):
+class ClockWarning(TableEvent, tag="table.clock_warning", frozen=True):
     name: str
     left_s: float
     forfeits: bool  # else the game's default move is made
 
 
-class TimedOut(TableEvent, frozen=True):
+class TimedOut(TableEvent, tag="table.timed_out", frozen=True):
     """The game's default move follows."""
 
     name: str
 
 
-class Ended(TableEvent, frozen=True):
+class Ended(TableEvent, tag="table.ended", frozen=True):
     result: Result
 
 
-class RematchAsked(TableEvent, frozen=True):
+class RematchAsked(TableEvent, tag="table.rematch_asked", frozen=True):
     name: str
 
 
-class Continued(TableEvent, frozen=True):
+class Continued(TableEvent, tag="table.continued", frozen=True):
     """The players go on to another table, with the tokens that they have."""
 
     code: str

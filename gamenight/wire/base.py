@@ -4,22 +4,20 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from ..model import snake_case
-
 Id = Annotated[str, Meta(min_length=1, max_length=100)]
 Token = Annotated[str, Meta(min_length=12, max_length=200)]
 Line = Annotated[str, Meta(max_length=2000)]
 Count = Annotated[int, Meta(ge=0)]
 
 
-class Message(Struct, tag=snake_case, frozen=True, omit_defaults=True):
+class Message(Struct, tag_field="type", frozen=True, omit_defaults=True):
     pass
 
 
-class Done(Message, frozen=True):
+class Done(Message, tag="done", frozen=True):
     seq: int = 0  # after a command: the number of the seat's update that shows it
 
 
-class Error(Message, frozen=True):
+class Error(Message, tag="error", frozen=True):
     code: str
     message: str

@@ -5,7 +5,7 @@ from msgspec import Struct
 from .base import Line, Message
 
 
-class Hello(Message, frozen=True):
+class Hello(Message, tag="hello", frozen=True):
     """Sent on connecting, and again at every beat."""
 
     protocol: int
@@ -16,7 +16,7 @@ class Hello(Message, frozen=True):
     meters: dict[str, float] = {}  # a service's readings
 
 
-class Welcome(Message, frozen=True):
+class Welcome(Message, tag="welcome", frozen=True):
     """The answer to a first hello, and the broker's beat.
 
     When either the address or the epoch changes, messages may have been lost.
@@ -28,23 +28,23 @@ class Welcome(Message, frozen=True):
     engines: list[str] = []  # told to engines only
 
 
-class Bye(Message, frozen=True):
+class Bye(Message, tag="bye", frozen=True):
     pass
 
 
-class Gone(Message, frozen=True):
+class Gone(Message, tag="gone", frozen=True):
     """Tells engines and the lobby that a peer is no more."""
 
     address: str
 
 
-class Beat(Message, frozen=True):
+class Beat(Message, tag="beat", frozen=True):
     """Published on a topic in answer to each subscription, and when an engine loads its table."""
 
     seq: int = 0  # of the last update that its sender knows of
 
 
-class GetProcesses(Message, frozen=True):
+class GetProcesses(Message, tag="get_processes", frozen=True):
     pass
 
 
@@ -54,15 +54,15 @@ class Process(Struct, frozen=True):
     host: str
 
 
-class Processes(Message, frozen=True):
+class Processes(Message, tag="processes", frozen=True):
     processes: list[Process]
 
 
-class GetMeters(Message, frozen=True):
+class GetMeters(Message, tag="get_meters", frozen=True):
     """For services only."""
 
 
-class Meters(Message, frozen=True):
+class Meters(Message, tag="meters", frozen=True):
     readings: list[tuple[Process, dict[str, float]]]
 
 

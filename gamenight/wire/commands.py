@@ -5,46 +5,46 @@ from typing import Any
 from .base import Count, Line, Message, Token
 
 
-class Move(Message, frozen=True):
+class Move(Message, tag="move", frozen=True):
     action: Any
     seen: Count | None = None  # the number of the update that it answers
 
 
-class Say(Message, frozen=True):
+class Say(Message, tag="say", frozen=True):
     text: Line
 
 
-class Leave(Message, frozen=True):
+class Leave(Message, tag="leave", frozen=True):
     pass
 
 
-class Rematch(Message, frozen=True):
+class Rematch(Message, tag="rematch", frozen=True):
     pass
 
 
-class Start(Message, frozen=True):
+class Start(Message, tag="start", frozen=True):
     pass
 
 
-class Pause(Message, frozen=True):
+class Pause(Message, tag="pause", frozen=True):
     paused: bool
 
 
-class Kick(Message, frozen=True):
+class Kick(Message, tag="kick", frozen=True):
     name: Line
 
 
-class AddBot(Message, frozen=True):
+class AddBot(Message, tag="add_bot", frozen=True):
     strategy: Line
     replace: Line | None = None  # an offline player's name; without one it takes a free seat
     name: Line | None = None  # for a free seat; by default it is called after its strategy
 
 
-class End(Message, frozen=True):
+class End(Message, tag="end", frozen=True):
     """For the operator only."""
 
 
-class ResetToken(Message, frozen=True):
+class ResetToken(Message, tag="reset_token", frozen=True):
     """For the operator only. Journalled as a hash."""
 
     name: Line

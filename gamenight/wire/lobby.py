@@ -11,7 +11,7 @@ Doing = Literal["idle", "waiting", "playing", "watching"]
 Skip = Annotated[int, Meta(ge=0, le=10**9)]  # rows that the sender already has
 
 
-class Enqueue(Message, frozen=True):
+class Enqueue(Message, tag="enqueue", frozen=True):
     id: Id
     token: Token
     name: Line
@@ -19,15 +19,15 @@ class Enqueue(Message, frozen=True):
     club: Line = ""
 
 
-class Dequeue(Message, frozen=True):
+class Dequeue(Message, tag="dequeue", frozen=True):
     token: Token
 
 
-class Locate(Message, frozen=True):
+class Locate(Message, tag="locate", frozen=True):
     token: Token
 
 
-class Placed(Message, frozen=True):
+class Placed(Message, tag="placed", frozen=True):
     """Where a token's seat is. Also sent unasked, with the id of an enqueue that had to wait."""
 
     code: str | None = None
@@ -35,12 +35,12 @@ class Placed(Message, frozen=True):
     namesake: bool = False  # someone of the same name waits too, and will not be an opponent
 
 
-class GetTables(Message, frozen=True):
+class GetTables(Message, tag="get_tables", frozen=True):
     everything: bool = False  # unlisted and unattended ones too; it takes the services' key
     club: Line = ""
 
 
-class Tables(Message, frozen=True):
+class Tables(Message, tag="tables", frozen=True):
     tables: list[TableInfo]
 
 
@@ -50,40 +50,40 @@ class Person(Struct, frozen=True):
     game: Line = ""
 
 
-class Here(Message, frozen=True):
+class Here(Message, tag="here", frozen=True):
     """A peer tells of one of its people; with None, that they have gone."""
 
     id: Id
     person: Person | None
 
 
-class GetPeople(Message, frozen=True):
+class GetPeople(Message, tag="get_people", frozen=True):
     pass
 
 
-class People(Message, frozen=True):
+class People(Message, tag="people", frozen=True):
     people: list[Person]
 
 
-class Chat(Message, frozen=True):
+class Chat(Message, tag="chat", frozen=True):
     """Sent to the lobby, which publishes it."""
 
     name: Line | None  # None for the operator; it takes the services' key
     text: Line
 
 
-class GetCounts(Message, frozen=True):
+class GetCounts(Message, tag="get_counts", frozen=True):
     pass
 
 
-class Counts(Message, frozen=True):
+class Counts(Message, tag="counts", frozen=True):
     tables: int  # unfinished
     players: int  # online at those tables
     queued: int
     people: int  # connected through a gateway or a terminal
 
 
-class Upload(Message, frozen=True):
+class Upload(Message, tag="upload", frozen=True):
     """Add a deck or a level, or replace the one of that name. It takes the services' key."""
 
     game: Line
@@ -92,59 +92,59 @@ class Upload(Message, frozen=True):
     club: Line = ""
 
 
-class Uploaded(Message, frozen=True):
+class Uploaded(Message, tag="uploaded", frozen=True):
     name: str
     summary: str
     warnings: list[str]
 
 
-class GetCatalog(Message, frozen=True):
+class GetCatalog(Message, tag="get_catalog", frozen=True):
     game: Line
     club: Line = ""
 
 
-class Catalog(Message, frozen=True):
+class Catalog(Message, tag="catalog", frozen=True):
     summaries: dict[str, str]  # by name
 
 
-class GetHistory(Message, frozen=True):
+class GetHistory(Message, tag="get_history", frozen=True):
     game: Line = ""
     club: Line = ""
     skip: Skip = 0
 
 
-class History(Message, frozen=True):
+class History(Message, tag="history", frozen=True):
     games: list[PastGame]
     more: bool = False
 
 
-class GetStandings(Message, frozen=True):
+class GetStandings(Message, tag="get_standings", frozen=True):
     game: Line = ""
     club: Line = ""
     skip: Skip = 0
 
 
-class Standings(Message, frozen=True):
+class Standings(Message, tag="standings", frozen=True):
     rows: list[Standing]
     more: bool = False
 
 
-class CreateClub(Message, frozen=True):
+class CreateClub(Message, tag="create_club", frozen=True):
     """The sender makes the code, at random, so that a retry finds the same club."""
 
     club: Line
     name: Line
 
 
-class GetClub(Message, frozen=True):
+class GetClub(Message, tag="get_club", frozen=True):
     club: Line
 
 
-class Club(Message, frozen=True):
+class Club(Message, tag="club", frozen=True):
     name: str
 
 
-class CheckDefaults(Message, frozen=True):
+class CheckDefaults(Message, tag="check_defaults", frozen=True):
     """Whether the decks and levels that the operator's options name are there."""
 
 

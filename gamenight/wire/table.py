@@ -7,7 +7,7 @@ from .base import Count, Id, Line, Message, Token
 from .commands import AnyCommand
 
 
-class Join(Message, frozen=True):
+class Join(Message, tag="join", frozen=True):
     """Take a seat, or retake the token's, and get its updates.
 
     A new id displaces whoever holds the seat. The same id again only resumes the hold.
@@ -20,7 +20,7 @@ class Join(Message, frozen=True):
     public_events: bool = True  # False for a holder that gets them by subscription
 
 
-class Create(Join, frozen=True, kw_only=True):
+class Create(Join, tag="create", frozen=True, kw_only=True):
     """Make the table and join it. With the services' key and no name, only make it."""
 
     game: Line
@@ -29,27 +29,27 @@ class Create(Join, frozen=True, kw_only=True):
     club: Line = ""  # its code
 
 
-class Detach(Message, frozen=True):
+class Detach(Message, tag="detach", frozen=True):
     """The holder is going, and the seat is kept."""
 
     token: Token
     hold: Id
 
 
-class Command(Message, frozen=True):
+class Command(Message, tag="command", frozen=True):
     id: Id
     token: Token
     do: AnyCommand
 
 
-class Order(Message, frozen=True):
+class Order(Message, tag="order", frozen=True):
     """A command from the operator. It takes the services' key."""
 
     id: Id
     do: AnyCommand
 
 
-class Watch(Message, frozen=True):
+class Watch(Message, tag="watch", frozen=True):
     after: Count | None = None
 
 
@@ -69,18 +69,18 @@ class Delta(Message, tag="update", frozen=True):
     moves: list[Any] = []
 
 
-class Replay(Message, frozen=True):
+class Replay(Message, tag="replay", frozen=True):
     """Asks for a finished game's public updates, after this one."""
 
     after: Count = 0
 
 
-class Steps(Message, frozen=True):
+class Steps(Message, tag="steps", frozen=True):
     updates: list[Delta]
     more: bool = False
 
 
-class Released(Message, frozen=True):
+class Released(Message, tag="released", frozen=True):
     """A hold is over. With the code `retry`, joining again with its id resumes it."""
 
     hold: str
@@ -88,13 +88,13 @@ class Released(Message, frozen=True):
     message: str
 
 
-class Listed(Message, frozen=True):
+class Listed(Message, tag="listed", frozen=True):
     """Announces a new table."""
 
     code: str
 
 
-class Summon(Message, frozen=True):
+class Summon(Message, tag="summon", frozen=True):
     """Asks the house bots to hold a seat. Its token derives from the key."""
 
     code: str

@@ -5,17 +5,17 @@ from typing import Any
 from msgspec import UNSET, Struct, UnsetType
 
 from gamenight.errors import GamenightError
-from gamenight.model import PastGame, Standing, TableInfo, snake_case
+from gamenight.model import PastGame, Standing, TableInfo
 from gamenight.wire.lobby import Person
 
 PROTOCOL = 1
 
 
-class Sent(Struct, tag=snake_case, frozen=True):
+class Sent(Struct, tag_field="type", frozen=True):
     pass
 
 
-class Hello(Sent, frozen=True):
+class Hello(Sent, tag="hello", frozen=True):
     """The first message on a websocket."""
 
     protocol: int
@@ -23,12 +23,12 @@ class Hello(Sent, frozen=True):
     url: str  # at which others reach this server
 
 
-class Queued(Sent, frozen=True):
+class Queued(Sent, tag="queued", frozen=True):
     game: str
     namesake: bool  # someone of the same name waits too, and will not be an opponent
 
 
-class Entered(Sent, frozen=True):
+class Entered(Sent, tag="entered", frozen=True):
     """You are at a table. Its first update follows."""
 
     code: str
@@ -44,7 +44,7 @@ class Words(Struct, frozen=True):
     status: str
 
 
-class Update(Sent, frozen=True):
+class Update(Sent, tag="update", frozen=True):
     seq: int
     seat: int | None
     events: list[Any]
@@ -56,7 +56,7 @@ class Update(Sent, frozen=True):
     text: Words | UnsetType = UNSET
 
 
-class Exited(Sent, frozen=True):
+class Exited(Sent, tag="exited", frozen=True):
     """You are back in the lobby without having asked."""
 
     code: str | None  # an error's
@@ -67,19 +67,19 @@ def exited(why: GamenightError | None) -> Exited:
     return Exited(why.code, str(why)) if why else Exited(None, None)
 
 
-class Chat(Sent, frozen=True):
+class Chat(Sent, tag="chat", frozen=True):
     """A line in the lobby."""
 
     name: str | None  # None for the operator
     text: str
 
 
-class Ok(Sent, frozen=True):
+class Ok(Sent, tag="ok", frozen=True):
     id: int | str | None
     result: Any = UNSET
 
 
-class Error(Sent, frozen=True):
+class Error(Sent, tag="error", frozen=True):
     code: str
     message: str
     id: int | str | UnsetType = UNSET

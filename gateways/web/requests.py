@@ -4,7 +4,6 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-from gamenight.model import snake_case
 from gamenight.wire.lobby import Skip
 
 Line = Annotated[str, Meta(max_length=2000)]
@@ -12,27 +11,27 @@ Count = Annotated[int, Meta(ge=0, lt=2**53)]
 Key = Annotated[str, Meta(min_length=1, max_length=200)]
 
 
-class Request(Struct, tag=snake_case, frozen=True, kw_only=True):
+class Request(Struct, tag_field="type", frozen=True, kw_only=True):
     id: Count | Key | None = None  # comes back in the reply
 
 
-class Ping(Request, frozen=True):
+class Ping(Request, tag="ping", frozen=True):
     """Test the link."""
 
 
-class Name(Request, frozen=True):
+class Name(Request, tag="name", frozen=True):
     """Give or change your name."""
 
     name: Line
 
 
-class Text(Request, frozen=True):
+class Text(Request, tag="text", frozen=True):
     """Have updates come in words too."""
 
     on: bool = True
 
 
-class Club(Request, frozen=True):
+class Club(Request, tag="club", frozen=True):
     """Enter a club; with an empty code, leave it."""
 
     code: Line
@@ -45,13 +44,13 @@ class Arrival(Request, frozen=True, kw_only=True):
     name: Line | None = None
 
 
-class Queue(Arrival, frozen=True):
+class Queue(Arrival, tag="queue", frozen=True):
     """Play the next person who asks."""
 
     game: Line
 
 
-class Create(Arrival, frozen=True):
+class Create(Arrival, tag="create", frozen=True):
     """Make a table and sit at it, with house bots if any are named."""
 
     game: Line
@@ -60,20 +59,20 @@ class Create(Arrival, frozen=True):
     bots: Annotated[list[Line], Meta(max_length=100)] = []
 
 
-class Join(Arrival, frozen=True):
+class Join(Arrival, tag="join", frozen=True):
     """Sit down at a table."""
 
     code: Line
 
 
-class Resume(Request, frozen=True):
+class Resume(Request, tag="resume", frozen=True):
     """Retake a seat, with the events since the update `after`."""
 
     token: Key
     after: Count | None = None
 
 
-class Watch(Request, frozen=True):
+class Watch(Request, tag="watch", frozen=True):
     """Follow a table, with the events since the update `after`."""
 
     code: Line
@@ -87,96 +86,96 @@ class AtTable(Request, frozen=True, kw_only=True):
     key: Key | None = None  # a seat's command is carried out once for each key
 
 
-class Act(AtTable, frozen=True):
+class Act(AtTable, tag="act", frozen=True):
     """Make a move. With `seen`, it is refused if the turn of that update is over."""
 
     action: Any
     seen: Count | None = None
 
 
-class Type(AtTable, frozen=True):
+class Type(AtTable, tag="type", frozen=True):
     """Make a move, written as in a terminal."""
 
     line: Line
     seen: Count | None = None
 
 
-class Say(AtTable, frozen=True):
+class Say(AtTable, tag="say", frozen=True):
     """Chat at your table, or in the lobby."""
 
     text: Line
 
 
-class Start(AtTable, frozen=True):
+class Start(AtTable, tag="start", frozen=True):
     """Start the game. For the host."""
 
 
-class Pause(AtTable, frozen=True):
+class Pause(AtTable, tag="pause", frozen=True):
     """Stop the game and its clocks, or go on. For the host."""
 
     paused: bool = True
 
 
-class Kick(AtTable, frozen=True):
+class Kick(AtTable, tag="kick", frozen=True):
     """Remove a player. For the host."""
 
     name: Line
 
 
-class AddBot(AtTable, frozen=True):
+class AddBot(AtTable, tag="add_bot", frozen=True):
     """Seat a house bot, or give it the seat of the absent player `replace`. For the host."""
 
     strategy: Line
     replace: Line | None = None
 
 
-class Rematch(AtTable, frozen=True):
+class Rematch(AtTable, tag="rematch", frozen=True):
     """Ask to play again."""
 
 
-class Leave(AtTable, frozen=True):
+class Leave(AtTable, tag="leave", frozen=True):
     """Give up your seat, or stop waiting or watching."""
 
 
-class Away(Request, frozen=True):
+class Away(Request, tag="away", frozen=True):
     """Go to the lobby, and keep your seat."""
 
 
 # Questions
 
 
-class Games(Request, frozen=True):
+class Games(Request, tag="games", frozen=True):
     """The games, with their rules, bots and options."""
 
 
-class Tables(Request, frozen=True):
+class Tables(Request, tag="tables", frozen=True):
     """The tables to join or watch."""
 
 
-class Peek(Request, frozen=True):
+class Peek(Request, tag="peek", frozen=True):
     """How a table stands, as a spectator would see it."""
 
     code: Line
 
 
-class Who(Request, frozen=True):
+class Who(Request, tag="who", frozen=True):
     """Who is here."""
 
 
-class Catalog(Request, frozen=True):
+class Catalog(Request, tag="catalog", frozen=True):
     """A game's decks or levels."""
 
     game: Line
 
 
-class Check(Request, frozen=True):
+class Check(Request, tag="check", frozen=True):
     """Read a deck or a level, and keep nothing."""
 
     game: Line
     data: bytes
 
 
-class Upload(Request, frozen=True):
+class Upload(Request, tag="upload", frozen=True):
     """Add a deck or a level."""
 
     game: Line
@@ -184,28 +183,28 @@ class Upload(Request, frozen=True):
     name: Line = ""
 
 
-class History(Request, frozen=True):
+class History(Request, tag="history", frozen=True):
     """The finished games that were listed, newest first."""
 
     game: Line = ""
     skip: Skip = 0
 
 
-class Standings(Request, frozen=True):
+class Standings(Request, tag="standings", frozen=True):
     """Games played and won, points and ratings: by game, and best first."""
 
     game: Line = ""
     skip: Skip = 0
 
 
-class Replay(Request, frozen=True):
+class Replay(Request, tag="replay", frozen=True):
     """The updates of a finished game, as a spectator got them."""
 
     code: Line
     after: Count = 0
 
 
-class CreateClub(Request, frozen=True):
+class CreateClub(Request, tag="create_club", frozen=True):
     """Make a club. Keep its code: it cannot be looked up."""
 
     name: Line

@@ -11,7 +11,7 @@ from gamenight.model import Player, TableInfo, Tagged
 from gamenight.wire.commands import End, Kick, Leave, Move, Pause, Rematch, Say, Start
 
 
-class Sit(Tagged, frozen=True):
+class Sit(Tagged, tag="sit", frozen=True):
     """Someone takes a new seat."""
 
     name: str
@@ -58,46 +58,46 @@ class Charter(Struct, frozen=True):
         )
 
 
-class Hold(Tagged, frozen=True):
+class Hold(Tagged, tag="hold", frozen=True):
     """A connection takes its seat, outranking all before it."""
 
     new_token_hash: bytes | None = None  # when the seat is retaken by name
 
 
-class Rekey(Tagged, frozen=True):
+class Rekey(Tagged, tag="rekey", frozen=True):
     name: str
     token_hash: bytes
 
 
-class HandOver(Tagged, frozen=True):
+class HandOver(Tagged, tag="hand_over", frozen=True):
     """A house bot takes a free seat, or stands in for someone."""
 
     bot: Sit
     replace: str | None
 
 
-class Offline(Tagged, frozen=True):
+class Offline(Tagged, tag="offline", frozen=True):
     our_fault: bool = False
 
 
-class Online(Tagged, frozen=True):
+class Online(Tagged, tag="online", frozen=True):
     pass
 
 
-class Tick(Tagged, frozen=True):
+class Tick(Tagged, tag="tick", frozen=True):
     """Time has passed, and whatever is due happens."""
 
 
-class Answer(Tagged, frozen=True):
+class Answer(Tagged, tag="answer", frozen=True):
     errand: int
     value: Any
 
 
-class Crash(Tagged, frozen=True):
+class Crash(Tagged, tag="crash", frozen=True):
     """The rules raised an exception, and the table is closed without calling them again."""
 
 
-class Expire(Tagged, frozen=True):
+class Expire(Tagged, tag="expire", frozen=True):
     """Nobody has come back, and the table is closed."""
 
 

@@ -37,23 +37,23 @@ OPTIONS = {"grace": 600, "clock": 0, "rejoin": "code"}
 Frame = dict[str, Any]
 
 
-class Connect(Tagged, frozen=True):
+class Connect(Tagged, tag="connect", frozen=True):
     pass
 
 
-class NewGame(Tagged, frozen=True):
+class NewGame(Tagged, tag="new_game", frozen=True):
     pass
 
 
-class Ai(Tagged, frozen=True):
+class Ai(Tagged, tag="ai", frozen=True):
     pass
 
 
-class JoinGame(Tagged, frozen=True):
+class JoinGame(Tagged, tag="join_game", frozen=True):
     game_id: str
 
 
-class PlayMove(Tagged, frozen=True):
+class PlayMove(Tagged, tag="play_move", frozen=True):
     game_id: str
     player_id: str
     index: Annotated[int, msgspec.Meta(ge=-(2**31), lt=2**31)]  # the rules refuse all but 0-8
