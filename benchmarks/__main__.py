@@ -14,7 +14,7 @@ from pathlib import Path
 import click
 
 from gamenight.errors import GamenightError
-from gamenight.process import allow_many_files
+from gamenight.runtime.process import allow_many_files
 
 from . import curve, history, playouts, serving
 from .bench import SETUPS, Bench

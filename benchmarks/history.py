@@ -13,9 +13,9 @@ from functools import partial
 from pathlib import Path
 
 from gamenight import connect
-from gamenight.codes import derive_code
-from gamenight.folder import DataFolder
-from gamenight.process import run
+from gamenight.bus.data_dir import DataFolder
+from gamenight.core.codes import derive_code
+from gamenight.runtime.process import run
 
 from .bench import Bench
 from .report import Line

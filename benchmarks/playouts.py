@@ -6,11 +6,11 @@ import time
 from collections.abc import Iterator
 from unittest.mock import patch
 
-from gamenight.battle.plan import make_battle
-from gamenight.battle.play import play
-from gamenight.games import find_game
-from gamenight.match import Match
-from gamenight.strategies import load_strategy
+from gamenight.rules.match import Match
+from gamenight.rules.registry import find_game
+from gamenight.tools.battle.plan import make_battle
+from gamenight.tools.battle.play import play
+from gamenight.tools.strategies import load_strategy
 
 from .bench import Bench
 from .report import Line

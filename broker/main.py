@@ -5,31 +5,32 @@ from contextlib import closing
 
 import click
 
-from gamenight.beat import until_next_beat
 from gamenight.bus.address import DEFAULT_PORT, BusAddress
+from gamenight.bus.data_dir import DataFolder
 from gamenight.bus.keys import public_key
-from gamenight.cli import doors, flags
-from gamenight.folder import DataFolder
-from gamenight.process import run_service
+from gamenight.core.heartbeat import until_next_beat
+from gamenight.runtime import access_options, cli_options
+from gamenight.runtime.listen import free_bus_port
+from gamenight.runtime.process import run_service
 
 from .sockets import Sockets
 
 
 @click.command()
-@flags.data
-@flags.bus_host
-@flags.bus_port(DEFAULT_PORT)
-@doors.password
-@doors.no_rate_limits
-@flags.logging
+@cli_options.data
+@cli_options.bus_host
+@cli_options.bus_port(DEFAULT_PORT)
+@access_options.password
+@access_options.no_rate_limits
+@cli_options.logging
 def broker(folder: DataFolder, bus_host: str, bus_port: int) -> None:
     """Run the message broker alone."""
 
     async def main() -> None:
         keys = folder.keys()
-        port = flags.free_bus_port(bus_host, bus_port)
+        port = free_bus_port(bus_host, bus_port)
         address = BusAddress(bus_host, port, public_key(keys.broker))
-        with closing(Sockets(address, keys, doors.door())) as sockets:
+        with closing(Sockets(address, keys, access_options.door())) as sockets:
             folder.announce(address.from_here())
             click.echo(f"bus: {address.from_elsewhere().url}")
             while True:

@@ -7,13 +7,14 @@ import secrets
 from collections import defaultdict
 from dataclasses import dataclass
 
-from gamenight import meters, wire
+from gamenight.access.control import TOO_FAST, Door
 from gamenight.bus.rendezvous import owner_of
-from gamenight.codes import is_code
-from gamenight.door import TOO_FAST, Door
+from gamenight.core import metrics
+from gamenight.core.codes import is_code
 from gamenight.errors import Forbidden, GamenightError, Invalid, TooMuch, Unavailable
-from gamenight.wire.base import Message
-from gamenight.wire.broker import (
+from gamenight.protocol import addresses, codec
+from gamenight.protocol.base import Message
+from gamenight.protocol.broker import (
     Bye,
     GetMeters,
     GetProcesses,
@@ -25,11 +26,12 @@ from gamenight.wire.broker import (
     Welcome,
 )
 
-from .gate import Connection, Stamp, Throttle
+from .auth import Connection, Stamp
+from .throttle import Throttle
 from .topics import Topics
 
 ENGINE = "engine"
-ROUTED_TO = (ENGINE, wire.LOBBY, wire.BOTS)
+ROUTED_TO = (ENGINE, addresses.LOBBY, addresses.BOTS)
 MAX_CLIENTS = 5000
 MAX_SILENT_BEATS = {True: 5, False: 15}  # for a service, and for a client
 
@@ -46,7 +48,7 @@ class Router:
     def __init__(self, door: Door) -> None:
         self._door = door
         self._throttle = Throttle(door) if door.limited else None
-        self.outbox: defaultdict[bytes, list[wire.Item]] = defaultdict(list)  # by routing id
+        self.outbox: defaultdict[bytes, list[codec.Item]] = defaultdict(list)  # by routing id
         self.topics = Topics(door.clock)
         self._peers: dict[bytes, Peer] = {}
         self._by_address: dict[str, Peer] = {}
@@ -65,7 +67,7 @@ class Router:
             peer.silent_beats = 0
         try:
             items = (
-                wire.decode_frame(frame) if connection.is_service else self._vet(connection, frame)
+                codec.decode_frame(frame) if connection.is_service else self._vet(connection, frame)
             )
         except GamenightError as error:
             self._refuse(connection, 0, error)
@@ -74,8 +76,8 @@ class Router:
             try:
                 if peer and connection.is_service and (receiver := self._by_address.get(address)):
                     self.outbox[receiver.connection.routing_id].append((peer.address, ref, body))
-                elif address == wire.BROKER:
-                    self._answer(connection, ref, wire.decode(body))
+                elif address == addresses.BROKER:
+                    self._answer(connection, ref, codec.decode(body))
                     peer = self._peers.get(connection.routing_id)
                 elif peer:
                     self._forward(peer, address, ref, body)
@@ -83,7 +85,9 @@ class Router:
                     raise Unavailable("The broker has had no hello on this connection.")
             except GamenightError as error:
                 if ref or not isinstance(error, Unavailable):
-                    self._refuse(connection, 0 if address.startswith(wire.PUBLISH) else ref, error)
+                    self._refuse(
+                        connection, 0 if address.startswith(addresses.PUBLISH) else ref, error
+                    )
 
     def subscribe(self, sender: Stamp, topic: str) -> bool:
         if sender.is_service or not self._throttle:
@@ -111,46 +115,48 @@ class Router:
         if peer.hello.role in ROUTED_TO:
             self._by_role[peer.hello.role].remove(peer.address)
             self._new_epoch()
-        for address in self._by_role[ENGINE] + self._by_role[wire.LOBBY]:
+        for address in self._by_role[ENGINE] + self._by_role[addresses.LOBBY]:
             self._tell(self._by_address[address].connection, Gone(peer.address))
 
-    def _vet(self, client: Connection, frame: bytes) -> list[wire.Item]:
+    def _vet(self, client: Connection, frame: bytes) -> list[codec.Item]:
         """The items of a client's frame that are to be acted on."""
         throttle = self._throttle
         if throttle and throttle.is_flooding(client):
             self.drop(client.routing_id)  # so that it knows that messages were lost
             return []
-        items: list[wire.Item] = []
+        items: list[codec.Item] = []
         try:
-            if len(frame) > wire.MAX_CLIENT_FRAME_BYTES:
+            if len(frame) > codec.MAX_CLIENT_FRAME_BYTES:
                 raise TooMuch("A client's frame has 1 MiB at most.")
-            items = wire.decode_frame(frame)
+            items = codec.decode_frame(frame)
         finally:
             is_allowed = not throttle or throttle.allows(client, len(items) or 1, len(frame))
-        if len(items) > wire.MAX_FRAME_ITEMS:
-            raise TooMuch(f"A client's frame has {wire.MAX_FRAME_ITEMS} items at most.")
+        if len(items) > codec.MAX_FRAME_ITEMS:
+            raise TooMuch(f"A client's frame has {codec.MAX_FRAME_ITEMS} items at most.")
         if is_allowed:
             return items
         # With `retry`, a client that is merely fast is slowed down, and loses nothing.
-        excuse = wire.encode_error(Unavailable(TOO_FAST))
-        self.outbox[client.routing_id] += [(wire.BROKER, ref, excuse) for _, ref, _ in items if ref]
+        excuse = codec.encode_error(Unavailable(TOO_FAST))
+        self.outbox[client.routing_id] += [
+            (addresses.BROKER, ref, excuse) for _, ref, _ in items if ref
+        ]
         return []
 
     def _forward(self, sender: Peer, address: str, ref: int, body: bytes) -> None:
         """To a table, a topic or a role."""
         stamp = sender.address
-        if address.startswith(wire.TABLE):
+        if address.startswith(addresses.TABLE):
             stamp = f"{stamp} {address}"  # the body does not say which table it is for
-            code = address.removeprefix(wire.TABLE)
+            code = address.removeprefix(addresses.TABLE)
             if not is_code(code):
                 raise Invalid("That is not a table code.")
             receiver = owner_of(code, self._by_role[ENGINE])
             if receiver is None:
                 raise Unavailable("No game engine is running.")
-        elif address != wire.LOBBY and not sender.connection.is_service:
+        elif address != addresses.LOBBY and not sender.connection.is_service:
             raise Forbidden("A client may write to the broker, the lobby and tables only.")
-        elif address.startswith(wire.PUBLISH):
-            self.topics.publish(address.removeprefix(wire.PUBLISH), ref, body)
+        elif address.startswith(addresses.PUBLISH):
+            self.topics.publish(address.removeprefix(addresses.PUBLISH), ref, body)
             return
         elif address in self._by_role:
             if not self._by_role[address]:
@@ -181,8 +187,8 @@ class Router:
             if hello.role == known.hello.role:
                 known.hello = hello  # for its meters
             return
-        if hello.protocol != wire.VERSION:
-            raise Invalid(f"This server speaks protocol {wire.VERSION}, not {hello.protocol}.")
+        if hello.protocol != codec.VERSION:
+            raise Invalid(f"This server speaks protocol {codec.VERSION}, not {hello.protocol}.")
         if not connection.is_service:
             if hello.role != "client":
                 raise Forbidden("Only the server's own key may register a service.")
@@ -191,10 +197,10 @@ class Router:
         if known:
             self.drop(connection.routing_id)
         if connection.is_service:
-            address = wire.SERVICE + self._unique()
+            address = addresses.SERVICE + self._unique()
         else:
             self._door.connect(connection.source)
-            address = f"{wire.CLIENT}{self._unique()}{wire.SOURCE}{connection.source}"
+            address = f"{addresses.CLIENT}{self._unique()}{addresses.SOURCE}{connection.source}"
         peer = Peer(connection, address, hello)
         self._peers[connection.routing_id] = self._by_address[peer.address] = peer
         self._service_joins += hello.role != "client"
@@ -215,21 +221,23 @@ class Router:
 
     def _processes(self) -> list[Process]:
         hellos = [peer.hello for peer in self._peers.values() if peer.hello.role != "client"]
-        own = Process(wire.BROKER, os.getpid(), platform.node())
+        own = Process(addresses.BROKER, os.getpid(), platform.node())
         return [own, *(Process(hello.role, hello.pid, hello.host) for hello in hellos)]
 
     def _meters(self) -> Meters:
         hellos = [peer.hello for peer in self._peers.values() if peer.hello.role != "client"]
         clients = sum(not peer.connection.is_service for peer in self._peers.values())
-        own = meters.read() | {"connections": clients, "service_joins": self._service_joins}
+        own = metrics.read() | {"connections": clients, "service_joins": self._service_joins}
         readings = [own, *(hello.meters for hello in hellos)]
         return Meters(list(zip(self._processes(), readings, strict=True)))
 
     def _tell(self, connection: Connection, message: Message, ref: int = 0) -> None:
-        self.outbox[connection.routing_id].append((wire.BROKER, ref, wire.encode(message)))
+        self.outbox[connection.routing_id].append((addresses.BROKER, ref, codec.encode(message)))
 
     def _refuse(self, connection: Connection, ref: int, error: GamenightError) -> None:
-        self.outbox[connection.routing_id].append((wire.BROKER, ref, wire.encode_error(error)))
+        self.outbox[connection.routing_id].append(
+            (addresses.BROKER, ref, codec.encode_error(error))
+        )
 
     def _unique(self) -> str:
         return f"{self._run}.{next(self._numbers)}"

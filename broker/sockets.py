@@ -6,16 +6,16 @@ from socket import gethostbyname
 
 import zmq
 
-from gamenight import wire
+from gamenight.access.control import Door
 from gamenight.bus.address import BusAddress
-from gamenight.bus.dialer import LOCKED_OUT, REFUSED
+from gamenight.bus.async_socket import DONTWAIT, EVENTS, MORE, POLLIN, Port, Socket, new_socket
+from gamenight.bus.connector import LOCKED_OUT, REFUSED
 from gamenight.bus.keys import Keys
-from gamenight.bus.port import DONTWAIT, EVENTS, MORE, POLLIN, Port, Socket, new_socket
-from gamenight.cli.flags import cannot_listen
-from gamenight.door import Door
 from gamenight.errors import Forbidden, TooMuch
+from gamenight.protocol import codec
+from gamenight.runtime.listen import cannot_listen
 
-from .gate import Connection, Gate, Stamp
+from .auth import Connection, Gate, Stamp
 from .router import Router
 
 SUBSCRIBE, UNSUBSCRIBE = b"\x01", b"\x00"
@@ -34,7 +34,7 @@ class Sockets:
         gate.bind("inproc://zeromq.zap.01")
         self._gate = Port(gate, self._admit)
 
-        requests = _server_socket(zmq.ROUTER, address, keys, wire.MAX_FRAME_BYTES)
+        requests = _server_socket(zmq.ROUTER, address, keys, codec.MAX_FRAME_BYTES)
         requests.router_mandatory = True
         _bind(requests, address.requests, address.host, address.port)
         self._requests = Port(requests, self._read_request, self._flush)
@@ -91,7 +91,7 @@ class Sockets:
         while outbox:
             routing_id, items = outbox.popitem()
             try:
-                for frame in wire.frames(items):
+                for frame in codec.frames(items):
                     self._requests.socket.send(routing_id, MORE)
                     self._requests.socket.send(frame, DONTWAIT)
             except zmq.ZMQError:  # it is gone, or does not read
@@ -101,7 +101,7 @@ class Sockets:
         published = self._router.topics.outbox
         while published:
             topic, items = published.popitem()
-            for frame in wire.frames(items):
+            for frame in codec.frames(items):
                 self._events.socket.send(topic.encode(), MORE)
                 self._events.socket.send(frame, DONTWAIT)
             self._events.drain_soon()

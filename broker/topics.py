@@ -3,10 +3,10 @@
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable
 
-from gamenight import wire
-from gamenight.codes import is_code
-from gamenight.limits import Meter, Rate, Recent
-from gamenight.wire.broker import Beat
+from gamenight.access.ratelimit import Meter, Rate, Recent
+from gamenight.core.codes import is_code
+from gamenight.protocol import addresses, codec
+from gamenight.protocol.broker import Beat
 
 MAX_TOPICS = 50_000
 SILENT_TOPICS = Rate(2000, 5)  # that an address asks for, and on which nothing then comes
@@ -18,21 +18,23 @@ class Topics:
         self._silent = Meter(SILENT_TOPICS)
         self._asked = Recent()
         self._on_trial: dict[str, set[str]] = {}  # who has paid for each silent topic
-        self.outbox: defaultdict[str, list[wire.Item]] = defaultdict(list)
+        self.outbox: defaultdict[str, list[codec.Item]] = defaultdict(list)
         # The last number on each topic that someone has asked for, longest unasked first.
         self._last_seq: OrderedDict[str, int] = OrderedDict()
 
     def subscribe(self, topic: str, source: str | None = None) -> bool:
         """Whole topics only: a prefix would reveal unlisted tables."""
-        is_table = topic.startswith(wire.TABLE) and is_code(topic.removeprefix(wire.TABLE))
-        if not is_table and topic not in (wire.LOBBY, wire.LISTED):
+        is_table = topic.startswith(addresses.TABLE) and is_code(
+            topic.removeprefix(addresses.TABLE)
+        )
+        if not is_table and topic not in (addresses.LOBBY, addresses.LISTED):
             return False
         if is_table and source is not None and not self._pay(source, topic):
             return False
         seq = self._last_seq[topic] = self._last_seq.pop(topic, 0)
         if len(self._last_seq) > MAX_TOPICS:
             self._on_trial.pop(self._last_seq.popitem(last=False)[0], None)
-        self.outbox[topic].append((topic, seq, wire.encode(Beat(seq))))
+        self.outbox[topic].append((topic, seq, codec.encode(Beat(seq))))
         return True
 
     def publish(self, topic: str, seq: int, body: bytes) -> None:

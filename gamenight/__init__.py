@@ -3,16 +3,18 @@
 The names below are the public library. Other modules are internal, unless the docs say otherwise.
 """
 
-from .bot import Bot, RandomBot
-from .checker import Fault, check_game
 from .client import Client, Feed, Seat, Update, connect
 from .client.autoplay import Forfeit, autoplay
-from .dice import Dice
-from .errands import Computation, Content, Lookup, Shelf
+from .core.model import Player, Result, TableInfo, Tagged
 from .errors import GamenightError, IllegalMove, Invalid, InvalidMove
-from .game import Context, Game
-from .model import Player, Result, TableInfo, Tagged
-from .text import Scene, Text
+from .rules.bot import Bot, RandomBot
+from .rules.content import Content, Shelf
+from .rules.context import Context
+from .rules.dice import Dice
+from .rules.effects import Computation, Lookup
+from .rules.game import Game
+from .rules.text import Scene, Text
+from .tools.checker import Fault, check_game
 
 __all__ = [
     "Bot",

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from .model import Result
+from .core.model import Result
 
 PREFIX = "table."
 

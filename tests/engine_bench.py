@@ -2,17 +2,16 @@
 
 import itertools
 
+from gamenight.services.common.worker import Letter
 from gamenight.services.engine.engine import Engine
 from gamenight.services.store import Database, Store
-from gamenight.services.worker import Letter
 
-from gamenight import wire
 from gamenight.bus.keys import Keys
 from gamenight.errors import error_for
-from gamenight.wire import commands
-from gamenight.wire.base import Error
-from gamenight.wire.broker import Welcome
-from gamenight.wire.table import Command, Create, Delta, Detach, Join, Watch
+from gamenight.protocol import addresses, codec, commands
+from gamenight.protocol.base import Error
+from gamenight.protocol.broker import Welcome
+from gamenight.protocol.table import Command, Create, Delta, Detach, Join, Watch
 
 CODE = "ABCDEFGH"
 KEYS = Keys(bytes(32), bytes(32), bytes(32))
@@ -37,7 +36,7 @@ class Bench:
         return Bench(self.path, self.wall + down_s)
 
     def hear(self, message):
-        self.engine.inbox.append(Letter(wire.BROKER, 0, message))
+        self.engine.inbox.append(Letter(addresses.BROKER, 0, message))
 
     async def work(self):
         self.sent += await self.engine.work()
@@ -51,9 +50,9 @@ class Bench:
 
     async def ask(self, message, sender=GATEWAY, code=CODE):
         ref = next(self._numbers)
-        self.engine.inbox.append(Letter(sender, ref, wire.decode(wire.encode(message)), code))
+        self.engine.inbox.append(Letter(sender, ref, codec.decode(codec.encode(message)), code))
         await self.work()
-        (reply,) = [wire.decode(body) for *to, body in self.sent if to == [sender, ref]]
+        (reply,) = [codec.decode(body) for *to, body in self.sent if to == [sender, ref]]
         if isinstance(reply, Error):
             raise error_for(reply.code, reply.message)
         return reply
@@ -85,9 +84,11 @@ class Bench:
 
     def pushed(self, hold):
         """What a holder was sent unasked."""
-        messages = [wire.decode(body) for to, ref, body in self.sent if to == GATEWAY and not ref]
+        messages = [codec.decode(body) for to, ref, body in self.sent if to == GATEWAY and not ref]
         return [message for message in messages if message.hold == hold]
 
     def published(self):
-        messages = [wire.decode(body) for to, _, body in self.sent if to.startswith(wire.PUBLISH)]
+        messages = [
+            codec.decode(body) for to, _, body in self.sent if to.startswith(addresses.PUBLISH)
+        ]
         return [message for message in messages if isinstance(message, Delta)]

@@ -3,10 +3,10 @@
 import zmq
 from harness import PATIENCE_S
 
-from gamenight import wire
 from gamenight.bus.address import BusAddress
-from gamenight.wire.base import Error
-from gamenight.wire.broker import Hello
+from gamenight.protocol import codec
+from gamenight.protocol.base import Error
+from gamenight.protocol.broker import Hello
 
 
 def raw_socket(server, kind, **options):
@@ -23,10 +23,10 @@ def raw_socket(server, kind, **options):
 
 def ask(socket, address, message):
     """Says hello too, so that the client is known."""
-    hello = ("broker", 0, wire.encode(Hello(1)))
-    socket.send(wire.encode([hello, (address, 7, wire.encode(message))]))
+    hello = ("broker", 0, codec.encode(Hello(1)))
+    socket.send(codec.encode([hello, (address, 7, codec.encode(message))]))
     while True:
-        for _, ref, body in wire.decode_frame(socket.recv()):
-            reply = wire.decode(body)
+        for _, ref, body in codec.decode_frame(socket.recv()):
+            reply = codec.decode(body)
             if ref == 7 or isinstance(reply, Error):
                 return reply

@@ -8,7 +8,7 @@ from gamenight import Player
 from gamenight.games.rummy import DECK, Action, Options, Rummy, Strategy
 from gamenight.games.rummy.cards import mask_of
 from gamenight.games.rummy.melds import layout_of
-from gamenight.match import Emitted, Match
+from gamenight.rules.match import Emitted, Match
 
 GAME = Rummy()
 NAMES = ("Ann", "Bob", "Cy", "Di", "Ed", "Flo")

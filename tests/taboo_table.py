@@ -4,10 +4,10 @@ import msgspec
 import pytest
 
 from gamenight import IllegalMove, Scene
-from gamenight.checker.driver import Driver, MemoryShelf
 from gamenight.games.taboo import Taboo
 from gamenight.games.taboo.decks import Card
 from gamenight.games.taboo.messages import Options
+from gamenight.tools.checker.driver import Driver, MemoryShelf
 
 GAME = Taboo()
 NAMES = ["Ann", "Bob", "Cy", "Di", "Ed", "Flo", *(f"Player {n}" for n in range(6, 20))]

@@ -17,17 +17,17 @@ from gamenight.gateways.web.compat import rummy_json, tictactoe
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gamenight import wire
 from gamenight.bus.address import BusAddress
 from gamenight.client import Client
 from gamenight.client.connection import Connection
-from gamenight.codes import is_code, read_code, read_token
+from gamenight.core.codes import is_code, read_code, read_token
 from gamenight.errors import GamenightError, Invalid
-from gamenight.games import installed
-from gamenight.options import option_types, parse_settings, resolve_options
-from gamenight.text import Screen
-from gamenight.wire.base import Error
-from gamenight.wire.broker import Beat
+from gamenight.protocol import codec
+from gamenight.protocol.base import Error
+from gamenight.protocol.broker import Beat
+from gamenight.rules.options import option_types, parse_settings, resolve_options
+from gamenight.rules.registry import installed
+from gamenight.rules.text import Screen
 
 seeded = settings(derandomize=True, max_examples=300, deadline=None)
 
@@ -58,14 +58,14 @@ def near(union):
 
 
 @seeded
-@given(st.binary() | (VALUES | near(wire._ANY_MESSAGE)).map(msgpack.packb))
+@given(st.binary() | (VALUES | near(codec._ANY_MESSAGE)).map(msgpack.packb))
 def test_wire(data):
     with suppress(Invalid):
-        encoded = wire.encode(wire.decode(data))
-        assert wire.encode(wire.decode(encoded)) == encoded
+        encoded = codec.encode(codec.decode(data))
+        assert codec.encode(codec.decode(encoded)) == encoded
     with suppress(Invalid):
-        items = wire.decode_frame(data)
-        assert wire.decode_frame(wire.encode(items)) == items
+        items = codec.decode_frame(data)
+        assert codec.decode_frame(codec.encode(items)) == items
 
 
 @seeded

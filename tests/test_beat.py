@@ -1,6 +1,6 @@
 import pytest
 
-from gamenight.beat import until_next_beat
+from gamenight.core.heartbeat import until_next_beat
 
 
 @pytest.mark.parametrize(("now", "wait_s"), [(7.0, 1.0), (7.25, 0.75), (7.999, 1.001)])

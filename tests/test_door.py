@@ -1,14 +1,14 @@
 import pytest
 
-from gamenight import door, limits
-from gamenight.bus.vetting import on_behalf_of, vet_guest
-from gamenight.codes import new_token
-from gamenight.door import Door, Guest, source
+from gamenight.access import control, ratelimit
+from gamenight.access.checks import on_behalf_of, vet_guest
+from gamenight.access.control import Door, Guest, source
+from gamenight.access.ratelimit import Meter, Quota, Rate, Recent, check_nesting
+from gamenight.core.codes import new_token
 from gamenight.errors import Forbidden, Invalid, TooMuch
-from gamenight.limits import Meter, Quota, Rate, Recent, check_nesting
-from gamenight.wire import lobby
-from gamenight.wire.base import Error
-from gamenight.wire.table import Replay
+from gamenight.protocol import lobby
+from gamenight.protocol.base import Error
+from gamenight.protocol.table import Replay
 
 
 class Clock:
@@ -27,7 +27,7 @@ def test_a_meter_allows_its_burst_and_then_its_rate():
 
 
 def test_memory_is_bounded_and_keeps_what_is_in_use(monkeypatch):
-    monkeypatch.setattr(limits, "MAX_KEYS", 10)
+    monkeypatch.setattr(ratelimit, "MAX_KEYS", 10)
     recent = Recent()
     for number in range(1000):
         recent.set(number, 1)
@@ -47,7 +47,7 @@ def test_a_quota_frees_what_has_closed():
 
 def test_wrong_passwords_lock_out_one_address_for_a_while():
     gate = Door("sesame", clock=(clock := Clock()))
-    for number in range(door.WRONG_PASSWORDS.burst):
+    for number in range(control.WRONG_PASSWORDS.burst):
         gate.check_password("a", "sesame")
         for _ in range(3):  # a repeat is no new guess
             with pytest.raises(Forbidden, match="not this server's"):
@@ -66,7 +66,7 @@ def test_a_password_is_the_same_however_it_is_composed():
 def test_guesses_sent_all_at_once_are_paid_for_afterwards():
     codes = Door(clock=(clock := Clock())).codes
     codes.hit("a", ("TABLE", "token"))
-    for number in range(door.WRONG_CODES.burst + 50):
+    for number in range(control.WRONG_CODES.burst + 50):
         codes.miss("a", (str(number),))
     clock.now += 49
     with pytest.raises(TooMuch):
@@ -78,7 +78,7 @@ def test_guesses_sent_all_at_once_are_paid_for_afterwards():
 
 def test_connections_are_counted_by_address():
     gate = Door()
-    for _ in range(door.MAX_CONNECTIONS_OF_ADDRESS):
+    for _ in range(control.MAX_CONNECTIONS_OF_ADDRESS):
         gate.connect("a")
     with pytest.raises(TooMuch, match="from your address"):
         gate.connect("a")
@@ -90,12 +90,12 @@ def test_connections_are_counted_by_address():
 def test_one_flooding_connection_leaves_its_neighbours_their_share():
     gate = Door(clock=Clock())
     flooder = Guest(gate, "a")
-    flooder.count(door.MESSAGES.burst)
-    for _ in range(door.MESSAGES_OF_ADDRESS.burst):
+    flooder.count(control.MESSAGES.burst)
+    for _ in range(control.MESSAGES_OF_ADDRESS.burst):
         with pytest.raises(TooMuch):
             flooder.count()
     for _ in range(9):
-        Guest(gate, "a").count(door.MESSAGES.burst)
+        Guest(gate, "a").count(control.MESSAGES.burst)
     with pytest.raises(TooMuch):
         Guest(gate, "a").count()
 
@@ -131,7 +131,7 @@ def test_ipv6_counts_by_network():
 
 def test_nesting():
     value = 0
-    for depth in range(limits.MAX_NESTING):
+    for depth in range(ratelimit.MAX_NESTING):
         value = [1, value] if depth % 2 else {"key": value}
     check_nesting(value)
     with pytest.raises(Invalid, match="32 deep"):
@@ -141,11 +141,11 @@ def test_nesting():
 @pytest.mark.parametrize(
     "rate, make",
     [
-        (door.LOBBY_CHAT, lambda: lobby.Chat("Ann", "hi")),
-        (door.NEW_CLUBS, lambda: lobby.CreateClub(new_token(), "Club")),
-        (door.UPLOADS, lambda: lobby.Upload("taboo", "deck", b"")),
-        (door.REPLAYS, Replay),
-        (door.SEATS, lambda: lobby.Enqueue("id", new_token(), "Ann", "rummy")),
+        (control.LOBBY_CHAT, lambda: lobby.Chat("Ann", "hi")),
+        (control.NEW_CLUBS, lambda: lobby.CreateClub(new_token(), "Club")),
+        (control.UPLOADS, lambda: lobby.Upload("taboo", "deck", b"")),
+        (control.REPLAYS, Replay),
+        (control.SEATS, lambda: lobby.Enqueue("id", new_token(), "Ann", "rummy")),
     ],
 )
 def test_what_costs_everyone_has_a_rate_of_its_own(rate, make):
@@ -160,7 +160,7 @@ def test_what_costs_everyone_has_a_rate_of_its_own(rate, make):
 
 def test_a_gateway_counts_wrong_club_codes():
     with on_behalf_of(Guest(Door(clock=Clock()), "a")):
-        for _ in range(door.WRONG_CODES.burst):
+        for _ in range(control.WRONG_CODES.burst):
             vet_guest("lobby", lobby.GetClub(new_token())).settle(Error("not_found", ""))
         with pytest.raises(TooMuch):
             vet_guest("lobby", lobby.GetTables(club=new_token()))

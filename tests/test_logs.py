@@ -3,7 +3,7 @@ import logging
 
 import pytest
 
-from gamenight.logs import OneLine
+from gamenight.runtime.logs import OneLine
 
 
 def record_of_a_failure():

@@ -4,7 +4,7 @@ from msgspec import Struct
 from gamenight import Invalid
 from gamenight.games.symbols import Symbols
 from gamenight.games.tictactoe import TicTacToe
-from gamenight.options import (
+from gamenight.rules.options import (
     TableOptions,
     defaults_by_game,
     describe_option,

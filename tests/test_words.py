@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gamenight import Invalid
-from gamenight.words import clean_chat, clean_name, name_key, plain_text
+from gamenight.core.sanitize import clean_chat, clean_name, name_key, plain_text
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import socket
 from dataclasses import dataclass, replace
 from urllib.parse import urlsplit
 
-from ..errors import Invalid
+from gamenight.errors import Invalid
 
 DEFAULT_PORT = 10671
 LOOPBACK = "127.0.0.1"

@@ -8,7 +8,7 @@ import zmq
 from msgspec import Struct
 from zmq.utils import z85
 
-from ..door import password_bytes
+from gamenight.access.control import password_bytes
 
 
 class Keys(Struct, frozen=True):

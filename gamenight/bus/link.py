@@ -9,14 +9,16 @@ from collections.abc import Callable
 import zmq
 from msgspec.structs import replace
 
-from .. import meters, wire
-from ..beat import BEAT_S, until_next_beat
-from ..errors import GamenightError, Invalid, error_for
-from ..wire.base import Error, Message
-from ..wire.broker import Bye, Hello, Welcome
+from gamenight.core import metrics
+from gamenight.core.heartbeat import BEAT_S, until_next_beat
+from gamenight.errors import GamenightError, Invalid, error_for
+from gamenight.protocol import addresses, codec
+from gamenight.protocol.base import Error, Message
+from gamenight.protocol.broker import Bye, Hello, Welcome
+
 from .address import BusAddress
-from .dialer import Dialer
-from .port import DONTWAIT, POLLOUT, Port, client_socket
+from .async_socket import DONTWAIT, POLLOUT, Port, client_socket
+from .connector import Dialer
 
 SILENCE_S = 2.5 * BEAT_S
 LAPSE_S = 4 * BEAT_S  # of silence, after which the broker may have given our work to others
@@ -42,7 +44,7 @@ class Link:
         self._session = 0
         self._connected = False
         self._heard_at = 0.0
-        self._outbox: list[wire.Item] = []
+        self._outbox: list[codec.Item] = []
         self._loop = asyncio.get_running_loop()
 
         socket = client_socket(zmq.DEALER, address, secret)
@@ -56,9 +58,9 @@ class Link:
         return self.welcome is not None and time.monotonic() - self._heard_at < SILENCE_S
 
     def send(self, address: str, message: Message, ref: int = 0) -> None:
-        self.send_items([(address, ref, wire.encode(message))])
+        self.send_items([(address, ref, codec.encode(message))])
 
-    def send_items(self, items: list[wire.Item]) -> None:
+    def send_items(self, items: list[codec.Item]) -> None:
         """All that one pass of the loop sends goes in one frame."""
         if items and not self._outbox:
             self._loop.call_soon(self.flush)
@@ -69,7 +71,7 @@ class Link:
         if not items or self._port.is_closed:
             return
         try:
-            for frame in wire.frames(items):
+            for frame in codec.frames(items):
                 self._port.socket.send(frame, DONTWAIT)
         except zmq.Again:
             self._lose_connection()
@@ -86,7 +88,7 @@ class Link:
 
     def close(self) -> None:
         self._timer.cancel()
-        self.send(wire.BROKER, Bye())
+        self.send(addresses.BROKER, Bye())
         self.flush()
         self._dialer.close()
         self._port.close(linger_ms=200)
@@ -100,9 +102,9 @@ class Link:
 
     def _say_hello(self) -> None:
         about = () if self._role == "client" else (self._role, os.getpid(), platform.node())
-        readings = meters.read() if about else {}
-        hello = Hello(wire.VERSION, self._session, *about)
-        self.send(wire.BROKER, replace(hello, meters=readings))
+        readings = metrics.read() if about else {}
+        hello = Hello(codec.VERSION, self._session, *about)
+        self.send(addresses.BROKER, replace(hello, meters=readings))
 
     def _check_connection(self) -> None:
         if not self._port.events & POLLOUT:
@@ -118,17 +120,17 @@ class Link:
             self.welcome = None
 
     def _read(self) -> None:
-        if self._role in ("engine", wire.LOBBY):
+        if self._role in ("engine", addresses.LOBBY):
             self.check_silence()
         self._heard_at = time.monotonic()
-        for sender, ref, body in wire.decode_frame(self._port.socket.recv()):
+        for sender, ref, body in codec.decode_frame(self._port.socket.recv()):
             try:
-                message = wire.decode(body)
+                message = codec.decode(body)
             except Invalid as error:
                 if ref and self._role != "client":
-                    self.send_items([(sender.split()[0], ref, wire.encode_error(error))])
+                    self.send_items([(sender.split()[0], ref, codec.encode_error(error))])
                 continue
-            if sender != wire.BROKER or ref:
+            if sender != addresses.BROKER or ref:
                 self._on_message(sender, ref, message)
             elif isinstance(message, Welcome):
                 if message != self.welcome and message.session == self._session:

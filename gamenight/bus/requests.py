@@ -6,9 +6,10 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from .. import wire
-from ..errors import Invalid, TooMuch, Unavailable
-from ..wire.base import Error, Message
+from gamenight.errors import Invalid, TooMuch, Unavailable
+from gamenight.protocol import codec
+from gamenight.protocol.base import Error, Message
+
 from .link import Link
 
 RETRY_S = 0.25
@@ -28,7 +29,7 @@ class Request:
 class Requests:
     """Each sending has a ref of its own, so that the answer to an earlier one is ignored."""
 
-    def __init__(self, link: Link, max_bytes: int = wire.MAX_FRAME_BYTES) -> None:
+    def __init__(self, link: Link, max_bytes: int = codec.MAX_FRAME_BYTES) -> None:
         self._max_bytes = max_bytes
         self._link = link
         self._refs = itertools.count(1)
@@ -43,7 +44,7 @@ class Requests:
         patience_s: float = PATIENCE_S,
     ) -> Request:
         try:
-            body = wire.encode(message)
+            body = codec.encode(message)
         except (OverflowError, RecursionError, UnicodeError) as error:
             raise Invalid(f"That cannot be sent: {error!s:.100}.") from None
         if len(body) > self._max_bytes - 1024:

@@ -9,13 +9,14 @@ from dataclasses import dataclass, field
 
 import zmq
 
-from .. import wire
-from ..errors import Invalid
-from ..wire.base import Message
-from ..wire.broker import Beat
+from gamenight.errors import Invalid
+from gamenight.protocol import codec
+from gamenight.protocol.base import Message
+from gamenight.protocol.broker import Beat
+
 from .address import BusAddress
-from .dialer import Dialer
-from .port import Port, client_socket
+from .async_socket import Port, client_socket
+from .connector import Dialer
 
 QUIET_S = 3.0
 LISTENERS_PER_PASS = 8
@@ -97,9 +98,9 @@ class Subscriber:
         topic.heard_at = time.monotonic()
         while self._untold:  # the frame before, so that nothing piles up here
             self._tell_next()
-        for _, _, body in wire.decode_frame(frame):
+        for _, _, body in codec.decode_frame(frame):
             with suppress(Invalid):  # from a newer server
-                message = wire.decode(body)
+                message = codec.decode(body)
                 self._untold += [(topic, listener, message) for listener in topic.listeners]
         self._tell_some()
 

@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
-from ..errors import GamenightError
-from ..games import LOAD_VARIABLE, load_files
+from gamenight.errors import GamenightError
+from gamenight.rules.registry import LOAD_VARIABLE, load_files
 
 COMMANDS = {
     "serve": "gamenight.cli.serve:serve",
@@ -16,9 +16,9 @@ COMMANDS = {
     "watch": "gamenight.gateways.terminal.watch:watch",
     "battle": "gamenight.cli.battle:battle",
     "load": "gamenight.cli.load:load",
-    "history": "gamenight.gateways.terminal.records:history",
-    "replay": "gamenight.gateways.terminal.records:replay",
-    "standings": "gamenight.gateways.terminal.records:standings",
+    "history": "gamenight.gateways.terminal.history:history",
+    "replay": "gamenight.gateways.terminal.history:replay",
+    "standings": "gamenight.gateways.terminal.history:standings",
     "backup": "gamenight.services.store.main:backup",
     "restore": "gamenight.services.store.main:restore",
     "prune": "gamenight.services.store.main:prune",

@@ -8,15 +8,15 @@ from contextlib import closing
 
 import click
 
-from ..battle import pool, remote, report
-from ..battle.outcome import Outcome
-from ..battle.plan import make_battle
-from ..battle.tally import Tally
-from ..errors import Invalid
-from ..game import AnyGame
-from ..games import find_game
-from ..options import parse_settings
-from . import doors
+from gamenight.errors import Invalid
+from gamenight.rules.game import AnyGame
+from gamenight.rules.options import parse_settings
+from gamenight.rules.registry import find_game
+from gamenight.runtime import access_options
+from gamenight.tools.battle import pool, remote, report
+from gamenight.tools.battle.outcome import Outcome
+from gamenight.tools.battle.plan import make_battle
+from gamenight.tools.battle.tally import Tally
 
 MAX_GAMES = 10**9
 GAMES_AT_ONCE = 16  # on a server
@@ -55,7 +55,7 @@ GAMES_AT_ONCE = 16  # on a server
 )
 @click.option("--only", type=click.IntRange(min=1), metavar="N", help="Play game N alone.")
 @click.option("--bus", metavar="URL", help="Play on this server, as a process for each strategy.")
-@doors.client_password
+@access_options.client_password
 @click.option("--json", "as_json", is_flag=True, help="Report as JSON.")
 def battle(
     name: str,

@@ -7,15 +7,15 @@ from contextlib import suppress
 
 import click
 
-from ..client import Client, Seat, connect
-from ..client.autoplay import MOVE_LIMIT_S, Forfeit, autoplay
-from ..errors import Invalid
-from ..folder import DataFolder
-from ..game import AnyGame
-from ..games import find_game
-from ..process import run
-from ..strategies import load_strategy
-from . import flags
+from gamenight.bus.data_dir import DataFolder
+from gamenight.client import Client, Seat, connect
+from gamenight.client.autoplay import MOVE_LIMIT_S, Forfeit, autoplay
+from gamenight.errors import Invalid
+from gamenight.rules.game import AnyGame
+from gamenight.rules.registry import find_game
+from gamenight.runtime import cli_options
+from gamenight.runtime.process import run
+from gamenight.tools.strategies import load_strategy
 
 
 @click.command()
@@ -32,10 +32,10 @@ from . import flags
     show_default=True,
     help="It forfeits if it takes longer.",
 )
-@flags.bot_pace
-@flags.club
-@flags.data
-@flags.bus
+@cli_options.bot_pace
+@cli_options.club
+@cli_options.data
+@cli_options.bus
 def bot(
     name: str,
     strategy: str | None,

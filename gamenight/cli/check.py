@@ -6,9 +6,9 @@ import traceback
 
 import click
 
-from ..checker import Fault, check_game
-from ..checker.search import games_named
-from ..options import parse_settings
+from gamenight.rules.options import parse_settings
+from gamenight.tools.checker import Fault, check_game
+from gamenight.tools.checker.search import games_named
 
 
 @click.command()

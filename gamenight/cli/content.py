@@ -7,19 +7,18 @@ from pathlib import Path
 
 import click
 
-from .. import wire
-from ..bus.address import BusAddress
-from ..client import connect
-from ..client.connection import Connection
-from ..errands import Content
-from ..errors import Invalid, NotFound
-from ..folder import DataFolder
-from ..game import AnyGame
-from ..games import installed
-from ..process import run
-from ..wire import lobby
-from ..words import content_name, plain_text
-from . import flags
+from gamenight.bus.address import BusAddress
+from gamenight.bus.data_dir import DataFolder
+from gamenight.client import connect
+from gamenight.client.connection import Connection
+from gamenight.core.sanitize import content_name, plain_text
+from gamenight.errors import Invalid, NotFound
+from gamenight.protocol import addresses, lobby
+from gamenight.rules.content import Content
+from gamenight.rules.game import AnyGame
+from gamenight.rules.registry import installed
+from gamenight.runtime import cli_options
+from gamenight.runtime.process import run
 
 MAX_FILE_BYTES = 15 * 2**20
 
@@ -63,7 +62,7 @@ class Upload:
 
     async def send(self, bus: Connection, club: str = "") -> None:
         request = lobby.Upload(self.game, self.name, self.data, club)
-        added = await bus.ask(wire.LOBBY, request, lobby.Uploaded, patience_s=60)
+        added = await bus.ask(addresses.LOBBY, request, lobby.Uploaded, patience_s=60)
         for warning in added.warnings[:10]:
             click.echo(f"{added.name}: {warning}", err=True)
         if added.warnings[10:]:
@@ -83,9 +82,9 @@ def add_server_commands(group: click.Group, kind: str) -> None:
     @group.command(help=f"Add a {kind} to a running server, or replace the one of that name.")
     @click.argument("file", type=Path)
     @click.option("--name", help="What to call it.  [default: the file's name]")
-    @flags.club
-    @flags.data
-    @flags.bus
+    @cli_options.club
+    @cli_options.data
+    @cli_options.bus
     def add(file: Path, name: str | None, club: str, folder: DataFolder, bus: str | None) -> None:
         async def main(upload: Upload) -> None:
             async with as_operator(folder, bus) as connection:
@@ -94,14 +93,14 @@ def add_server_commands(group: click.Group, kind: str) -> None:
         run(main(Upload.read(kind, file, name)))
 
     @group.command("list", help=f"List each {kind} that a running server has.")
-    @flags.club
-    @flags.data
-    @flags.bus
+    @cli_options.club
+    @cli_options.data
+    @cli_options.bus
     def list_(club: str, folder: DataFolder, bus: str | None) -> None:
         async def main() -> lobby.Catalog:
             async with connect(bus, data=folder.path) as client:
                 request = lobby.GetCatalog(game_taking(kind).name, club)
-                return await client._bus.ask(wire.LOBBY, request, lobby.Catalog)
+                return await client._bus.ask(addresses.LOBBY, request, lobby.Catalog)
 
         summaries = run(main()).summaries
         width = max(map(len, summaries), default=0)

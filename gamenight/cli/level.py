@@ -12,18 +12,19 @@ from pathlib import Path
 
 import click
 
-from ..errors import IllegalMove, Invalid, InvalidMove
-from ..games.eggdrop import Action, Eggdrop, Event, Tilt
-from ..games.eggdrop.built_in import built_in_levels
-from ..games.eggdrop.commands import read_letters
-from ..games.eggdrop.level import EMOJI, Level, counted
-from ..games.eggdrop.reader import MAX_FILE_BYTES, read_level
-from ..games.eggdrop.run import Run
-from ..games.eggdrop.solo import Solo
-from ..games.eggdrop.solver import SOLVE_WORK
-from ..games.eggdrop.solver import solve as solve_level
-from ..text import Scene
-from ..words import near_miss, plain_text
+from gamenight.core.sanitize import near_miss, plain_text
+from gamenight.errors import IllegalMove, Invalid, InvalidMove
+from gamenight.games.eggdrop import Action, Eggdrop, Event, Tilt
+from gamenight.games.eggdrop.built_in import built_in_levels
+from gamenight.games.eggdrop.commands import read_letters
+from gamenight.games.eggdrop.level import EMOJI, Level, counted
+from gamenight.games.eggdrop.reader import MAX_FILE_BYTES, read_level
+from gamenight.games.eggdrop.run import Run
+from gamenight.games.eggdrop.solver import SOLVE_WORK
+from gamenight.games.eggdrop.solver import solve as solve_level
+from gamenight.rules.text import Scene
+from gamenight.tools.eggdrop_solo import Solo
+
 from .content import add_server_commands
 
 FRAME_S = 0.07

@@ -4,9 +4,9 @@ import json
 
 import click
 
-from ..folder import DataFolder
-from ..process import allow_many_files, run
-from . import flags
+from gamenight.bus.data_dir import DataFolder
+from gamenight.runtime import cli_options
+from gamenight.runtime.process import allow_many_files, run
 
 
 @click.command()
@@ -32,7 +32,7 @@ from . import flags
     show_default=True,
     help="Begin no game after this long.",
 )
-@flags.data
+@cli_options.data
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 def load(
     target: str, matches: int, games: int, seconds: int, folder: DataFolder, as_json: bool
@@ -44,8 +44,8 @@ def load(
     a server with a spare --data folder, and with --no-rate-limits.
     """
     # Imported late: `gamenight --help` would pay for aiohttp otherwise.
-    from ..load.run import generate
-    from ..load.target import Target
+    from gamenight.tools.load.run import generate
+    from gamenight.tools.load.target import Target
 
     allow_many_files()
     report = run(generate(Target.parse(target, folder), matches, games, seconds))

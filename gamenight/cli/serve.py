@@ -9,43 +9,49 @@ from pathlib import Path
 
 import click
 
-from .. import wire
-from ..bus.address import DEFAULT_PORT, BusAddress, host_for_others
-from ..bus.keys import public_key
-from ..client.connection import Connection
-from ..errors import Broken, Invalid, Unavailable
-from ..folder import DataFolder
-from ..games import find_game, installed, loading_variables
-from ..logs import start_logging
-from ..options import defaults_by_game
-from ..process import run
-from ..supervisor import Child, stop_all
-from ..wire.base import Done
-from ..wire.broker import GetProcesses, Processes
-from ..wire.lobby import CheckDefaults
-from . import doors, flags
+from gamenight.bus.address import DEFAULT_PORT, BusAddress, host_for_others
+from gamenight.bus.data_dir import DataFolder
+from gamenight.bus.keys import public_key
+from gamenight.client.connection import Connection
+from gamenight.errors import Broken, Invalid, Unavailable
+from gamenight.protocol import addresses
+from gamenight.protocol.base import Done
+from gamenight.protocol.broker import GetProcesses, Processes
+from gamenight.protocol.lobby import CheckDefaults
+from gamenight.rules.options import defaults_by_game
+from gamenight.rules.registry import find_game, installed, loading_variables
+from gamenight.runtime import access_options, cli_options
+from gamenight.runtime.listen import free_bus_port, free_port
+from gamenight.runtime.logs import start_logging
+from gamenight.runtime.process import run
+from gamenight.runtime.supervisor import Child, stop_all
+
 from .console import Console
 from .content import Upload
 
 
 @click.command()
-@flags.host
-@flags.telnet_port
-@flags.web
-@flags.bus_host
-@flags.bus_port(DEFAULT_PORT)
-@doors.password
-@doors.web
-@doors.no_rate_limits
-@flags.data
-@flags.store
-@flags.option("--engines", type=click.IntRange(1, 64), default=2, help="How many game engines.")
-@flags.settings
-@flags.game
-@flags.bot_pace
-@flags.logging
-@flags.option("--deck", "decks", type=Path, multiple=True, help="A deck for new tables to use.")
-@flags.option("--level", "levels", type=Path, multiple=True, help="A level to add.")
+@cli_options.host
+@cli_options.telnet_port
+@cli_options.web
+@cli_options.bus_host
+@cli_options.bus_port(DEFAULT_PORT)
+@access_options.password
+@access_options.web
+@access_options.no_rate_limits
+@cli_options.data
+@cli_options.store
+@cli_options.option(
+    "--engines", type=click.IntRange(1, 64), default=2, help="How many game engines."
+)
+@cli_options.settings
+@cli_options.game
+@cli_options.bot_pace
+@cli_options.logging
+@cli_options.option(
+    "--deck", "decks", type=Path, multiple=True, help="A deck for new tables to use."
+)
+@cli_options.option("--level", "levels", type=Path, multiple=True, help="A level to add.")
 def serve(
     host: str,
     telnet_port: int,
@@ -69,7 +75,7 @@ def serve(
     free one.
     """
     start_logging("serve")
-    doors.tls()  # a bad certificate is refused before anything starts
+    access_options.tls()  # a bad certificate is refused before anything starts
     uploads = [Upload.read("deck", path) for path in decks]
     if uploads:
         settings.setdefault(f"{uploads[0].game}.deck", ",".join(deck.name for deck in uploads))
@@ -79,9 +85,9 @@ def serve(
 
     with folder.exclusively("serve"):
         with folder.exclusively("broker"):  # not one that was started by itself, either
-            telnet_port = flags.free_port(host, telnet_port, "--telnet-port")
-            http_port = flags.free_port(host, http_port, "--http-port", besides=[telnet_port])
-            bus_port = flags.free_bus_port(bus_host, bus_port, besides=[telnet_port, http_port])
+            telnet_port = free_port(host, telnet_port, "--telnet-port")
+            http_port = free_port(host, http_port, "--http-port", besides=[telnet_port])
+            bus_port = free_bus_port(bus_host, bus_port, besides=[telnet_port, http_port])
             keys = folder.keys()
         address = BusAddress(bus_host, bus_port, public_key(keys.broker))
 
@@ -122,7 +128,7 @@ async def _supervise(
     environment = {k: v for k, v in os.environ.items() if not k.startswith("GAMENIGHT_")}
     if store:  # not as an argument, which anyone can read: it may hold a password
         environment["GAMENIGHT_STORE"] = store
-    environment |= loading_variables() | doors.for_children()
+    environment |= loading_variables() | access_options.for_children()
     children: list[Child] = []
     try:
         children.extend(Child(role, common + own, environment) for role, own in plan)
@@ -130,7 +136,7 @@ async def _supervise(
             await _until_ready(bus, children)
             for upload in uploads:
                 await upload.send(bus)
-            await bus.ask(wire.LOBBY, CheckDefaults(), Done)
+            await bus.ask(addresses.LOBBY, CheckDefaults(), Done)
             click.echo(greeting)
             with closing(Console(bus)):
                 await asyncio.gather(*(child.keep_running() for child in children))
@@ -146,7 +152,7 @@ async def _until_ready(bus: Connection, children: Sequence[Child]) -> None:
                 raise Broken(f"The {child.role} could not start.")
         if bus.link.welcome:
             with suppress(Unavailable):
-                running = await bus.ask(wire.BROKER, GetProcesses(), Processes, patience_s=1)
+                running = await bus.ask(addresses.BROKER, GetProcesses(), Processes, patience_s=1)
                 if len(running.processes) >= len(children):
                     return
         await asyncio.sleep(0.025)
@@ -163,14 +169,14 @@ def _greeting(
 ) -> str:
     shown = host_for_others(host)
     is_local = host in ("localhost", "::1") or host.startswith("127.")
-    scheme = "https" if doors.tls() else "http"
+    scheme = "https" if access_options.tls() else "http"
     link = f"{scheme}://{f'[{shown}]' if ':' in shown else shown}:{http_port}"
     reach = (
         "Only this machine can connect. To let friends in, add --host 0.0.0.0"
         if is_local and not public_url
         else f"Tell your friends: {public_url or f'{link} or telnet {shown} {telnet_port}'}"
     )
-    to_whom = " to those who have its password" if doors.door().password else ""
+    to_whom = " to those who have its password" if access_options.door().password else ""
     return (
         f"gamenight is serving {', '.join(installed())}{to_whom}\n"
         f"  play:  telnet {shown} {telnet_port}\n"

@@ -6,29 +6,29 @@ from typing import Any
 import click
 import msgspec
 
-from .. import wire
-from ..client import connect
-from ..errors import Unavailable
-from ..folder import DataFolder
-from ..process import run
-from ..wire.broker import GetProcesses, Processes
-from ..wire.lobby import Counts, GetCounts
-from . import flags
+from gamenight.bus.data_dir import DataFolder
+from gamenight.client import connect
+from gamenight.errors import Unavailable
+from gamenight.protocol import addresses
+from gamenight.protocol.broker import GetProcesses, Processes
+from gamenight.protocol.lobby import Counts, GetCounts
+from gamenight.runtime import cli_options
+from gamenight.runtime.process import run
 
 
 @click.command()
-@flags.data
-@flags.bus
+@cli_options.data
+@cli_options.bus
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 def status(folder: DataFolder, bus: str | None, as_json: bool) -> None:
     """Show a running server's processes, and how many are playing."""
 
     async def gather() -> dict[str, Any]:
         async with connect(bus, data=folder.path) as client:
-            running = await client._bus.ask(wire.BROKER, GetProcesses(), Processes)
+            running = await client._bus.ask(addresses.BROKER, GetProcesses(), Processes)
             counts: dict[str, Any] = dict.fromkeys(Counts.__struct_fields__)
             with suppress(Unavailable):
-                known = await client._bus.ask(wire.LOBBY, GetCounts(), Counts, patience_s=1)
+                known = await client._bus.ask(addresses.LOBBY, GetCounts(), Counts, patience_s=1)
                 counts = msgspec.structs.asdict(known)
             return {"processes": running.processes, **counts, "bus": client._bus.address.url}
 

@@ -10,9 +10,10 @@ from contextlib import suppress
 from random import Random
 from typing import Any, Literal, TypeVar
 
-from ..bot import Bot
-from ..errors import GamenightError, IllegalMove, InvalidMove, LateMove, Unavailable
-from ..events import TableEvent
+from gamenight.errors import GamenightError, IllegalMove, InvalidMove, LateMove, Unavailable
+from gamenight.events import TableEvent
+from gamenight.rules.bot import Bot
+
 from .feeds import Seat
 from .update import Update
 

@@ -6,15 +6,22 @@ from contextlib import asynccontextmanager, closing
 from pathlib import Path
 from typing import Any
 
-from .. import wire
-from ..bus.address import BusAddress
-from ..bus.keys import password_key
-from ..codes import derive_code, new_id, new_token, read_club_code, read_code, read_token
-from ..door import PASSWORD_VARIABLE
-from ..errors import Conflict, NotFound
-from ..folder import DataFolder
-from ..model import TableInfo
-from ..wire.lobby import (
+from gamenight.access.control import PASSWORD_VARIABLE
+from gamenight.bus.address import BusAddress
+from gamenight.bus.data_dir import DataFolder
+from gamenight.bus.keys import password_key
+from gamenight.core.codes import (
+    derive_code,
+    new_id,
+    new_token,
+    read_club_code,
+    read_code,
+    read_token,
+)
+from gamenight.core.model import TableInfo
+from gamenight.errors import Conflict, NotFound
+from gamenight.protocol import addresses
+from gamenight.protocol.lobby import (
     Catalog,
     Club,
     CreateClub,
@@ -25,7 +32,8 @@ from ..wire.lobby import (
     Placed,
     Tables,
 )
-from ..wire.table import Create, Delta, Join, Watch
+from gamenight.protocol.table import Create, Delta, Join, Watch
+
 from .connection import Connection
 from .feeds import Feed, Seat
 from .records import Records
@@ -47,7 +55,7 @@ class Client:
     async def create_club(self, name: str) -> str:
         """Returns its code: whoever has it is a member, and it cannot be looked up."""
         code = new_token()
-        await self._bus.ask(wire.LOBBY, CreateClub(code, name), Club)
+        await self._bus.ask(addresses.LOBBY, CreateClub(code, name), Club)
         return code
 
     async def queue(self, game: str, name: str) -> Seat:
@@ -71,7 +79,7 @@ class Client:
     async def rejoin(self, token: str, after: int | None = None) -> Seat:
         """Retake a seat from whoever holds it, with the events since the update `after`."""
         token = read_token(token) or token
-        placed = await self._bus.ask(wire.LOBBY, Locate(token.ljust(12)), Placed)
+        placed = await self._bus.ask(addresses.LOBBY, Locate(token.ljust(12)), Placed)
         if placed.code is None:
             raise NotFound("No seat has that rejoin code.")
         return await Seat(self._bus, placed.code, Join(new_id(), token, after=after))._open()
@@ -82,13 +90,15 @@ class Client:
 
     async def tables(self) -> list[TableInfo]:
         """The listed, unfinished tables at which someone is online, newest first."""
-        return (await self._bus.ask(wire.LOBBY, GetTables(club=self._club), Tables)).tables
+        return (await self._bus.ask(addresses.LOBBY, GetTables(club=self._club), Tables)).tables
 
     async def _club_name(self) -> str:
-        return (await self._bus.ask(wire.LOBBY, GetClub(self._club), Club)).name
+        return (await self._bus.ask(addresses.LOBBY, GetClub(self._club), Club)).name
 
     async def _catalog(self, game: str) -> dict[str, str]:
-        return (await self._bus.ask(wire.LOBBY, GetCatalog(game, self._club), Catalog)).summaries
+        return (
+            await self._bus.ask(addresses.LOBBY, GetCatalog(game, self._club), Catalog)
+        ).summaries
 
     async def _create(
         self, game: str, name: str, options: Mapping[str, Any], listed: bool, token: str, id: str
@@ -114,7 +124,7 @@ class Client:
             try:
                 return await Seat(self._bus, code, Join(new_id(), token, name, after=0))._open()
             except Conflict:
-                table = (await self._bus.ask(wire.TABLE + code, Watch(), Delta)).table
+                table = (await self._bus.ask(addresses.TABLE + code, Watch(), Delta)).table
                 if not (table and table.next):
                     raise
                 code = table.next

@@ -6,20 +6,20 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
-from .. import wire
-from ..beat import until_next_beat
-from ..bus.address import BusAddress
-from ..bus.dialer import LOCKED_OUT
-from ..bus.link import Link
-from ..bus.requests import PATIENCE_S, Request, Requests
-from ..bus.subscriber import Subscriber
-from ..bus.vetting import Guess, vet_guest
-from ..door import NEEDS_PASSWORD, WRONG_PASSWORD
-from ..errors import Broken, Forbidden, GamenightError, TooMuch, Unavailable, error_for
-from ..wire.base import Error, Message
-from ..wire.broker import Welcome
-from ..wire.lobby import Placed
-from ..wire.table import Delta, Released
+from gamenight.access.checks import Guess, vet_guest
+from gamenight.access.control import NEEDS_PASSWORD, WRONG_PASSWORD
+from gamenight.bus.address import BusAddress
+from gamenight.bus.connector import LOCKED_OUT
+from gamenight.bus.link import Link
+from gamenight.bus.requests import PATIENCE_S, Request, Requests
+from gamenight.bus.subscriber import Subscriber
+from gamenight.core.heartbeat import until_next_beat
+from gamenight.errors import Broken, Forbidden, GamenightError, TooMuch, Unavailable, error_for
+from gamenight.protocol import codec
+from gamenight.protocol.base import Error, Message
+from gamenight.protocol.broker import Welcome
+from gamenight.protocol.lobby import Placed
+from gamenight.protocol.table import Delta, Released
 
 T = TypeVar("T")
 Reply = TypeVar("Reply", bound=Message)
@@ -43,7 +43,7 @@ class Connection:
         secret = secret or client_secret
         self._has_key = secret is not None
         self.link = Link(address, self._on_message, self._on_welcome, role, secret)
-        max_bytes = wire.MAX_FRAME_BYTES if self.is_service else wire.MAX_CLIENT_FRAME_BYTES
+        max_bytes = codec.MAX_FRAME_BYTES if self.is_service else codec.MAX_CLIENT_FRAME_BYTES
         self.requests = Requests(self.link, max_bytes)
         self.subscriber = Subscriber(address, secret)
         # Who hears what comes unasked: by the id of a join or an enqueue, and all the rest.

@@ -7,15 +7,15 @@ from contextlib import nullcontext
 from functools import partial
 from typing import Any, Self
 
-from .. import wire
-from ..bus.requests import PATIENCE_S, Request
-from ..bus.vetting import Guess, vet_guest
-from ..codes import new_id
-from ..errors import Broken, Conflict, GamenightError, Invalid, Unavailable, error_for
-from ..wire import commands
-from ..wire.base import Done, Error, Message
-from ..wire.broker import Beat
-from ..wire.table import Command, Create, Delta, Detach, Join, Released, Watch
+from gamenight.access.checks import Guess, vet_guest
+from gamenight.bus.requests import PATIENCE_S, Request
+from gamenight.core.codes import new_id
+from gamenight.errors import Broken, Conflict, GamenightError, Invalid, Unavailable, error_for
+from gamenight.protocol import addresses, commands
+from gamenight.protocol.base import Done, Error, Message
+from gamenight.protocol.broker import Beat
+from gamenight.protocol.table import Command, Create, Delta, Detach, Join, Released, Watch
+
 from .connection import Connection, refusal, settle
 from .update import Update
 
@@ -34,7 +34,7 @@ class Feed:
     def __init__(self, bus: Connection, code: str, after: int | None) -> None:
         self.code = code
         self._bus = bus
-        self._address = wire.TABLE + code
+        self._address = addresses.TABLE + code
         self._seq = after
         self._is_open = self._is_closed = False
         self._error: GamenightError | None = None

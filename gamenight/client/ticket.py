@@ -4,15 +4,16 @@ import asyncio
 import math
 from collections.abc import Callable
 
-from .. import wire
-from ..bus.requests import Request
-from ..bus.vetting import Guess, vet_guest
-from ..codes import new_id, new_token
-from ..errors import error_for
-from ..wire.base import Error, Message
-from ..wire.commands import Leave
-from ..wire.lobby import Dequeue, Enqueue, Placed
-from ..wire.table import Command
+from gamenight.access.checks import Guess, vet_guest
+from gamenight.bus.requests import Request
+from gamenight.core.codes import new_id, new_token
+from gamenight.errors import error_for
+from gamenight.protocol import addresses
+from gamenight.protocol.base import Error, Message
+from gamenight.protocol.commands import Leave
+from gamenight.protocol.lobby import Dequeue, Enqueue, Placed
+from gamenight.protocol.table import Command
+
 from .connection import Connection
 
 
@@ -36,7 +37,7 @@ class Ticket:
 
     async def wait(self) -> str:
         """Returns the code of the table at which the token has a seat."""
-        self._guess = vet_guest(wire.LOBBY, self._enqueue)
+        self._guess = vet_guest(addresses.LOBBY, self._enqueue)
         self._bus.listeners[self._enqueue.id] = self._hear
         self._bus.renewals[self._claim] = None
         self._claim()
@@ -52,14 +53,14 @@ class Ticket:
 
         def leave_table(reply: Message) -> None:
             if isinstance(reply, Placed) and reply.code:
-                self._bus.tell(wire.TABLE + reply.code, Command(new_id(), self.token, Leave()))
+                self._bus.tell(addresses.TABLE + reply.code, Command(new_id(), self.token, Leave()))
 
-        self._bus.requests.send(wire.LOBBY, Dequeue(self.token), leave_table)
+        self._bus.requests.send(addresses.LOBBY, Dequeue(self.token), leave_table)
 
     def _claim(self) -> None:
         if self._request is None:
             self._request = self._bus.requests.send(
-                wire.LOBBY, self._enqueue, self._answered, math.inf
+                addresses.LOBBY, self._enqueue, self._answered, math.inf
             )
 
     def _answered(self, reply: Message) -> None:

@@ -5,11 +5,11 @@ from typing import Any
 
 import msgspec
 
-from ..events import PREFIX, AnyTableEvent
-from ..game import AnyGame
-from ..games import installed
-from ..model import TableInfo
-from ..wire.table import Delta
+from gamenight.core.model import TableInfo
+from gamenight.events import PREFIX, AnyTableEvent
+from gamenight.protocol.table import Delta
+from gamenight.rules.game import AnyGame
+from gamenight.rules.registry import installed
 
 
 class Update:

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from gamenight.errors import Conflict, Invalid
-from gamenight.game import AnyGame
-from gamenight.games import find_game, installed
-from gamenight.options import parse_settings
-from gamenight.wire import commands
+from gamenight.protocol import commands
+from gamenight.rules.game import AnyGame
+from gamenight.rules.options import parse_settings
+from gamenight.rules.registry import find_game, installed
 
-from . import pages, records
+from . import pages, scoreboard
 from .presenter import Presenter
 
 Run = Callable[[Presenter, str], Awaitable[None]]
@@ -134,7 +134,7 @@ async def standings(shell: Presenter, argument: str) -> None:
         rows = await known.standings(game.name, pages.MAX_ROWS)
     else:
         rows = [row for name in installed() for row in await known.standings(name, 5)]
-    shell.print(records.standings(rows))
+    shell.print(scoreboard.standings(rows))
     if not game and 5 in Counter(row.game for row in rows).values():
         shell.print("For more than the first five, type: standings GAME")
 
@@ -142,7 +142,7 @@ async def standings(shell: Presenter, argument: str) -> None:
 @command("history [GAME]", "list the latest finished games", "anywhere")
 async def history(shell: Presenter, argument: str) -> None:
     games = await shell.session.client.records.history(argument)
-    shell.print(records.history(games))
+    shell.print(scoreboard.history(games))
     if games:
         shell.print("Replays are in the browser, and in the command `gamenight replay CODE`.")
 

@@ -7,7 +7,7 @@ from typing import Protocol
 
 import wcwidth
 
-from gamenight.text import Screen
+from gamenight.rules.text import Screen
 
 FRAME_S = 0.08
 MAX_QUEUED_FRAMES = 60

@@ -5,13 +5,13 @@ from typing import Any
 
 import wcwidth
 
+from gamenight.core.model import TableInfo
 from gamenight.errors import NotFound
-from gamenight.game import AnyGame
-from gamenight.games import installed
-from gamenight.model import TableInfo
-from gamenight.options import describe_option, resolve_options
-from gamenight.text import Screen
-from gamenight.wire.lobby import Person
+from gamenight.protocol.lobby import Person
+from gamenight.rules.game import AnyGame
+from gamenight.rules.options import describe_option, resolve_options
+from gamenight.rules.registry import installed
+from gamenight.rules.text import Screen
 
 MAX_ROWS = 50
 

@@ -2,11 +2,11 @@
 
 from gamenight.client import Client, Feed, Seat, Update
 from gamenight.errors import GamenightError
-from gamenight.game import AnyGame
+from gamenight.rules.game import AnyGame
 
-from ..session import Session
+from ..common.narration import Narrator, chat_line, listing
+from ..common.session import Session
 from .display import Display, Terminal
-from .narration import Narrator, chat_line, listing
 
 MAX_EVENTS_TOLD = 200
 

@@ -7,16 +7,16 @@ from contextlib import suppress
 from difflib import get_close_matches
 
 from gamenight.client import Client
-from gamenight.codes import read_token
+from gamenight.core.codes import read_token
+from gamenight.core.sanitize import near_miss, plain_text
 from gamenight.errors import Conflict, GamenightError, Invalid, InvalidMove, LateMove, NotFound
-from gamenight.games import installed
-from gamenight.wire.commands import Rematch
-from gamenight.words import near_miss, plain_text
+from gamenight.protocol.commands import Rematch
+from gamenight.rules.registry import installed
 
+from ..common.narration import Narrator
 from . import pages
 from .commands import ALIASES, COMMANDS, Quit
 from .display import Terminal
-from .narration import Narrator
 from .presenter import Presenter
 
 log = logging.getLogger(__name__)

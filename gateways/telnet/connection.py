@@ -8,15 +8,15 @@ from typing import cast
 
 import wcwidth
 
-from gamenight.bus.vetting import on_behalf_of
+from gamenight.access.checks import on_behalf_of
+from gamenight.access.control import Door, Guest, source
 from gamenight.client import Client
-from gamenight.door import Door, Guest, source
 from gamenight.errors import Forbidden, TooMuch
-from gamenight.text import Screen
+from gamenight.rules.text import Screen
 
 from ..shell import pages
+from ..shell.line_editor import LineEditor
 from ..shell.shell import Shell
-from .editor import LineEditor
 from .negotiation import Negotiation
 
 MAX_UNREAD_BYTES = 2**20

@@ -4,23 +4,24 @@ import asyncio
 
 import click
 
-from gamenight import meters
-from gamenight.cli import doors, flags
+from gamenight.bus.data_dir import DataFolder
 from gamenight.client import Client
 from gamenight.client.connection import Connection
-from gamenight.folder import DataFolder
-from gamenight.games import find_game, installed
-from gamenight.process import run_service
+from gamenight.core import metrics
+from gamenight.rules.registry import find_game, installed
+from gamenight.runtime import access_options, cli_options
+from gamenight.runtime.listen import listen
+from gamenight.runtime.process import run_service
 
 from .connection import TelnetConnection
 
 
 @click.command()
-@flags.service
-@flags.host
-@flags.telnet_port
-@flags.game
-@doors.password
+@cli_options.service
+@cli_options.host
+@cli_options.telnet_port
+@cli_options.game
+@access_options.password
 def telnet(
     folder: DataFolder,
     bus: str | None,
@@ -34,12 +35,12 @@ def telnet(
     async def main() -> None:
         installed()  # now, rather than while the first player waits
         first_game = find_game(game).name if game else None
-        listener = flags.listen(host, telnet_port, "--telnet-port")
-        address = await flags.find_broker(folder, bus, bus_port)
+        listener = listen(host, telnet_port, "--telnet-port")
+        address = await cli_options.find_broker(folder, bus, bus_port)
         connection = Connection(address, "telnet", folder.keys().service)
         client, everyone = Client(connection), set[TelnetConnection]()
-        meters.gauges["connections"] = lambda: len(everyone)
-        door = doors.door()
+        metrics.gauges["connections"] = lambda: len(everyone)
+        door = access_options.door()
         server = await asyncio.get_running_loop().create_server(
             lambda: TelnetConnection(client, first_game, everyone, door),
             sock=listener,

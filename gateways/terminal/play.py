@@ -6,27 +6,27 @@ from contextlib import suppress
 
 import click
 
-from gamenight.cli import flags
+from gamenight.bus.data_dir import DataFolder
 from gamenight.client import connect
+from gamenight.core.sanitize import clean_name, name_key
 from gamenight.errors import Broken, Forbidden, NotFound
-from gamenight.folder import DataFolder
-from gamenight.games import find_game
-from gamenight.process import run
-from gamenight.words import clean_name, name_key
+from gamenight.rules.registry import find_game
+from gamenight.runtime import cli_options
+from gamenight.runtime.process import run
 
 from ..shell.shell import Shell
+from .saved_seats import SeatBook
 from .screen import local_screen
-from .seatbook import SeatBook
 from .terminals import EditingTerminal, PipeTerminal
 
 
 @click.command()
 @click.argument("game", required=False)
-@flags.option("--name", help="Your name.  [default: ask]")
-@flags.club
-@flags.data
-@flags.bus
-@flags.ascii_
+@cli_options.option("--name", help="Your name.  [default: ask]")
+@cli_options.club
+@cli_options.data
+@cli_options.bus
+@cli_options.ascii_
 def play(
     game: str | None, name: str | None, club: str, folder: DataFolder, bus: str | None, plain: bool
 ) -> None:

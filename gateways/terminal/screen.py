@@ -5,7 +5,7 @@ import sys
 
 from rich.console import Console
 
-from gamenight.text import Screen
+from gamenight.rules.text import Screen
 
 
 def local_screen(plain: bool) -> Screen:

@@ -12,8 +12,8 @@ from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 
-from gamenight.stdin import read_lines
-from gamenight.text import Screen
+from gamenight.rules.text import Screen
+from gamenight.runtime.stdin import read_lines
 
 from ..shell.shell import Shell
 

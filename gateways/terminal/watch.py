@@ -7,18 +7,18 @@ from contextlib import suppress
 import click
 import msgspec
 
-from gamenight import wire
-from gamenight.cli import flags
+from gamenight.bus.data_dir import DataFolder
 from gamenight.client import Client, Feed, Update, connect
 from gamenight.errors import GamenightError, Unavailable
-from gamenight.folder import DataFolder
-from gamenight.process import run
-from gamenight.text import Screen
-from gamenight.wire.base import Message
-from gamenight.wire.table import Listed
+from gamenight.protocol import addresses
+from gamenight.protocol.base import Message
+from gamenight.protocol.table import Listed
+from gamenight.rules.text import Screen
+from gamenight.runtime import cli_options
+from gamenight.runtime.process import run
 
+from ..common.narration import Narrator
 from ..shell.display import wrap
-from ..shell.narration import Narrator
 from .screen import local_screen
 
 Show = Callable[[Update], None]
@@ -26,11 +26,11 @@ Show = Callable[[Update], None]
 
 @click.command()
 @click.argument("code", required=False)
-@flags.club
-@flags.data
-@flags.bus
+@cli_options.club
+@cli_options.data
+@cli_options.bus
 @click.option("--json", "as_json", is_flag=True, help="Print each update as a line of JSON.")
-@flags.ascii_
+@cli_options.ascii_
 def watch(
     code: str | None, club: str, folder: DataFolder, bus: str | None, as_json: bool, plain: bool
 ) -> None:
@@ -67,7 +67,7 @@ async def _follow(feed: Feed, show: Show) -> None:
 async def _follow_listed(client: Client, show: Show) -> None:
     followed: dict[str, None] = {}
     news: asyncio.Queue[Message] = asyncio.Queue()
-    client._bus.subscriber.listen(wire.LISTED, news.put_nowait)
+    client._bus.subscriber.listen(addresses.LISTED, news.put_nowait)
 
     async def follow(code: str, after: int | None) -> None:
         try:

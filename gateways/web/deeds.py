@@ -2,12 +2,12 @@
 
 from hashlib import sha256
 
+from gamenight.core.sanitize import plain_text
 from gamenight.errors import Conflict, IllegalMove, Invalid, InvalidMove
-from gamenight.wire import commands
-from gamenight.words import plain_text
+from gamenight.protocol import commands
 
-from ..session import Session
-from ..shell.narration import Narrator
+from ..common.narration import Narrator
+from ..common.session import Session
 from . import requests
 from .updates import SCREEN
 

@@ -9,11 +9,11 @@ from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler
 
 from gamenight import errors
+from gamenight.access.ratelimit import MAX_NESTING, check_nesting
 from gamenight.errors import Forbidden, GamenightError, Invalid
-from gamenight.limits import MAX_NESTING, check_nesting
 
-from .replies import Error
-from .site import SITE
+from .context import SITE
+from .messages import Error
 
 T = TypeVar("T")
 

@@ -7,30 +7,31 @@ from collections.abc import Sequence
 import click
 from aiohttp.web import AppRunner
 
-from gamenight import meters
-from gamenight.cli import doors, flags
+from gamenight.bus.data_dir import DataFolder
 from gamenight.client import Client
 from gamenight.client.connection import Connection
-from gamenight.folder import DataFolder
-from gamenight.games import find_game, installed
-from gamenight.process import run_service
+from gamenight.core import metrics
+from gamenight.rules.registry import find_game, installed
+from gamenight.runtime import access_options, cli_options
+from gamenight.runtime.listen import listen
+from gamenight.runtime.process import run_service
 
-from .api import HELD
 from .app import make_app
-from .entrance import Entrance
-from .frames import RESTART
+from .connection import Line
+from .context import Site
 from .guards import is_worth_logging
-from .lines import Line
-from .site import Site
+from .http.routes import HELD
+from .middleware.auth import Entrance
+from .ws.frames import RESTART
 
 
 @click.command()
-@flags.service
-@flags.host
-@flags.web
-@flags.game
-@doors.password
-@doors.web
+@cli_options.service
+@cli_options.host
+@cli_options.web
+@cli_options.game
+@access_options.password
+@access_options.web
 def web(
     folder: DataFolder,
     bus: str | None,
@@ -47,9 +48,12 @@ def web(
         installed()  # now, rather than while the first player waits
         logging.getLogger("aiohttp.server").addFilter(is_worth_logging)
         first_game = find_game(game).name if game else None
-        tls, entrance = doors.tls(), Entrance(doors.door(), doors.proxies(), folder.keys().service)
-        listener = flags.listen(host, http_port, "--http-port")
-        address = await flags.find_broker(folder, bus, bus_port)
+        tls, entrance = (
+            access_options.tls(),
+            Entrance(access_options.door(), access_options.proxies(), folder.keys().service),
+        )
+        listener = listen(host, http_port, "--http-port")
+        address = await cli_options.find_broker(folder, bus, bus_port)
         connection = Connection(address, "web", folder.keys().service)
         allowed = frozenset([*origins, public_url] if public_url else origins)
         site = Site(Client(connection), first_game, public_url, allowed, folder.keys().service)
@@ -64,7 +68,7 @@ def web(
             backlog=1024,
             ssl=tls,
         )
-        meters.gauges["connections"] = lambda: len(http.connections) + len(site.channels)
+        metrics.gauges["connections"] = lambda: len(http.connections) + len(site.channels)
         try:
             await asyncio.Future()
         finally:

@@ -11,11 +11,11 @@ from prometheus_client.core import Metric
 from prometheus_client.exposition import choose_encoder
 from prometheus_client.registry import Collector
 
-from gamenight import wire
 from gamenight.errors import Forbidden
-from gamenight.wire.broker import GetMeters, Meters
+from gamenight.protocol import addresses
+from gamenight.protocol.broker import GetMeters, Meters
 
-from .site import SITE
+from .context import SITE
 
 PATIENCE_S = 2.0
 PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Real-IP")
@@ -41,7 +41,9 @@ METRICS: dict[str, tuple[type[Counter | Gauge], str]] = {
 async def serve(request: web.Request) -> web.Response:
     if not is_from_inside(request):
         raise Forbidden("Metrics are for this machine and its private network, without a proxy.")
-    meters = await request.app[SITE].client._bus.ask(wire.BROKER, GetMeters(), Meters, PATIENCE_S)
+    meters = await request.app[SITE].client._bus.ask(
+        addresses.BROKER, GetMeters(), Meters, PATIENCE_S
+    )
     registry = CollectorRegistry()
     registry.register(_Readings(meters))
     encode, content_type = choose_encoder(request.headers.get("Accept", ""))

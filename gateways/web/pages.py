@@ -7,12 +7,12 @@ from pathlib import Path
 import segno
 from aiohttp import web
 
-from gamenight.codes import read_code
+from gamenight.core.codes import read_code
 from gamenight.errors import NotFound
-from gamenight.game import AnyGame
-from gamenight.games import find_game
+from gamenight.rules.game import AnyGame
+from gamenight.rules.registry import find_game
 
-from .site import SITE
+from .context import SITE
 
 STATIC = Path(__file__).parent / "static"
 

@@ -5,17 +5,16 @@ from typing import Any
 
 import msgspec
 
-from gamenight import wire
 from gamenight.client import Client, Update
-from gamenight.codes import read_code
-from gamenight.game import AnyGame
-from gamenight.games import find_game, installed
-from gamenight.options import option_types, resolve_options
-from gamenight.wire import lobby
-from gamenight.wire.table import Delta, Watch
-from gamenight.words import clean_name
+from gamenight.core.codes import read_code
+from gamenight.core.sanitize import clean_name
+from gamenight.protocol import addresses, lobby
+from gamenight.protocol.table import Delta, Watch
+from gamenight.rules.game import AnyGame
+from gamenight.rules.options import option_types, resolve_options
+from gamenight.rules.registry import find_game, installed
 
-from . import records, replies, requests, uploads
+from . import messages, records, requests, uploads
 from .pages import view_path
 from .updates import present
 
@@ -23,16 +22,16 @@ from .updates import present
 async def answer(client: Client, request: requests.Question, in_words: bool) -> msgspec.Struct:
     match request:
         case requests.Games():
-            return replies.Games([_describe(game) for game in installed().values()])
+            return messages.Games([_describe(game) for game in installed().values()])
         case requests.Tables():
-            return replies.Tables(await client.tables())
+            return messages.Tables(await client.tables())
         case requests.Peek(code):
             return present(await peek(client, code))
         case requests.Who():
-            people = await client._bus.ask(wire.LOBBY, lobby.GetPeople(), lobby.People)
-            return replies.People(people.people)
+            people = await client._bus.ask(addresses.LOBBY, lobby.GetPeople(), lobby.People)
+            return messages.People(people.people)
         case requests.Catalog(game):
-            return replies.Catalog(await client._catalog(game))
+            return messages.Catalog(await client._catalog(game))
         case requests.Check(game, data):
             return await uploads.check(find_game(game), data)
         case requests.Upload(game, data, name):
@@ -44,18 +43,18 @@ async def answer(client: Client, request: requests.Question, in_words: bool) -> 
         case requests.Replay(code, after):
             return await records.replay(client, code, after, in_words)
         case requests.CreateClub(name):
-            return replies.Club(clean_name(name), await client.create_club(name))
+            return messages.Club(clean_name(name), await client.create_club(name))
 
 
 async def peek(client: Client, code: str, after: int | None = None) -> Update:
-    delta = await client._bus.ask(wire.TABLE + read_code(code), Watch(after), Delta)
+    delta = await client._bus.ask(addresses.TABLE + read_code(code), Watch(after), Delta)
     assert delta.table
     return Update(delta, delta.table, delta.events)
 
 
 @cache
-def _describe(game: AnyGame) -> replies.GameInfo:
-    return replies.GameInfo(
+def _describe(game: AnyGame) -> messages.GameInfo:
+    return messages.GameInfo(
         name=game.name,
         title=game.title,
         summary=game.summary,

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-from gamenight.wire.lobby import Skip
+from gamenight.protocol.lobby import Skip
 
 Line = Annotated[str, Meta(max_length=2000)]
 Count = Annotated[int, Meta(ge=0, lt=2**53)]

@@ -3,19 +3,19 @@
 from msgspec import UNSET
 
 from gamenight.client import Update
-from gamenight.text import Screen
+from gamenight.rules.text import Screen
 
-from ..shell.narration import Narrator
-from . import replies
+from ..common.narration import Narrator
+from . import messages
 
 SCREEN = Screen(unicode=True)
 
 
-def present(update: Update, with_table: bool = True, in_words: bool = False) -> replies.Update:
+def present(update: Update, with_table: bool = True, in_words: bool = False) -> messages.Update:
     # Views and events go on as the engine sent them: giving them their types costs more than all
     # the rest of a move.
     delta = update._delta
-    return replies.Update(
+    return messages.Update(
         update.seq,
         update.seat,
         update._events,
@@ -28,9 +28,9 @@ def present(update: Update, with_table: bool = True, in_words: bool = False) -> 
     )
 
 
-def _words(update: Update) -> replies.Words:
+def _words(update: Update) -> messages.Words:
     narrator, result = Narrator(update, SCREEN), update.table.result
-    return replies.Words(
+    return messages.Words(
         [narrator.tell(event) for event in update.events],
         narrator.board(),
         narrator.ending(result) if result else narrator.whose_turn(),

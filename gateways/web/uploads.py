@@ -8,16 +8,15 @@ from typing import Any
 
 import msgspec
 
-from gamenight import wire
 from gamenight.client import Client
+from gamenight.core.sanitize import content_name
 from gamenight.errors import Broken, GamenightError, Invalid, TooMuch, Unavailable, error_for
-from gamenight.game import AnyGame
-from gamenight.games import find_game
-from gamenight.wire import lobby
-from gamenight.wire.base import Error
-from gamenight.words import content_name
+from gamenight.protocol import addresses, lobby
+from gamenight.protocol.base import Error
+from gamenight.rules.game import AnyGame
+from gamenight.rules.registry import find_game
 
-from .replies import Reading
+from .messages import Reading
 
 MAX_UPLOAD_BYTES = 2**20
 MAX_CATALOG = 500
@@ -58,7 +57,7 @@ async def add(client: Client, game: AnyGame, data: bytes, name: str) -> Reading:
         if len(known) >= MAX_CATALOG:
             raise TooMuch(f"The server has all the {game.content_kind}s that it takes by upload.")
         upload = lobby.Upload(game.name, name, data, client._club)
-        name = (await client._bus.ask(wire.LOBBY, upload, lobby.Uploaded, 3 * READ_S)).name
+        name = (await client._bus.ask(addresses.LOBBY, upload, lobby.Uploaded, 3 * READ_S)).name
     return msgspec.structs.replace(reading, name=name)
 
 

@@ -6,18 +6,18 @@ from contextlib import closing
 
 import click
 
-from gamenight import meters
+from gamenight.bus.data_dir import DataFolder
 from gamenight.bus.keys import Keys
-from gamenight.cli import flags
 from gamenight.client import Seat
 from gamenight.client.autoplay import Forfeit, autoplay
 from gamenight.client.connection import Connection
+from gamenight.core import metrics
 from gamenight.errors import GamenightError
-from gamenight.folder import DataFolder
-from gamenight.games import find_game, installed
-from gamenight.process import run_service
-from gamenight.wire.base import Message
-from gamenight.wire.table import Join, Summon
+from gamenight.protocol.base import Message
+from gamenight.protocol.table import Join, Summon
+from gamenight.rules.registry import find_game, installed
+from gamenight.runtime import cli_options
+from gamenight.runtime.process import run_service
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +28,7 @@ class HouseBots:
         self._keys = keys
         self._pace = pace
         self._playing: dict[Summon, asyncio.Task[None]] = {}
-        meters.gauges["bot_seats"] = lambda: len(self._playing)
+        metrics.gauges["bot_seats"] = lambda: len(self._playing)
 
     def hear(self, summon: Message) -> None:
         if isinstance(summon, Summon) and summon not in self._playing:
@@ -52,14 +52,14 @@ class HouseBots:
 
 
 @click.command()
-@flags.service
-@flags.bot_pace
+@cli_options.service
+@cli_options.bot_pace
 def bots(folder: DataFolder, bus: str | None, bus_port: int | None, bot_pace: float) -> None:
     """Run the house bots alone."""
 
     async def main() -> None:
         installed()
-        keys, address = folder.keys(), await flags.find_broker(folder, bus, bus_port)
+        keys, address = folder.keys(), await cli_options.find_broker(folder, bus, bus_port)
         with closing(Connection(address, "bots", keys.service)) as connection:
             connection.on_other = HouseBots(connection, keys, bot_pace).hear
             await asyncio.Future()

@@ -5,7 +5,8 @@ import itertools
 import msgspec
 
 from gamenight.bus.keys import Keys
-from gamenight.codes import new_id
+from gamenight.core.codes import new_id
+from gamenight.core.sanitize import clean_chat, clean_name
 from gamenight.errors import (
     Conflict,
     Forbidden,
@@ -15,13 +16,12 @@ from gamenight.errors import (
     NotFound,
     TooMuch,
 )
-from gamenight.wire import commands
-from gamenight.wire.commands import AnyCommand
-from gamenight.words import clean_chat, clean_name
+from gamenight.protocol import commands
+from gamenight.protocol.commands import AnyCommand
 
-from ..store.records import HandOver, Input, Rekey, Sit
-from .roster import Seat
-from .table import Table
+from ..store.journal import HandOver, Input, Rekey, Sit
+from .table.roster import Seat
+from .table.table import Table
 
 MAX_ENTRIES = 200_000
 MAX_SEATS_EVER = 200  # at a table that people drop in to and out of

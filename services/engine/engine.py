@@ -8,29 +8,30 @@ from collections.abc import Callable, Mapping
 from contextlib import nullcontext
 from typing import TypeVarTuple
 
-from gamenight import meters, wire
+from gamenight.access.control import Door
 from gamenight.bus.keys import Keys
 from gamenight.bus.rendezvous import owner_of
-from gamenight.door import Door
-from gamenight.errands import Computation
+from gamenight.core import metrics
+from gamenight.core.sanitize import clean_name
 from gamenight.errors import Broken, GamenightError, Invalid, NotFound, TooMuch, Unavailable
-from gamenight.games import find_game
-from gamenight.options import resolve_options, split_options
-from gamenight.wire.base import Done, Message
-from gamenight.wire.broker import Gone, Welcome
-from gamenight.wire.commands import End
-from gamenight.wire.table import Create, Order, Replay
-from gamenight.words import clean_name
+from gamenight.protocol import addresses, codec
+from gamenight.protocol.base import Done, Message
+from gamenight.protocol.broker import Gone, Welcome
+from gamenight.protocol.commands import End
+from gamenight.protocol.table import Create, Order, Replay
+from gamenight.rules.effects import Computation
+from gamenight.rules.options import resolve_options, split_options
+from gamenight.rules.registry import find_game
 
+from ..common.vetting import Vetting, count_refusal
+from ..common.worker import Letter, Worker
 from ..store import Store, StoreError
-from ..store.records import Answer, Charter
-from ..vetting import Vetting, count_refusal
-from ..worker import Letter, Worker
-from . import desk, logbook
-from .computer import Computer, Finished
-from .keeper import MOVING, Keeper, Kept
+from ..store.journal import Answer, Charter
+from . import handlers, stats
+from .compute_pool import Computer, Finished
 from .live import LiveTable
 from .replay import replay
+from .repository import MOVING, Keeper, Kept
 
 log = logging.getLogger(__name__)
 
@@ -71,16 +72,16 @@ class Engine(Worker):
         self._adopting: deque[str] = deque()
         self._unloadable: set[str] = set()
         self._to_close: list[tuple[Letter, str]] = []
-        meters.counts.update(dict.fromkeys(logbook.COUNTS, 0.0))
-        meters.gauges["tables_in_memory"] = lambda: len(self.tables)
+        metrics.counts.update(dict.fromkeys(stats.COUNTS, 0.0))
+        metrics.gauges["tables_in_memory"] = lambda: len(self.tables)
 
     def next_due(self) -> float:
         if self._adopting:
             return 0.0
         return min(self._poll_at, self._timers[0][0]) if self._timers else self._poll_at
 
-    async def work(self) -> list[wire.Item]:
-        mail: list[wire.Item] = []
+    async def work(self) -> list[codec.Item]:
+        mail: list[codec.Item] = []
         stop_at = time.monotonic() + PASS_S
         while self.inbox and time.monotonic() < stop_at:
             self._take(self.inbox.popleft(), mail)
@@ -98,20 +99,20 @@ class Engine(Worker):
 
     # Messages
 
-    def _take(self, letter: Letter, mail: list[wire.Item]) -> None:
+    def _take(self, letter: Letter, mail: list[codec.Item]) -> None:
         sender, ref, message, code = letter.sender, letter.ref, letter.message, letter.table
-        if sender == wire.BROKER:
+        if sender == addresses.BROKER:
             self._hear_broker(message)
             return
         guess = None
         try:
             guess = self._vetting.check(letter)
             if code and isinstance(message, Replay):
-                mail.append((sender, ref, wire.encode(replay(self._store, code, message.after))))
+                mail.append((sender, ref, codec.encode(replay(self._store, code, message.after))))
                 return
             kept = self.tables.get(code) or self._open(code, sender, message)
             mail = kept.live.mail  # even a refusal waits to learn that this copy is the true one
-            self._guarded(kept, desk.serve, letter, self._keys)
+            self._guarded(kept, handlers.serve, letter, self._keys)
             if guess:
                 guess.hit()
         except GamenightError as error:
@@ -119,15 +120,15 @@ class Engine(Worker):
             if isinstance(error, Broken) and code not in self.tables and (id := _ending(letter)):
                 self._to_close.append((letter, id))
             else:
-                mail.append((sender, ref, wire.encode_error(error)))
+                mail.append((sender, ref, codec.encode_error(error)))
 
-    async def _close_unloadable(self, letter: Letter, id: str) -> wire.Item:
+    async def _close_unloadable(self, letter: Letter, id: str) -> codec.Item:
         try:
             async with self._store.database.writing():
                 self._keeper.close_unloadable(letter.table, id)
         except GamenightError as error:
-            return letter.sender, letter.ref, wire.encode_error(error)
-        return letter.sender, letter.ref, wire.encode(Done())
+            return letter.sender, letter.ref, codec.encode_error(error)
+        return letter.sender, letter.ref, codec.encode(Done())
 
     def _is_unfinished(self, code: object) -> bool:
         kept = self.tables.get(str(code))
@@ -164,7 +165,7 @@ class Engine(Worker):
     def _charter(self, code: str, sender: str, create: Create) -> Charter:
         if len(self.tables) >= MAX_TABLES:
             raise TooMuch("The server has all the tables that it can take.")
-        if create.name or not sender.startswith(wire.SERVICE):
+        if create.name or not sender.startswith(addresses.SERVICE):
             clean_name(create.name)
         game = find_game(create.game)
         options = resolve_options(game, {**self._defaults.get(game.name, {}), **create.options})
@@ -207,7 +208,7 @@ class Engine(Worker):
             said = error if isinstance(error, Broken | Unavailable) else type(error).__name__
             log.warning("table %s: %s", kept.live.code, said)
 
-    def _poll(self, mail: list[wire.Item]) -> None:
+    def _poll(self, mail: list[codec.Item]) -> None:
         now = self._clock()
         self._poll_at = now + POLL_S
         for kept in list(self.tables.values()):
@@ -236,7 +237,7 @@ class Engine(Worker):
 
     # The commit
 
-    async def _commit(self, mail: list[wire.Item]) -> None:
+    async def _commit(self, mail: list[codec.Item]) -> None:
         touched, self._touched = self._touched, {}
         if not touched:
             return
@@ -253,14 +254,14 @@ class Engine(Worker):
         except StoreError as error:
             log.error("%s", error)
             saved, excuse = set(), error
-            meters.counts["commit_failures"] += 1
+            metrics.counts["commit_failures"] += 1
         if with_news and saved:
-            meters.counts["commits"] += 1
-            meters.counts["commit_seconds"] += time.perf_counter() - began_at
+            metrics.counts["commits"] += 1
+            metrics.counts["commit_seconds"] += time.perf_counter() - began_at
         for kept in touched:
             if kept in saved:
                 mail += kept.live.committed()
-                logbook.note(kept.live)
+                stats.note(kept.live)
                 if kept in with_news and kept.is_done_with:
                     self._drop(kept, NotFound(RESTING))
                 else:
@@ -280,7 +281,7 @@ class Engine(Worker):
             if isinstance(errand, Computation):
                 self.computer.start(live.code, number, errand)
 
-    def _drop(self, kept: Kept, why: GamenightError) -> list[wire.Item]:
+    def _drop(self, kept: Kept, why: GamenightError) -> list[codec.Item]:
         if self.tables.get(kept.live.code) is kept:
             del self.tables[kept.live.code]
         return kept.live.abandon(why)
@@ -289,6 +290,6 @@ class Engine(Worker):
 def _ending(letter: Letter) -> str | None:
     """The id of the operator's order to end a table, if that is what it is."""
     match letter.message:
-        case Order(id, End()) if letter.sender.startswith(wire.SERVICE):
+        case Order(id, End()) if letter.sender.startswith(addresses.SERVICE):
             return id
     return None

@@ -3,18 +3,18 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from gamenight import wire
+from gamenight.core.model import TableInfo
 from gamenight.errors import Displaced, GamenightError, NotFound
-from gamenight.model import TableInfo
-from gamenight.wire.base import Message
-from gamenight.wire.commands import Move
-from gamenight.wire.table import Released, Summon
+from gamenight.protocol import addresses, codec
+from gamenight.protocol.base import Message
+from gamenight.protocol.commands import Move
+from gamenight.protocol.table import Released, Summon
 
-from ..store.records import Entry, Input, Offline, Tick
-from .audiences import Step
-from .deltas import public_delta, seat_delta
-from .roster import Seat
-from .table import Table
+from ..store.journal import Entry, Input, Offline, Tick
+from .table.event_log import Step
+from .table.roster import Seat
+from .table.table import Table
+from .updates import public_delta, seat_delta
 
 UNHELD_S = 5.0  # for a holder to come back before its seat goes offline
 SUMMON_S = 2.0
@@ -47,7 +47,7 @@ class LiveTable:
         self.unheld: dict[Seat, Unheld] = {}
         self.info: TableInfo = table.info()  # as its audiences were last told
         self.unsaved: list[Entry] = []
-        self.mail: list[wire.Item] = []  # not to be sent before `unsaved` is on disk
+        self.mail: list[codec.Item] = []  # not to be sent before `unsaved` is on disk
         self.uncounted_moves = 0
         self.noted_status = self.info.status if table.head else None  # in the logbook
         self._let_go: list[Holder] = []  # since the last commit
@@ -69,7 +69,7 @@ class LiveTable:
         self.uncounted_moves += isinstance(input, Move)
 
     def post(self, address: str, message: Message, ref: int = 0) -> None:
-        self.mail.append((address, ref, wire.encode(message)))
+        self.mail.append((address, ref, codec.encode(message)))
 
     def attach(self, seat: Seat, holder: Holder) -> None:
         self.holders[seat] = holder
@@ -83,15 +83,17 @@ class LiveTable:
         if holder := self.holders.pop(seat, None):
             self._let_go.append(holder)
 
-    def committed(self) -> list[wire.Item]:
+    def committed(self) -> list[codec.Item]:
         """Returns the mail, which may now be sent."""
         mail, self.mail, self._let_go = self.mail, [], []
         return mail
 
-    def abandon(self, why: GamenightError) -> list[wire.Item]:
+    def abandon(self, why: GamenightError) -> list[codec.Item]:
         """Nothing since the last commit has happened. Returns what to say in place of the mail."""
-        asked = [(to, ref) for to, ref, _ in self.mail if ref and not to.startswith(wire.PUBLISH)]
-        self.mail = [(to, ref, wire.encode_error(why)) for to, ref in asked]
+        asked = [
+            (to, ref) for to, ref, _ in self.mail if ref and not to.startswith(addresses.PUBLISH)
+        ]
+        self.mail = [(to, ref, codec.encode_error(why)) for to, ref in asked]
         for holder in [*self.holders.values(), *self._let_go]:
             self._post_release(holder, why)
         return self.mail
@@ -100,7 +102,7 @@ class LiveTable:
         """Forget one peer's holds; with None, everyone's. True if there were any."""
         lost = [seat for seat, holder in self.holders.items() if address in (None, holder.address)]
         for seat in lost:
-            our_fault = address is None or address.startswith(wire.SERVICE)
+            our_fault = address is None or address.startswith(addresses.SERVICE)
             del self.holders[seat]
             wait_s = 0 if seat.bot else UNHELD_S
             if address and our_fault:
@@ -134,7 +136,7 @@ class LiveTable:
         for seat, unheld in list(self.unheld.items()):
             if unheld.until <= now and self._needs_holder(seat):
                 if seat.bot:
-                    self.post(wire.BOTS, Summon(self.code, seat.bot.bot_key))
+                    self.post(addresses.BOTS, Summon(self.code, seat.bot.bot_key))
                     self.unheld[seat] = Unheld(now + SUMMON_S)
                 else:
                     self.record(Offline(unheld.our_fault), seat)
@@ -167,7 +169,7 @@ class LiveTable:
             news = self.info = info
         if step.is_public:
             delta = public_delta(table, now, step.public, news)
-            self.post(wire.PUBLISH + wire.TABLE + self.code, delta, delta.seq)
+            self.post(addresses.PUBLISH + addresses.TABLE + self.code, delta, delta.seq)
         for seat, holder in list(self.holders.items()):
             if not holder.still_holds(seat):
                 self.release(seat, Displaced(DISPLACED))

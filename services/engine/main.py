@@ -4,21 +4,21 @@ from contextlib import closing
 
 import click
 
-from gamenight.cli import doors, flags
-from gamenight.folder import DataFolder
-from gamenight.games import installed
-from gamenight.options import defaults_by_game
-from gamenight.process import run_service
+from gamenight.bus.data_dir import DataFolder
+from gamenight.rules.options import defaults_by_game
+from gamenight.rules.registry import installed
+from gamenight.runtime import access_options, cli_options
+from gamenight.runtime.process import run_service
 
+from ..common.worker import Uptime
 from ..store import Database, Store
-from ..worker import Uptime
 from .engine import Engine
 
 
 @click.command()
-@flags.service
-@flags.store
-@flags.settings
+@cli_options.service
+@cli_options.store
+@cli_options.settings
 def engine(
     folder: DataFolder,
     store: str | None,
@@ -31,9 +31,9 @@ def engine(
     async def main() -> None:
         defaults, keys, clock = defaults_by_game(installed(), settings), folder.keys(), Uptime()
         with closing(Database(folder.shared_store(store, bus))) as database:
-            worker = Engine(Store(database), keys, defaults, clock, door=doors.door())
+            worker = Engine(Store(database), keys, defaults, clock, door=access_options.door())
             with closing(worker.computer):
-                address = await flags.find_broker(folder, bus, bus_port)
+                address = await cli_options.find_broker(folder, bus, bus_port)
                 await worker.serve("engine", address, keys, clock)
 
     run_service("engine", main)

@@ -6,16 +6,16 @@ from itertools import islice
 
 from msgspec.msgpack import decode
 
-from gamenight import wire
 from gamenight.errors import Conflict, NotFound
-from gamenight.games import installed
-from gamenight.wire.table import Delta, Steps
+from gamenight.protocol import codec
+from gamenight.protocol.table import Delta, Steps
+from gamenight.rules.registry import installed
 
 from ..store import Store
-from ..store.records import PublicRecord
+from ..store.journal import PublicRecord
 from ..store.tables import StoredTable
-from .deltas import public_delta
-from .table import Table
+from .table.table import Table
+from .updates import public_delta
 
 log = logging.getLogger(__name__)
 
@@ -68,7 +68,7 @@ def _page(deltas: Iterator[Delta]) -> Steps:
     for delta in deltas:
         if size >= PAGE_BYTES:
             return Steps(updates, more=True)
-        encoded = wire.encode(delta)  # at once: a view may share the state, which moves on
+        encoded = codec.encode(delta)  # at once: a view may share the state, which moves on
         updates.append(decode(encoded, type=Delta))
         size += len(encoded)
     return Steps(updates)

@@ -7,20 +7,20 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from contextlib import nullcontext
 
-from gamenight import meters, wire
+from gamenight.access.control import Door
 from gamenight.bus.keys import Keys
-from gamenight.door import Door
-from gamenight.errands import Content
+from gamenight.core import metrics
+from gamenight.core.sanitize import clean_chat, clean_name, content_name
 from gamenight.errors import Broken, Forbidden, GamenightError, Invalid, TooMuch
-from gamenight.games import find_game
-from gamenight.wire import lobby
-from gamenight.wire.base import Done, Message
-from gamenight.wire.broker import Gone, Welcome
-from gamenight.words import clean_chat, clean_name, content_name
+from gamenight.protocol import addresses, codec, lobby
+from gamenight.protocol.base import Done, Message
+from gamenight.protocol.broker import Gone, Welcome
+from gamenight.rules.content import Content
+from gamenight.rules.registry import find_game
 
+from ..common.vetting import Vetting, count_refusal
+from ..common.worker import Letter, Worker
 from ..store import Store, StoreError
-from ..vetting import Vetting, count_refusal
-from ..worker import Letter, Worker
 from .matchmaker import Matchmaker
 
 log = logging.getLogger(__name__)
@@ -58,18 +58,18 @@ class Lobby(Worker):
         self._must_reload = False
         self._reload_queues()
         self._people: defaultdict[str, dict[str, lobby.Person]] = defaultdict(dict)  # by peer
-        meters.gauges["queued_players"] = lambda: len(self._matchmaker.queues.waiters)
+        metrics.gauges["queued_players"] = lambda: len(self._matchmaker.queues.waiters)
 
     def next_due(self) -> float:
         return float("inf") if self._must_reload else self._matchmaker.queues.next_due()
 
-    async def work(self) -> list[wire.Item]:
+    async def work(self) -> list[codec.Item]:
         letters = [self.inbox.popleft() for _ in range(min(len(self.inbox), LETTERS_PER_PASS))]
         files = [await _read_upload(letter) for letter in letters]
         writes = self._clock() >= self.next_due() or any(
             isinstance(letter.message, _WRITES) for letter in letters
         )
-        mail: list[wire.Item] = []
+        mail: list[codec.Item] = []
         try:
             if self._must_reload:
                 self._reload_queues()
@@ -86,7 +86,7 @@ class Lobby(Worker):
             # every waiter claim its ticket again.
             self._must_reload = self.has_lost_track = True
             return [
-                (each.sender, each.ref, wire.encode_error(error)) for each in letters if each.ref
+                (each.sender, each.ref, codec.encode_error(error)) for each in letters if each.ref
             ]
         return mail
 
@@ -95,9 +95,9 @@ class Lobby(Worker):
         self._must_reload = False
 
     def _take(
-        self, letter: Letter, file: Content | GamenightError | None, mail: list[wire.Item]
+        self, letter: Letter, file: Content | GamenightError | None, mail: list[codec.Item]
     ) -> None:
-        if letter.sender == wire.BROKER:
+        if letter.sender == addresses.BROKER:
             self._hear_broker(letter.message)
             return
         guess = None
@@ -108,12 +108,12 @@ class Lobby(Worker):
             answer = self._answer(letter.sender, letter.message, file, mail)
             if guess:
                 guess.settle(answer)
-            reply = wire.encode(answer)
+            reply = codec.encode(answer)
         except StoreError:
             raise
         except GamenightError as error:
             count_refusal(guess, error)
-            reply = wire.encode_error(error)
+            reply = codec.encode_error(error)
         if letter.ref:
             mail.append((letter.sender, letter.ref, reply))
 
@@ -129,7 +129,7 @@ class Lobby(Worker):
             self._reload_queues()
 
     def _answer(
-        self, sender: str, request: Message, file: Content | None, mail: list[wire.Item]
+        self, sender: str, request: Message, file: Content | None, mail: list[codec.Item]
     ) -> Message:
         tables, results, clubs = self._store.tables, self._store.results, self._store.clubs
         scope = clubs.scope(self._keys, request.club) if isinstance(request, _SCOPED) else ""
@@ -141,7 +141,9 @@ class Lobby(Worker):
                 return self._matchmaker.dequeue(self._keys.token_hash(token))
             case lobby.Locate(token):
                 return lobby.Placed(tables.locate(self._keys.token_hash(token)))
-            case lobby.GetTables(True) | lobby.Chat(None) if not sender.startswith(wire.SERVICE):
+            case lobby.GetTables(True) | lobby.Chat(None) if not sender.startswith(
+                addresses.SERVICE
+            ):
                 raise Forbidden("Only the server's operator may do that.")
             case lobby.GetTables(everything):
                 return lobby.Tables(tables.unfinished(everything, MAX_LISTED, scope))
@@ -152,7 +154,7 @@ class Lobby(Worker):
                 return lobby.People(self._everyone())
             case lobby.Chat(name, text):
                 line = lobby.Chat(None if name is None else clean_name(name), clean_chat(text))
-                mail.append((wire.PUBLISH + wire.LOBBY, 0, wire.encode(line)))
+                mail.append((addresses.PUBLISH + addresses.LOBBY, 0, codec.encode(line)))
                 return Done()
             case lobby.GetCounts():
                 queued = len(self._matchmaker.queues.waiters)
@@ -171,7 +173,7 @@ class Lobby(Worker):
                 game = game and find_game(game).name
                 rows = results.standings(scope, game, skip, STANDINGS_PAGE + 1)
                 return lobby.Standings(rows[:STANDINGS_PAGE], len(rows) > STANDINGS_PAGE)
-            case lobby.CheckDefaults() if sender.startswith(wire.SERVICE):
+            case lobby.CheckDefaults() if sender.startswith(addresses.SERVICE):
                 for game in filter(self._defaults.get, self._defaults):
                     self._matchmaker.check_options(find_game(game), "")
                 return Done()
@@ -186,7 +188,7 @@ class Lobby(Worker):
         people = self._people[sender]
         if person is None:
             people.pop(id, None)
-        elif sender.startswith(wire.CLIENT) and len(people) >= MAX_PEOPLE_PER_CLIENT:
+        elif sender.startswith(addresses.CLIENT) and len(people) >= MAX_PEOPLE_PER_CLIENT:
             raise TooMuch("That is too many people for one client.")
         else:
             game = find_game(person.game).name if person.game else ""
@@ -201,7 +203,7 @@ async def _read_upload(letter: Letter) -> Content | GamenightError | None:
     upload = letter.message
     if not isinstance(upload, lobby.Upload):
         return None
-    if not letter.sender.startswith(wire.SERVICE):
+    if not letter.sender.startswith(addresses.SERVICE):
         return Forbidden("Only the server's operator may add files.")
     try:
         return await asyncio.to_thread(find_game(upload.game).read_content, upload.data)

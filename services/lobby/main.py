@@ -4,21 +4,21 @@ from contextlib import closing
 
 import click
 
-from gamenight.cli import doors, flags
-from gamenight.folder import DataFolder
-from gamenight.games import installed
-from gamenight.options import defaults_by_game
-from gamenight.process import run_service
+from gamenight.bus.data_dir import DataFolder
+from gamenight.rules.options import defaults_by_game
+from gamenight.rules.registry import installed
+from gamenight.runtime import access_options, cli_options
+from gamenight.runtime.process import run_service
 
+from ..common.worker import Uptime
 from ..store import Database, Store
-from ..worker import Uptime
 from .lobby import Lobby
 
 
 @click.command()
-@flags.service
-@flags.store
-@flags.settings
+@cli_options.service
+@cli_options.store
+@cli_options.settings
 def lobby(
     folder: DataFolder,
     store: str | None,
@@ -31,7 +31,9 @@ def lobby(
     async def main() -> None:
         defaults, keys, clock = defaults_by_game(installed(), settings), folder.keys(), Uptime()
         with closing(Database(folder.shared_store(store, bus))) as database:
-            worker = Lobby(Store(database), keys, defaults, clock, door=doors.door())
-            await worker.serve("lobby", await flags.find_broker(folder, bus, bus_port), keys, clock)
+            worker = Lobby(Store(database), keys, defaults, clock, door=access_options.door())
+            await worker.serve(
+                "lobby", await cli_options.find_broker(folder, bus, bus_port), keys, clock
+            )
 
     run_service("lobby", main)

@@ -4,18 +4,18 @@ import secrets
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from gamenight import wire
-from gamenight.codes import derive_code
+from gamenight.core.codes import derive_code
+from gamenight.core.sanitize import clean_name
 from gamenight.errors import TooMuch
-from gamenight.game import AnyGame
-from gamenight.games import find_game, installed
-from gamenight.options import resolve_options, split_options
-from gamenight.wire.lobby import Enqueue, Placed
-from gamenight.wire.table import Listed
-from gamenight.words import clean_name
+from gamenight.protocol import addresses, codec
+from gamenight.protocol.lobby import Enqueue, Placed
+from gamenight.protocol.table import Listed
+from gamenight.rules.game import AnyGame
+from gamenight.rules.options import resolve_options, split_options
+from gamenight.rules.registry import find_game, installed
 
 from ..store import Store
-from ..store.records import Charter, Sit
+from ..store.journal import Charter, Sit
 from .queues import Queues, Waiter
 
 MAX_WAITERS = 10_000
@@ -38,7 +38,7 @@ class Matchmaker:
         }
 
     def enqueue(
-        self, sender: str, request: Enqueue, token_hash: bytes, scope: str, mail: list[wire.Item]
+        self, sender: str, request: Enqueue, token_hash: bytes, scope: str, mail: list[codec.Item]
     ) -> Placed:
         if code := self._store.tables.locate(token_hash):
             return Placed(code)
@@ -70,7 +70,7 @@ class Matchmaker:
             [waiter for waiter in self.queues.waiters.values() if waiter.address == address]
         )
 
-    def pair(self, now: float, mail: list[wire.Item]) -> None:
+    def pair(self, now: float, mail: list[codec.Item]) -> None:
         self._remove(self.queues.lapsed(now))
         for scope, name in self.queues.in_use():
             size = self._options.get(name, {}).get("seats", 0)
@@ -80,16 +80,16 @@ class Matchmaker:
                 code = self._make_table(find_game(name), scope, founders, mail)
                 for waiter in party:
                     assert waiter.address
-                    mail.append((waiter.address, 0, wire.encode(Placed(code, waiter.id))))
+                    mail.append((waiter.address, 0, codec.encode(Placed(code, waiter.id))))
 
-    def _gathering(self, game: AnyGame, scope: str, mail: list[wire.Item]) -> str:
+    def _gathering(self, game: AnyGame, scope: str, mail: list[codec.Item]) -> str:
         for table in self._store.tables.gatherings(game.name, self._wall() - GATHERING_S, scope):
             if sum(player.online for player in table.players) < table.options["seats"]:
                 return table.code
         return self._make_table(game, scope, [], mail)
 
     def _make_table(
-        self, game: AnyGame, scope: str, founders: list[Sit], mail: list[wire.Item]
+        self, game: AnyGame, scope: str, founders: list[Sit], mail: list[codec.Item]
     ) -> str:
         options = self._options[game.name]
         while True:
@@ -99,7 +99,9 @@ class Matchmaker:
             )
             if self._store.tables.create(charter, self._wall()):
                 if not scope:
-                    mail.append((wire.PUBLISH + wire.LISTED, 0, wire.encode(Listed(code))))
+                    mail.append(
+                        (addresses.PUBLISH + addresses.LISTED, 0, codec.encode(Listed(code)))
+                    )
                 return code
 
     def _remove(self, waiters: list[Waiter]) -> None:

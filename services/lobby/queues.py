@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from gamenight.words import name_key
+from gamenight.core.sanitize import name_key
 
 from ..store.tickets import Ticket
 

@@ -1,10 +1,10 @@
 """What engines and the lobby keep on disk."""
 
 from .clubs import Clubs
+from .content import Shelves
 from .database import Database
 from .driver import StoreError
 from .results import Results
-from .shelves import Shelves
 from .tables import Tables
 from .tickets import Tickets
 

@@ -11,9 +11,9 @@ from tempfile import TemporaryDirectory
 
 import msgspec
 
+from gamenight.bus.data_dir import DataFolder
 from gamenight.bus.keys import Keys
 from gamenight.errors import Conflict, Invalid
-from gamenight.folder import DataFolder
 
 from .database import Database
 from .schema import TABLES

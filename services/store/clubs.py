@@ -1,7 +1,7 @@
 """Clubs. A club's scope is a keyed hash of its code, which is itself never stored."""
 
 from gamenight.bus.keys import Keys
-from gamenight.codes import read_club_code
+from gamenight.core.codes import read_club_code
 from gamenight.errors import Conflict, NotFound, TooMuch
 
 from .database import Database

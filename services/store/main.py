@@ -8,10 +8,10 @@ from pathlib import Path
 
 import click
 
-from gamenight.cli import flags
+from gamenight.bus.data_dir import DataFolder
 from gamenight.errors import Conflict, Invalid, NotFound
-from gamenight.folder import DataFolder
-from gamenight.process import run
+from gamenight.runtime import cli_options
+from gamenight.runtime.process import run
 
 from . import Database, Store
 from . import backup as backups
@@ -22,8 +22,8 @@ PRUNED_AT_ONCE = 100  # so that no game waits long for its turn to write
 
 @click.command()
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
-@flags.data
-@flags.store
+@cli_options.data
+@cli_options.store
 @click.option("--force", is_flag=True, help="Replace FILE if it exists.")
 def backup(file: Path, folder: DataFolder, store: str | None, force: bool) -> None:
     """Copy all games and the server's keys to FILE. Games may go on meanwhile."""
@@ -41,8 +41,8 @@ def backup(file: Path, folder: DataFolder, store: str | None, force: bool) -> No
 
 @click.command()
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
-@flags.data
-@flags.store
+@cli_options.data
+@cli_options.store
 @click.option("--force", is_flag=True, help="Replace the games and keys that are there.")
 def restore(file: Path, folder: DataFolder, store: str | None, force: bool) -> None:
     """Put a backup's games and keys in place. Stop the server first."""
@@ -61,8 +61,8 @@ def restore(file: Path, folder: DataFolder, store: str | None, force: bool) -> N
     show_default=True,
     help="Keep what is newer.",
 )
-@flags.data
-@flags.store
+@cli_options.data
+@cli_options.store
 def prune(days: int, folder: DataFolder, store: str | None) -> None:
     """Delete old finished tables, with their history and replays. Standings are kept."""
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from msgspec import Struct
 from openskill.models import PlackettLuce
 
-from gamenight.model import Player, Result
-from gamenight.words import name_key
+from gamenight.core.model import Player, Result
+from gamenight.core.sanitize import name_key
 
 _MODEL = PlackettLuce()
 

@@ -5,11 +5,11 @@ from collections.abc import Hashable, Sequence
 from msgspec.msgpack import decode, encode
 from msgspec.structs import astuple
 
-from gamenight.model import PastGame, Standing, TableInfo
+from gamenight.core.model import PastGame, Standing, TableInfo
 
 from .database import Database
+from .journal import PublicRecord
 from .rating import Tally, Who, add_result, counts
-from .records import PublicRecord
 
 
 class Results:

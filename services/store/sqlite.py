@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from .driver import StoreError
-from .turns import Turns
+from .write_lock import Turns
 
 BUSY_S = 1.0  # that a writer waits, in its turn, for a program that takes no turns
 OPENING_S = 10.0

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from msgspec.msgpack import Decoder, encode
 
-from gamenight.model import TableInfo
+from gamenight.core.model import TableInfo
 
 from .database import Database
-from .records import Charter, Entry
+from .journal import Charter, Entry
 
 _decode_charter = Decoder(Charter).decode
 _decode_entry = Decoder(Entry).decode

@@ -12,10 +12,10 @@ import pytest
 from battle import toys
 from click.testing import CliRunner
 
-from gamenight.battle import pool
-from gamenight.battle.plan import make_battle
 from gamenight.cli import main
 from gamenight.errors import Broken
+from gamenight.tools.battle import pool
+from gamenight.tools.battle.plan import make_battle
 
 BOTS = """\
 import os, random, re, time

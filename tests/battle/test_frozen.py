@@ -3,8 +3,8 @@ from typing import Annotated, Any, Literal
 import pytest
 from msgspec import Meta, Struct
 
-from gamenight.battle.frozen import is_frozen
 from gamenight.games import rummy
+from gamenight.tools.battle.frozen import is_frozen
 
 
 class Thawed(Struct):

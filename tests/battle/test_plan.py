@@ -5,8 +5,8 @@ import pytest
 from battle.toys import Taps
 
 from gamenight import Invalid
-from gamenight.battle.plan import make_battle
 from gamenight.games.tictactoe import TicTacToe
+from gamenight.tools.battle.plan import make_battle
 
 
 def battle(strategies="ab", seed=1, **settings):

@@ -5,11 +5,11 @@ from battle import toys
 from msgspec.structs import force_setattr
 
 from gamenight import Bot, Invalid, RandomBot
-from gamenight.battle.plan import make_battle
-from gamenight.battle.play import play
 from gamenight.errors import Broken
 from gamenight.games.rummy import Discard, Expert, Greedy, Nop, Rummy
 from gamenight.games.tictactoe import TicTacToe
+from gamenight.tools.battle.plan import make_battle
+from gamenight.tools.battle.play import play
 
 
 def play_one(game, *bots, number=1):
@@ -150,6 +150,6 @@ def test_a_game_that_opens_early_is_told_of_each_seat():
     ],
 )
 def test_a_game_that_cannot_be_finished_says_why(game, error, why, monkeypatch):
-    monkeypatch.setattr("gamenight.battle.play.MAX_STEPS", 50)
+    monkeypatch.setattr("gamenight.tools.battle.play.MAX_STEPS", 50)
     with pytest.raises(error, match=why):
         play_one(game, RandomBot, RandomBot)

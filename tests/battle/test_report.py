@@ -1,10 +1,10 @@
 import pytest
 from battle.toys import Taps
 
-from gamenight.battle import report
-from gamenight.battle.outcome import Forfeit, Outcome, forfeited
-from gamenight.battle.plan import make_battle
-from gamenight.battle.tally import Tally, wilson_interval
+from gamenight.tools.battle import report
+from gamenight.tools.battle.outcome import Forfeit, Outcome, forfeited
+from gamenight.tools.battle.plan import make_battle
+from gamenight.tools.battle.tally import Tally, wilson_interval
 
 BATTLE = make_battle(Taps(), ["a", "my bot.py:B"], {"deals": "2"}, 7, 10)
 OUTCOMES = [

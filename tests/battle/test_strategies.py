@@ -6,7 +6,7 @@ import pytest
 from gamenight import Invalid, RandomBot
 from gamenight.errors import NotFound
 from gamenight.games.tictactoe import TicTacToe
-from gamenight.strategies import load_strategy
+from gamenight.tools.strategies import load_strategy
 
 GAME = TicTacToe()
 MINE = """\

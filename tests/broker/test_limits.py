@@ -1,11 +1,11 @@
-from gamenight.broker import gate, topics
-from gamenight.broker.gate import Connection, Stamp
+from gamenight.broker import auth, topics
+from gamenight.broker.auth import Connection, Stamp
 from gamenight.broker.router import Router
 
-from gamenight import wire
-from gamenight.codes import derive_code
-from gamenight.door import Door
-from gamenight.wire.broker import Hello
+from gamenight.access.control import Door
+from gamenight.core.codes import derive_code
+from gamenight.protocol import addresses, codec
+from gamenight.protocol.broker import Hello
 
 
 class Bus:
@@ -17,16 +17,18 @@ class Bus:
     def peer(self, number, role="client"):
         connection = Connection(b"%d" % number, number, role != "client", "192.0.2.1")
         self.router.receive(
-            connection, wire.encode([("broker", 0, wire.encode(Hello(1, 0, role)))])
+            connection, codec.encode([("broker", 0, codec.encode(Hello(1, 0, role)))])
         )
         return connection
 
     def send(self, sender, count, body=b""):
         """Returns how many items were passed on, and the errors."""
         self.router.outbox.clear()
-        self.router.receive(sender, wire.encode([("lobby", 1, body)] * count))
+        self.router.receive(sender, codec.encode([("lobby", 1, body)] * count))
         passed = [item for item in self.router.outbox[b"1"] if item[0] != "broker"]
-        return len(passed), {wire.decode(item[2]) for item in self.router.outbox[sender.routing_id]}
+        return len(passed), {
+            codec.decode(item[2]) for item in self.router.outbox[sender.routing_id]
+        }
 
 
 def test_a_fast_client_is_told_to_retry_and_a_flood_is_not_read():
@@ -36,7 +38,7 @@ def test_a_fast_client_is_told_to_retry_and_a_flood_is_not_read():
     assert [error.code for error in bus.send(fast, 4000)[1]] == ["retry"]
     bus.now += 1
     assert bus.send(fast, 4000) == (4000, set())
-    for _ in range(gate.REFUSALS.burst // 4000 + 1):
+    for _ in range(auth.REFUSALS.burst // 4000 + 1):
         bus.send(fast, 4000)
     assert bus.send(fast, 1) == (0, set())
     assert bus.send(neighbour, 1) == (1, set())
@@ -58,7 +60,9 @@ def test_large_frames_are_for_services_only():
 
 def test_subscribing_is_no_way_to_guess_codes():
     router, stamp = Bus().router, Stamp(2, False, "192.0.2.1")
-    names = [wire.TABLE + derive_code(b"%d" % n) for n in range(topics.SILENT_TOPICS.burst + 1)]
+    names = [
+        addresses.TABLE + derive_code(b"%d" % n) for n in range(topics.SILENT_TOPICS.burst + 1)
+    ]
     assert all(router.subscribe(stamp, name) for name in names[:-1])
     assert not router.subscribe(stamp, names[-1])
     assert router.subscribe(stamp, names[0])

@@ -1,16 +1,16 @@
 import itertools
 
 import pytest
-from gamenight.broker.gate import Connection
+from gamenight.broker.auth import Connection
 from gamenight.broker.router import Router
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gamenight import wire
+from gamenight.access.control import Door
 from gamenight.bus.rendezvous import owner_of
-from gamenight.codes import derive_code
-from gamenight.door import Door
-from gamenight.wire.broker import Beat, Gone, Hello
+from gamenight.core.codes import derive_code
+from gamenight.protocol import codec
+from gamenight.protocol.broker import Beat, Gone, Hello
 
 NUMBERS = itertools.count()
 TABLE = "table/ABCDEFGH"
@@ -22,17 +22,17 @@ class Peer:
         is_service = role != "client" if is_service is None else is_service
         self.router = router
         self.connection = Connection(routing_id or b"%d" % number, number, is_service)
-        self.send("broker", wire.encode(Hello(1, 0, role)), ref=0)
-        self.greeting = wire.decode(self.take()[0][2])
+        self.send("broker", codec.encode(Hello(1, 0, role)), ref=0)
+        self.greeting = codec.decode(self.take()[0][2])
 
     def send(self, address, body=b"\xc1 not even msgpack", ref=7):
-        self.router.receive(self.connection, wire.encode([(address, ref, body)]))
+        self.router.receive(self.connection, codec.encode([(address, ref, body)]))
 
     def take(self):
         return self.router.outbox.pop(self.connection.routing_id, [])
 
     def messages(self):
-        return [wire.decode(body) for _, _, body in self.take()]
+        return [codec.decode(body) for _, _, body in self.take()]
 
 
 def test_a_body_is_passed_on_unread_and_stamped_with_its_sender():
@@ -67,7 +67,7 @@ def test_a_silent_engine_is_dropped_and_everyone_is_told():
     router = Router(Door())
     silent, other, client = Peer(router, "engine"), Peer(router, "engine"), Peer(router)
     for _ in range(6):
-        other.send("broker", wire.encode(Hello(1, 0, "engine")))
+        other.send("broker", codec.encode(Hello(1, 0, "engine")))
         router.beat()
     assert client.messages()[-1].epoch != client.greeting.epoch
     heard = other.messages()
@@ -77,7 +77,7 @@ def test_a_silent_engine_is_dropped_and_everyone_is_told():
 
 def test_another_protocol_version_is_refused_by_number():
     peer = Peer(Router(Door()))
-    peer.send("broker", wire.encode(Hello(2, 1)))
+    peer.send("broker", codec.encode(Hello(2, 1)))
     assert peer.messages()[0].message == "This server speaks protocol 1, not 2."
 
 
@@ -91,7 +91,7 @@ def test_a_subscription_is_answered_with_the_last_number():
     topics.subscribe(TABLE)
     topics.publish(TABLE, 12, b"lost on the way")
     topics.subscribe(TABLE)
-    assert wire.decode(topics.outbox[TABLE][-1][2]) == Beat(12)
+    assert codec.decode(topics.outbox[TABLE][-1][2]) == Beat(12)
 
 
 def test_losing_an_engine_moves_only_its_tables():

@@ -4,8 +4,8 @@ import asyncio
 from types import SimpleNamespace
 
 from gamenight import Feed, Seat, TableInfo
-from gamenight.wire.broker import Beat
-from gamenight.wire.table import Delta, Join
+from gamenight.protocol.broker import Beat
+from gamenight.protocol.table import Delta, Join
 
 INFO = TableInfo("ABCDEFGH", "unknown", {}, True, False, "playing", [], None)
 

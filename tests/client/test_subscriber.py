@@ -4,9 +4,9 @@ import asyncio
 from functools import partial
 from unittest.mock import Mock
 
-from gamenight import wire
 from gamenight.bus.subscriber import Subscriber
-from gamenight.wire.broker import Beat
+from gamenight.protocol import codec
+from gamenight.protocol.broker import Beat
 
 
 async def test_a_crowd_is_told_in_order_without_holding_up_the_loop():
@@ -18,7 +18,7 @@ async def test_a_crowd_is_told_in_order_without_holding_up_the_loop():
         subscriber.listen("topic", listener)
 
     def publish(*numbers):
-        frame = wire.encode([("topic", seq, wire.encode(Beat(seq))) for seq in numbers])
+        frame = codec.encode([("topic", seq, codec.encode(Beat(seq))) for seq in numbers])
         subscriber._port.socket.recv_multipart.return_value = b"topic", frame
         subscriber._read()
 

@@ -2,14 +2,14 @@
 
 import sys
 
-from gamenight.services.engine import desk
+from gamenight.services.engine import handlers
 from gamenight.services.engine.live import LiveTable
-from gamenight.services.store.records import Tick
+from gamenight.services.store.journal import Tick
 from gamenight.services.store.tables import Tables
 from msgspec.structs import replace
 
 from gamenight.cli import main
-from gamenight.wire.commands import Say
+from gamenight.protocol.commands import Say
 
 
 def acknowledges_what_it_does_not_store():
@@ -33,8 +33,8 @@ def applies_a_command_twice():
 
 
 def skips_a_missed_event():
-    missed = desk.missed
-    desk.missed = lambda heard, after: missed(heard, after)[1:]
+    missed = handlers.missed
+    handlers.missed = lambda heard, after: missed(heard, after)[1:]
 
 
 if __name__ == "__main__":

@@ -3,11 +3,11 @@
 from collections import Counter, defaultdict
 from itertools import takewhile
 
-from gamenight.services.engine.table import Table
+from gamenight.services.engine.table.table import Table
 from msgspec import json, msgpack
 
-from gamenight.games import find_game
-from gamenight.wire.commands import Move, Say
+from gamenight.protocol.commands import Move, Say
+from gamenight.rules.registry import find_game
 
 CLOCK_EVENTS = ("table.timed_out", "table.left")
 

@@ -10,13 +10,13 @@ from harness import GAMENIGHT, environment
 from ports import claim_ports
 from postgres import Postgres
 
-from gamenight import wire
 from gamenight.bus.address import LOOPBACK, BusAddress
+from gamenight.bus.data_dir import DataFolder
 from gamenight.bus.keys import public_key
 from gamenight.client.connection import Connection
 from gamenight.errors import Unavailable
-from gamenight.folder import DataFolder
-from gamenight.wire.broker import GetProcesses, Processes
+from gamenight.protocol import addresses
+from gamenight.protocol.broker import GetProcesses, Processes
 
 PATIENCE_S = 60
 
@@ -134,7 +134,7 @@ class Cluster:
             async with asyncio.timeout(PATIENCE_S):
                 while True:
                     with suppress(Unavailable):
-                        known = await bus.ask(wire.BROKER, GetProcesses(), Processes)
+                        known = await bus.ask(addresses.BROKER, GetProcesses(), Processes)
                         if condition({process.pid for process in known.processes}):
                             return
                     await asyncio.sleep(0.1)

@@ -13,9 +13,9 @@ from faults.telnet_player import play_over_telnet
 from faults.web_player import OverHttp, OverWebsocket
 
 from gamenight import connect
-from gamenight.codes import new_id
+from gamenight.core.codes import new_id
 from gamenight.errors import IllegalMove, LateMove, Unavailable
-from gamenight.wire.commands import AddBot, Start
+from gamenight.protocol.commands import AddBot, Start
 
 NAMES = ["Ann", "Bob", "Cy", "Di"]
 CLOCK = {"clock": 100}

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from gamenight.wire.commands import Move, Say
+from gamenight.protocol.commands import Move, Say
 
 SLOW = ("take", "hint")
 

@@ -7,15 +7,15 @@ from contextlib import asynccontextmanager, closing
 import pytest
 from faults import chaos
 from faults.cluster import Cluster, until
-from gamenight.services.store.records import Entry
+from gamenight.services.store.journal import Entry
 
 from gamenight import IllegalMove, connect
 from gamenight.client import Client
 from gamenight.client.connection import Connection
-from gamenight.codes import new_id
+from gamenight.core.codes import new_id
 from gamenight.events import Dropped
 from gamenight.games.tictactoe.rules import Mark
-from gamenight.wire.commands import Move, Say
+from gamenight.protocol.commands import Move, Say
 
 CLOCK_S = 6
 

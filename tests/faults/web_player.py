@@ -9,8 +9,8 @@ from faults.ledger import Asked, Follower
 from faults.tactics import commands_for
 from msgspec import to_builtins
 
-from gamenight.codes import new_id
-from gamenight.wire.commands import Move
+from gamenight.core.codes import new_id
+from gamenight.protocol.commands import Move
 
 REFUSALS = ("illegal_move", "late_move")
 

@@ -8,12 +8,12 @@ import pytest
 from wcwidth import wcswidth
 
 from gamenight import IllegalMove, Invalid, InvalidMove, Player, Result, Scene
-from gamenight.battle.plan import make_battle
-from gamenight.battle.play import play
 from gamenight.games.symbols import Matched, Missed, Open, Opened, Symbols
 from gamenight.games.symbols.text import PICTURES, SIGNS
-from gamenight.match import Match
-from gamenight.options import resolve_options
+from gamenight.rules.match import Match
+from gamenight.rules.options import resolve_options
+from gamenight.tools.battle.plan import make_battle
+from gamenight.tools.battle.play import play
 
 GAME = Symbols()
 NAMES = ["Ann", "Bob"]

@@ -6,10 +6,10 @@ import pytest
 from wcwidth import wcswidth
 
 from gamenight import IllegalMove, InvalidMove, Player, Result, Scene
-from gamenight.battle.plan import make_battle
-from gamenight.battle.play import play
 from gamenight.games.tictactoe import Mark, Marked, TicTacToe
-from gamenight.match import Match
+from gamenight.rules.match import Match
+from gamenight.tools.battle.plan import make_battle
+from gamenight.tools.battle.play import play
 
 GAME = TicTacToe()
 NAMES = ["Ann", "Bob"]

@@ -6,16 +6,16 @@ from contextlib import suppress
 import aiohttp
 import pytest
 from aiohttp import web
-from gamenight.gateways.web import channel, frames
-from gamenight.gateways.web.entrance import Entrance
-from gamenight.gateways.web.lines import Line
-from gamenight.gateways.web.upgrade import upgrade
+from gamenight.gateways.web.connection import Line
+from gamenight.gateways.web.middleware.auth import Entrance
+from gamenight.gateways.web.ws import connection, frames
+from gamenight.gateways.web.ws.handshake import upgrade
 from harness import PATIENCE_S
 from websockets.frames import Close, Frame, Opcode
 from websockets.protocol import CLIENT, Protocol
 
-from gamenight import door
-from gamenight.limits import Rate
+from gamenight.access import control
+from gamenight.access.ratelimit import Rate
 
 # The example in RFC 6455, section 1.3.
 KEY, PROOF = "dGhlIHNhbXBsZSBub25jZQ==", b"s3pPLMBiTxaQ9kYGzzhZRbK+xOo="
@@ -38,7 +38,7 @@ async def until(condition):
             await asyncio.sleep(0.005)
 
 
-class Echo(channel.Channel):
+class Echo(connection.Channel):
     max_message_bytes = 1000
 
     def __init__(self, server):
@@ -81,7 +81,7 @@ class Server:
     def __init__(self):
         self.channels, self.heard, self.hang_ups, self.clients = set(), [], 0, []
         self.may_go_on = asyncio.Event()
-        self.entrance = Entrance(door.Door(), [], b"secret")
+        self.entrance = Entrance(control.Door(), [], b"secret")
 
     async def handle(self, request):
         upgrade(request, lambda: Echo(self))
@@ -97,7 +97,7 @@ class Server:
 
 @pytest.fixture
 async def server(monkeypatch):
-    monkeypatch.setattr(door, "MESSAGES", Rate(200, 0.001))
+    monkeypatch.setattr(control, "MESSAGES", Rate(200, 0.001))
     server = Server()
     app = web.Application(middlewares=[server.entrance.middleware])
     app.router.add_get("/", server.handle)
@@ -151,7 +151,7 @@ async def test_a_wrong_handshake_is_refused(server, changed):
 
 
 async def test_a_proxied_websocket_counts_against_its_client_until_it_closes(server, monkeypatch):
-    monkeypatch.setattr(door, "MAX_CONNECTIONS_OF_ADDRESS", 1)
+    monkeypatch.setattr(control, "MAX_CONNECTIONS_OF_ADDRESS", 1)
     monkeypatch.setattr(server.entrance, "is_proxy", lambda host: host == "127.0.0.1")
     ann, bob = {"X-Forwarded-For": "192.0.2.1"}, {"X-Forwarded-For": "192.0.2.2"}
     first = await server.dial(**ann)
@@ -233,7 +233,7 @@ async def test_but_it_is_not_waited_for_long(server):
     ids=["size", "pongs", "pieces"],
 )
 async def test_too_much_is_told_why_and_then_cut_off(server, monkeypatch, data, code):
-    monkeypatch.setattr(channel, "CLOSING_S", 0.5)
+    monkeypatch.setattr(connection, "CLOSING_S", 0.5)
     client = await server.dial()
     client.writer.write(data)
     while (frame := await client.next()).opcode is not Opcode.CLOSE:
@@ -251,7 +251,7 @@ async def test_a_fault_of_ours_closes_that_connection(server, monkeypatch):
 
 
 async def test_a_client_that_does_not_read_is_cut_off(server, monkeypatch):
-    monkeypatch.setattr(channel, "MAX_UNSENT_BYTES", 1000)
+    monkeypatch.setattr(connection, "MAX_UNSENT_BYTES", 1000)
     client = await server.dial()
     client.writer.transport.pause_reading()
     for count in range(1, 100):
@@ -272,11 +272,11 @@ async def test_silence_is_pinged(server, monkeypatch, takes_pong):
         echo._heard_at -= seconds
         echo._check_silence()
 
-    pass_time(channel.PING_S + 1)
+    pass_time(connection.PING_S + 1)
     assert (await client.next()).opcode is Opcode.PING
     client.writer.write(sent("", Opcode.PONG) + sent("here"))
     assert (await client.next()).data == b'"here"'
-    pass_time(channel.PING_S + 1)
+    pass_time(connection.PING_S + 1)
     assert (await client.next()).opcode is Opcode.PING
-    pass_time(channel.PONG_S)
+    pass_time(connection.PONG_S)
     assert await client.next() == (None if takes_pong else Frame(Opcode.PING, b""))

@@ -7,11 +7,11 @@ from unittest.mock import Mock
 import pytest
 from aiohttp import web
 from gamenight.gateways.telnet import connection
-from gamenight.gateways.web import lines
+from gamenight.gateways.web import connection
 from harness import PATIENCE_S, Conversation
 
-from gamenight import door
-from gamenight.door import Door
+from gamenight.access import control
+from gamenight.access.control import Door
 
 
 def telnet(gate):
@@ -21,7 +21,7 @@ def telnet(gate):
 
 def http(gate):
     server = web.Server(Mock())
-    return lambda: lines.Line(server(), gate, lambda _: False)
+    return lambda: connection.Line(server(), gate, lambda _: False)
 
 
 @asynccontextmanager
@@ -44,7 +44,7 @@ async def serving(protocol):
 
 @pytest.mark.parametrize("gateway", [telnet, http])
 async def test_one_connection_too_many_is_told_so(gateway, monkeypatch):
-    monkeypatch.setattr(door, "MAX_CONNECTIONS_OF_ADDRESS", 2)
+    monkeypatch.setattr(control, "MAX_CONNECTIONS_OF_ADDRESS", 2)
     gate = Door()
     async with serving(gateway(gate)) as dial:
         await dial()
@@ -66,7 +66,7 @@ async def test_telnet_hangs_up_on_who_never_logs_in(password, monkeypatch):
 
 
 async def test_http_hangs_up_on_half_a_request(monkeypatch):
-    monkeypatch.setattr(lines, "IDLE_S", 0.1)
+    monkeypatch.setattr(connection, "IDLE_S", 0.1)
     async with serving(http(Door())) as dial:
         line = await dial()
         line.send("GET / HTTP/1.1")

@@ -1,6 +1,6 @@
 import pytest
 import wcwidth
-from gamenight.gateways.telnet.editor import LineEditor
+from gamenight.gateways.shell.line_editor import LineEditor
 from hypothesis import given, settings
 from hypothesis import strategies as st
 

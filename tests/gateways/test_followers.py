@@ -2,7 +2,7 @@ from unittest.mock import Mock
 
 import pytest
 from engine_bench import CODE, Bench
-from gamenight.gateways.web.followers import Follower
+from gamenight.gateways.web.http.seat_sessions import Follower
 
 from gamenight.client.update import Update
 

@@ -1,7 +1,7 @@
 """Our framing, against that of the `websockets` library."""
 
 import pytest
-from gamenight.gateways.web import frames
+from gamenight.gateways.web.ws import frames
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from websockets.frames import Close, Frame, Opcode

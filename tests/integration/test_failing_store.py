@@ -9,14 +9,14 @@ import pytest
 from harness import Server, gamenight
 from postgres import PASSWORD
 
-from gamenight import wire
 from gamenight.client import connect
-from gamenight.codes import new_id, new_token
+from gamenight.core.codes import new_id, new_token
 from gamenight.errors import Unavailable
-from gamenight.wire.base import Done
-from gamenight.wire.commands import Move
-from gamenight.wire.lobby import Enqueue, Placed
-from gamenight.wire.table import Command
+from gamenight.protocol import addresses
+from gamenight.protocol.base import Done
+from gamenight.protocol.commands import Move
+from gamenight.protocol.lobby import Enqueue, Placed
+from gamenight.protocol.table import Command
 
 
 async def play_through(server, failure, cause):
@@ -28,12 +28,12 @@ async def play_through(server, failure, cause):
         enqueue = Enqueue(new_id(), new_token(), "Cy", "symbols")
         with failure:
             with pytest.raises(Unavailable, match=f"cannot use its store just now: .*{cause}"):
-                await client._bus.ask(wire.TABLE + ann.code, move, Done, patience_s=4)
+                await client._bus.ask(addresses.TABLE + ann.code, move, Done, patience_s=4)
             with pytest.raises(Unavailable):
-                await client._bus.ask(wire.LOBBY, enqueue, Placed, patience_s=1)
+                await client._bus.ask(addresses.LOBBY, enqueue, Placed, patience_s=1)
             assert not bob.latest.my_turn
-        await client._bus.ask(wire.TABLE + ann.code, move, Done)
-        await client._bus.ask(wire.LOBBY, enqueue, Placed)
+        await client._bus.ask(addresses.TABLE + ann.code, move, Done)
+        await client._bus.ask(addresses.LOBBY, enqueue, Placed)
         await bob.say("still here")
         assert len(bob.latest.moves) == 8
     server.stop()

@@ -17,9 +17,10 @@ from harness import Server, wait_for
 from prometheus_client.parser import text_string_to_metric_families
 from web_clients import Web
 
-from gamenight import connect, wire
+from gamenight import connect
 from gamenight.errors import Invalid
-from gamenight.wire.broker import GetMeters, Meters
+from gamenight.protocol import addresses
+from gamenight.protocol.broker import GetMeters, Meters
 
 
 def scrape(server, **headers):
@@ -89,7 +90,7 @@ async def test_meters_are_not_for_a_proxy_or_a_bus_client(server):
         scrape(server, **{"X-Forwarded-For": "127.0.0.1"})
     async with connect(server.bus) as client:
         with pytest.raises(Invalid):
-            await client._bus.ask(wire.BROKER, GetMeters(), Meters)
+            await client._bus.ask(addresses.BROKER, GetMeters(), Meters)
 
 
 @pytest.mark.parametrize(

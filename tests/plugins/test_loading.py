@@ -5,7 +5,7 @@ import pytest
 from harness import gamenight
 
 from gamenight import GamenightError
-from gamenight.plugins import games_in_file
+from gamenight.rules.plugins import games_in_file
 
 EXAMPLE = Path(__file__).parents[2] / "examples/connect_four.py"
 

@@ -3,7 +3,7 @@
 import re
 
 from gamenight import InvalidMove
-from gamenight.words import near_miss
+from gamenight.core.sanitize import near_miss
 
 from .messages import MAX_TILTS, Action, Done, Hint, Restart, Tilt, Undo
 

@@ -3,10 +3,10 @@
 from difflib import get_close_matches
 
 from gamenight import Content, Context, Dice, Game, IllegalMove, Invalid, Result, Shelf
-from gamenight.words import plain_text
+from gamenight.core.sanitize import plain_text
 
 from .built_in import built_in_levels
-from .errands import FetchLevel, FindHint, KeepRecord, ListLevels, find_level
+from .effects import FetchLevel, FindHint, KeepRecord, ListLevels, find_level
 from .level import Level, counted
 from .messages import (
     Action,

@@ -3,10 +3,10 @@
 from wcwidth import wcswidth
 
 from gamenight import InvalidMove, Scene, Text
-from gamenight.words import name_key
+from gamenight.core.sanitize import name_key
 
 from .commands import WORDS, read_command
-from .errands import MAX_LISTED
+from .effects import MAX_LISTED
 from .level import counted
 from .messages import (
     MAX_NAME_CHARS,

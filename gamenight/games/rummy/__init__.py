@@ -3,10 +3,7 @@
 from .bots import Greedy, Nop, Random
 from .cards import DECK, RANKS, SUITS, Card, points
 from .expert import Expert
-from .rules import Rules
-from .strategy import Strategy
-from .text import RummyText
-from .wire import (
+from .messages import (
     Action,
     CallRummy,
     CardDrawn,
@@ -28,6 +25,9 @@ from .wire import (
     TurnStarted,
     View,
 )
+from .rules import Rules
+from .strategy import Strategy
+from .text import RummyText
 
 __all__ = [
     "DECK",

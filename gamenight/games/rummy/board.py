@@ -7,7 +7,7 @@ from wcwidth import wcswidth
 from gamenight import Scene
 
 from .cards import Card, count, spell
-from .wire import DealEnded, View
+from .messages import DealEnded, View
 
 GLYPHS = {"s": "♠", "h": "♥", "c": "♣", "d": "♦"}
 _MARGIN = 7

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from .cards import BIT, Card, mask_of, points
 from .melds import triples
+from .messages import Action, Play, View
 from .strategy import Strategy
-from .wire import Action, Play, View
 
 
 class Nop(Strategy):

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from .cards import ALL_CARDS, BIT, Card, cards_of, mask_of, mask_points, points
 from .melds import Layout, layout_of, triples
+from .messages import CallRummy, DealStarted, Discarded, Event, Play, Played, Took, View
 from .strategy import Strategy
-from .wire import CallRummy, DealStarted, Discarded, Event, Play, Played, Took, View
 
 DRAW_WORTH = 4.0  # of an unknown card over none
 CHANCE_PER_TURN = 0.03  # that one particular unseen card comes our way

@@ -7,8 +7,7 @@ from gamenight import IllegalMove
 
 from .cards import BIT, Cards, cards_of, count, mask_of, mask_points, spell
 from .melds import Layout, all_melds, in_order
-from .state import Deal, State, Table, end_turn
-from .wire import (
+from .messages import (
     Action,
     CallRummy,
     CardDrawn,
@@ -23,6 +22,7 @@ from .wire import (
     Take,
     Took,
 )
+from .state import Deal, State, Table, end_turn
 
 # The moves that each phase allows the player whose turn it is, and the phase that follows.
 TURN: dict[Phase, dict[type[Action], Phase]] = {

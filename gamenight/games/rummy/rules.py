@@ -6,9 +6,9 @@ from gamenight import Dice, Game, Result
 
 from .cards import BIT, DECK, cards_of, mask_of, points
 from .melds import in_order
+from .messages import Action, CallRummy, Discard, Draw, Event, Options, Play, Retired, Take, View
 from .moves import make_move
 from .state import State, Table, end_deal, end_turn, new_deal
-from .wire import Action, CallRummy, Discard, Draw, Event, Options, Play, Retired, Take, View
 
 # Moves are listed at every step, so the common ones are made once.
 _DRAW = Draw()

@@ -6,7 +6,7 @@ from gamenight import Context, Result
 
 from .cards import DECK, Card, Cards, cards_of, count, mask_of, mask_points
 from .melds import Layout
-from .wire import DealEnded, DealStarted, Ending, HandDealt, Options, Phase, Played, TurnStarted
+from .messages import DealEnded, DealStarted, Ending, HandDealt, Options, Phase, Played, TurnStarted
 
 Table = Context[Options]
 

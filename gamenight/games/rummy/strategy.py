@@ -7,7 +7,7 @@ from gamenight import Bot
 
 from .cards import Card, mask_of, points
 from .melds import layout_of
-from .wire import Action, CallRummy, Discard, Draw, Event, Play, Take, View
+from .messages import Action, CallRummy, Discard, Draw, Event, Play, Take, View
 
 
 class Strategy(Bot[Action, View, Event]):

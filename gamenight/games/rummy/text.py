@@ -7,7 +7,7 @@ from gamenight import InvalidMove, Scene, Text
 
 from .board import GLYPHS, draw_board, draw_scores, show
 from .cards import Card, Cards, count, points, spell
-from .wire import (
+from .messages import (
     Action,
     CallRummy,
     CardDrawn,

@@ -1,7 +1,7 @@
 """What each of Taboo's actions needs, and what it does."""
 
 from gamenight import IllegalMove, Invalid
-from gamenight.words import clean_chat
+from gamenight.core.sanitize import clean_chat
 
 from . import phases
 from .dealing import deal

@@ -8,7 +8,7 @@ from typing import assert_never
 from wcwidth import wrap
 
 from gamenight import Scene
-from gamenight.text import Ink
+from gamenight.rules.text import Ink
 
 from . import messages as m
 from .decks import Card

@@ -4,7 +4,7 @@ import re
 from math import ceil
 
 from gamenight import InvalidMove, Scene, Text
-from gamenight.words import name_key
+from gamenight.core.sanitize import name_key
 
 from . import display
 from .messages import (

@@ -5,8 +5,8 @@ from aiohttp.typedefs import Handler
 
 from gamenight.bus.keys import Keys
 
-from ..site import SITE
-from ..upgrade import upgrade
+from ..context import SITE
+from ..ws.handshake import upgrade
 from .rummy import rummy_app
 from .tictactoe import Adapter
 from .tictactoe_socket import Socket

@@ -10,7 +10,7 @@ from aiohttp.typedefs import Handler
 from gamenight import errors
 from gamenight.bus.keys import Keys
 from gamenight.client import Client
-from gamenight.codes import new_id
+from gamenight.core.codes import new_id
 from gamenight.events import Ended
 from gamenight.games import rummy
 

@@ -10,18 +10,18 @@ import json
 from contextlib import suppress
 from hashlib import blake2b
 
-from gamenight import wire
+from gamenight.access.checks import on_behalf_of
 from gamenight.bus.keys import Keys
-from gamenight.bus.vetting import on_behalf_of
 from gamenight.client import Update
 from gamenight.client.connection import Connection
-from gamenight.codes import derive_code, new_id, new_token
+from gamenight.core.codes import derive_code, new_id, new_token
+from gamenight.core.sanitize import clean_name, name_key
 from gamenight.errors import Conflict, Displaced, Forbidden, NotFound, TooMuch
 from gamenight.games.rummy import Action, Rummy
-from gamenight.wire.base import Done
-from gamenight.wire.commands import AddBot, AnyCommand, Move, Start
-from gamenight.wire.table import Command, Create, Delta, Detach, Join, Order, Watch
-from gamenight.words import clean_name, name_key
+from gamenight.protocol import addresses
+from gamenight.protocol.base import Done
+from gamenight.protocol.commands import AddBot, AnyCommand, Move, Start
+from gamenight.protocol.table import Command, Create, Delta, Detach, Join, Order, Watch
 
 from .rummy_json import Who
 
@@ -74,7 +74,7 @@ class RummyTables:
     async def add_bot(self, game_name: str, player_name: str, strategy: str) -> int:
         code, name = (await self.find(game_name)).table.code, clean_name(player_name)
         await self._order(code, AddBot(strategy, name=name))
-        players = (await self._watch(wire.TABLE + code)).table.players
+        players = (await self._watch(addresses.TABLE + code)).table.players
         for number, player in enumerate(players):
             if player.name == name:
                 return number
@@ -94,7 +94,7 @@ class RummyTables:
         code, token = await self._seat(who)
         try:
             command = Command(new_id(), token, Move(action))
-            done = await self._bus.ask(wire.TABLE + code, command, Done)
+            done = await self._bus.ask(addresses.TABLE + code, command, Done)
         except Forbidden:
             raise Forbidden(WRONG_SECRET) from None
         return await self._hold(code, token, after=done.seq - 1)
@@ -127,7 +127,7 @@ class RummyTables:
             return None
 
     def _address(self, game_name: str, number: int) -> str:
-        return wire.TABLE + derive_code(self._derive("table", game_name, number))
+        return addresses.TABLE + derive_code(self._derive("table", game_name, number))
 
     # Seats
 
@@ -153,7 +153,7 @@ class RummyTables:
         self._holds[token] = hold, timer
         join = Join(hold, token, name, after)
         try:
-            return _update(await self._bus.ask(wire.TABLE + code, join, Delta))
+            return _update(await self._bus.ask(addresses.TABLE + code, join, Delta))
         except Displaced:  # by another gateway, or by a bot that stood in
             self._forget(token)
             return await self._hold(code, token, name, after)
@@ -163,7 +163,7 @@ class RummyTables:
 
     def _let_go(self, code: str, token: str, hold: str) -> None:
         self._forget(token)
-        self._bus.tell(wire.TABLE + code, Detach(token, hold))
+        self._bus.tell(addresses.TABLE + code, Detach(token, hold))
 
     def _forget(self, token: str) -> None:
         if held := self._holds.pop(token, None):
@@ -173,7 +173,7 @@ class RummyTables:
         return _update(await self._bus.ask(address, Watch(), Delta))
 
     async def _order(self, code: str, command: AnyCommand) -> None:
-        await self._bus.ask(wire.TABLE + code, Order(new_id(), command), Done)
+        await self._bus.ask(addresses.TABLE + code, Order(new_id(), command), Done)
 
     def _derive(self, *parts: str | int) -> bytes:
         text = json.dumps(parts).encode()

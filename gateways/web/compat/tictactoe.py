@@ -7,10 +7,11 @@ from typing import Annotated, Any
 
 import msgspec
 
-from gamenight import wire
-from gamenight.bus.vetting import vet_held
+from gamenight.access.checks import vet_held
 from gamenight.client import Client, Seat, Update
-from gamenight.codes import TOKEN_CHARS, new_id, new_token, read_code, read_token
+from gamenight.core.codes import TOKEN_CHARS, new_id, new_token, read_code, read_token
+from gamenight.core.model import Tagged
+from gamenight.core.sanitize import name_key
 from gamenight.errors import (
     Conflict,
     Forbidden,
@@ -22,11 +23,10 @@ from gamenight.errors import (
 )
 from gamenight.games.tictactoe import Mark, TicTacToe
 from gamenight.games.tictactoe.rules import MARKS
-from gamenight.model import Tagged
-from gamenight.wire.base import Error, Message
-from gamenight.wire.commands import Move
-from gamenight.wire.table import Command, Delta, Join, Watch
-from gamenight.words import name_key
+from gamenight.protocol import addresses
+from gamenight.protocol.base import Error, Message
+from gamenight.protocol.commands import Move
+from gamenight.protocol.table import Command, Delta, Join, Watch
 
 MAX_GAMES = 100  # unfinished, on one connection
 
@@ -192,7 +192,7 @@ class Adapter:
             then()
 
         command = Command(new_id(), player.seat.token, Move(Mark(index)))
-        self._bus.requests.send(wire.TABLE + player.seat.code, command, on_reply)
+        self._bus.requests.send(addresses.TABLE + player.seat.code, command, on_reply)
 
     async def _find(self, peer: Peer, move: PlayMove) -> Player:
         """A seat that no connection here holds, as after a restart, goes to the one that moves."""
@@ -211,7 +211,7 @@ class Adapter:
         """An unfinished game's code, and the names at its table."""
         try:
             code = read_code(game_id)
-            table = (await self._bus.ask(wire.TABLE + code, Watch(), Delta)).table
+            table = (await self._bus.ask(addresses.TABLE + code, Watch(), Delta)).table
         except (Invalid, NotFound):
             table = None
         if table is None or table.game != TicTacToe.name or table.result:

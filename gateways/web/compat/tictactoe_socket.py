@@ -2,7 +2,7 @@
 
 from gamenight.errors import TooMuch
 
-from ..channel import Channel
+from ..ws.connection import Channel
 from .tictactoe import Adapter, Peer
 
 

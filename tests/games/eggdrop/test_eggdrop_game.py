@@ -7,8 +7,6 @@ import pytest
 from wcwidth import wcswidth
 
 from gamenight import IllegalMove, Invalid, InvalidMove, Lookup, Player, Scene
-from gamenight.checker.driver import MemoryShelf
-from gamenight.games import find_game
 from gamenight.games.eggdrop import Done, Eggdrop, Hint, Pick, Restart, Tilt, Undo
 from gamenight.games.eggdrop.level import Level
 from gamenight.games.eggdrop.messages import (
@@ -21,7 +19,9 @@ from gamenight.games.eggdrop.messages import (
     TimeUp,
 )
 from gamenight.games.eggdrop.pictures import MAX_FRAMES, picture
-from gamenight.match import Match
+from gamenight.rules.match import Match
+from gamenight.rules.registry import find_game
+from gamenight.tools.checker.driver import MemoryShelf
 
 GAME = Eggdrop()
 TEXT = GAME.text

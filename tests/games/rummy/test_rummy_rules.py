@@ -5,18 +5,9 @@ import pytest
 from rummy_table import GAME, arranged, cards, leave, new_match
 
 from gamenight import IllegalMove, Player
-from gamenight.games.rummy import (
-    CallRummy,
-    DealEnded,
-    Discard,
-    Draw,
-    Play,
-    Restocked,
-    Take,
-    points,
-)
+from gamenight.games.rummy import CallRummy, DealEnded, Discard, Draw, Play, Restocked, Take, points
 from gamenight.games.rummy.melds import all_melds
-from gamenight.options import resolve_options
+from gamenight.rules.options import resolve_options
 
 
 def refused(match, seat, action, reason):

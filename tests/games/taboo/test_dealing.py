@@ -2,9 +2,9 @@ import pytest
 from taboo_table import ANN, GAME, Table, make_cards
 
 from gamenight import Invalid
-from gamenight.checker.driver import MemoryShelf
 from gamenight.games.taboo.decks import Card
 from gamenight.games.taboo.messages import Options, UsedUp
+from gamenight.tools.checker.driver import MemoryShelf
 
 
 def see(table, count):

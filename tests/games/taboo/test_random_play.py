@@ -7,8 +7,8 @@ import pytest
 from taboo_table import GAME, Table, make_cards, over_the_wire
 
 from gamenight import IllegalMove, InvalidMove
-from gamenight.checker.driver import MemoryShelf
 from gamenight.games.taboo.messages import TimeUp
+from gamenight.tools.checker.driver import MemoryShelf
 
 LINES = ["", "start", "skip", "buzz", "ok", "1", "hmm", "/move Cy", "/move Bob", "/score a +1"]
 

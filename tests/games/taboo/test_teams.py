@@ -3,7 +3,7 @@ from taboo_table import ANN, BOB, CY, DI, ED, FLO, GAME, Table
 
 from gamenight import IllegalMove, Invalid
 from gamenight.games.taboo.messages import Correct, Move
-from gamenight.options import resolve_options
+from gamenight.rules.options import resolve_options
 
 
 def test_default_options():

@@ -6,9 +6,9 @@ from taboo_table import ANN, CY, GAME, Table
 from wcwidth import width
 
 from gamenight import InvalidMove
-from gamenight.checker.driver import MemoryShelf
 from gamenight.games.taboo.decks import Card
 from gamenight.games.taboo.messages import Clue, Move, Skip
+from gamenight.tools.checker.driver import MemoryShelf
 
 
 def parse(table, seat, line):

@@ -2,16 +2,7 @@ import pytest
 from taboo_table import ANN, BOB, CY, DI, ED, FLO, GAME, Table
 
 from gamenight import InvalidMove, Result
-from gamenight.games.taboo.messages import (
-    Begin,
-    Buzz,
-    Clue,
-    Confirm,
-    Got,
-    Skip,
-    Started,
-    Warned,
-)
+from gamenight.games.taboo.messages import Begin, Buzz, Clue, Confirm, Got, Skip, Started, Warned
 from gamenight.games.taboo.phases import STALL_S
 
 

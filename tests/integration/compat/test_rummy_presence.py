@@ -6,8 +6,8 @@ from gamenight.gateways.web.compat import rummy_tables
 from gamenight.gateways.web.compat.rummy_json import Who
 from harness import PATIENCE_S
 
+from gamenight.bus.data_dir import DataFolder
 from gamenight.client.connection import Connection
-from gamenight.folder import DataFolder
 
 
 @pytest.fixture

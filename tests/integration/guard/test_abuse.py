@@ -13,12 +13,13 @@ from harness import REJOIN_CODE, Server
 from raw_bus import ask, raw_socket
 from web_clients import Web
 
-from gamenight import connect, door, wire
-from gamenight.codes import derive_code, new_token
+from gamenight import connect
+from gamenight.access import control
+from gamenight.core.codes import derive_code, new_token
 from gamenight.errors import NotFound, TooMuch
-from gamenight.wire import commands, lobby
-from gamenight.wire.broker import Beat, Hello
-from gamenight.wire.table import Command, Create, Delta, Join, Order, Watch
+from gamenight.protocol import codec, commands, lobby
+from gamenight.protocol.broker import Beat, Hello
+from gamenight.protocol.table import Command, Create, Delta, Join, Order, Watch
 
 MAX_GROWTH_KIB = 48 * 1024
 
@@ -85,10 +86,10 @@ async def test_a_flood_on_telnet_is_cut_off(server, bystander):
 async def test_a_flood_on_a_websocket_is_refused(server, bystander, http, path):
     async with http.ws_connect(server.url + path) as line:
         with suppress(ConnectionError):
-            for _ in range(10 * door.MESSAGES.burst):
+            for _ in range(10 * control.MESSAGES.burst):
                 await line.send_str('{"type": "away"}')
         heard = [json.loads(message.data) async for message in line]
-    assert heard[-1]["message"] == door.TOO_FAST and line.close_code == 1008
+    assert heard[-1]["message"] == control.TOO_FAST and line.close_code == 1008
 
 
 async def test_web_clients_that_never_read(server, bystander):
@@ -103,8 +104,8 @@ async def test_web_clients_that_never_read(server, bystander):
 
 
 async def test_a_bus_client_that_floods_and_never_reads(server, bystander):
-    request = ("lobby", 1, wire.encode(lobby.GetCounts()))
-    frame = wire.encode([("broker", 0, wire.encode(Hello(1))), *[request] * 1000])
+    request = ("lobby", 1, codec.encode(lobby.GetCounts()))
+    frame = codec.encode([("broker", 0, codec.encode(Hello(1))), *[request] * 1000])
     with raw_socket(server, zmq.DEALER, rcvhwm=1) as flooder:
         for _ in range(10):
             for _ in range(200):
@@ -173,7 +174,7 @@ async def test_a_client_has_none_of_the_servers_powers(server):
 
 
 async def test_guessing_codes_is_limited_on_every_door(tmp_path, http):
-    codes = [derive_code(b"%d" % number) for number in range(door.WRONG_CODES.burst + 60)]
+    codes = [derive_code(b"%d" % number) for number in range(control.WRONG_CODES.burst + 60)]
     with Server(tmp_path / "data", "--engines=1") as server:
         web = Web(http, server)
         async with connect(server.bus) as client:
@@ -217,7 +218,7 @@ async def test_guessing_codes_is_limited_on_every_door(tmp_path, http):
 
 
 async def test_guessing_club_codes_is_limited_on_the_web(tmp_path, http):
-    codes = [new_token() for _ in range(door.WRONG_CODES.burst + 60)]
+    codes = [new_token() for _ in range(control.WRONG_CODES.burst + 60)]
     with Server(tmp_path / "data", "--engines=1", "--trust-proxy=127.0.0.1") as server:
         arrival = {"game": "tictactoe", "name": "Eve"}
         ways = [("GET", "club"), ("GET", "history"), ("POST", "tables"), ("POST", "queue")]
@@ -237,7 +238,7 @@ async def test_no_rate_limits(tmp_path, http):
     with Server(tmp_path / "data", "--engines=1", "--no-rate-limits") as server:
         line = await Web(http, server).socket()
         async with connect(server.bus) as client:
-            for number in range(2 * door.WRONG_CODES.burst):
+            for number in range(2 * control.WRONG_CODES.burst):
                 assert await line.refused("watch", code=derive_code(b"%d" % number)) == "not_found"
                 with pytest.raises(NotFound):
                     await client.rejoin(new_token())

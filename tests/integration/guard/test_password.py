@@ -11,7 +11,8 @@ from harness import Conversation, Server, gamenight, program
 from raw_bus import raw_socket
 from zmq.utils.monitor import recv_monitor_message
 
-from gamenight import Client, connect, door
+from gamenight import Client, connect
+from gamenight.access import control
 from gamenight.bus.address import BusAddress
 from gamenight.client.connection import Connection
 from gamenight.errors import Forbidden, TooMuch
@@ -132,7 +133,7 @@ async def test_guessing_behind_a_proxy_locks_out_only_the_guesser(server, http):
         async with http.get(f"{server.url}/api/people", headers=headers) as answer:
             return answer.status
 
-    tries = range(door.WRONG_PASSWORDS.burst + 10)
+    tries = range(control.WRONG_PASSWORDS.burst + 10)
     statuses = [await status(f"guess{n}", f"198.51.100.{n}, 192.0.2.1") for n in tries]
     assert statuses[0] == 401 and statuses[-1] == 429
     assert await status(PASSWORD, "192.0.2.2") == 200
@@ -161,7 +162,7 @@ async def test_guessing_is_limited_on_the_bus_and_telnet_and_tls_is_served(tmp_p
             assert (await socket.receive_json())["url"] == url
 
         statuses = set()
-        for number in range(door.WRONG_PASSWORDS.burst + 10):
+        for number in range(control.WRONG_PASSWORDS.burst + 10):
             # No proxy is trusted here, so the header changes nothing.
             headers = {"X-Forwarded-For": f"192.0.2.{number}"}
             async with http.get(

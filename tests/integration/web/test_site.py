@@ -9,12 +9,12 @@ import aiohttp
 import pytest
 import segno
 from gamenight.gateways.web import requests
-from gamenight.gateways.web.followers import SEAT_IDLE_S, HeldSeats
+from gamenight.gateways.web.http.seat_sessions import SEAT_IDLE_S, HeldSeats
 from harness import PATIENCE_S, Server, gamenight
 
+from gamenight.bus.data_dir import DataFolder
 from gamenight.cli.content import as_operator
 from gamenight.client import Client
-from gamenight.folder import DataFolder
 
 ELSEWHERE = "https://elsewhere.example"
 

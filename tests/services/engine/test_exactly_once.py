@@ -3,10 +3,10 @@ from engine_bench import CODE, token
 from gamenight.services.store import StoreError
 
 from gamenight import errors
-from gamenight.games import installed
 from gamenight.games.tictactoe import TicTacToe
-from gamenight.wire import commands
-from gamenight.wire.table import Command, Create, Join, Order, Released, Watch
+from gamenight.protocol import commands
+from gamenight.protocol.table import Command, Create, Join, Order, Released, Watch
+from gamenight.rules.registry import installed
 
 
 async def test_a_repeated_move_gets_the_first_answer_even_at_another_engine(bench):

@@ -5,7 +5,7 @@ from engine_bench import CODE, Bench
 
 from gamenight.errors import Broken
 from gamenight.games.tictactoe import TicTacToe
-from gamenight.logs import OneLine
+from gamenight.runtime.logs import OneLine
 
 
 @pytest.fixture

@@ -2,9 +2,9 @@ import pytest
 from engine_bench import GATEWAY, token
 
 from gamenight import errors
-from gamenight.wire import commands
-from gamenight.wire.broker import Gone
-from gamenight.wire.table import Join, Order
+from gamenight.protocol import commands
+from gamenight.protocol.broker import Gone
+from gamenight.protocol.table import Join, Order
 
 
 async def result(bench):

@@ -3,9 +3,9 @@
 import pytest
 from engine_bench import GATEWAY, Bench, token
 
-from gamenight import errors, wire
-from gamenight.dice import Dice
-from gamenight.wire import commands
+from gamenight import errors
+from gamenight.protocol import codec, commands
+from gamenight.rules.dice import Dice
 
 
 async def bytes_for_bob_and_spectators(path, monkeypatch, swapped):
@@ -39,7 +39,7 @@ async def bytes_for_bob_and_spectators(path, monkeypatch, swapped):
         await resumed.join("Bob", hold="again", after=0), await resumed.look()
 
     sent = bench.sent + resumed.sent
-    is_anns = [getattr(wire.decode(body), "hold", None) == "Ann" for _, _, body in sent]
+    is_anns = [getattr(codec.decode(body), "hold", None) == "Ann" for _, _, body in sent]
     return hand, [item for item, hers in zip(sent, is_anns, strict=True) if not hers]
 
 
@@ -47,7 +47,7 @@ async def test_hidden_cards_change_no_byte_for_anyone_else(tmp_path, monkeypatch
     hand, plain = await bytes_for_bob_and_spectators(tmp_path / "a.db", monkeypatch, [])
     everything = b"".join(body for _, _, body in plain)
     deck = [rank + suit for rank in "23456789JQKA" for suit in "hdcs"]
-    unseen = [card for card in deck if card not in hand and wire.encode(card) not in everything]
+    unseen = [card for card in deck if card not in hand and codec.encode(card) not in everything]
     swapped = list(zip(hand, unseen, strict=False))
 
     other_hand, other = await bytes_for_bob_and_spectators(tmp_path / "b.db", monkeypatch, swapped)

@@ -1,11 +1,11 @@
 import pytest
 from engine_bench import Bench, token
-from gamenight.services import vetting
+from gamenight.services.common import vetting
 
+from gamenight.access.ratelimit import Quota
 from gamenight.errors import TooMuch
-from gamenight.limits import Quota
-from gamenight.wire.commands import End
-from gamenight.wire.table import Create, Order
+from gamenight.protocol.commands import End
+from gamenight.protocol.table import Create, Order
 
 
 async def test_an_address_has_only_so_many_unfinished_tables(tmp_path, monkeypatch):

@@ -6,12 +6,12 @@ from contextlib import closing
 
 import pytest
 from gamenight.services.store import Database, Store, StoreError
-from gamenight.services.store.records import Charter, Entry, Sit, Tick
+from gamenight.services.store.journal import Charter, Entry, Sit, Tick
 from gamenight.services.store.tickets import Ticket
 
-from gamenight.errands import Content
 from gamenight.errors import Invalid
-from gamenight.games import find_game
+from gamenight.rules.content import Content
+from gamenight.rules.registry import find_game
 
 CODE = "AAAAAAAA"
 GAME = find_game("tictactoe")

@@ -4,14 +4,14 @@ import pytest
 from engine_bench import Bench, token
 from gamenight.services.engine import replay
 from gamenight.services.store import StoreError
-from gamenight.services.store.records import Charter, Sit
+from gamenight.services.store.journal import Charter, Sit
 from gamenight.services.store.tables import DAY_S
 from openskill.models import PlackettLuce
 
 from gamenight import errors
-from gamenight.games import find_game
-from gamenight.wire import commands
-from gamenight.wire.table import Command, Join, Order, Replay
+from gamenight.protocol import commands
+from gamenight.protocol.table import Command, Join, Order, Replay
+from gamenight.rules.registry import find_game
 
 
 @pytest.fixture

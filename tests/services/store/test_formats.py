@@ -10,8 +10,8 @@ import pytest
 from engine_bench import KEYS, Bench
 from gamenight.services.store.schema import MIGRATIONS, TABLES
 
-from gamenight.wire.commands import Move
-from gamenight.wire.table import Command, Join
+from gamenight.protocol.commands import Move
+from gamenight.protocol.table import Command, Join
 
 
 @pytest.mark.parametrize("version", range(1, len(MIGRATIONS) + 1))

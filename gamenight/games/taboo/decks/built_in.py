@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 
-from ....errands import Content
+from gamenight.rules.content import Content
+
 from .reader import read_deck
 
 

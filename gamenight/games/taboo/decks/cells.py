@@ -3,7 +3,8 @@
 import re
 import unicodedata
 
-from ....words import plain_text
+from gamenight.core.sanitize import plain_text
+
 from .draft import refusal
 from .limits import MAX_CELL_CHARS
 

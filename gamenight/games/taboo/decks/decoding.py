@@ -4,7 +4,8 @@ import codecs
 import re
 from contextlib import suppress
 
-from ....errors import Invalid
+from gamenight.errors import Invalid
+
 from .cells import clean
 from .code_pages import likeliest_code_page
 from .draft import Draft, quoted, refusal

@@ -8,7 +8,8 @@ import json
 import re
 from dataclasses import dataclass
 
-from ....errors import Invalid
+from gamenight.errors import Invalid
+
 from .limits import MAX_JSON_DEPTH, MAX_VALUES
 
 

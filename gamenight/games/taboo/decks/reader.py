@@ -2,8 +2,9 @@
 
 import re
 
-from ....errands import Content
-from ....errors import Invalid
+from gamenight.errors import Invalid
+from gamenight.rules.content import Content
+
 from .block_form import read_blocks
 from .decoding import SAVE_AS, decode
 from .draft import Draft, refusal

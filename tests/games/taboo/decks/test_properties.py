@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
+from gamenight.core.sanitize import plain_text
 from gamenight.errors import Invalid
 from gamenight.games.taboo.decks import Card, read_deck, word_key
-from gamenight.words import plain_text
 
 FORMS = [path.read_bytes() for path in sorted((Path(__file__).parent / "forms").glob("[a-z]*"))]
 SCRAPS = [

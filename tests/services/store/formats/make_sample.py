@@ -16,11 +16,11 @@ import msgspec
 from engine_bench import KEYS, Bench, token
 from gamenight.services.store.schema import MIGRATIONS
 
-from gamenight.errands import Content
-from gamenight.games import find_game
 from gamenight.games.taboo.decks import Card
-from gamenight.wire.commands import Move, Say, Start
-from gamenight.wire.table import Command, Create, Detach, Join
+from gamenight.protocol.commands import Move, Say, Start
+from gamenight.protocol.table import Command, Create, Detach, Join
+from gamenight.rules.content import Content
+from gamenight.rules.registry import find_game
 
 TILT = {"type": "tilt", "moves": "r"}
 # The game, its options, its players, and how many moves are made.

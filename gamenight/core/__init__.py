@@ -1,0 +1,1 @@
+"""Data types and small helpers that every other layer uses. No I/O."""

@@ -1,0 +1,71 @@
+"""What people type. Names and chat are cleaned as they enter, so all that is stored is text."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from itertools import takewhile
+
+from gamenight.errors import Invalid
+
+MAX_NAME_CHARS = 20
+MAX_CHAT_CHARS = 400
+
+# CSI, then OSC and the other strings, then two-character escapes.
+_ESCAPES = re.compile(
+    r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]?|\x1b[\]PX^_][^\x07\x1b]*\x07?|\x1b[ -/]*[0-~]?"
+)
+_JOINERS = "\u200c\u200d"  # part of spelling in Persian and in emoji
+
+
+def plain_text(text: str) -> str:
+    """One trimmed line, without escape sequences, control characters or direction overrides."""
+    if not text.isprintable():
+        text = "".join(
+            char
+            for char in _ESCAPES.sub("", text)
+            if unicodedata.category(char) not in ("Cc", "Cf", "Cs") or char in _JOINERS + "\t\r\n"
+        )
+    return " ".join(text.split())
+
+
+def clean_name(text: str) -> str:
+    name = unicodedata.normalize("NFC", plain_text(text))
+    if not any(unicodedata.category(char)[0] in "LNS" for char in name):
+        raise Invalid("A name needs a letter or a digit.")
+    if len(name) > MAX_NAME_CHARS:
+        raise Invalid(f"A name has at most {MAX_NAME_CHARS} characters.")
+    return name
+
+
+def name_key(name: str) -> str:
+    """Two names with the same key are the same name."""
+    return unicodedata.normalize("NFKC", name).casefold().strip()
+
+
+def clean_chat(text: str) -> str:
+    line = plain_text(text)
+    if not line:
+        raise Invalid("There is nothing to say.")
+    if len(line) > MAX_CHAT_CHARS:
+        raise Invalid(f"A message has at most {MAX_CHAT_CHARS} characters.")
+    return line
+
+
+def near_miss(word: str, known: Iterable[str]) -> str | None:
+    """The known word, of four letters or more, that one slip of a finger would turn into this."""
+    for target in known:
+        if len(target) >= 4 and word != target:
+            same = len(list(takewhile(bool, map(str.__eq__, word, target))))
+            typed, meant = word[same:], target[same:]
+            swapped = meant[1:2] + meant[:1] + meant[2:]
+            if typed in (meant[1:], swapped) or typed[1:] in (meant, meant[1:]):
+                return target
+    return None
+
+
+def content_name(text: str) -> str:
+    """The name of a deck or a level, as it can be typed in an option: `My Cards` is `my-cards`."""
+    name = "-".join(re.findall(r"\w+", name_key(plain_text(text))))[:40]
+    if not name:
+        raise Invalid("A name needs a letter or a digit.")
+    return name

@@ -1,0 +1,128 @@
+"""What Eggdrop asks of the server: levels, best scores and hints."""
+
+from collections.abc import Mapping
+from itertools import islice
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from gamenight import Computation, Context, Lookup, Shelf
+from gamenight.core.sanitize import name_key
+
+from .level import Level
+from .messages import Began, HintDropped, Hinted, Listing, NewRecord, NoSuchLevel, Options, Record
+from .run import MAX_UNDO, Run
+from .solver import HINT_WORK, Solution, solve
+from .state import State
+
+MAX_LISTED = 200  # any further levels are picked by name
+PICK_S = 120  # that racers wait for their host
+
+
+def find_level(wanted: str, catalog: Mapping[str, str]) -> str | None:
+    """The name of the level that has this name, in any case, or else this number."""
+    if wanted in catalog:
+        return wanted
+    known = {str(number): name for number, name in enumerate(catalog, 1)}
+    known |= {name_key(name): name for name in catalog}
+    return known.get(name_key(wanted))
+
+
+class ListLevels(Lookup, frozen=True):
+    def run(self, shelf: Shelf) -> list[Listing]:
+        records = shelf.recall()
+        return [
+            _listing(name, shelf.content(digest, Level), records.get(digest))
+            for name, digest in islice(shelf.catalog().items(), MAX_LISTED)
+        ]
+
+    def deliver(self, state: State, answer: list[Listing], table: Context[Options]) -> None:
+        if state.phase == "loading":
+            state.phase, state.levels = "picking", answer
+            state.deadline = table.now + PICK_S if state.racing else None
+
+
+class Fetched(Struct, frozen=True):
+    digest: str
+    level: Level
+    listing: Listing
+
+
+class FetchLevel(Lookup, frozen=True):
+    wanted: str
+
+    def run(self, shelf: Shelf) -> Fetched | None:
+        catalog = shelf.catalog()
+        if (name := find_level(self.wanted, catalog)) is None:
+            return None
+        digest = catalog[name]
+        level = shelf.content(digest, Level)
+        return Fetched(digest, level, _listing(name, level, shelf.recall().get(digest)))
+
+    def deliver(self, state: State, answer: Fetched | None, table: Context[Options]) -> None:
+        if state.phase != "loading":
+            return
+        if answer is None:
+            table.emit(NoSuchLevel(self.wanted))
+            table.send(ListLevels())
+            return
+        state.phase, state.levels = "playing", []
+        state.digest, state.level = answer.digest, answer.listing
+        state.runs = {
+            seat: Run(answer.level, 0 if state.racing else MAX_UNDO)
+            for seat, player in enumerate(table.players)
+            if not player.left
+        }
+        seconds = table.options.seconds if state.racing else None
+        state.deadline = None if seconds is None else table.now + seconds
+        table.emit(Began(answer.listing.name, seconds))
+
+
+class KeepRecord(Lookup, frozen=True):
+    """Compares afresh, since another table may have set a record during this game."""
+
+    digest: str
+    seat: int
+    record: Record
+
+    def run(self, shelf: Shelf) -> tuple[bool, Record]:
+        standing = msgspec.convert(shelf.recall().get(self.digest), Record | None)
+        if standing and standing.score >= self.record.score:
+            return False, standing
+        shelf.remember({self.digest: msgspec.to_builtins(self.record)})
+        return True, self.record
+
+    def deliver(self, state: State, answer: tuple[bool, Record], table: Context[Options]) -> None:
+        assert state.level
+        is_new, record = answer
+        state.phase, state.level = "over", replace(state.level, record=record)
+        if is_new:
+            table.emit(NewRecord(self.seat, record.score))
+
+
+class FindHint(Computation, frozen=True):
+    seat: int
+    asked_at: float
+    after: str  # the moves so far
+    rest: Level  # the tray as they left it, and the moves that remain
+
+    def run(self) -> Solution:
+        return solve(self.rest, HINT_WORK)
+
+    def deliver(self, state: State, answer: Solution, table: Context[Options]) -> None:
+        if state.phase != "playing" or state.hint_asked_at != self.asked_at:
+            return
+        state.hint_asked_at = None
+        run = state.runs[self.seat]
+        if run.moves != self.after:
+            table.emit(HintDropped(self.seat))
+        elif answer.score > 0 or not run.moves:
+            table.emit(Hinted(self.seat, answer.moves[0], run.score + answer.score, answer.proved))
+        else:
+            table.emit(Hinted(self.seat, None, run.score, answer.proved))
+
+
+def _listing(name: str, level: Level, record: Any) -> Listing:
+    return Listing(name, level.summary, level.par, msgspec.convert(record, Record | None))

@@ -1,0 +1,1 @@
+"""The messages on the bus, and the declaration of each operation."""

@@ -1,0 +1,11 @@
+"""Addresses and topics on the bus."""
+
+BROKER = "broker"
+LOBBY = "lobby"  # a service, and the topic of its chat
+BOTS = "bots"
+TABLE = "table/"  # before a code: the table's engine, and the topic of its public updates
+LISTED = "listed"  # the topic on which listed tables are announced
+PUBLISH = "publish/"  # before a topic; the item's ref is then the update's number
+SERVICE = "service/"  # begins the address of a peer that has the services' key
+CLIENT = "client/"
+SOURCE = "@"  # in a client's address, before the network address that it is counted by

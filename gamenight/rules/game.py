@@ -1,0 +1,158 @@
+"""The interface between a game's rules and the server.
+
+Rules are plain synchronous code, with no I/O, clock or randomness but what `Context` hands them,
+so that replaying a table's journal gives the same state.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Any, ClassVar, Generic, TypeVar, get_args, get_origin
+
+from gamenight.core.model import Result
+from gamenight.errors import Invalid
+
+from .bot import Bot, RandomBot
+from .content import Content, Shelf
+from .context import Context
+from .dice import Dice
+from .mcts import Mcts
+from .text import Text
+
+Options = TypeVar("Options")
+State = TypeVar("State")
+Action = TypeVar("Action")
+View = TypeVar("View")
+Event = TypeVar("Event")
+
+
+class Game(ABC, Generic[Options, State, Action, View, Event]):
+    """A game's rules. One instance serves every table; all that changes is in the state.
+
+    Options, actions, views and events are msgspec types that JSON can carry.
+    """
+
+    name: ClassVar[str]  # what people type: lower case, no spaces
+    title: ClassVar[str]
+    summary: ClassVar[str] = ""  # a few words for the menu
+    rules: ClassVar[str] = ""  # paragraphs for players
+    version: ClassVar[int] = 1  # raise it when the rules change, and branch on `Context.version`
+
+    min_seats: ClassVar[int] = 2
+    max_seats: ClassVar[int] = 2
+    out_of_turn: ClassVar[bool] = False  # seats that are not waited on may move too
+    plays_on: ClassVar[bool] = False  # someone's leaving does not end the game
+    opens_early: ClassVar[bool] = False  # set up, and takes moves, in the waiting room
+    drop_in: ClassVar[bool] = False  # can be joined under way; needs `opens_early`
+    table_defaults: ClassVar[Mapping[str, Any]] = {}  # for `grace`, `clock` and `rejoin`
+    queue_defaults: ClassVar[Mapping[str, Any]] = {"clock": 120}  # the same, between strangers
+    on_timeout: ClassVar[str] = ""  # what `default_move` does, as in "a card is drawn for you"
+    content_kind: ClassVar[str] = ""  # what `read_content` reads, as in "deck"
+
+    text: ClassVar[Text[Any, Any, Any]] = Text()
+    bots: ClassVar[Mapping[str, type[Bot[Any, Any, Any]]]] = {}  # weakest first
+    free_bots: ClassVar[bool] = True  # add `random` and `mcts` to `bots`, where they can play
+    reveals: ClassVar[Sequence[type]] = ()  # events that rightly tell more than the view shows
+
+    options_type: ClassVar[Any]
+    state_type: ClassVar[Any]
+    action_type: ClassVar[Any]
+    view_type: ClassVar[Any]
+    event_type: ClassVar[Any]
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        for base in vars(cls).get("__orig_bases__", ()):
+            if get_origin(base) is Game:
+                types = get_args(base)
+                cls.options_type, cls.state_type, cls.action_type = types[:3]
+                cls.view_type, cls.event_type = types[3:]
+        cls.bots = _with_free_bots(cls)
+
+    @abstractmethod
+    def setup(self, table: Context[Options]) -> State:
+        """The first state: made when the game starts, or with `opens_early` before any seat."""
+
+    @abstractmethod
+    def apply(self, state: State, seat: int, action: Action, table: Context[Options]) -> None:
+        """Change the state, or raise `IllegalMove` with the reason before changing anything."""
+
+    @abstractmethod
+    def view(self, state: State, seat: int | None) -> View:
+        """All that a seat may see; with None, a spectator."""
+
+    @abstractmethod
+    def waiting_on(self, state: State) -> Sequence[int]:
+        """The seats that the game is waiting for. Everyone is told."""
+
+    @abstractmethod
+    def result(self, state: State) -> Result | None:
+        """None until the game is over."""
+
+    def moves(self, state: State, seat: int) -> Sequence[Action]:
+        """Legal moves to offer a seat that may move now. Free text need not be listed."""
+        return ()
+
+    def disguise(self, state: State, seat: int | None, dice: Dice) -> None:
+        """Change at random all that the seat may not be shown. Only `check_game` calls it."""
+
+    def start(self, state: State, table: Context[Options]) -> None:
+        """The waiting room closes. A `drop_in` game may refuse, by raising `IllegalMove`."""
+
+    def deadline(self, state: State) -> float | None:
+        """When, on the clock of `Context.now`, `expire` is next due."""
+        return None
+
+    def expire(self, state: State, table: Context[Options]) -> None:
+        """The deadline has come. Move it on, or clear it."""
+
+    def seat_changed(self, state: State, seat: int, table: Context[Options]) -> None:
+        """`table.players[seat]` has joined, dropped, come back or left."""
+
+    def default_move(self, state: State, seat: int) -> Action | None:
+        """What a seat does when its turn clock runs out; with None it forfeits.
+
+        Asked again until the seat is no longer waited on.
+        """
+        return None
+
+    def teams(self, state: State) -> Sequence[Hashable]:
+        """Each seat's team at the end, for ratings; or nothing, if all play for themselves."""
+        return ()
+
+    def check_chat(self, state: State, seat: int, text: str) -> None:
+        """Raise `IllegalMove` to keep a line of chat from the table."""
+
+    def check_options(self, options: Options, shelf: Shelf) -> None:
+        """Raise `Invalid` for options that name content which the server does not have."""
+
+    def read_content(self, data: bytes) -> Content:
+        """Read a file that a host brings, or raise `Invalid` with the place and the cause."""
+        raise Invalid(f"{self.title} takes no files.")
+
+    def built_in_content(self) -> Mapping[str, Content]:
+        """Content that comes with the game, by name."""
+        return {}
+
+
+AnyGame = Game[Any, Any, Any, Any, Any]
+
+
+def has_secrets(kind: type[AnyGame]) -> bool:
+    return kind.disguise is not Game.disguise
+
+
+def hides_nothing(kind: type[AnyGame]) -> bool:
+    """Whether the game says that its view is its state."""
+    state = getattr(kind, "state_type", Any)
+    return state is not Any and state == kind.view_type and not has_secrets(kind)
+
+
+def _with_free_bots(kind: type[AnyGame]) -> dict[str, type[Bot[Any, Any, Any]]]:
+    free: dict[str, type[Bot[Any, Any, Any]]] = {}
+    if kind.free_bots and kind.moves is not Game.moves:
+        free["random"] = RandomBot
+        if hides_nothing(kind):
+            free["mcts"] = type("Mcts", (Mcts,), {"rules": kind})
+    # Those that a base class got for free may not suit this one.
+    inherited = () if "bots" in vars(kind) else (RandomBot, Mcts)
+    return free | {name: bot for name, bot in kind.bots.items() if not issubclass(bot, inherited)}

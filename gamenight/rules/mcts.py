@@ -1,0 +1,103 @@
+"""Monte Carlo tree search, for any game whose view is its state.
+
+The tree holds moves, not states, and each playout has dice of its own, so chance needs no special
+case. Time stands still in a playout, and errands go unanswered.
+"""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from math import log, sqrt
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import msgspec
+
+from .bot import Bot
+from .match import Match
+from .options import split_options
+
+if TYPE_CHECKING:
+    from .game import AnyGame
+
+WORK = 60_000  # moves tried for each move made
+MAX_PLAYOUTS = 4_000
+MAX_DEPTH = 400  # after which a playout counts as a draw
+GIVE_UP_S = 5.0  # slow rules or a busy machine must not cost the bot its seat
+EXPLORATION = 1.0
+
+_encode = msgspec.json.Encoder().encode
+
+
+@dataclass(slots=True)
+class _Node:
+    seat: int  # whose move led here
+    visits: int = 0
+    reward: float = 0.0
+    children: dict[tuple[int, bytes], _Node] = field(default_factory=dict)
+
+
+class Mcts(Bot[Any, Any, Any]):
+    rules: ClassVar[type[AnyGame]]
+
+    def move(self, view: Any, moves: Sequence[Any]) -> Any:
+        if len(moves) == 1:
+            return moves[0]
+        game = self.rules()
+        options = split_options(game, self.options)[0]
+        position, decode = _encode(view), msgspec.json.Decoder(game.view_type).decode
+        root, work, give_up_at = _Node(self.seat), 0, time.monotonic() + GIVE_UP_S
+        while work < WORK and root.visits < MAX_PLAYOUTS and time.monotonic() < give_up_at:
+            match = Match(game, options, self.random.randbytes(16), self.players)
+            match.state = decode(position)
+            work += self._playout(match, root, moves)
+
+        def merit(move: Any) -> tuple[int, float]:
+            node = root.children.get((self.seat, _encode(move)))
+            return (node.visits, node.reward) if node else (0, 0.0)
+
+        return max(moves, key=merit)
+
+    def pause_s(self, view: Any) -> float:
+        return 0.2  # its thinking is the pause
+
+    def _playout(self, match: Match, root: _Node, moves: Sequence[Any]) -> int:
+        """Down the tree to a new node, then at random. Returns the number of moves made."""
+        path, seat, depth, result = [root], self.seat, 0, None
+        while moves and depth < MAX_DEPTH:
+            if path[-1].visits or not depth:
+                node, move = self._select(path[-1], seat, moves)
+                path.append(node)
+            else:
+                move = self.random.choice(moves)
+            match.act(seat, move)
+            depth += 1
+            if (result := match.result()) or not (waiting := match.waiting_on()):
+                break
+            seat = waiting[0]
+            moves = match.moves(seat)
+        winners = result.winners if result else []
+        seats = len(self.players)
+        draw = 1 / seats if seats > 1 else 0.0
+        for node in path:
+            node.visits += 1
+            # Drawn a little towards a draw by its length: win soon, and lose late.
+            outcome = float(node.seat in winners) if winners else draw
+            node.reward += draw + (outcome - draw) * 0.995**depth
+        return depth
+
+    def _select(self, parent: _Node, seat: int, moves: Sequence[Any]) -> tuple[_Node, Any]:
+        offers = {(seat, _encode(move)): move for move in moves}
+        if untried := [key for key in offers if key not in parent.children]:
+            key = self.random.choice(untried)
+            parent.children[key] = _Node(seat)
+        else:
+            spread = EXPLORATION * sqrt(log(parent.visits))
+
+            def bound(key: tuple[int, bytes]) -> float:
+                child = parent.children[key]
+                return child.reward / child.visits + spread / sqrt(child.visits)
+
+            key = max(offers, key=bound)
+        return parent.children[key], offers[key]

@@ -1,0 +1,1 @@
+"""What each of the server's processes needs: options, logs, sockets and supervision."""

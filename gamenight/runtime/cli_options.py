@@ -1,0 +1,148 @@
+"""Options that several commands share. Each can also be set as a GAMENIGHT_* variable."""
+
+import asyncio
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TypeVar
+
+import click
+
+from gamenight.bus.address import LOOPBACK, BusAddress
+from gamenight.bus.data_dir import DataFolder
+from gamenight.errors import Invalid, Unavailable
+from gamenight.rules.options import parse_settings
+
+from . import access_options, logs
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def option(flag: str, *names: str, **settings: Any) -> Callable[[F], F]:
+    variable = "GAMENIGHT_" + flag.removeprefix("--").replace("-", "_").upper()
+    return click.option(flag, *names, envvar=variable, show_default=True, **settings)
+
+
+data = option(
+    "--data",
+    "folder",
+    metavar="DIR",
+    callback=lambda _context, _option, path: DataFolder(path),
+    help="The server's data folder.  [default: in your user data folder]",
+)
+_bus = option("--bus", metavar="URL", help="The bus of a server, as `gamenight serve` prints it.")
+host = option("--host", default=LOOPBACK, help="Where to listen for players; 0.0.0.0 is anywhere.")
+bus_host = option(
+    "--bus-host",
+    default=LOOPBACK,
+    help="Where to listen for other hosts and outside bots; 0.0.0.0 is anywhere.",
+)
+telnet_port = option("--telnet-port", type=click.IntRange(0, 65535), default=10670)
+game = option("--game", metavar="NAME", help="Take newcomers straight into this game.")
+club = option("--club", metavar="CODE", default="", help="Act within this club.")
+ascii_ = option("--ascii", "plain", is_flag=True, help="Draw in plain ASCII, without colour.")
+bot_pace = option(
+    "--bot-pace",
+    type=click.FloatRange(0, 10),
+    default=1.0,
+    help="Scales the pauses that bots make for people; 0 is none.",
+)
+settings = option(
+    "--set",
+    "settings",
+    metavar="KEY=VALUE",
+    multiple=True,
+    callback=lambda _context, _option, words: parse_settings(words),
+    help="An option for new tables. GAME.KEY=VALUE sets it for one game.",
+)
+
+
+def _store_url(_context: object, _option: object, url: str | None) -> str | None:
+    if url and not url.startswith(("postgresql://", "postgres://")):
+        raise Invalid("--store takes a postgresql:// URL. Without it, the store is in --data.")
+    return url
+
+
+store = option(
+    "--store",
+    metavar="URL",
+    callback=_store_url,
+    help="Keep games in PostgreSQL.  [default: a SQLite file in the data folder]",
+)
+
+
+def bus_port(default: int | None = None) -> Callable[[F], F]:
+    return option(
+        "--bus-port",
+        type=click.IntRange(0, 65534),
+        default=default,
+        help="The bus uses this port and the next.",
+    )
+
+
+def web(command: F) -> F:
+    """The options of the web gateway."""
+    port = option("--http-port", type=click.IntRange(0, 65535), default=8001)
+    public_url = option(
+        "--public-url",
+        metavar="URL",
+        callback=lambda _context, _option, url: _origin(url) if url else None,
+        help="The address at which browsers reach the server, for invitations.",
+    )
+    origins = option(
+        "--allow-origin",
+        "origins",
+        metavar="URL",
+        multiple=True,
+        callback=lambda _context, _option, urls: [u if u == "*" else _origin(u) for u in urls],
+        help="Another site whose pages may use the web API; * is any.",
+    )
+    return port(public_url(origins(command)))
+
+
+def _origin(url: str) -> str:
+    """As a browser writes it in its Origin header."""
+    if not re.fullmatch(r"https?://([\w.-]+|\[[\da-f:.]+\])(:\d{1,5})?/?", url.lower()):
+        raise click.BadParameter("give a scheme and a host, and no path: https://games.example.org")
+    origin = url.lower().removesuffix("/")
+    return origin.removesuffix(":443" if origin.startswith("https:") else ":80")
+
+
+def logging(command: F) -> F:
+    def choice(flag: str, values: list[str], help: str) -> Callable[[F], F]:
+        return option(
+            flag,
+            type=click.Choice(values),
+            default=values[0],
+            expose_value=False,
+            callback=lambda _context, option, value: logs.chosen.update({option.envvar: value}),
+            help=help,
+        )
+
+    form = choice("--log-format", ["text", "json"], "How each line of the log is written.")
+    level = choice("--log-level", ["warning", "info"], "With info, tables' openings and ends too.")
+    return form(level(command))
+
+
+def bus(command: F) -> F:
+    """The options with which a client finds a server, and gets in."""
+    return _bus(access_options.client_password(command))
+
+
+def service(command: F) -> F:
+    """The options with which a service finds its keys and its broker."""
+    return data(_bus(bus_port()(logging(access_options.no_rate_limits(command)))))
+
+
+async def find_broker(folder: DataFolder, url: str | None, port: int | None) -> BusAddress:
+    """Services may be started in any order, so this waits for a folder's first broker."""
+    if url:
+        address = BusAddress.parse(url)
+        folder.check_keys(address)
+        return address
+    while True:
+        with suppress(Unavailable):
+            address = folder.bus()  # only the broker knows its host
+            if not port or address.port == port:
+                return address
+        await asyncio.sleep(0.1)

@@ -1,0 +1,103 @@
+"""How each of the server's processes runs and stops."""
+
+import asyncio
+import contextlib
+import gc
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable, Coroutine
+from typing import Any, TypeVar
+
+from gamenight.core.heartbeat import until_next_beat
+
+from .logs import log_loop_error, start_logging
+
+T = TypeVar("T")
+
+SUPERVISED = "GAMENIGHT_SUPERVISED"  # set by `serve` for its children
+STOP_WITHIN_S = 1.0
+YOUNG_OBJECTS = (
+    50_000  # between collections. At the usual 700, they took a fifth of a gateway's time.
+)
+
+
+def run(main: Coroutine[Any, Any, T]) -> T:
+    with asyncio.Runner(loop_factory=_new_loop) as runner:
+        return runner.run(main)
+
+
+def run_service(role: str, main: Callable[[], Coroutine[Any, Any, None]]) -> None:
+    """Run until a signal, or until the `serve` that started this process is gone."""
+    start_logging(role)
+    allow_many_files()
+    gc.freeze()
+    gc.set_threshold(YOUNG_OBJECTS)
+
+    async def until_stopped() -> None:
+        loop = asyncio.get_running_loop()
+        loop.set_exception_handler(log_loop_error)
+        task = asyncio.create_task(main())
+
+        def stop(*_: object) -> None:
+            with contextlib.suppress(RuntimeError):  # the loop has closed already
+                loop.call_soon_threadsafe(lambda: task.cancelling() or task.cancel())
+
+        signal.signal(signal.SIGTERM, stop)
+        signal.signal(signal.SIGINT, stop)
+        if os.environ.pop(SUPERVISED, None):
+            threading.Thread(target=_follow_parent, args=[stop], daemon=True).start()
+            _pulse(loop)
+        with contextlib.suppress(asyncio.CancelledError):
+            await task
+
+    run(until_stopped())
+
+
+def end_with_parent() -> None:
+    """For a child of `multiprocessing`, which would otherwise outlive a parent that is killed."""
+
+    def wait() -> None:
+        from multiprocessing import parent_process
+
+        if parent := parent_process():
+            parent.join()
+            os._exit(0)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to act on
+    threading.Thread(target=wait, daemon=True).start()
+
+
+def _new_loop() -> asyncio.AbstractEventLoop:
+    if sys.platform == "win32":
+        return asyncio.SelectorEventLoop()  # the default one cannot watch a ZeroMQ socket
+    import uvloop
+
+    return uvloop.new_event_loop()
+
+
+def allow_many_files() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with contextlib.suppress(ValueError, OSError):
+            wanted = 65536 if hard == resource.RLIM_INFINITY else hard
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
+
+
+def _pulse(loop: asyncio.AbstractEventLoop) -> None:
+    """From the work loop, so that it stops when the loop is stuck."""
+    with contextlib.suppress(OSError):
+        os.write(1, b".")
+    loop.call_later(until_next_beat(), _pulse, loop)
+
+
+def _follow_parent(stop: Callable[[], None]) -> None:
+    """Standard input is a pipe from `serve`, which closes however `serve` ends."""
+    os.read(0, 1)
+    stop()
+    time.sleep(STOP_WITHIN_S)
+    os._exit(1)

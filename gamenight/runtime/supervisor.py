@@ -1,0 +1,99 @@
+"""Keeps the server's processes running."""
+
+import asyncio
+import logging
+import os
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+
+from gamenight.core.heartbeat import until_next_beat
+
+from . import logs
+from .process import STOP_WITHIN_S, SUPERVISED
+
+log = logging.getLogger(__name__)
+
+HUNG_BEATS = 6
+STARTING_BEATS = 30
+STEADY_S = 5.0  # a process that dies younger is restarted ever more slowly
+MAX_DELAY_S = 5.0
+
+
+class Child:
+    """Its standard output carries its pulse. It stops when its standard input closes."""
+
+    def __init__(self, role: str, arguments: Sequence[str], environment: Mapping[str, str]) -> None:
+        self.role = role
+        self._command = [sys.executable, "-P", "-m", "gamenight", role, *arguments]
+        self._environment = {**environment, **logs.chosen, SUPERVISED: "1"}
+        self._loop = asyncio.get_running_loop()
+        self._ended = asyncio.Event()
+        self._beats_left = STARTING_BEATS
+        self._start()
+
+    async def keep_running(self) -> None:
+        delay_s = 0.0
+        while True:
+            started_at = time.monotonic()
+            status = await self._watch()
+            log.warning("%s (pid %d) ended with status %d; restarting", self.role, self.pid, status)
+            self.ask_to_stop()
+            failed_early = status > 0 and time.monotonic() - started_at < STEADY_S
+            delay_s = min(2 * delay_s + 0.2, MAX_DELAY_S) if failed_early else 0.0
+            await asyncio.sleep(delay_s)
+            self._start()
+
+    def ask_to_stop(self) -> None:
+        assert self.process.stdin
+        self.process.stdin.close()
+
+    async def _watch(self) -> int:
+        """Silence is counted in beats, so that a machine that has slept loses no process."""
+        while (status := self.process.poll()) is None:
+            self._ended.clear()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(until_next_beat()):
+                    await self._ended.wait()
+            self._beats_left -= 1
+            if self._beats_left < 0:
+                log.warning("%s (pid %d) hangs; killing it", self.role, self.pid)
+                self.process.kill()
+                self._beats_left = HUNG_BEATS
+        return status
+
+    def _start(self) -> None:
+        self.process = subprocess.Popen(
+            self._command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=self._environment,
+            process_group=None if sys.platform == "win32" else 0,  # Ctrl-C is for us to pass on
+        )
+        self.pid = self.process.pid
+        self._beats_left = STARTING_BEATS
+        threading.Thread(target=self._feel_pulse, args=[self.process], daemon=True).start()
+
+    def _feel_pulse(self, process: subprocess.Popen[bytes]) -> None:
+        assert process.stdout
+        with process.stdout:
+            while os.read(process.stdout.fileno(), 4096):
+                self._beats_left = HUNG_BEATS
+        process.wait()
+        with suppress(RuntimeError):  # the loop has closed
+            self._loop.call_soon_threadsafe(self._ended.set)
+
+
+def stop_all(children: Sequence[Child]) -> None:
+    for child in children:
+        child.ask_to_stop()
+    kill_at = time.monotonic() + STOP_WITHIN_S
+    for child in children:
+        try:
+            child.process.wait(max(0, kill_at - time.monotonic()))
+        except subprocess.TimeoutExpired:
+            child.process.kill()
+            child.process.wait()

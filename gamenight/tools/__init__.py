@@ -1,0 +1,1 @@
+"""Tools for the authors of games and bots, and for load tests."""

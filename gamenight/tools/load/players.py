@@ -1,0 +1,170 @@
+"""One player of each kind of client. Every method returns once the server has confirmed it."""
+
+import asyncio
+import re
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, closing
+from typing import Any, Protocol
+
+import aiohttp
+import msgspec
+
+from gamenight.client import Client, Seat, Update
+from gamenight.core.sanitize import plain_text
+from gamenight.errors import Broken, Invalid, Unavailable, error_for
+
+GAME = "tictactoe"
+
+
+class Player(Protocol):
+    async def create(self) -> str:
+        """Returns the code of a new, unlisted table."""
+
+    async def join(self, code: str) -> None: ...
+
+    async def see_start(self) -> None: ...
+
+    async def mark(self, cell: int) -> None:
+        """Returns when the player sees their own mark."""
+
+    async def see_mark(self, cell: int) -> None: ...
+
+    async def leave(self) -> None: ...
+
+
+class BusPlayer:
+    _seat: Seat
+
+    def __init__(self, client: Client, name: str) -> None:
+        self._client = client
+        self._name = name
+
+    async def create(self) -> str:
+        self._seat = await self._client.create(GAME, self._name, listed=False)
+        return self._seat.code
+
+    async def join(self, code: str) -> None:
+        self._seat = await self._client.join(code, self._name)
+
+    async def see_start(self) -> None:
+        await self._see(lambda update: update.table.status == "playing")
+
+    async def mark(self, cell: int) -> None:
+        await self._seat.act({"type": "mark", "cell": cell})
+
+    async def see_mark(self, cell: int) -> None:
+        await self._see(lambda update: update.view.cells[cell])
+
+    async def leave(self) -> None:
+        await self._seat.leave()
+
+    async def _see(self, test: Callable[[Update], object]) -> None:
+        await self._seat._until(lambda: bool(test(self._seat.latest)))
+        if not test(self._seat.latest):
+            raise self._seat._error or Broken("A player lost their seat.")
+
+
+class WebsocketPlayer:
+    def __init__(self, socket: aiohttp.ClientWebSocketResponse, name: str) -> None:
+        self._socket = socket
+        self._name = name
+
+    async def create(self) -> str:
+        await self._send(type="create", game=GAME, name=self._name, listed=False)
+        return str((await self._see("entered"))["code"])
+
+    async def join(self, code: str) -> None:
+        await self._send(type="join", code=code, name=self._name)
+        await self._see("entered")
+
+    async def see_start(self) -> None:
+        await self._see("update", lambda news: news.get("table", {}).get("status") == "playing")
+
+    async def mark(self, cell: int) -> None:
+        await self._send(type="act", action={"type": "mark", "cell": cell})
+        await self.see_mark(cell)
+
+    async def see_mark(self, cell: int) -> None:
+        await self._see("update", lambda news: news["view"]["cells"][cell])
+
+    async def leave(self) -> None:
+        await self._send(type="leave", id=1)
+        await self._see("ok")
+
+    async def _send(self, **request: object) -> None:
+        await self._socket.send_frame(msgspec.json.encode(request), aiohttp.WSMsgType.TEXT)
+
+    async def _see(self, kind: str, test: Callable[[Any], object] = bool) -> Any:
+        async for frame in self._socket:
+            try:
+                message = msgspec.json.decode(frame.data)
+                if message["type"] == kind and test(message):
+                    return message
+                if message["type"] == "error":
+                    raise error_for(message["code"], plain_text(message["message"]))
+            except (msgspec.DecodeError, LookupError, TypeError):
+                raise Invalid("That websocket is not the /ws of a gamenight server.") from None
+        raise Unavailable("The server closed a websocket.")
+
+
+class TelnetPlayer:
+    """A bare socket, as `nc` is. A refusal is only words, so it shows as a wait that runs out."""
+
+    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        self._reader = reader
+        self._writer = writer
+        self._unread = b""
+
+    async def log_in(self, name: str) -> None:
+        await self._see("Enter your name")
+        # A server with --game queues newcomers, but never pairs two of one name.
+        await self._ask("load", "Hello")
+        await self.leave()
+        await self._ask(f"/name {name}", name)
+
+    async def create(self) -> str:
+        return (await self._ask(f"create {GAME} private", r", table (\w{8})"))[1].decode()
+
+    async def join(self, code: str) -> None:
+        await self._ask(f"join {code}", f", table {code}")
+
+    async def see_start(self) -> None:
+        await self._see(" begins: ")
+
+    async def mark(self, cell: int) -> None:
+        await self._ask(str(cell + 1), f"put [XO] on {cell + 1}")
+
+    async def see_mark(self, cell: int) -> None:
+        await self._see(f"put [XO] on {cell + 1}")
+
+    async def leave(self) -> None:
+        await self._ask("/leave", r"Lobby\.")
+
+    async def _ask(self, line: str, pattern: str) -> re.Match[bytes]:
+        self._writer.write(f"{line}\r\n".encode())
+        return await self._see(pattern)
+
+    async def _see(self, pattern: str) -> re.Match[bytes]:
+        while not (found := re.search(pattern.encode(), self._unread)):
+            data = await self._reader.read(65536)
+            if not data:
+                last_words = plain_text(self._unread[-200:].decode(errors="ignore"))
+                raise Unavailable(f"The server closed a connection. {last_words}".strip())
+            self._unread = self._unread[-4096:] + data
+        self._unread = self._unread[found.end() :]
+        return found
+
+
+@asynccontextmanager
+async def over_telnet(host: str, port: int, name: str) -> AsyncIterator[Player]:
+    reader, writer = await asyncio.open_connection(host, port)
+    with closing(writer):
+        player = TelnetPlayer(reader, writer)
+        await player.log_in(name)
+        yield player
+
+
+@asynccontextmanager
+async def over_websocket(http: aiohttp.ClientSession, url: str, name: str) -> AsyncIterator[Player]:
+    async with http.ws_connect(url, timeout=aiohttp.ClientWSTimeout(ws_close=1)) as socket:
+        yield WebsocketPlayer(socket, name)

@@ -1,0 +1,139 @@
+"""A table in words: what happened, how it stands, and whose turn it is."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from gamenight import events
+from gamenight.client import Update
+from gamenight.core.model import Result
+from gamenight.rules.text import Scene, Screen
+from gamenight.rules.unknown_game import game_at
+
+_DEPARTURES: dict[events.Departure, str] = {
+    "left": "left",
+    "kicked": "got removed from the table",
+    "absent": "did not come back",
+    "out_of_time": "ran out of time",
+}
+
+
+def listing(words: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def duration(seconds: float) -> str:
+    for size, unit in ((86400, "days"), (3600, "hours"), (60, "minutes")):
+        if seconds >= 2 * size:
+            return f"{int(seconds // size)} {unit}"
+    return f"{round(seconds)} s"
+
+
+class Narrator:
+    """Words one update for one screen."""
+
+    def __init__(self, update: Update, screen: Screen) -> None:
+        self.update = update
+        self.table = update.table
+        self.game = game_at(update.table)
+        names = [player.name for player in update.table.players]
+        self.me = None if update.seat is None else names[update.seat]
+        self.scene = Scene(
+            **vars(screen),
+            names=names,
+            seat=update.seat,
+            moves=update.moves,
+            time_left_s=update.time_left_s,
+        )
+
+    def board(self) -> str:
+        if self.update.view is None:
+            return ""
+        return self.game.text.draw(self.update.view, self.scene)
+
+    def frames(self, event: Any) -> Sequence[str]:
+        if isinstance(event, events.TableEvent | dict):
+            return ()
+        return self.game.text.frames(event, self.scene)
+
+    def tell(self, event: Any) -> str:
+        """An ending is not told here: `ending` belongs under the last board."""
+        if isinstance(event, events.TableEvent):
+            return self._tell_table_event(event)
+        if isinstance(event, dict) and str(event.get("type")).startswith(events.PREFIX):
+            return ""
+        return self.game.text.tell(event, self.scene)
+
+    def ending(self, result: Result) -> str:
+        names = self.scene.names
+        winners = ["you" if seat == self.scene.seat else names[seat] for seat in result.winners]
+        if len(names) == 1 or (result.forfeit and not winners):
+            verdict = "Game over"
+        elif not winners:
+            verdict = "It's a draw"
+        else:
+            verb = "wins" if len(winners) == 1 and winners != ["you"] else "win"
+            verdict = f"{listing(winners)} {verb}"
+            verdict = "You" + verdict[3:] if result.winners[0] == self.scene.seat else verdict
+        return self.scene.paint(f"{verdict}: {result.reason}.", "bold")
+
+    def whose_turn(self) -> str:
+        table, update = self.table, self.update
+        if table.status == "over":
+            return "The game is over."
+        if table.paused:
+            return "The game is paused."
+        if table.status == "waiting":
+            seated = [player.label() for player in table.players if not player.left]
+            return f"Waiting for players at {table.code}: {listing(seated) or 'nobody'} so far."
+        hint = self.hint()
+        if update.my_turn:
+            return f"Your turn: {hint}." if hint else "Your turn."
+        names = listing([table.players[seat].label() for seat in update.waiting_on])
+        waiting = f"Waiting for {names}" if names else "Please wait"
+        return f"{waiting}: {hint}." if hint else f"{waiting}."
+
+    def hint(self) -> str:
+        if self.update.seat is None or self.update.view is None:
+            return ""
+        return self.game.text.prompt(self.update.view, self.scene).rstrip(".")
+
+    def _tell_table_event(self, event: events.TableEvent) -> str:
+        paint = self.scene.paint
+        match event:
+            case events.Said(name, text):
+                return chat_line(name, text, self.scene)
+            case events.Joined(name) if name != self.me:
+                return f"{name} sat down."
+            case events.Left(name, why):
+                return paint(f"{self._who(name)} {_DEPARTURES[why]}.", "yellow")
+            case events.Dropped(name, grace_s) if name != self.me:
+                wait = f" Waiting up to {duration(grace_s)} for them." if grace_s else ""
+                return paint(f"{name} is offline.{wait}", "yellow")
+            case events.Returned(name, by_name) if name != self.me:
+                return f"{name} is back{', by name and without a rejoin code' if by_name else ''}."
+            case events.Replaced(name, strategy):
+                return f"The {strategy} bot is standing in for {name}."
+            case events.Started():
+                return paint(f"{self.game.title} begins: {listing(self.scene.names)}.", "bold")
+            case events.Paused(paused):
+                return "The game was paused." if paused else "The game goes on."
+            case events.ClockWarning(name, left_s, forfeits) if name == self.me:
+                then = "you forfeit" if forfeits else self.game.on_timeout
+                return paint(f"You have {duration(left_s)} to move; then {then}.", "yellow")
+            case events.ClockWarning(name, left_s):
+                return f"{name} has {duration(left_s)} to move."
+            case events.TimedOut(name):
+                return paint(f"{self._who(name)} ran out of time for this move.", "yellow")
+            case events.RematchAsked(name) if name != self.me:
+                return f"{name} would like to play again."
+        return ""
+
+    def _who(self, name: str) -> str:
+        return "You" if name == self.me else name
+
+
+def chat_line(name: str | None, text: str, screen: Screen) -> str:
+    """In brackets of its own, so that chat cannot pass for the server's words."""
+    if name is None:
+        return screen.paint(f"Server: {text}", "yellow")
+    return f"{screen.paint(f'<{name}>', 'cyan')} {text}"

@@ -1,0 +1,130 @@
+"""Turns a client's bytes into lines, whether it sends whole lines or single keys. No I/O."""
+
+import codecs
+import re
+from collections import deque
+from collections.abc import Callable
+
+import wcwidth
+
+from .shell import MAX_LINE_CHARS
+
+HISTORY = 50
+
+
+def _as_western(error: UnicodeError) -> tuple[str, int]:
+    """Bytes that are not UTF-8 most likely come from a Western code page."""
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+codecs.register_error("gamenight.cp1252", _as_western)
+
+_UNFINISHED_ESCAPE = re.compile(r"\x1b(\[[0-?]*[ -/]*|O|[ -/]*|[\]PX^_][^\x07\x1b]*\x1b?)")
+_KEYS = {
+    **{
+        "\x1b" + lead + end: key
+        for lead in "[O"
+        for end, key in zip("ABCDHF", "\x10\x0e\x06\x02\x01\x05", strict=True)
+    },
+    "\x1b[1~": "\x01",
+    "\x1b[4~": "\x05",
+    "\x1b[3~": "delete",
+}
+
+
+class LineEditor:
+    def __init__(self, complete: Callable[[str], list[str]] = lambda _: []) -> None:
+        self.before = ""  # the cursor
+        self.after = ""
+        self._complete = complete
+        self._decoder = codecs.getincrementaldecoder("utf-8")("gamenight.cp1252")
+        self._escape = ""
+        self._after_return = False
+        self._history: deque[str] = deque(maxlen=HISTORY)
+        self._recalled = 0
+
+    def feed(self, data: bytes) -> list[str]:
+        """Returns the lines that were finished. They end in CR LF, CR NUL, CR or LF."""
+        lines = []
+        for char in self._decoder.decode(data):
+            is_second_half = self._after_return and char in "\n\0"
+            self._after_return = char == "\r" or (is_second_half and char == "\0")
+            if is_second_half:
+                continue
+            if char in "\r\n":
+                lines.append(self._finish())
+            elif self._escape or char == "\x1b":
+                self._continue_escape(char)
+            elif char == "\x04" and not (self.before or self.after):
+                lines.append("/quit")
+            else:
+                self._press(char)
+        return lines
+
+    def visible(self, width: int) -> tuple[str, str]:
+        """As much on either side of the cursor as fits one row."""
+        excess = wcwidth.width(self.before) - width
+        before = wcwidth.clip(self.before, excess, excess + width) if excess > 0 else self.before
+        return before, wcwidth.clip(self.after, 0, max(0, -excess))
+
+    def clear(self) -> None:
+        self.before = self.after = self._escape = ""
+        self._recalled = 0
+
+    def forget(self) -> None:
+        self._history.clear()
+
+    def _finish(self) -> str:
+        line = self.before + self.after
+        self.clear()
+        if line and line not in list(self._history)[-1:]:
+            self._history.append(line)
+        return line
+
+    def _continue_escape(self, char: str) -> None:
+        self._escape += char
+        if len(self._escape) > 200 or not _UNFINISHED_ESCAPE.fullmatch(self._escape):
+            key, self._escape = _KEYS.get(self._escape, "\0"), ""
+            self._press(key)
+
+    def _press(self, key: str) -> None:
+        match key:
+            case "\x08" | "\x7f":
+                self.before = self.before[: self._last_grapheme()]
+            case "delete" | "\x04":
+                self.after = self.after[len(self._next_grapheme()) :]
+            case "\x02":
+                at = self._last_grapheme()
+                self.before, self.after = self.before[:at], self.before[at:] + self.after
+            case "\x06":
+                step = self._next_grapheme()
+                self.before, self.after = self.before + step, self.after[len(step) :]
+            case "\x01":
+                self.before, self.after = "", self.before + self.after
+            case "\x05":
+                self.before, self.after = self.before + self.after, ""
+            case "\x03" | "\x15":
+                self.clear()
+            case "\x17":
+                self.before = self.before[: self.before.rstrip().rfind(" ") + 1]
+            case "\x10" | "\x0e":
+                self._recall(1 if key == "\x10" else -1)
+            case "\t":
+                words = self._complete(self.before)
+                head = self.before[: self.before.rfind(" ") + 1]
+                self.before = f"{head}{words[0]} " if len(words) == 1 else self.before
+            # One character too many is kept, so that the shell can say the line is too long.
+            case _ if key.isprintable() or key in "\u200c\u200d\xa0\u3000":
+                if len(self.before) + len(self.after) <= MAX_LINE_CHARS:
+                    self.before += key
+
+    def _recall(self, step: int) -> None:
+        self._recalled = max(0, min(len(self._history), self._recalled + step))
+        self.before, self.after = self._history[-self._recalled] if self._recalled else "", ""
+
+    def _last_grapheme(self) -> int:
+        return wcwidth.grapheme_boundary_before(self.before, len(self.before)) if self.before else 0
+
+    def _next_grapheme(self) -> str:
+        return next(wcwidth.iter_graphemes(self.after), "")

@@ -1,0 +1,81 @@
+"""The OpenAPI document, made from the routes and their message types."""
+
+import re
+from functools import cache
+from http import HTTPStatus
+from importlib.metadata import version
+from typing import Any
+
+import msgspec
+
+from .. import messages
+from .routes import CLUB, ROUTES, Query, Route
+
+_TEXT = {"type": "string"}
+
+
+@cache
+def document() -> dict[str, Any]:
+    used = [kind for route in ROUTES for kind in (route.body, route.answer) if kind]
+    kinds = list(dict.fromkeys([messages.Error, *used]))
+    made, components = msgspec.json.schema_components(
+        kinds, ref_template="#/components/schemas/{name}"
+    )
+    schemas = dict(zip(kinds, made, strict=True))
+    paths: dict[str, dict[str, Any]] = {}
+    for route in ROUTES:
+        paths.setdefault(route.path, {})[route.method.lower()] = _operation(route, schemas)
+        if route.body not in (None, bytes):
+            _without_envelope(components[schemas[route.body]["$ref"].rpartition("/")[2]])
+    return {
+        "openapi": "3.1.0",
+        "info": {"title": "gamenight", "version": version("gamenight")},
+        "paths": paths,
+        "components": {
+            "schemas": components,
+            "securitySchemes": {"seat": {"type": "http", "scheme": "bearer"}},
+        },
+    }
+
+
+def _operation(route: Route, schemas: dict[Any, Any]) -> dict[str, Any]:
+    def content(kind: Any, media: str = "application/json") -> dict[str, Any]:
+        if kind is bytes:
+            return {"content": {"application/octet-stream": {}}}
+        return {"content": {media: {"schema": schemas[kind]}}} if kind else {}
+
+    answer = content(route.answer, "text/event-stream" if route.is_stream else "application/json")
+    responses = {
+        str(status): {"description": HTTPStatus(status).phrase, **answer}
+        for status in route.statuses
+    }
+    operation: dict[str, Any] = {
+        "operationId": "_".join([route.method.lower(), *re.findall(r"\w+", route.path)[1:]]),
+        "summary": route.about,
+        "parameters": _parameters(route),
+        "responses": responses | {"default": {"description": "Refused", **content(messages.Error)}},
+        "security": [{"seat": []}] if route.takes_token else [],
+    }
+    return operation | ({"requestBody": content(route.body)} if route.body else {})
+
+
+def _parameters(route: Route) -> list[dict[str, Any]]:
+    query = msgspec.json.schema(Query)["$defs"]["Query"]["properties"]
+    headers = ["Last-Event-ID"] if route.is_stream else []
+    headers += ["Idempotency-Key"] if route.answer is messages.Seat and route.body else []
+    headers += [CLUB] if route.takes_club else []
+    return [
+        *(
+            {"name": name, "in": "path", "required": True, "schema": _TEXT}
+            for name in re.findall(r"{(\w+)}", route.path)
+        ),
+        *({"name": name, "in": "query", "schema": query[name]} for name in route.query),
+        *({"name": name, "in": "header", "schema": _TEXT} for name in headers),
+    ]
+
+
+def _without_envelope(schema: dict[str, Any]) -> None:
+    """Over HTTP, the path and the headers do the work of these fields."""
+    for field in ("type", "id", "key"):
+        schema["properties"].pop(field, None)
+    schema["required"] = [field for field in schema["required"] if field != "type"]

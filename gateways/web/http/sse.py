@@ -1,0 +1,67 @@
+"""A table's updates as server-sent events."""
+
+import asyncio
+import re
+from contextlib import suppress
+
+import msgspec
+from aiohttp import web
+
+from gamenight.errors import GamenightError, Invalid, Unavailable
+
+from .. import messages
+from ..updates import present
+from ..ws.connection import PING_S
+from .seat_sessions import Follower
+
+STUCK_S = 60.0
+
+
+def last_event(request: web.Request) -> tuple[str, int] | None:
+    """An event's id names its table, since a rematch counts from 1 again."""
+    if not (id := request.headers.get("Last-Event-ID")):
+        return None
+    if not (found := re.fullmatch(r"(\w{8}):([0-9]{1,15})", id)):
+        raise Invalid("Last-Event-ID is the id of an event, as in K7QF2MXA:12.")
+    return found[1], int(found[2])
+
+
+async def stream(
+    request: web.Request, follower: Follower, after: int | None, in_words: bool
+) -> web.StreamResponse:
+    """A slow reader gets fewer updates, with all their events, and nothing piles up."""
+    session = follower.session
+    code, after = last_event(request) or (session.place.code if session.place else "", after)
+    is_first = True
+
+    def has_news() -> bool:
+        place = session.place
+        return bool(place and (is_first or place.code != code or place.latest.seq > (after or 0)))
+
+    async def send(text: bytes) -> None:
+        async with asyncio.timeout(STUCK_S):
+            await response.write(text)
+
+    response = web.StreamResponse(headers={"X-Accel-Buffering": "no"})  # for nginx
+    response.content_type = "text/event-stream"
+    await response.prepare(request)
+    with suppress(TimeoutError, ConnectionError):
+        while not follower.is_out:
+            if not await follower.until(has_news, PING_S) or not (place := session.place):
+                await send(b":\n\n")
+                continue
+            try:
+                update = await follower.since(place, after if place.code == code else 0)
+            except Unavailable:
+                continue
+            except GamenightError as error:
+                follower.why_out = error
+                break
+            code, after, is_first = place.code, update.seq, False
+            await send(f"id: {code}:{after}\n".encode() + _data(present(update, True, in_words)))
+        await send(_data(messages.exited(follower.why_out)))
+    return response
+
+
+def _data(message: messages.Sent) -> bytes:
+    return b"data: " + msgspec.json.encode(message) + b"\n\n"

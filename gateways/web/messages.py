@@ -1,0 +1,157 @@
+"""What a web client is sent."""
+
+from typing import Any
+
+from msgspec import UNSET, Struct, UnsetType
+
+from gamenight.core.model import PastGame, Standing, TableInfo
+from gamenight.errors import GamenightError
+from gamenight.protocol.lobby import Person
+
+PROTOCOL = 1
+
+
+class Sent(Struct, tag_field="type", frozen=True):
+    pass
+
+
+class Hello(Sent, tag="hello", frozen=True):
+    """The first message on a websocket."""
+
+    protocol: int
+    game: str | None  # that newcomers go straight into
+    url: str  # at which others reach this server
+
+
+class Queued(Sent, tag="queued", frozen=True):
+    game: str
+    namesake: bool  # someone of the same name waits too, and will not be an opponent
+
+
+class Entered(Sent, tag="entered", frozen=True):
+    """You are at a table. Its first update follows."""
+
+    code: str
+    game: str
+    token: str | None  # None for a spectator
+
+
+class Words(Struct, frozen=True):
+    """An update, as a terminal shows it."""
+
+    events: list[str]  # one for each event; empty where there is nothing to say
+    board: str
+    status: str
+
+
+class Update(Sent, tag="update", frozen=True):
+    seq: int
+    seat: int | None
+    events: list[Any]
+    view: Any
+    moves: list[Any]
+    waiting_on: list[int]
+    time_left_s: float | None
+    table: TableInfo | UnsetType = UNSET
+    text: Words | UnsetType = UNSET
+
+
+class Exited(Sent, tag="exited", frozen=True):
+    """You are back in the lobby without having asked."""
+
+    code: str | None  # an error's
+    message: str | None
+
+
+def exited(why: GamenightError | None) -> Exited:
+    return Exited(why.code, str(why)) if why else Exited(None, None)
+
+
+class Chat(Sent, tag="chat", frozen=True):
+    """A line in the lobby."""
+
+    name: str | None  # None for the operator
+    text: str
+
+
+class Ok(Sent, tag="ok", frozen=True):
+    id: int | str | None
+    result: Any = UNSET
+
+
+class Error(Sent, tag="error", frozen=True):
+    code: str
+    message: str
+    id: int | str | UnsetType = UNSET
+
+
+# Results
+
+
+class Seat(Struct, frozen=True):
+    """A token's seat. While it waits in a queue, there is no code and no update."""
+
+    token: str
+    code: str | None
+    update: Update | None
+
+
+class GameInfo(Struct, frozen=True):
+    name: str
+    title: str
+    summary: str
+    rules: str
+    help: str  # how to type moves
+    min_seats: int
+    max_seats: int
+    drop_in: bool
+    bots: list[str]  # weakest first
+    options: dict[str, Any]  # a JSON Schema for each
+    content_kind: str  # "deck", "level" or nothing
+    view: str | None  # the path of its browser view
+    style: str | None  # and of that view's style sheet
+
+
+class Games(Struct, frozen=True):
+    games: list[GameInfo]
+
+
+class Tables(Struct, frozen=True):
+    tables: list[TableInfo]
+
+
+class People(Struct, frozen=True):
+    people: list[Person]
+
+
+class Catalog(Struct, frozen=True):
+    summaries: dict[str, str]  # by name
+
+
+class History(Struct, frozen=True):
+    games: list[PastGame]
+    more: bool
+
+
+class Standings(Struct, frozen=True):
+    rows: list[Standing]
+    more: bool
+
+
+class Replay(Struct, frozen=True):
+    updates: list[Update]
+    more: bool
+
+
+class Club(Struct, frozen=True):
+    name: str
+    code: str
+
+
+class Reading(Struct, frozen=True):
+    """What was read from a deck or a level."""
+
+    name: str | None  # to give as a table's option; None if it was only checked
+    summary: str
+    warnings: list[str]
+    preview: Any  # the game's own form of it, with long lists cut short

@@ -1,0 +1,1 @@
+"""Websockets: their framing, and our protocol at `/ws`."""

@@ -1,0 +1,207 @@
+"""An open websocket: it hands over one message at a time, and keeps the connection in bounds."""
+
+import asyncio
+import contextvars
+import logging
+from abc import abstractmethod
+from collections.abc import Callable, Coroutine
+from typing import Any, ClassVar
+
+from msgspec.json import Encoder
+
+from gamenight.access.checks import GUEST
+from gamenight.errors import TooMuch
+
+from . import frames
+
+log = logging.getLogger(__name__)
+
+PING_S = 25.0  # proxies cut a link that is idle for 60
+PONG_S = 12.5
+CLOSING_S = 2.0  # for the client to read our last words
+MAX_UNSENT_BYTES = 2**20
+BYTES_PER_MESSAGE = 1024  # what is large counts as several
+PIECES_PER_MESSAGE = 16  # and so does what comes in many pieces
+
+_encode = Encoder().encode
+
+
+class Channel(asyncio.Protocol):
+    """Make it in the handler of the request that asks for it: it acts for that request's guest."""
+
+    max_message_bytes: ClassVar[int]
+    takes_pong: ClassVar[bool] = True
+    parting_s: ClassVar[float] = 0.1  # to deal with what a client had sent when it went
+
+    def __init__(self, everyone: set["Channel"]) -> None:
+        guest = GUEST.get()
+        assert guest
+        self._guest = guest
+        self._everyone = everyone
+        self._context = contextvars.copy_context()
+        self._loop = asyncio.get_running_loop()
+        self._reader = frames.Reader(self.max_message_bytes)
+        self._unsent: list[bytes] = []
+        self._task: asyncio.Task[None] | None = None
+        self._heard_at = self._loop.time()
+        self._is_pinged = False  # since then
+        self._is_busy = False  # with a message, so that the next must wait
+        self._is_paused = False  # the transport is, since too much is waiting
+        self._is_deaf = False  # nothing more is taken in
+        self._is_over = False  # nor dealt with, nor sent
+        self._has_gone = False  # the client has ended its side, or the line is cut
+
+    def greet(self) -> None:
+        """The connection is open."""
+
+    @abstractmethod
+    def hear(self, message: bytes) -> None:
+        """If it is not dealt with at once, call `work_on`, or `hold` and later `go_on`."""
+
+    @abstractmethod
+    def refuse(self, why: TooMuch) -> None:
+        """Say why the connection is about to be closed."""
+
+    @abstractmethod
+    def hang_up(self) -> None:
+        """Nothing more will be heard or sent."""
+
+    def send(self, message: object) -> None:
+        self._write(frames.frame(frames.TEXT, _encode(message)))
+
+    def hold(self) -> None:
+        self._is_busy = True
+
+    def go_on(self, _: object = None) -> None:
+        self._is_busy, self._task = False, None
+        if self._reader.unread or self._has_gone:
+            # Not at once: the rest of the bus's frame may bear on the next message.
+            self._loop.call_soon(self._read, context=self._context)
+
+    def work_on(self, work: Coroutine[Any, Any, None]) -> None:
+        self._is_busy, self._task = True, self._loop.create_task(work)
+        self._task.add_done_callback(self.go_on)
+
+    def close(self, code: int, reason: str) -> None:
+        self._write(frames.close_frame(code, reason))
+        self._end(lingers=not self._has_gone)
+
+    def stop_reading(self) -> None:
+        """What has come is still dealt with."""
+        self._is_deaf = True
+
+    # The protocol
+
+    def open(self, transport: asyncio.Transport, response: bytes) -> None:
+        self._transport = transport
+        self._timer = self._loop.call_later(PING_S, self._check_silence)
+        self._everyone.add(self)
+        self._write(response)
+        self.greet()
+
+    def data_received(self, data: bytes) -> None:
+        if not self._is_deaf:
+            self._heard_at, self._is_pinged = self._loop.time(), False
+            self._reader.unread += data
+            self._context.run(self._read)
+
+    def eof_received(self) -> bool:
+        """Returns whether the line is to stay open for answers, as it can without TLS."""
+        self._see_off()
+        return not self._is_over and self._transport.can_write_eof()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._everyone.discard(self)
+        self._see_off()
+        if self._is_over:
+            self._timer.cancel()
+
+    def _read(self) -> None:
+        reader = self._reader
+        try:
+            while reader.unread and not self._is_busy and (taken := reader.take()):
+                self._handle(*taken)
+        except frames.Violation as violation:
+            self.close(violation.code, str(violation))
+        except Exception:
+            log.exception("a websocket failed")
+            self.close(frames.OUR_FAULT, "Something went wrong on the server.")
+        if self._has_gone:
+            if not self._is_busy:
+                self._end()
+        elif self._is_busy and len(reader.unread) > self.max_message_bytes:
+            self._is_paused = True
+            self._transport.pause_reading()
+        elif self._is_paused and not self._transport.is_closing():
+            self._is_paused = False
+            self._transport.resume_reading()
+
+    def _handle(self, opcode: int, payload: bytes) -> None:
+        if opcode == frames.CLOSE:
+            self._write(frames.close_frame(frames.NORMAL, ""))
+            self._end()
+            return
+        try:
+            count = 1 / PIECES_PER_MESSAGE if opcode == frames.CONTINUATION else 1
+            self._guest.count(count + len(payload) / BYTES_PER_MESSAGE)
+        except TooMuch as error:
+            self.refuse(error)
+            raise frames.Violation(frames.POLICY, str(error)) from None
+        if opcode in (frames.TEXT, frames.BINARY):
+            self.hear(payload)
+        elif opcode == frames.PING:
+            self._write(frames.frame(frames.PONG, payload))
+
+    def _see_off(self) -> None:
+        if not (self._has_gone or self._is_over):
+            self._has_gone = True
+            self._set_timer(self.parting_s, self._end)
+            self._context.run(self._read)
+
+    def _end(self, lingers: bool = False) -> None:
+        """To linger is to let the client close: if we did, unread input could lose our words."""
+        if self._is_over:
+            return
+        self._is_over = self._is_deaf = True
+        self._reader.unread.clear()
+        self._flush()
+        self._timer.cancel()
+        if not self._transport.is_closing():
+            self._set_timer(CLOSING_S, self._transport.abort)
+            if lingers and self._transport.can_write_eof():
+                self._transport.write_eof()
+            else:
+                self._transport.close()
+        if self._task:
+            self._task.cancel()
+        self.hang_up()
+
+    def _set_timer(self, seconds: float, then: Callable[[], None]) -> None:
+        self._timer.cancel()
+        self._timer = self._loop.call_later(seconds, then)
+
+    def _write(self, data: bytes) -> None:
+        """All of one pass goes in one write, after the pass: system calls amid it slow it down."""
+        if not self._is_over:
+            if not self._unsent:
+                self._loop.call_soon(self._flush)
+            self._unsent.append(data)
+
+    def _flush(self) -> None:
+        data, self._unsent = b"".join(self._unsent), []
+        if not data or self._transport.is_closing():
+            return
+        if self._transport.get_write_buffer_size() > MAX_UNSENT_BYTES:
+            self._transport.abort()  # it can resume
+        else:
+            self._transport.write(data)
+
+    def _check_silence(self) -> None:
+        wait_s = self._heard_at + PING_S - self._loop.time()
+        if wait_s <= 0 and self._is_pinged and self.takes_pong:
+            self._transport.abort()
+            return
+        if wait_s <= 0:
+            self._write(frames.frame(frames.PING))
+            self._is_pinged, wait_s = True, PONG_S if self.takes_pong else PING_S
+        self._set_timer(wait_s + 0.01, self._check_silence)

@@ -1,0 +1,100 @@
+"""The loop that engines and the lobby share: let messages gather, work, send what came of it."""
+
+import asyncio
+import time
+from abc import ABC, abstractmethod
+from collections import deque
+from contextlib import closing
+
+from msgspec import Struct
+
+from gamenight.bus.address import BusAddress
+from gamenight.bus.keys import Keys
+from gamenight.bus.link import Link
+from gamenight.core import metrics
+from gamenight.core.heartbeat import BEAT_S, until_next_beat
+from gamenight.protocol import addresses, codec
+from gamenight.protocol.base import Error, Message
+from gamenight.protocol.broker import Welcome
+
+MAX_INBOX = 100_000
+
+
+class Letter(Struct, frozen=True):
+    sender: str
+    ref: int
+    message: Message
+    table: str = ""  # the code that it was addressed to
+
+
+class Uptime:
+    """A clock that stands still while the process is frozen, or cut off from the broker."""
+
+    def __init__(self) -> None:
+        self._seconds = 0.0
+        self._read_at = time.monotonic()
+
+    def __call__(self) -> float:
+        return self._seconds
+
+    def advance(self, running: bool) -> None:
+        before, self._read_at = self._read_at, time.monotonic()
+        if running:
+            self._seconds += min(self._read_at - before, 1.5 * BEAT_S)
+
+
+class Worker(ABC):
+    def __init__(self) -> None:
+        self.inbox: deque[Letter] = deque()
+        self.has_lost_track = False  # set it to rejoin the bus, so that peers repeat themselves
+        self._woken = asyncio.Event()
+
+    @abstractmethod
+    async def work(self) -> list[codec.Item]:
+        """One pass. Returns the messages to send."""
+
+    @abstractmethod
+    def next_due(self) -> float:
+        """When, by the worker's clock, there is work even if no message comes."""
+
+    def wake(self) -> None:
+        self._woken.set()
+
+    async def serve(self, role: str, address: BusAddress, keys: Keys, clock: Uptime) -> None:
+        def receive(sender: str, ref: int, message: Message) -> None:
+            peer, _, table = sender.partition(" " + addresses.TABLE)
+            if ref and len(self.inbox) >= MAX_INBOX:
+                link.send(peer, Error("retry", "The server is busy."), ref)
+            else:
+                self.inbox.append(Letter(peer, ref, message, table))
+                self.wake()
+
+        def forget_requests() -> None:
+            # Each is sent again, perhaps to another worker. If that one refuses it, this copy must
+            # not be carried out later.
+            self.inbox = deque(letter for letter in self.inbox if not letter.ref)
+
+        def welcome(news: Welcome) -> None:
+            forget_requests()
+            receive(addresses.BROKER, 0, news)
+
+        metrics.gauges["backlog"] = lambda: len(self.inbox)
+        loop = asyncio.get_running_loop()
+        link = Link(address, receive, welcome, role, keys.service)
+        with closing(link):
+            while True:
+                self._woken.clear()
+                link.check_silence()
+                if not link.welcome:
+                    forget_requests()
+                clock.advance(running=link.is_up)
+                link.send_items(await self.work())
+                link.flush()
+                if self.has_lost_track:
+                    self.has_lost_track = False
+                    await asyncio.sleep(BEAT_S)  # whatever failed may fail again
+                    link.start_afresh()
+                wait_s = 0 if self.inbox else min(self.next_due() - clock(), until_next_beat())
+                timer = loop.call_later(max(wait_s, 0.001) if link.is_up else BEAT_S, self.wake)
+                await self._woken.wait()
+                timer.cancel()

@@ -1,0 +1,112 @@
+"""Answers the requests to one table, each exactly once however often it is sent."""
+
+from gamenight.bus.keys import Keys
+from gamenight.core.sanitize import clean_name
+from gamenight.errors import Conflict, Displaced, Forbidden, Invalid, NotFound, Unavailable
+from gamenight.protocol import addresses
+from gamenight.protocol.base import Done, Message
+from gamenight.protocol.table import Command, Create, Delta, Detach, Join, Order, Watch
+
+from ..common.worker import Letter
+from ..store.journal import Hold, Offline, Online, Tick
+from .admission import admit, admit_newcomer
+from .live import DISPLACED, NO_SEAT, Holder, LiveTable
+from .table.event_log import missed
+from .table.roster import Seat
+from .updates import public_delta, seat_delta
+
+CODE_TAKEN = "That table code is taken."
+
+
+def serve(live: LiveTable, letter: Letter, keys: Keys) -> None:
+    live.do_what_is_due()
+    live.post(letter.sender, _answer(live, letter.sender, letter.message, keys), letter.ref)
+
+
+def _answer(live: LiveTable, sender: str, request: Message, keys: Keys) -> Message:
+    table = live.table
+    match request:
+        case Command():
+            seat = _seat_of(live, keys.token_hash(request.token))
+            if request.id in table.charter.done_before.get(seat.token_hash, ()):
+                return Done()
+            if request.id not in seat.done:
+                if not table.roster.has(seat):
+                    raise NotFound(NO_SEAT)
+                live.record(admit(table, seat, request.do, keys), seat, request.id)
+            return Done(seat.done[request.id])
+        case Create(name=""):
+            if not table.head and not table.roster.seats:
+                live.record(Tick(), None, request.id)
+            if request.id not in table.orders_done:
+                raise Conflict(CODE_TAKEN)
+            return public_delta(table, live.now(), [], live.info)
+        case Join():
+            return _join(live, sender, request, keys.token_hash(request.token))
+        case Detach():
+            _detach(live, _seat_of(live, keys.token_hash(request.token)), request.hold)
+            return Done()
+        case Watch(after):
+            return public_delta(table, live.now(), missed(table.public, after), live.info)
+        case Order():
+            if not sender.startswith(addresses.SERVICE):
+                raise Forbidden("Only the server's operator may do that.")
+            if request.id not in table.orders_done:
+                live.record(admit(table, None, request.do, keys), None, request.id)
+            return Done()
+    raise Invalid("That is not a request for a table.")
+
+
+def _seat_of(live: LiveTable, token_hash: bytes) -> Seat:
+    if seat := live.table.roster.by_token(token_hash):
+        return seat
+    if token_hash in live.table.roster.gone:
+        raise NotFound(NO_SEAT)
+    raise Forbidden("That rejoin code has no seat at this table.")
+
+
+def _join(live: LiveTable, sender: str, join: Join, token_hash: bytes) -> Delta:
+    table = live.table
+    if join.name and not table.roster.by_token(token_hash) and token_hash not in table.roster.gone:
+        if isinstance(join, Create) and (table.head or table.roster.seats):
+            raise Conflict(CODE_TAKEN)
+        _seat_newcomer(live, join, token_hash)
+    seat = _seat_of(live, token_hash)
+
+    # Who has left, or gone on to the next table, can still see how this one stands.
+    if table.roster.has(seat) and table.successors is None:
+        is_bot = seat.bot is not None and token_hash == seat.bot.token_hash
+        if not is_bot:
+            _take_hold(live, seat, join.id)
+        live.attach(seat, Holder(sender, join.id, join.public_events, is_bot))
+    return seat_delta(table, live.now(), missed(seat.heard, join.after), live.info, seat, join.id)
+
+
+def _take_hold(live: LiveTable, seat: Seat, hold: str) -> None:
+    if hold not in seat.done:
+        live.record(Hold(), seat, hold)
+    elif hold != seat.hold:
+        raise Displaced(DISPLACED)
+    elif not live.table.roster.player(seat).online:
+        live.record(Online(), seat)
+
+
+def _seat_newcomer(live: LiveTable, join: Join, token_hash: bytes) -> None:
+    table = live.table
+    if any(join.id in seat.done for seat in table.roster.seats):
+        raise Displaced("Your seat has a new rejoin code.")
+    namesake = table.roster.by_name(clean_name(join.name))
+    if namesake and table.options.rejoin == "name" and table.status != "over":
+        if not table.roster.player(namesake).online:
+            live.record(Hold(token_hash), namesake, join.id)
+            return
+        if namesake not in live.holders and not namesake.bot:
+            raise Unavailable("That seat is being kept for its player for a moment.")
+    live.record(admit_newcomer(table, join.name, token_hash), None, join.id)
+
+
+def _detach(live: LiveTable, seat: Seat, hold: str) -> None:
+    if seat in live.holders and live.holders[seat].hold == hold:
+        live.let_go(seat)
+    if hold == seat.hold and live.table.roster.player(seat).online:
+        live.record(Offline(), seat)
