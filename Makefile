@@ -17,7 +17,9 @@ lint: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/lint-imports --no-logo
+	rm -rf build/installed && mkdir -p build/installed
+	cp -R gamenight build/installed && cp -R broker services gateways build/installed/gamenight
+	cd build/installed && $(abspath $(BIN))/lint-imports --no-logo --no-cache --config ../../pyproject.toml
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 
 from gamenight import connect
-from gamenight.bus.data_dir import DataFolder
+from gamenight.bus.data_dir import DataDir
 from gamenight.core.codes import derive_code
 from gamenight.runtime.process import run
 
@@ -31,7 +31,7 @@ def store(bench: Bench) -> Iterator[Line]:
     for data in (empty, full):
         with Gamenight(data) as server:
             server.drive("ws", "cycle")
-    _multiply(DataFolder(full).store)
+    _multiply(DataDir(full).store)
     found = bench.medians({data: partial(_trial, data) for data in (empty, full)})
     for name, what in MEASURES.items():
         measure, setup = f"{GAMES:,} finished games: {what}", "default engines"

@@ -7,26 +7,26 @@ import secrets
 from collections import defaultdict
 from dataclasses import dataclass
 
-from gamenight.access.control import TOO_FAST, Door
+from gamenight.access.control import TOO_FAST, AccessControl
 from gamenight.bus.rendezvous import owner_of
 from gamenight.core import metrics
 from gamenight.core.codes import is_code
-from gamenight.errors import Forbidden, GamenightError, Invalid, TooMuch, Unavailable
+from gamenight.errors import Forbidden, GamenightError, Invalid, LimitExceeded, Unavailable
 from gamenight.protocol import addresses, codec
 from gamenight.protocol.base import Message
 from gamenight.protocol.broker import (
     Bye,
-    GetMeters,
+    GetMetrics,
     GetProcesses,
-    Gone,
     Hello,
-    Meters,
+    Metrics,
+    PeerDisconnected,
     Process,
     Processes,
     Welcome,
 )
 
-from .auth import Connection, Stamp
+from .auth import PeerConnection, PeerCredentials
 from .throttle import Throttle
 from .topics import Topics
 
@@ -38,18 +38,18 @@ MAX_SILENT_BEATS = {True: 5, False: 15}  # for a service, and for a client
 
 @dataclass(slots=True)
 class Peer:
-    connection: Connection
+    connection: PeerConnection
     address: str
     hello: Hello
     silent_beats: int = 0
 
 
 class Router:
-    def __init__(self, door: Door) -> None:
-        self._door = door
-        self._throttle = Throttle(door) if door.limited else None
+    def __init__(self, access: AccessControl) -> None:
+        self._access = access
+        self._throttle = Throttle(access) if access.limited else None
         self.outbox: defaultdict[bytes, list[codec.Item]] = defaultdict(list)  # by routing id
-        self.topics = Topics(door.clock)
+        self.topics = Topics(access.clock)
         self._peers: dict[bytes, Peer] = {}
         self._by_address: dict[str, Peer] = {}
         self._by_role: dict[str, list[str]] = {role: [] for role in ROUTED_TO}  # oldest first
@@ -58,7 +58,7 @@ class Router:
         self._numbers = itertools.count(1)
         self._epoch = self._unique()
 
-    def receive(self, connection: Connection, frame: bytes) -> None:
+    def receive(self, connection: PeerConnection, frame: bytes) -> None:
         peer = self._peers.get(connection.routing_id)
         if peer and peer.connection.number != connection.number:
             self.drop(connection.routing_id)
@@ -89,7 +89,7 @@ class Router:
                         connection, 0 if address.startswith(addresses.PUBLISH) else ref, error
                     )
 
-    def subscribe(self, sender: Stamp, topic: str) -> bool:
+    def subscribe(self, sender: PeerCredentials, topic: str) -> bool:
         if sender.is_service or not self._throttle:
             return self.topics.subscribe(topic)
         return self._throttle.allows(sender, 1, 0) and self.topics.subscribe(topic, sender.source)
@@ -111,14 +111,14 @@ class Router:
             return
         del self._by_address[peer.address]
         if not peer.connection.is_service:
-            self._door.disconnect(peer.connection.source)
+            self._access.disconnect(peer.connection.source)
         if peer.hello.role in ROUTED_TO:
             self._by_role[peer.hello.role].remove(peer.address)
             self._new_epoch()
         for address in self._by_role[ENGINE] + self._by_role[addresses.LOBBY]:
-            self._tell(self._by_address[address].connection, Gone(peer.address))
+            self._tell(self._by_address[address].connection, PeerDisconnected(peer.address))
 
-    def _vet(self, client: Connection, frame: bytes) -> list[codec.Item]:
+    def _vet(self, client: PeerConnection, frame: bytes) -> list[codec.Item]:
         """The items of a client's frame that are to be acted on."""
         throttle = self._throttle
         if throttle and throttle.is_flooding(client):
@@ -127,12 +127,12 @@ class Router:
         items: list[codec.Item] = []
         try:
             if len(frame) > codec.MAX_CLIENT_FRAME_BYTES:
-                raise TooMuch("A client's frame has 1 MiB at most.")
+                raise LimitExceeded("A client's frame has 1 MiB at most.")
             items = codec.decode_frame(frame)
         finally:
             is_allowed = not throttle or throttle.allows(client, len(items) or 1, len(frame))
         if len(items) > codec.MAX_FRAME_ITEMS:
-            raise TooMuch(f"A client's frame has {codec.MAX_FRAME_ITEMS} items at most.")
+            raise LimitExceeded(f"A client's frame has {codec.MAX_FRAME_ITEMS} items at most.")
         if is_allowed:
             return items
         # With `retry`, a client that is merely fast is slowed down, and loses nothing.
@@ -166,7 +166,7 @@ class Router:
             return  # to a peer that has gone
         self.outbox[self._by_address[receiver].connection.routing_id].append((stamp, ref, body))
 
-    def _answer(self, connection: Connection, ref: int, message: Message) -> None:
+    def _answer(self, connection: PeerConnection, ref: int, message: Message) -> None:
         match message:
             case Hello():
                 self._greet(connection, message)
@@ -174,12 +174,12 @@ class Router:
                 self.drop(connection.routing_id)
             case GetProcesses():
                 self._tell(connection, Processes(self._processes()), ref)
-            case GetMeters() if connection.is_service:
+            case GetMetrics() if connection.is_service:
                 self._tell(connection, self._meters(), ref)
             case _:
                 raise Invalid("That is not a message for the broker.")
 
-    def _greet(self, connection: Connection, hello: Hello) -> None:
+    def _greet(self, connection: PeerConnection, hello: Hello) -> None:
         known = self._peers.get(connection.routing_id)
         if hello.meters and not connection.is_service:
             raise Forbidden("Only the server's own key may report meters.")
@@ -193,13 +193,13 @@ class Router:
             if hello.role != "client":
                 raise Forbidden("Only the server's own key may register a service.")
             if len(self._peers) >= MAX_CLIENTS:
-                raise TooMuch("The server has all the clients that it can take.")
+                raise LimitExceeded("The server has all the clients that it can take.")
         if known:
             self.drop(connection.routing_id)
         if connection.is_service:
             address = addresses.SERVICE + self._unique()
         else:
-            self._door.connect(connection.source)
+            self._access.connect(connection.source)
             address = f"{addresses.CLIENT}{self._unique()}{addresses.SOURCE}{connection.source}"
         peer = Peer(connection, address, hello)
         self._peers[connection.routing_id] = self._by_address[peer.address] = peer
@@ -224,17 +224,17 @@ class Router:
         own = Process(addresses.BROKER, os.getpid(), platform.node())
         return [own, *(Process(hello.role, hello.pid, hello.host) for hello in hellos)]
 
-    def _meters(self) -> Meters:
+    def _meters(self) -> Metrics:
         hellos = [peer.hello for peer in self._peers.values() if peer.hello.role != "client"]
         clients = sum(not peer.connection.is_service for peer in self._peers.values())
         own = metrics.read() | {"connections": clients, "service_joins": self._service_joins}
         readings = [own, *(hello.meters for hello in hellos)]
-        return Meters(list(zip(self._processes(), readings, strict=True)))
+        return Metrics(list(zip(self._processes(), readings, strict=True)))
 
-    def _tell(self, connection: Connection, message: Message, ref: int = 0) -> None:
+    def _tell(self, connection: PeerConnection, message: Message, ref: int = 0) -> None:
         self.outbox[connection.routing_id].append((addresses.BROKER, ref, codec.encode(message)))
 
-    def _refuse(self, connection: Connection, ref: int, error: GamenightError) -> None:
+    def _refuse(self, connection: PeerConnection, ref: int, error: GamenightError) -> None:
         self.outbox[connection.routing_id].append(
             (addresses.BROKER, ref, codec.encode_error(error))
         )

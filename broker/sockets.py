@@ -6,25 +6,33 @@ from socket import gethostbyname
 
 import zmq
 
-from gamenight.access.control import Door
+from gamenight.access.control import AccessControl
 from gamenight.bus.address import BusAddress
-from gamenight.bus.async_socket import DONTWAIT, EVENTS, MORE, POLLIN, Port, Socket, new_socket
+from gamenight.bus.async_socket import (
+    DONTWAIT,
+    EVENTS,
+    MORE,
+    POLLIN,
+    AsyncSocket,
+    Socket,
+    new_socket,
+)
 from gamenight.bus.connector import LOCKED_OUT, REFUSED
 from gamenight.bus.keys import Keys
-from gamenight.errors import Forbidden, TooMuch
+from gamenight.errors import Forbidden, LimitExceeded
 from gamenight.protocol import codec
 from gamenight.runtime.listen import cannot_listen
 
-from .auth import Connection, Gate, Stamp
+from .auth import Authenticator, PeerConnection, PeerCredentials
 from .router import Router
 
 SUBSCRIBE, UNSUBSCRIBE = b"\x01", b"\x00"
 
 
 class Sockets:
-    def __init__(self, address: BusAddress, keys: Keys, door: Door) -> None:
-        self._router = Router(door)
-        self._admission = Gate(keys, door)
+    def __init__(self, address: BusAddress, keys: Keys, access: AccessControl) -> None:
+        self._router = Router(access)
+        self._admission = Authenticator(keys, access)
         self._grants_are_safe = True
 
         if ":" not in address.host:  # ZeroMQ would take a name for that of an interface
@@ -32,17 +40,17 @@ class Sockets:
 
         gate = new_socket(zmq.REP)
         gate.bind("inproc://zeromq.zap.01")
-        self._gate = Port(gate, self._admit)
+        self._gate = AsyncSocket(gate, self._admit)
 
         requests = _server_socket(zmq.ROUTER, address, keys, codec.MAX_FRAME_BYTES)
         requests.router_mandatory = True
         _bind(requests, address.requests, address.host, address.port)
-        self._requests = Port(requests, self._read_request, self._flush)
+        self._requests = AsyncSocket(requests, self._read_request, self._flush)
 
         events = _server_socket(zmq.XPUB, address, keys, 1024)
         events.set(zmq.XPUB_MANUAL, 1)
         _bind(events, address.events, address.host, address.port + 1)
-        self._events = Port(events, self._read_subscription, self._flush)
+        self._events = AsyncSocket(events, self._read_subscription, self._flush)
 
     def beat(self) -> None:
         self._router.beat()
@@ -59,7 +67,7 @@ class Sockets:
             status, stamp = 200, self._admission.admit(host.decode(), key).write()
         except Forbidden:
             status, stamp = REFUSED, b""
-        except TooMuch:
+        except LimitExceeded:
             status, stamp = LOCKED_OUT, b""
         self._gate.socket.send_multipart([version, request_id, b"%d" % status, b"", stamp, b""])
 
@@ -83,7 +91,9 @@ class Sockets:
             self._grants_are_safe = not socket.get(EVENTS) & POLLIN  # type: ignore[operator]
         elif verb == UNSUBSCRIBE:
             socket.set(zmq.UNSUBSCRIBE, topic)
-        elif self._router.subscribe(Stamp.read(str(frame.get("User-Id"))), topic.decode("latin-1")):
+        elif self._router.subscribe(
+            PeerCredentials.read(str(frame.get("User-Id"))), topic.decode("latin-1")
+        ):
             socket.set(zmq.SUBSCRIBE, topic)
 
     def _flush(self) -> None:
@@ -108,8 +118,8 @@ class Sockets:
 
 
 @lru_cache(maxsize=1024)
-def _connection(routing_id: bytes, stamp: object) -> Connection:
-    return Connection(routing_id, *Stamp.read(str(stamp)))
+def _connection(routing_id: bytes, stamp: object) -> PeerConnection:
+    return PeerConnection(routing_id, *PeerCredentials.read(str(stamp)))
 
 
 def _server_socket(kind: int, address: BusAddress, keys: Keys, max_frame_bytes: int) -> Socket:

@@ -3,7 +3,7 @@
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable
 
-from gamenight.access.ratelimit import Meter, Rate, Recent
+from gamenight.access.ratelimit import BoundedDict, Rate, TokenBuckets
 from gamenight.core.codes import is_code
 from gamenight.protocol import addresses, codec
 from gamenight.protocol.broker import Beat
@@ -15,8 +15,8 @@ SILENT_TOPICS = Rate(2000, 5)  # that an address asks for, and on which nothing 
 class Topics:
     def __init__(self, clock: Callable[[], float]) -> None:
         self._clock = clock
-        self._silent = Meter(SILENT_TOPICS)
-        self._asked = Recent()
+        self._silent = TokenBuckets(SILENT_TOPICS)
+        self._asked = BoundedDict()
         self._on_trial: dict[str, set[str]] = {}  # who has paid for each silent topic
         self.outbox: defaultdict[str, list[codec.Item]] = defaultdict(list)
         # The last number on each topic that someone has asked for, longest unasked first.

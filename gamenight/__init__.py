@@ -3,46 +3,35 @@
 The names below are the public library. Other modules are internal, unless the docs say otherwise.
 """
 
-from .client import Client, Feed, Seat, Update, connect
-from .client.autoplay import Forfeit, autoplay
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from .core.model import Player, Result, TableInfo, Tagged
 from .errors import GamenightError, IllegalMove, Invalid, InvalidMove
 from .rules.bot import Bot, RandomBot
-from .rules.content import Content, Shelf
+from .rules.content import Content, GameStorage, Shelf
 from .rules.context import Context
 from .rules.dice import Dice
 from .rules.effects import Computation, Lookup
 from .rules.game import Game
-from .rules.text import Scene, Text
-from .tools.checker import Fault, check_game
+from .rules.text import Ink, Scene, Screen, Text
+
+if TYPE_CHECKING:
+    from .client import Client, Feed, Forfeit, Seat, Update, autoplay, connect
+    from .tools.checker import Fault, check_game
+else:
+
+    def __getattr__(name: str) -> object:
+        """Import the client library and the checker on first use: a game needs neither."""
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        module = ".tools.checker" if name in ("Fault", "check_game") else ".client"
+        return getattr(import_module(module, __name__), name)
+
 
 __all__ = [
-    "Bot",
-    "Client",
-    "Computation",
-    "Content",
-    "Context",
-    "Dice",
-    "Fault",
-    "Feed",
-    "Forfeit",
-    "Game",
-    "GamenightError",
-    "IllegalMove",
-    "Invalid",
-    "InvalidMove",
-    "Lookup",
-    "Player",
-    "RandomBot",
-    "Result",
-    "Scene",
-    "Seat",
-    "Shelf",
-    "TableInfo",
-    "Tagged",
-    "Text",
-    "Update",
-    "autoplay",
-    "check_game",
-    "connect",
-]
+    "Bot", "Client", "Computation", "Content", "Context", "Dice", "Fault", "Feed", "Forfeit",
+    "Game", "GameStorage", "GamenightError", "IllegalMove", "Ink", "Invalid", "InvalidMove",
+    "Lookup", "Player", "RandomBot", "Result", "Scene", "Screen", "Seat", "Shelf", "TableInfo",
+    "Tagged", "Text", "Update", "autoplay", "check_game", "connect",
+]  # fmt: skip

@@ -9,9 +9,9 @@ GamenightError
     Forbidden      forbidden      not for this sender
     Conflict       conflict       the name is taken, the table is full
     Displaced      displaced      a newer connection holds the seat
-    TooMuch        limit          past one of the server's limits
+    LimitExceeded  limit          past one of the server's limits
     Unavailable    retry          no answer yet; the same request may be sent again
-    Broken         internal       a fault in the server, or in a game's rules
+    InternalError  internal       a fault in the server, or in a game's rules
 """
 
 from typing import ClassVar
@@ -55,7 +55,7 @@ class Displaced(GamenightError):
     code = "displaced"
 
 
-class TooMuch(GamenightError):
+class LimitExceeded(GamenightError):
     code = "limit"
 
 
@@ -63,9 +63,12 @@ class Unavailable(GamenightError):
     code = "retry"
 
 
-class Broken(GamenightError):
+class InternalError(GamenightError):
     code = "internal"
 
+
+# Their earlier names.
+TooMuch, Broken = LimitExceeded, InternalError
 
 _BY_CODE = {kind.code: kind for kind in GamenightError.__subclasses__()}
 

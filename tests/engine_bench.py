@@ -2,16 +2,15 @@
 
 import itertools
 
-from gamenight.services.common.worker import Letter
-from gamenight.services.engine.engine import Engine
-from gamenight.services.store import Database, Store
-
 from gamenight.bus.keys import Keys
 from gamenight.errors import error_for
 from gamenight.protocol import addresses, codec, commands
 from gamenight.protocol.base import Error
 from gamenight.protocol.broker import Welcome
-from gamenight.protocol.table import Command, Create, Delta, Detach, Join, Watch
+from gamenight.protocol.table import Command, Create, Detach, Join, TableUpdate, Watch
+from gamenight.services.common.worker import Envelope
+from gamenight.services.engine.engine import Engine
+from gamenight.services.store import Database, Store
 
 CODE = "ABCDEFGH"
 KEYS = Keys(bytes(32), bytes(32), bytes(32))
@@ -36,7 +35,7 @@ class Bench:
         return Bench(self.path, self.wall + down_s)
 
     def hear(self, message):
-        self.engine.inbox.append(Letter(addresses.BROKER, 0, message))
+        self.engine.inbox.append(Envelope(addresses.BROKER, 0, message))
 
     async def work(self):
         self.sent += await self.engine.work()
@@ -50,7 +49,7 @@ class Bench:
 
     async def ask(self, message, sender=GATEWAY, code=CODE):
         ref = next(self._numbers)
-        self.engine.inbox.append(Letter(sender, ref, codec.decode(codec.encode(message)), code))
+        self.engine.inbox.append(Envelope(sender, ref, codec.decode(codec.encode(message)), code))
         await self.work()
         (reply,) = [codec.decode(body) for *to, body in self.sent if to == [sender, ref]]
         if isinstance(reply, Error):
@@ -91,4 +90,4 @@ class Bench:
         messages = [
             codec.decode(body) for to, _, body in self.sent if to.startswith(addresses.PUBLISH)
         ]
-        return [message for message in messages if isinstance(message, Delta)]
+        return [message for message in messages if isinstance(message, TableUpdate)]

@@ -9,11 +9,6 @@ from unittest.mock import Mock
 
 import msgpack
 import msgspec
-from gamenight.gateways.shell.commands import COMMANDS
-from gamenight.gateways.shell.shell import Shell
-from gamenight.gateways.telnet.negotiation import Negotiation
-from gamenight.gateways.web import guards, requests
-from gamenight.gateways.web.compat import rummy_json, tictactoe
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -22,6 +17,11 @@ from gamenight.client import Client
 from gamenight.client.connection import Connection
 from gamenight.core.codes import is_code, read_code, read_token
 from gamenight.errors import GamenightError, Invalid
+from gamenight.gateways.shell.commands import COMMANDS
+from gamenight.gateways.shell.shell import Shell
+from gamenight.gateways.telnet.negotiation import Negotiation
+from gamenight.gateways.web import guards, requests
+from gamenight.gateways.web.compat import rummy_json, tictactoe
 from gamenight.protocol import codec
 from gamenight.protocol.base import Error
 from gamenight.protocol.broker import Beat
@@ -143,7 +143,7 @@ class NoServer(Connection):
     """Refuses every request."""
 
     def __init__(self):
-        self.is_service, self.listeners, self.renewals = True, {}, {}
+        self.is_service, self.listeners, self.on_reconnect = True, {}, {}
         self._loop = asyncio.get_running_loop()
         self.link, self.subscriber, self.requests = Mock(), Mock(), Mock()
         self.subscriber.listen = lambda _, listener: listener(Beat())

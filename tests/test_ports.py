@@ -7,8 +7,7 @@ from pathlib import Path
 from harness import gamenight
 from ports import claim_ports
 
-from gamenight.runtime.cli_options import free_bus_port
-from gamenight.runtime.listen import PICKED_PORTS, free_port
+from gamenight.runtime.listen import PICKED_PORTS, free_bus_port, free_port
 
 CLAIM = "import ports; print(*(ports.claim_ports(1)[0] for _ in range(1500)), flush=True); input()"
 

@@ -9,9 +9,9 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable
 
-from gamenight.errors import Forbidden, TooMuch
+from gamenight.errors import Forbidden, LimitExceeded
 
-from .ratelimit import Meter, Rate, Recent
+from .ratelimit import BoundedDict, Rate, TokenBuckets
 
 WRONG_PASSWORDS = Rate(50, 0.1)
 WRONG_CODES = Rate(100, 1)
@@ -33,7 +33,7 @@ TOO_FAST = "That is too many messages at once. Slow down."
 Secrets = tuple[str, ...]
 
 
-def source(host: str) -> str:
+def rate_limit_key(host: str) -> str:
     """What an address is counted as. Whoever has one IPv6 address has its whole /64."""
     try:
         address = ipaddress.IPv6Address(host) if ":" in host else None
@@ -49,7 +49,7 @@ def password_bytes(password: str) -> bytes:
     return unicodedata.normalize("NFC", password.strip()).encode(errors="replace")
 
 
-class Guesses:
+class FailedAttempts:
     """Counts the different wrong guesses of each address.
 
     An address with none left is refused right ones too, or it could go on guessing. What it has
@@ -57,8 +57,8 @@ class Guesses:
     """
 
     def __init__(self, rate: Rate, what: str, clock: Callable[[], float], limited: bool) -> None:
-        self._misses = Meter(rate)
-        self._tried = Recent()
+        self._misses = TokenBuckets(rate)
+        self._tried = BoundedDict()
         self._what = what
         self._clock = clock
         self._limited = limited
@@ -70,7 +70,7 @@ class Guesses:
         if all(self._tried.get(hash((address, (secret,)))) for secret in secrets):
             return False
         if wait_s := self._misses.wait_s(address, self._clock()):
-            raise TooMuch(
+            raise LimitExceeded(
                 f"Too many wrong {self._what} have come from your address. "
                 f"Try again in {math.ceil(wait_s)} s."
             )
@@ -85,7 +85,7 @@ class Guesses:
         self._misses.charge(address, self._clock())
 
 
-class Door:
+class AccessControl:
     def __init__(
         self,
         password: str | None = None,
@@ -95,24 +95,24 @@ class Door:
         self.password = password
         self.limited = limited
         self.clock = clock
-        self.codes = Guesses(WRONG_CODES, "codes", clock, limited)
-        self.seats = Meter(SEATS)
-        self.clubs = Meter(NEW_CLUBS)
-        self.uploads = Meter(UPLOADS)
-        self.replays = Meter(REPLAYS)
-        self.chat = Meter(LOBBY_CHAT)
-        self._passwords = Guesses(WRONG_PASSWORDS, "passwords", clock, limited)
+        self.codes = FailedAttempts(WRONG_CODES, "codes", clock, limited)
+        self.seats = TokenBuckets(SEATS)
+        self.clubs = TokenBuckets(NEW_CLUBS)
+        self.uploads = TokenBuckets(UPLOADS)
+        self.replays = TokenBuckets(REPLAYS)
+        self.chat = TokenBuckets(LOBBY_CHAT)
+        self._passwords = FailedAttempts(WRONG_PASSWORDS, "passwords", clock, limited)
         self._connections: Counter[str] = Counter()
         self._total = 0
         self._numbers = itertools.count()
-        self._messages = Meter(MESSAGES)
-        self._messages_of_address = Meter(MESSAGES_OF_ADDRESS)
+        self._messages = TokenBuckets(MESSAGES)
+        self._messages_of_address = TokenBuckets(MESSAGES_OF_ADDRESS)
 
     def connect(self, address: str) -> None:
         if self.limited and self._connections[address] >= MAX_CONNECTIONS_OF_ADDRESS:
-            raise TooMuch("There are too many connections from your address.")
+            raise LimitExceeded("There are too many connections from your address.")
         if self.limited and self._total >= MAX_CONNECTIONS:
-            raise TooMuch("The server has all the connections that it can take.")
+            raise LimitExceeded("The server has all the connections that it can take.")
         self._connections[address] += 1
         self._total += 1
 
@@ -142,18 +142,18 @@ class Door:
 class Guest:
     """One connection to a gateway, or one HTTP request."""
 
-    def __init__(self, door: Door, address: str) -> None:
-        self.door = door
+    def __init__(self, access: AccessControl, address: str) -> None:
+        self.access = access
         self.address = address
-        self._number = next(door._numbers)
+        self._number = next(access._numbers)
 
     def count(self, messages: float = 1) -> None:
         """What is refused to one connection costs its neighbours nothing."""
-        door = self.door
-        if door.limited:
-            now = door.clock()
+        access = self.access
+        if access.limited:
+            now = access.clock()
             if not (
-                door._messages.take(self._number, now, messages)
-                and door._messages_of_address.take(self.address, now, messages)
+                access._messages.take(self._number, now, messages)
+                and access._messages_of_address.take(self.address, now, messages)
             ):
-                raise TooMuch(TOO_FAST)
+                raise LimitExceeded(TOO_FAST)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from gamenight.errors import Invalid
 
-MAX_KEYS = 50_000  # in each generation of a `Recent`
+MAX_KEYS = 50_000  # in each generation of a `BoundedDict`
 MAX_NESTING = 32
 
 
@@ -14,7 +14,7 @@ class Rate(NamedTuple):
     per_s: float
 
 
-class Recent:
+class BoundedDict:
     """A number for each key, which forgets those that have gone longest without being set."""
 
     def __init__(self) -> None:
@@ -30,13 +30,13 @@ class Recent:
         self._new[key] = value
 
 
-class Meter:
+class TokenBuckets:
     """A token bucket for each key, kept as the time at which it will be full again."""
 
     def __init__(self, rate: Rate) -> None:
         self._each_s = 1 / rate.per_s
         self._burst_s = (rate.burst + 0.001) / rate.per_s  # a little over, for rounding
-        self._full_at = Recent()
+        self._full_at = BoundedDict()
 
     def take(self, key: Hashable, now: float, count: float = 1) -> bool:
         """All or nothing."""

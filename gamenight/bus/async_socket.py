@@ -40,7 +40,7 @@ def client_socket(kind: int, address: BusAddress, secret: bytes | None = None) -
     return socket
 
 
-class Port:
+class AsyncSocket:
     """Calls `read` for each message that waits, and `after` at the end of each pass.
 
     The socket's descriptor is edge-triggered, and any other use of the socket can swallow its

@@ -9,17 +9,17 @@ from zmq.utils.monitor import parse_monitor_message
 
 from gamenight.core.codes import new_id
 
-from .async_socket import Port
+from .async_socket import AsyncSocket
 
 REFUSED, LOCKED_OUT = 400, 500  # all that a handshake can say
-REDIAL_S = 2.0
+RECONNECT_S = 2.0
 
 
-class Dialer:
+class Connector:
     """ZeroMQ connects again after any failure but a refusal, which may pass too."""
 
     def __init__(
-        self, port: Port, endpoint: str, on_refusal: Callable[[int], None] = lambda _: None
+        self, port: AsyncSocket, endpoint: str, on_refusal: Callable[[int], None] = lambda _: None
     ) -> None:
         self._port = port
         self._endpoint = endpoint
@@ -28,7 +28,7 @@ class Dialer:
         monitor = port.socket.get_monitor_socket(
             zmq.EVENT_HANDSHAKE_FAILED_AUTH, f"inproc://{new_id()}"
         )
-        self._monitor = Port(monitor, self._read)
+        self._monitor = AsyncSocket(monitor, self._read)
         port.socket.connect(endpoint)
 
     def close(self) -> None:
@@ -40,9 +40,11 @@ class Dialer:
 
     def _read(self) -> None:
         self._on_refusal(parse_monitor_message(self._monitor.socket.recv_multipart())["value"])
-        self._timer = self._timer or asyncio.get_running_loop().call_later(REDIAL_S, self._redial)
+        self._timer = self._timer or asyncio.get_running_loop().call_later(
+            RECONNECT_S, self._reconnect
+        )
 
-    def _redial(self) -> None:
+    def _reconnect(self) -> None:
         self._timer = None
         with suppress(zmq.ZMQError):
             self._port.socket.disconnect(self._endpoint)

@@ -15,7 +15,7 @@ from .address import BusAddress
 from .keys import Keys, public_key
 
 
-class DataFolder:
+class DataDir:
     def __init__(self, path: str | Path | None = None) -> None:
         path = path or os.environ.get("GAMENIGHT_DATA")
         self.path = Path(path or platformdirs.user_data_path("gamenight", appauthor=False))

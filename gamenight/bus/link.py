@@ -17,8 +17,8 @@ from gamenight.protocol.base import Error, Message
 from gamenight.protocol.broker import Bye, Hello, Welcome
 
 from .address import BusAddress
-from .async_socket import DONTWAIT, POLLOUT, Port, client_socket
-from .connector import Dialer
+from .async_socket import DONTWAIT, POLLOUT, AsyncSocket, client_socket
+from .connector import Connector
 
 SILENCE_S = 2.5 * BEAT_S
 LAPSE_S = 4 * BEAT_S  # of silence, after which the broker may have given our work to others
@@ -37,7 +37,7 @@ class Link:
     ) -> None:
         self.welcome: Welcome | None = None
         self.refusal: GamenightError | None = None  # the broker's answer to our hello
-        self.turned_away: int | None = None  # its answer to our key
+        self.auth_failure: int | None = None  # its answer to our key
         self._on_message = on_message
         self._on_welcome = on_welcome
         self._role = role
@@ -49,8 +49,8 @@ class Link:
 
         socket = client_socket(zmq.DEALER, address, secret)
         socket.immediate = True  # so that sending fails, and shows it, while there is no broker
-        self._port = Port(socket, self._read, self._check_connection)
-        self._dialer = Dialer(self._port, address.requests, self._on_turned_away)
+        self._port = AsyncSocket(socket, self._read, self._check_connection)
+        self._connector = Connector(self._port, address.requests, self._on_turned_away)
         self._timer = self._loop.call_later(until_next_beat(), self._beat)
 
     @property
@@ -80,9 +80,9 @@ class Link:
     def check_silence(self) -> None:
         """After a freeze or a cut, be without a welcome until all that is stale has been read."""
         if self.welcome and time.monotonic() - self._heard_at > LAPSE_S:
-            self.start_afresh()
+            self.reset_session()
 
-    def start_afresh(self) -> None:
+    def reset_session(self) -> None:
         self._lose_connection()
         self._port.drain_soon()
 
@@ -90,11 +90,11 @@ class Link:
         self._timer.cancel()
         self.send(addresses.BROKER, Bye())
         self.flush()
-        self._dialer.close()
+        self._connector.close()
         self._port.close(linger_ms=200)
 
     def _on_turned_away(self, status: int) -> None:
-        self.turned_away = status
+        self.auth_failure = status
 
     def _beat(self) -> None:
         self._timer = self._loop.call_later(until_next_beat(), self._beat)

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from gamenight.errors import Invalid, TooMuch, Unavailable
+from gamenight.errors import Invalid, LimitExceeded, Unavailable
 from gamenight.protocol import codec
 from gamenight.protocol.base import Error, Message
 
@@ -23,7 +23,7 @@ class Request:
     on_reply: Callable[[Message], None]
     expires_at: float
     ref: int = 0
-    excuse: str = "The server does not answer."
+    last_error: str = "The server does not answer."
 
 
 class Requests:
@@ -41,15 +41,15 @@ class Requests:
         address: str,
         message: Message,
         on_reply: Callable[[Message], None],
-        patience_s: float = PATIENCE_S,
+        timeout: float = PATIENCE_S,
     ) -> Request:
         try:
             body = codec.encode(message)
         except (OverflowError, RecursionError, UnicodeError) as error:
             raise Invalid(f"That cannot be sent: {error!s:.100}.") from None
         if len(body) > self._max_bytes - 1024:
-            raise TooMuch(f"A message may have {self._max_bytes // 2**20} MiB at most.")
-        request = Request(address, body, on_reply, time.monotonic() + patience_s)
+            raise LimitExceeded(f"A message may have {self._max_bytes // 2**20} MiB at most.")
+        request = Request(address, body, on_reply, time.monotonic() + timeout)
         self._open[request] = None
         self._transmit(request)
         return request
@@ -67,7 +67,7 @@ class Requests:
         if request is None:
             return
         if isinstance(reply, Error) and reply.code == Unavailable.code:
-            request.excuse = reply.message
+            request.last_error = reply.message
             asyncio.get_running_loop().call_later(RETRY_S, self._retry, ref)
         else:
             self.cancel(request)
@@ -81,7 +81,7 @@ class Requests:
         for request in [request for request in self._open if request.expires_at <= now]:
             if request in self._open:
                 self.cancel(request)
-                request.on_reply(Error(Unavailable.code, request.excuse))
+                request.on_reply(Error(Unavailable.code, request.last_error))
 
     def _retry(self, ref: int) -> None:
         if request := self._by_ref.get(ref):

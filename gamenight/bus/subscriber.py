@@ -15,8 +15,8 @@ from gamenight.protocol.base import Message
 from gamenight.protocol.broker import Beat
 
 from .address import BusAddress
-from .async_socket import Port, client_socket
-from .connector import Dialer
+from .async_socket import AsyncSocket, client_socket
+from .connector import Connector
 
 QUIET_S = 3.0
 LISTENERS_PER_PASS = 8
@@ -38,7 +38,7 @@ class Subscriber:
         self._address = address
         self._topics: dict[bytes, _Topic] = {}
         self._untold: deque[tuple[_Topic, Listener, Message]] = deque()
-        self._port: Port | None = None
+        self._port: AsyncSocket | None = None
         self._is_closed = False
 
     def listen(self, name: str, listener: Listener) -> None:
@@ -58,7 +58,7 @@ class Subscriber:
                 del self._topics[name.encode()]
                 self._tell_broker(name.encode(), zmq.UNSUBSCRIBE)
 
-    def doubt_all(self) -> None:
+    def mark_all_stale(self) -> None:
         """The broker may be a new one."""
         for topic in self._topics.values():
             topic.heard_at = None
@@ -75,7 +75,7 @@ class Subscriber:
         self._is_closed = True
         self._untold.clear()
         if self._port:
-            self._dialer.close()
+            self._connector.close()
             self._port.close()
 
     def _tell_broker(self, name: bytes, *options: int) -> None:
@@ -83,8 +83,8 @@ class Subscriber:
             return
         if self._port is None:
             socket = client_socket(zmq.SUB, self._address, self._secret)
-            self._port = Port(socket, self._read)
-            self._dialer = Dialer(self._port, self._address.events)
+            self._port = AsyncSocket(socket, self._read)
+            self._connector = Connector(self._port, self._address.events)
         for option in options:
             self._port.socket.set(option, name)
         self._port.drain_soon()

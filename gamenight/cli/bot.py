@@ -7,9 +7,9 @@ from contextlib import suppress
 
 import click
 
-from gamenight.bus.data_dir import DataFolder
+from gamenight.bus.data_dir import DataDir
 from gamenight.client import Client, Seat, connect
-from gamenight.client.autoplay import MOVE_LIMIT_S, Forfeit, autoplay
+from gamenight.client.bot_runner import MOVE_LIMIT_S, Forfeit, autoplay
 from gamenight.errors import Invalid
 from gamenight.rules.game import AnyGame
 from gamenight.rules.registry import find_game
@@ -45,7 +45,7 @@ def bot(
     move_limit: float,
     bot_pace: float,
     club: str,
-    folder: DataFolder,
+    folder: DataDir,
     bus: str | None,
 ) -> None:
     """Have a strategy play on a server, as a process of its own."""

@@ -12,10 +12,10 @@ from gamenight.client.connection import Connection
 from gamenight.core.codes import new_id, new_token, read_code
 from gamenight.core.model import TableInfo
 from gamenight.core.sanitize import name_key, near_miss, plain_text
-from gamenight.errors import Broken, GamenightError, Invalid, NotFound
+from gamenight.errors import GamenightError, InternalError, Invalid, NotFound
 from gamenight.protocol import addresses, commands, lobby
 from gamenight.protocol.base import Done
-from gamenight.protocol.table import Order
+from gamenight.protocol.table import AdminCommand
 from gamenight.runtime.stdin import read_lines
 
 USAGE = {
@@ -56,7 +56,7 @@ class Console:
             case "tables":
                 return "\n".join(map(_describe, await self._tables())) or "There are no tables."
             case "who":
-                found = await self._bus.ask(addresses.LOBBY, lobby.GetPeople(), lobby.People)
+                found = await self._bus.request(addresses.LOBBY, lobby.GetPeople(), lobby.People)
                 lines = [f"{each.name}: {each.doing} {each.game}".strip() for each in found.people]
                 return "\n".join(lines) or "Nobody is online."
             case "start":
@@ -76,9 +76,9 @@ class Console:
                 await self._order(code, commands.ResetToken(name, token))
                 return f"The new rejoin code of {name} at {code} is {token}"
             case "say" if argument:
-                await self._bus.ask(addresses.LOBBY, lobby.Chat(None, argument), Done)
+                await self._bus.request(addresses.LOBBY, lobby.Chat(None, argument), Done)
                 for table in await self._tables():
-                    with suppress(Broken):  # its game is not loaded, so nobody is there
+                    with suppress(InternalError):  # its game is not loaded, so nobody is there
                         await self._order(table.code, commands.Say(argument))
                 return "Said."
             case "help":
@@ -90,7 +90,7 @@ class Console:
 
     async def _tables(self) -> list[TableInfo]:
         return (
-            await self._bus.ask(addresses.LOBBY, lobby.GetTables(everything=True), lobby.Tables)
+            await self._bus.request(addresses.LOBBY, lobby.GetTables(everything=True), lobby.Tables)
         ).tables
 
     async def _find(
@@ -117,7 +117,7 @@ class Console:
         return await self._find(code, has_player, f"No table has a {name:.20}."), name
 
     async def _order(self, code: str, command: commands.AnyCommand) -> None:
-        await self._bus.ask(addresses.TABLE + code, Order(new_id(), command), Done)
+        await self._bus.request(addresses.TABLE + code, AdminCommand(new_id(), command), Done)
 
 
 def _describe(table: TableInfo) -> str:

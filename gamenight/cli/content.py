@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from gamenight.bus.address import BusAddress
-from gamenight.bus.data_dir import DataFolder
+from gamenight.bus.data_dir import DataDir
 from gamenight.client import connect
 from gamenight.client.connection import Connection
 from gamenight.core.sanitize import content_name, plain_text
@@ -62,7 +62,7 @@ class Upload:
 
     async def send(self, bus: Connection, club: str = "") -> None:
         request = lobby.Upload(self.game, self.name, self.data, club)
-        added = await bus.ask(addresses.LOBBY, request, lobby.Uploaded, patience_s=60)
+        added = await bus.request(addresses.LOBBY, request, lobby.Uploaded, timeout=60)
         for warning in added.warnings[:10]:
             click.echo(f"{added.name}: {warning}", err=True)
         if added.warnings[10:]:
@@ -71,10 +71,10 @@ class Upload:
 
 
 @asynccontextmanager
-async def as_operator(folder: DataFolder, url: str | None) -> AsyncIterator[Connection]:
+async def as_operator(folder: DataDir, url: str | None) -> AsyncIterator[Connection]:
     address = BusAddress.parse(url) if url else folder.bus()
     with closing(Connection(address, secret=folder.keys(create=False).service)) as bus:
-        await bus.reach()
+        await bus.wait_connected()
         yield bus
 
 
@@ -85,7 +85,7 @@ def add_server_commands(group: click.Group, kind: str) -> None:
     @cli_options.club
     @cli_options.data
     @cli_options.bus
-    def add(file: Path, name: str | None, club: str, folder: DataFolder, bus: str | None) -> None:
+    def add(file: Path, name: str | None, club: str, folder: DataDir, bus: str | None) -> None:
         async def main(upload: Upload) -> None:
             async with as_operator(folder, bus) as connection:
                 await upload.send(connection, club)
@@ -96,11 +96,11 @@ def add_server_commands(group: click.Group, kind: str) -> None:
     @cli_options.club
     @cli_options.data
     @cli_options.bus
-    def list_(club: str, folder: DataFolder, bus: str | None) -> None:
+    def list_(club: str, folder: DataDir, bus: str | None) -> None:
         async def main() -> lobby.Catalog:
             async with connect(bus, data=folder.path) as client:
                 request = lobby.GetCatalog(game_taking(kind).name, club)
-                return await client._bus.ask(addresses.LOBBY, request, lobby.Catalog)
+                return await client._bus.request(addresses.LOBBY, request, lobby.Catalog)
 
         summaries = run(main()).summaries
         width = max(map(len, summaries), default=0)

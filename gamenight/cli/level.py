@@ -157,7 +157,7 @@ class _Console:
 
     def act(self, action: Action) -> None:
         self._tell(self.solo.act(action))
-        self._tell(self.solo.run_errands())
+        self._tell(self.solo.run_effects())
 
     def draw(self) -> None:
         board = self.text.draw(self.solo.view(), self.scene)

@@ -4,7 +4,7 @@ import json
 
 import click
 
-from gamenight.bus.data_dir import DataFolder
+from gamenight.bus.data_dir import DataDir
 from gamenight.runtime import cli_options
 from gamenight.runtime.process import allow_many_files, run
 
@@ -35,7 +35,7 @@ from gamenight.runtime.process import allow_many_files, run
 @cli_options.data
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 def load(
-    target: str, matches: int, games: int, seconds: int, folder: DataFolder, as_json: bool
+    target: str, matches: int, games: int, seconds: int, folder: DataDir, as_json: bool
 ) -> None:
     """Measure a server of yours by playing tic-tac-toe on it.
 

@@ -10,10 +10,10 @@ from pathlib import Path
 import click
 
 from gamenight.bus.address import DEFAULT_PORT, BusAddress, host_for_others
-from gamenight.bus.data_dir import DataFolder
+from gamenight.bus.data_dir import DataDir
 from gamenight.bus.keys import public_key
 from gamenight.client.connection import Connection
-from gamenight.errors import Broken, Invalid, Unavailable
+from gamenight.errors import InternalError, Invalid, Unavailable
 from gamenight.protocol import addresses
 from gamenight.protocol.base import Done
 from gamenight.protocol.broker import GetProcesses, Processes
@@ -60,7 +60,7 @@ def serve(
     origins: Sequence[str],
     bus_host: str,
     bus_port: int,
-    folder: DataFolder,
+    folder: DataDir,
     store: str | None,
     engines: int,
     settings: dict[str, str],
@@ -136,7 +136,7 @@ async def _supervise(
             await _until_ready(bus, children)
             for upload in uploads:
                 await upload.send(bus)
-            await bus.ask(addresses.LOBBY, CheckDefaults(), Done)
+            await bus.request(addresses.LOBBY, CheckDefaults(), Done)
             click.echo(greeting)
             with closing(Console(bus)):
                 await asyncio.gather(*(child.keep_running() for child in children))
@@ -149,10 +149,10 @@ async def _until_ready(bus: Connection, children: Sequence[Child]) -> None:
     for _ in range(2400):
         for child in children:
             if child.process.poll() is not None:
-                raise Broken(f"The {child.role} could not start.")
+                raise InternalError(f"The {child.role} could not start.")
         if bus.link.welcome:
             with suppress(Unavailable):
-                running = await bus.ask(addresses.BROKER, GetProcesses(), Processes, patience_s=1)
+                running = await bus.request(addresses.BROKER, GetProcesses(), Processes, timeout=1)
                 if len(running.processes) >= len(children):
                     return
         await asyncio.sleep(0.025)
@@ -164,7 +164,7 @@ def _greeting(
     telnet_port: int,
     http_port: int,
     public_url: str | None,
-    folder: DataFolder,
+    folder: DataDir,
     address: BusAddress,
 ) -> str:
     shown = host_for_others(host)
@@ -176,7 +176,7 @@ def _greeting(
         if is_local and not public_url
         else f"Tell your friends: {public_url or f'{link} or telnet {shown} {telnet_port}'}"
     )
-    to_whom = " to those who have its password" if access_options.door().password else ""
+    to_whom = " to those who have its password" if access_options.access().password else ""
     return (
         f"gamenight is serving {', '.join(installed())}{to_whom}\n"
         f"  play:  telnet {shown} {telnet_port}\n"

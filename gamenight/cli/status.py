@@ -6,7 +6,7 @@ from typing import Any
 import click
 import msgspec
 
-from gamenight.bus.data_dir import DataFolder
+from gamenight.bus.data_dir import DataDir
 from gamenight.client import connect
 from gamenight.errors import Unavailable
 from gamenight.protocol import addresses
@@ -20,15 +20,15 @@ from gamenight.runtime.process import run
 @cli_options.data
 @cli_options.bus
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-def status(folder: DataFolder, bus: str | None, as_json: bool) -> None:
+def status(folder: DataDir, bus: str | None, as_json: bool) -> None:
     """Show a running server's processes, and how many are playing."""
 
     async def gather() -> dict[str, Any]:
         async with connect(bus, data=folder.path) as client:
-            running = await client._bus.ask(addresses.BROKER, GetProcesses(), Processes)
+            running = await client._bus.request(addresses.BROKER, GetProcesses(), Processes)
             counts: dict[str, Any] = dict.fromkeys(Counts.__struct_fields__)
             with suppress(Unavailable):
-                known = await client._bus.ask(addresses.LOBBY, GetCounts(), Counts, patience_s=1)
+                known = await client._bus.request(addresses.LOBBY, GetCounts(), Counts, timeout=1)
                 counts = msgspec.structs.asdict(known)
             return {"processes": running.processes, **counts, "bus": client._bus.address.url}
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from gamenight.access.control import PASSWORD_VARIABLE
 from gamenight.bus.address import BusAddress
-from gamenight.bus.data_dir import DataFolder
+from gamenight.bus.data_dir import DataDir
 from gamenight.bus.keys import password_key
 from gamenight.core.codes import (
     derive_code,
@@ -29,10 +29,10 @@ from gamenight.protocol.lobby import (
     GetClub,
     GetTables,
     Locate,
-    Placed,
+    SeatLocation,
     Tables,
 )
-from gamenight.protocol.table import Create, Delta, Join, Watch
+from gamenight.protocol.table import Create, Join, TableUpdate, Watch
 
 from .connection import Connection
 from .feeds import Feed, Seat
@@ -55,7 +55,7 @@ class Client:
     async def create_club(self, name: str) -> str:
         """Returns its code: whoever has it is a member, and it cannot be looked up."""
         code = new_token()
-        await self._bus.ask(addresses.LOBBY, CreateClub(code, name), Club)
+        await self._bus.request(addresses.LOBBY, CreateClub(code, name), Club)
         return code
 
     async def queue(self, game: str, name: str) -> Seat:
@@ -79,7 +79,7 @@ class Client:
     async def rejoin(self, token: str, after: int | None = None) -> Seat:
         """Retake a seat from whoever holds it, with the events since the update `after`."""
         token = read_token(token) or token
-        placed = await self._bus.ask(addresses.LOBBY, Locate(token.ljust(12)), Placed)
+        placed = await self._bus.request(addresses.LOBBY, Locate(token.ljust(12)), SeatLocation)
         if placed.code is None:
             raise NotFound("No seat has that rejoin code.")
         return await Seat(self._bus, placed.code, Join(new_id(), token, after=after))._open()
@@ -90,14 +90,14 @@ class Client:
 
     async def tables(self) -> list[TableInfo]:
         """The listed, unfinished tables at which someone is online, newest first."""
-        return (await self._bus.ask(addresses.LOBBY, GetTables(club=self._club), Tables)).tables
+        return (await self._bus.request(addresses.LOBBY, GetTables(club=self._club), Tables)).tables
 
     async def _club_name(self) -> str:
-        return (await self._bus.ask(addresses.LOBBY, GetClub(self._club), Club)).name
+        return (await self._bus.request(addresses.LOBBY, GetClub(self._club), Club)).name
 
     async def _catalog(self, game: str) -> dict[str, str]:
         return (
-            await self._bus.ask(addresses.LOBBY, GetCatalog(game, self._club), Catalog)
+            await self._bus.request(addresses.LOBBY, GetCatalog(game, self._club), Catalog)
         ).summaries
 
     async def _create(
@@ -109,7 +109,11 @@ class Client:
         return await Seat(self._bus, derive_code(f"{id}{token}".encode()), create)._open()
 
     async def _queue(
-        self, game: str, name: str, on_wait: Callable[[Placed], None], token: str | None = None
+        self,
+        game: str,
+        name: str,
+        on_wait: Callable[[SeatLocation], None],
+        token: str | None = None,
     ) -> Seat:
         ticket = Ticket(self._bus, game, name, on_wait, token, self._club)
         try:
@@ -124,7 +128,9 @@ class Client:
             try:
                 return await Seat(self._bus, code, Join(new_id(), token, name, after=0))._open()
             except Conflict:
-                table = (await self._bus.ask(addresses.TABLE + code, Watch(), Delta)).table
+                table = (
+                    await self._bus.request(addresses.TABLE + code, Watch(), TableUpdate)
+                ).table
                 if not (table and table.next):
                     raise
                 code = table.next
@@ -138,12 +144,12 @@ async def connect(
 
     A private server takes `password`, or GAMENIGHT_PASSWORD, unless you have its data folder.
     """
-    folder = DataFolder(data)
+    folder = DataDir(data)
     address = BusAddress.parse(bus) if bus else folder.bus()
     password = password or os.environ.get(PASSWORD_VARIABLE)
     key = folder.local_key(address) or (password_key(password, address.key) if password else None)
     with closing(Connection(address, client_secret=key)) as opened:
-        await opened.reach()
+        await opened.wait_connected()
         try:
             yield Client(opened)
         finally:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
-from gamenight.access.checks import Guess, vet_guest
+from gamenight.access.checks import Attempt, vet_guest
 from gamenight.access.control import NEEDS_PASSWORD, WRONG_PASSWORD
 from gamenight.bus.address import BusAddress
 from gamenight.bus.connector import LOCKED_OUT
@@ -14,12 +14,19 @@ from gamenight.bus.link import Link
 from gamenight.bus.requests import PATIENCE_S, Request, Requests
 from gamenight.bus.subscriber import Subscriber
 from gamenight.core.heartbeat import until_next_beat
-from gamenight.errors import Broken, Forbidden, GamenightError, TooMuch, Unavailable, error_for
+from gamenight.errors import (
+    Forbidden,
+    GamenightError,
+    InternalError,
+    LimitExceeded,
+    Unavailable,
+    error_for,
+)
 from gamenight.protocol import codec
 from gamenight.protocol.base import Error, Message
 from gamenight.protocol.broker import Welcome
-from gamenight.protocol.lobby import Placed
-from gamenight.protocol.table import Delta, Released
+from gamenight.protocol.lobby import SeatLocation
+from gamenight.protocol.table import Released, TableUpdate
 
 T = TypeVar("T")
 Reply = TypeVar("Reply", bound=Message)
@@ -50,20 +57,20 @@ class Connection:
         self.listeners: dict[str, Callable[[Message], None]] = {}
         self.on_other: Callable[[Message], None] = _ignore
         # Soft state, to be told to the server again when it may have been lost.
-        self.renewals: dict[Callable[[], None], None] = {}
+        self.on_reconnect: dict[Callable[[], None], None] = {}
         self._loop = asyncio.get_running_loop()
         self._timer = self._loop.call_later(until_next_beat(), self._tick)
 
-    async def reach(self, within_s: float = CONNECT_S) -> None:
+    async def wait_connected(self, within_s: float = CONNECT_S) -> None:
         give_up_at = time.monotonic() + within_s
         while not self.link.welcome:
             if self.link.refusal:
                 raise self.link.refusal
-            if self.link.turned_away == LOCKED_OUT:
-                raise TooMuch(
+            if self.link.auth_failure == LOCKED_OUT:
+                raise LimitExceeded(
                     "Too many wrong passwords have come from your address. Try again in a minute."
                 )
-            if self.link.turned_away:
+            if self.link.auth_failure:
                 how = "Give it with --password or GAMENIGHT_PASSWORD."
                 raise Forbidden(WRONG_PASSWORD if self._has_key else f"{NEEDS_PASSWORD} {how}")
             if time.monotonic() > give_up_at:
@@ -73,11 +80,11 @@ class Connection:
                 )
             await asyncio.sleep(0.01)
 
-    async def ask(
-        self, address: str, message: Message, kind: type[Reply], patience_s: float = PATIENCE_S
+    async def request(
+        self, address: str, message: Message, kind: type[Reply], timeout: float = PATIENCE_S
     ) -> Reply:
         future: asyncio.Future[Message] = self._loop.create_future()
-        request = self.send(address, message, partial(settle, future), patience_s)
+        request = self.send(address, message, partial(settle, future), timeout)
         try:
             reply = await future
         except asyncio.CancelledError:
@@ -85,21 +92,21 @@ class Connection:
             raise
         if isinstance(reply, kind):
             return reply
-        raise refusal(reply)
+        raise error_from_reply(reply)
 
     def send(
         self,
         address: str,
         message: Message,
         on_reply: Callable[[Message], None],
-        patience_s: float = PATIENCE_S,
+        timeout: float = PATIENCE_S,
     ) -> Request:
-        """As `ask`, with no task."""
+        """As `request`, with no task."""
         if guess := vet_guest(address, message):
             on_reply = partial(_settle_first, guess, on_reply)
-        return self.requests.send(address, message, on_reply, patience_s)
+        return self.requests.send(address, message, on_reply, timeout)
 
-    def tell(self, address: str, message: Message) -> None:
+    def request_nowait(self, address: str, message: Message) -> None:
         """A request that is retried like any other, but whose answer nobody waits for."""
         self.requests.send(address, message, _ignore)
 
@@ -130,26 +137,26 @@ class Connection:
 
     def _on_welcome(self, _: Welcome) -> None:
         self.requests.send_all_again()
-        self.subscriber.doubt_all()
-        for renew in list(self.renewals):
+        self.subscriber.mark_all_stale()
+        for renew in list(self.on_reconnect):
             renew()
 
     def _on_message(self, _sender: str, ref: int, message: Message) -> None:
         if ref:
             self.requests.on_reply(ref, message)
-        elif isinstance(message, (Delta, Released)):
+        elif isinstance(message, (TableUpdate, Released)):
             self.listeners.get(message.hold or "", _ignore)(message)
-        elif isinstance(message, Placed):
+        elif isinstance(message, SeatLocation):
             self.listeners.get(message.id or "", _ignore)(message)
         else:
             self.on_other(message)
 
 
-def refusal(reply: Message) -> GamenightError:
+def error_from_reply(reply: Message) -> GamenightError:
     """For a reply that is not of the kind expected."""
     if isinstance(reply, Error):
         return error_for(reply.code, reply.message)
-    return Broken(f"The server answered with an unexpected {type(reply).__name__}.")
+    return InternalError(f"The server answered with an unexpected {type(reply).__name__}.")
 
 
 def settle(future: asyncio.Future[T], result: T) -> None:
@@ -157,7 +164,7 @@ def settle(future: asyncio.Future[T], result: T) -> None:
         future.set_result(result)
 
 
-def _settle_first(guess: Guess, on_reply: Callable[[Message], None], reply: Message) -> None:
+def _settle_first(guess: Attempt, on_reply: Callable[[Message], None], reply: Message) -> None:
     guess.settle(reply)
     on_reply(reply)
 

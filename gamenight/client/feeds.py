@@ -7,16 +7,23 @@ from contextlib import nullcontext
 from functools import partial
 from typing import Any, Self
 
-from gamenight.access.checks import Guess, vet_guest
+from gamenight.access.checks import Attempt, vet_guest
 from gamenight.bus.requests import PATIENCE_S, Request
 from gamenight.core.codes import new_id
-from gamenight.errors import Broken, Conflict, GamenightError, Invalid, Unavailable, error_for
+from gamenight.errors import (
+    Conflict,
+    GamenightError,
+    InternalError,
+    Invalid,
+    Unavailable,
+    error_for,
+)
 from gamenight.protocol import addresses, commands
 from gamenight.protocol.base import Done, Error, Message
 from gamenight.protocol.broker import Beat
-from gamenight.protocol.table import Command, Create, Delta, Detach, Join, Released, Watch
+from gamenight.protocol.table import Command, Create, Detach, Join, Released, TableUpdate, Watch
 
-from .connection import Connection, refusal, settle
+from .connection import Connection, error_from_reply, settle
 from .update import Update
 
 Then = Callable[[GamenightError | None], None]
@@ -40,9 +47,9 @@ class Feed:
         self._error: GamenightError | None = None
         self._subscribes = True
         self._subscription_is_live = False
-        self._published: dict[int, Delta] = {}  # ahead of their turn
+        self._published: dict[int, TableUpdate] = {}  # ahead of their turn
         self._syncing: Request | None = None
-        self._guess: Guess | None = None
+        self._guess: Attempt | None = None
         self._unread: Update | None = None
         self._seen: int | None = None
         self._waiters: list[Callable[[], None]] = []  # to call at the next update
@@ -85,7 +92,7 @@ class Feed:
         except GamenightError as error:
             self._shut(error)
             raise
-        self._bus.renewals[self._renew] = None
+        self._bus.on_reconnect[self._renew] = None
         if self._subscribes:
             self._bus.subscriber.listen(self._address, self._hear_published)
         else:
@@ -119,12 +126,10 @@ class Feed:
     def _sync(self) -> None:
         if self._syncing:
             self._bus.requests.cancel(self._syncing)
-        patience_s = math.inf if self._is_open else PATIENCE_S
+        timeout = math.inf if self._is_open else PATIENCE_S
         request = self._snapshot_request()
         try:
-            self._syncing = self._bus.requests.send(
-                self._address, request, self._synced, patience_s
-            )
+            self._syncing = self._bus.requests.send(self._address, request, self._synced, timeout)
         except Invalid as error:
             self._shut(error)
 
@@ -132,17 +137,17 @@ class Feed:
         self._syncing = None
         if self._guess and not self._is_open:
             self._guess.settle(reply)
-        if isinstance(reply, Delta):
+        if isinstance(reply, TableUpdate):
             is_news = not self._is_open or reply.seq != self._seq
-            self._accept(reply, reply.events, tell=is_news)
+            self._accept(reply, reply.events, notify=is_news)
             self._advance()
         elif isinstance(reply, Error):
             self._shut(error_for(reply.code, reply.message))
         else:
-            self._shut(Broken("The server sent something other than the table."))
+            self._shut(InternalError("The server sent something other than the table."))
 
     def _hear_published(self, message: Message) -> None:
-        if isinstance(message, Delta):
+        if isinstance(message, TableUpdate):
             self._published[message.seq] = message
         if not self._subscription_is_live:
             self._subscription_is_live = True
@@ -169,12 +174,12 @@ class Feed:
         self._published = {n: delta for n, delta in self._published.items() if n > seq}
         return bool(self._published)
 
-    def _accept(self, delta: Delta, events: list[Any], tell: bool = True) -> None:
+    def _accept(self, delta: TableUpdate, events: list[Any], notify: bool = True) -> None:
         self._seq, self._is_open = delta.seq, True
         self.latest = update = Update(delta, delta.table or self.latest.table, events)
-        if tell and self._on_update:
+        if notify and self._on_update:
             self._on_update(update)
-        elif tell:
+        elif notify:
             self._unread = update._after(self._unread) if self._unread else update
         if self._waiters:
             self._wake()
@@ -183,7 +188,7 @@ class Feed:
         if self._is_closed:
             return
         self._is_closed, self._error = True, error
-        self._bus.renewals.pop(self._renew, None)
+        self._bus.on_reconnect.pop(self._renew, None)
         self._bus.subscriber.stop_listening(self._address, self._hear_published)
         if self._syncing:
             self._bus.requests.cancel(self._syncing)
@@ -214,7 +219,7 @@ class Seat(Feed):
         # A gateway holds thousands of seats, and has their public events sent along with their
         # views, all in one frame. Other clients get them by subscription.
         self._subscribes = subscribes or not bus.is_service
-        self._own: list[Delta] = []  # waiting for the public updates that they follow
+        self._own: list[TableUpdate] = []  # waiting for the public updates that they follow
         bus.listeners[join.id] = self._hear_own
 
     async def act(self, action: object) -> None:
@@ -254,12 +259,12 @@ class Seat(Feed):
 
     def close(self) -> None:
         if not self._is_closed:
-            self._bus.tell(self._address, Detach(self.token, self._join.id))
+            self._bus.request_nowait(self._address, Detach(self.token, self._join.id))
             self._shut(None)
 
     def _abandon(self) -> None:
         """Leave, without waiting to hear that it is done."""
-        self._bus.tell(self._address, Command(new_id(), self.token, commands.Leave()))
+        self._bus.request_nowait(self._address, Command(new_id(), self.token, commands.Leave()))
         self._shut(None)
 
     async def _go_on(self) -> "Seat":
@@ -286,7 +291,7 @@ class Seat(Feed):
 
     def _answered(self, then: Then, reply: Message) -> None:
         if not isinstance(reply, Done):
-            then(refusal(reply))
+            then(error_from_reply(reply))
         elif (self._seq or 0) >= reply.seq or self._is_closed:
             then(None)
         else:
@@ -311,7 +316,9 @@ class Seat(Feed):
                 self._sync()
             else:
                 self._shut(error_for(message.code, message.message))
-        elif isinstance(message, Delta) and not self._syncing:  # else the snapshot will cover it
+        elif (
+            isinstance(message, TableUpdate) and not self._syncing
+        ):  # else the snapshot will cover it
             self._own.append(message)
             self._advance()
 
@@ -331,10 +338,10 @@ class Seat(Feed):
         if self._published:
             self._drop_old_published()
 
-    def _accept(self, delta: Delta, events: list[Any], tell: bool = True) -> None:
+    def _accept(self, delta: TableUpdate, events: list[Any], notify: bool = True) -> None:
         if delta.table and delta.seat is not None:
             self._has_left = delta.table.players[delta.seat].left
-        super()._accept(delta, events, tell)
+        super()._accept(delta, events, notify)
         if self._has_left:
             self._shut(None)
 

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from gamenight.core.codes import read_code
 from gamenight.core.model import PastGame, Standing
 from gamenight.protocol import addresses, lobby
-from gamenight.protocol.table import Replay, Steps
+from gamenight.protocol.table import Replay, ReplayPage
 
 from .connection import Connection
 from .update import Update
@@ -23,7 +23,7 @@ class Records:
         games: list[PastGame] = []
         while len(games) < limit:
             request = lobby.GetHistory(game, self._club, len(games))
-            page = await self._bus.ask(addresses.LOBBY, request, lobby.History)
+            page = await self._bus.request(addresses.LOBBY, request, lobby.History)
             games += page.games
             if not page.more:
                 break
@@ -35,7 +35,7 @@ class Records:
         rows: list[Standing] = []
         while limit is None or len(rows) < limit:
             request = lobby.GetStandings(game, self._club, len(rows))
-            page = await self._bus.ask(addresses.LOBBY, request, lobby.Standings)
+            page = await self._bus.request(addresses.LOBBY, request, lobby.Standings)
             rows += page.rows
             if not page.more:
                 break
@@ -45,7 +45,7 @@ class Records:
         """Each update of a finished game, as a spectator got it."""
         address, seq, table = addresses.TABLE + read_code(code), 0, None
         while True:
-            page = await self._bus.ask(address, Replay(seq), Steps)
+            page = await self._bus.request(address, Replay(seq), ReplayPage)
             for delta in page.updates:
                 seq, table = delta.seq, delta.table or table
                 assert table

@@ -7,7 +7,7 @@ import msgspec
 
 from gamenight.core.model import TableInfo
 from gamenight.events import PREFIX, AnyTableEvent
-from gamenight.protocol.table import Delta
+from gamenight.protocol.table import TableUpdate
 from gamenight.rules.game import AnyGame
 from gamenight.rules.registry import installed
 
@@ -18,7 +18,7 @@ class Update:
     Views, moves and events have the game's own types; they are plain data if it is not installed.
     """
 
-    def __init__(self, delta: Delta, table: TableInfo, events: list[Any]) -> None:
+    def __init__(self, delta: TableUpdate, table: TableInfo, events: list[Any]) -> None:
         self.table = table
         self.seq = delta.seq  # counts this audience's updates
         self.seat = delta.seat  # None for a spectator

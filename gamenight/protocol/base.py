@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 
 Id = Annotated[str, Meta(min_length=1, max_length=100)]
 Token = Annotated[str, Meta(min_length=12, max_length=200)]
-Line = Annotated[str, Meta(max_length=2000)]
+ShortText = Annotated[str, Meta(max_length=2000)]
 Count = Annotated[int, Meta(ge=0)]
 
 

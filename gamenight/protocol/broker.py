@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from .base import Line, Message
+from .base import Message, ShortText
 
 
 class Hello(Message, tag="hello", frozen=True):
@@ -10,9 +10,9 @@ class Hello(Message, tag="hello", frozen=True):
 
     protocol: int
     session: int = 0  # a peer that may have lost messages raises it, and starts afresh
-    role: Line = "client"
+    role: ShortText = "client"
     pid: int = 0
-    host: Line = ""
+    host: ShortText = ""
     meters: dict[str, float] = {}  # a service's readings
 
 
@@ -32,7 +32,7 @@ class Bye(Message, tag="bye", frozen=True):
     pass
 
 
-class Gone(Message, tag="gone", frozen=True):
+class PeerDisconnected(Message, tag="gone", frozen=True):
     """Tells engines and the lobby that a peer is no more."""
 
     address: str
@@ -58,12 +58,22 @@ class Processes(Message, tag="processes", frozen=True):
     processes: list[Process]
 
 
-class GetMeters(Message, tag="get_meters", frozen=True):
+class GetMetrics(Message, tag="get_meters", frozen=True):
     """For services only."""
 
 
-class Meters(Message, tag="meters", frozen=True):
+class Metrics(Message, tag="meters", frozen=True):
     readings: list[tuple[Process, dict[str, float]]]
 
 
-Messages = Hello | Welcome | Bye | Gone | Beat | GetProcesses | Processes | GetMeters | Meters
+Messages = (
+    Hello
+    | Welcome
+    | Bye
+    | PeerDisconnected
+    | Beat
+    | GetProcesses
+    | Processes
+    | GetMetrics
+    | Metrics
+)

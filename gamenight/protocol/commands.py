@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from .base import Count, Line, Message, Token
+from .base import Count, Message, ShortText, Token
 
 
 class Move(Message, tag="move", frozen=True):
@@ -11,7 +11,7 @@ class Move(Message, tag="move", frozen=True):
 
 
 class Say(Message, tag="say", frozen=True):
-    text: Line
+    text: ShortText
 
 
 class Leave(Message, tag="leave", frozen=True):
@@ -31,13 +31,13 @@ class Pause(Message, tag="pause", frozen=True):
 
 
 class Kick(Message, tag="kick", frozen=True):
-    name: Line
+    name: ShortText
 
 
 class AddBot(Message, tag="add_bot", frozen=True):
-    strategy: Line
-    replace: Line | None = None  # an offline player's name; without one it takes a free seat
-    name: Line | None = None  # for a free seat; by default it is called after its strategy
+    strategy: ShortText
+    replace: ShortText | None = None  # an offline player's name; without one it takes a free seat
+    name: ShortText | None = None  # for a free seat; by default it is called after its strategy
 
 
 class End(Message, tag="end", frozen=True):
@@ -47,7 +47,7 @@ class End(Message, tag="end", frozen=True):
 class ResetToken(Message, tag="reset_token", frozen=True):
     """For the operator only. Journalled as a hash."""
 
-    name: Line
+    name: ShortText
     token: Token
 
 

@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 
 from gamenight.core.model import PastGame, Standing, TableInfo
 
-from .base import Id, Line, Message, Token
+from .base import Id, Message, ShortText, Token
 
 Doing = Literal["idle", "waiting", "playing", "watching"]
 Skip = Annotated[int, Meta(ge=0, le=10**9)]  # rows that the sender already has
@@ -15,9 +15,9 @@ Skip = Annotated[int, Meta(ge=0, le=10**9)]  # rows that the sender already has
 class Enqueue(Message, tag="enqueue", frozen=True):
     id: Id
     token: Token
-    name: Line
-    game: Line
-    club: Line = ""
+    name: ShortText
+    game: ShortText
+    club: ShortText = ""
 
 
 class Dequeue(Message, tag="dequeue", frozen=True):
@@ -28,7 +28,7 @@ class Locate(Message, tag="locate", frozen=True):
     token: Token
 
 
-class Placed(Message, tag="placed", frozen=True):
+class SeatLocation(Message, tag="placed", frozen=True):
     """Where a token's seat is. Also sent unasked, with the id of an enqueue that had to wait."""
 
     code: str | None = None
@@ -38,7 +38,7 @@ class Placed(Message, tag="placed", frozen=True):
 
 class GetTables(Message, tag="get_tables", frozen=True):
     everything: bool = False  # unlisted and unattended ones too; it takes the services' key
-    club: Line = ""
+    club: ShortText = ""
 
 
 class Tables(Message, tag="tables", frozen=True):
@@ -46,12 +46,12 @@ class Tables(Message, tag="tables", frozen=True):
 
 
 class Person(Struct, frozen=True):
-    name: Line
+    name: ShortText
     doing: Doing = "idle"
-    game: Line = ""
+    game: ShortText = ""
 
 
-class Here(Message, tag="here", frozen=True):
+class SetPresence(Message, tag="here", frozen=True):
     """A peer tells of one of its people; with None, that they have gone."""
 
     id: Id
@@ -69,8 +69,8 @@ class People(Message, tag="people", frozen=True):
 class Chat(Message, tag="chat", frozen=True):
     """Sent to the lobby, which publishes it."""
 
-    name: Line | None  # None for the operator; it takes the services' key
-    text: Line
+    name: ShortText | None  # None for the operator; it takes the services' key
+    text: ShortText
 
 
 class GetCounts(Message, tag="get_counts", frozen=True):
@@ -87,10 +87,10 @@ class Counts(Message, tag="counts", frozen=True):
 class Upload(Message, tag="upload", frozen=True):
     """Add a deck or a level, or replace the one of that name. It takes the services' key."""
 
-    game: Line
-    name: Line
+    game: ShortText
+    name: ShortText
     data: bytes
-    club: Line = ""
+    club: ShortText = ""
 
 
 class Uploaded(Message, tag="uploaded", frozen=True):
@@ -100,8 +100,8 @@ class Uploaded(Message, tag="uploaded", frozen=True):
 
 
 class GetCatalog(Message, tag="get_catalog", frozen=True):
-    game: Line
-    club: Line = ""
+    game: ShortText
+    club: ShortText = ""
 
 
 class Catalog(Message, tag="catalog", frozen=True):
@@ -109,8 +109,8 @@ class Catalog(Message, tag="catalog", frozen=True):
 
 
 class GetHistory(Message, tag="get_history", frozen=True):
-    game: Line = ""
-    club: Line = ""
+    game: ShortText = ""
+    club: ShortText = ""
     skip: Skip = 0
 
 
@@ -120,8 +120,8 @@ class History(Message, tag="history", frozen=True):
 
 
 class GetStandings(Message, tag="get_standings", frozen=True):
-    game: Line = ""
-    club: Line = ""
+    game: ShortText = ""
+    club: ShortText = ""
     skip: Skip = 0
 
 
@@ -133,12 +133,12 @@ class Standings(Message, tag="standings", frozen=True):
 class CreateClub(Message, tag="create_club", frozen=True):
     """The sender makes the code, at random, so that a retry finds the same club."""
 
-    club: Line
-    name: Line
+    club: ShortText
+    name: ShortText
 
 
 class GetClub(Message, tag="get_club", frozen=True):
-    club: Line
+    club: ShortText
 
 
 class Club(Message, tag="club", frozen=True):
@@ -150,7 +150,8 @@ class CheckDefaults(Message, tag="check_defaults", frozen=True):
 
 
 Messages = (
-    Enqueue | Dequeue | Locate | Placed | GetTables | Tables | Here | GetPeople | People | Chat
+    Enqueue | Dequeue | Locate | SeatLocation | GetTables | Tables | SetPresence
+    | GetPeople | People | Chat
     | GetCounts | Counts | Upload | Uploaded | GetCatalog | Catalog
     | GetHistory | History | GetStandings | Standings | CreateClub | GetClub | Club
     | CheckDefaults

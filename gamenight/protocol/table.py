@@ -4,7 +4,7 @@ from typing import Any
 
 from gamenight.core.model import TableInfo
 
-from .base import Count, Id, Line, Message, Token
+from .base import Count, Id, Message, ShortText, Token
 from .commands import AnyCommand
 
 
@@ -16,7 +16,7 @@ class Join(Message, tag="join", frozen=True):
 
     id: Id
     token: Token
-    name: Line = ""
+    name: ShortText = ""
     after: Count | None = None  # ask for the events since this update
     public_events: bool = True  # False for a holder that gets them by subscription
 
@@ -24,10 +24,10 @@ class Join(Message, tag="join", frozen=True):
 class Create(Join, tag="create", frozen=True, kw_only=True):
     """Make the table and join it. With the services' key and no name, only make it."""
 
-    game: Line
+    game: ShortText
     options: dict[str, Any] = {}
     listed: bool = True
-    club: Line = ""  # its code
+    club: ShortText = ""  # its code
 
 
 class Detach(Message, tag="detach", frozen=True):
@@ -43,7 +43,7 @@ class Command(Message, tag="command", frozen=True):
     do: AnyCommand
 
 
-class Order(Message, tag="order", frozen=True):
+class AdminCommand(Message, tag="order", frozen=True):
     """A command from the operator. It takes the services' key."""
 
     id: Id
@@ -54,7 +54,7 @@ class Watch(Message, tag="watch", frozen=True):
     after: Count | None = None
 
 
-class Delta(Message, tag="update", frozen=True):
+class TableUpdate(Message, tag="update", frozen=True):
     """One audience's next update; or, as a reply, where it stands with all that it missed."""
 
     seq: int
@@ -76,8 +76,8 @@ class Replay(Message, tag="replay", frozen=True):
     after: Count = 0
 
 
-class Steps(Message, tag="steps", frozen=True):
-    updates: list[Delta]
+class ReplayPage(Message, tag="steps", frozen=True):
+    updates: list[TableUpdate]
     more: bool = False
 
 
@@ -95,7 +95,7 @@ class Listed(Message, tag="listed", frozen=True):
     code: str
 
 
-class Summon(Message, tag="summon", frozen=True):
+class AssignBot(Message, tag="summon", frozen=True):
     """Asks the house bots to hold a seat. Its token derives from the key."""
 
     code: str
@@ -103,6 +103,7 @@ class Summon(Message, tag="summon", frozen=True):
 
 
 Messages = (
-    Join | Create | Detach | Command | Order | Watch | Delta | Released | Listed | Summon
-    | Replay | Steps
+    Join | Create | Detach | Command | AdminCommand | Watch | TableUpdate
+    | Released | Listed | AssignBot
+    | Replay | ReplayPage
 )  # fmt: skip

@@ -16,7 +16,7 @@ class Content(Struct, frozen=True):
     warnings: list[str] = []
 
 
-class Shelf(Protocol):
+class GameStorage(Protocol):
     """What the server keeps for one game."""
 
     def catalog(self) -> Mapping[str, str]:
@@ -30,3 +30,6 @@ class Shelf(Protocol):
 
     def remember(self, values: Mapping[str, Any]) -> None:
         """Keep JSON values beyond this table and this run of the server. None forgets a key."""
+
+
+Shelf = GameStorage  # its earlier name

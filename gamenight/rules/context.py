@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeVar
 from gamenight.core.model import Player
 
 from .dice import Dice
-from .effects import Errand
+from .effects import Effect
 
 Options = TypeVar("Options")
 
@@ -24,7 +24,7 @@ class Context(Generic[Options]):
         self._steps = 0
         self._dice: Dice | None = None
         self._events: list[tuple[Any, Collection[int] | None]] = []
-        self._errands: list[Errand] = []
+        self._effects: list[Effect] = []
 
     @property
     def dice(self) -> Dice:
@@ -41,6 +41,6 @@ class Context(Generic[Options]):
         """
         self._events.append((event, to))
 
-    def send(self, errand: Errand) -> None:
+    def send(self, errand: Effect) -> None:
         """Have the server do what rules may not. The answer comes as a later step."""
-        self._errands.append(errand)
+        self._effects.append(errand)

@@ -9,29 +9,29 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
-from .content import Shelf
+from .content import GameStorage
 
 if TYPE_CHECKING:
     from .context import Context
 
 
-class _Errand(Struct, frozen=True):
+class _Effect(Struct, frozen=True):
     def deliver(self, state: Any, answer: Any, table: "Context[Any]") -> None:
         """Put the answer into the state. It has the type that `run` is annotated to return."""
 
 
-class Lookup(_Errand, frozen=True):
+class Lookup(_Effect, frozen=True):
     """Reads and writes the shelf, in the transaction of the step that sent it, one at a time."""
 
     @abstractmethod
-    def run(self, shelf: Shelf) -> Any: ...
+    def run(self, shelf: GameStorage) -> Any: ...
 
 
-class Computation(_Errand, frozen=True):
+class Computation(_Effect, frozen=True):
     """Runs in a process of its own while play goes on. It must bound its own work."""
 
     @abstractmethod
     def run(self) -> Any: ...
 
 
-Errand = Lookup | Computation
+Effect = Lookup | Computation

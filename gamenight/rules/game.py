@@ -12,7 +12,7 @@ from gamenight.core.model import Result
 from gamenight.errors import Invalid
 
 from .bot import Bot, RandomBot
-from .content import Content, Shelf
+from .content import Content, GameStorage
 from .context import Context
 from .dice import Dice
 from .mcts import Mcts
@@ -122,7 +122,7 @@ class Game(ABC, Generic[Options, State, Action, View, Event]):
     def check_chat(self, state: State, seat: int, text: str) -> None:
         """Raise `IllegalMove` to keep a line of chat from the table."""
 
-    def check_options(self, options: Options, shelf: Shelf) -> None:
+    def check_options(self, options: Options, shelf: GameStorage) -> None:
         """Raise `Invalid` for options that name content which the server does not have."""
 
     def read_content(self, data: bytes) -> Content:

@@ -13,7 +13,7 @@ from gamenight.core.model import Player, Result
 from gamenight.errors import IllegalMove
 
 from .context import Context
-from .effects import Errand
+from .effects import Effect
 
 if TYPE_CHECKING:
     from .game import AnyGame
@@ -40,8 +40,8 @@ class Match:
         self.table = Context(options, seed, players, version or game.version)
         self.state: Any = None
         self.is_set_up = False
-        self.errands: dict[int, Errand] = {}  # sent and not yet answered, by number
-        self._errands_sent = 0
+        self.effects: dict[int, Effect] = {}  # sent and not yet answered, by number
+        self._effects_sent = 0
 
     def setup(self) -> list[Emitted]:
         def first_state(_: None, table: Context[Any]) -> None:
@@ -69,9 +69,9 @@ class Match:
         return self._step(self.game.seat_changed, seat)
 
     def deliver(self, number: int, answer: object) -> list[Emitted]:
-        errand = self.errands.pop(number)
-        typed = msgspec.convert(msgspec.to_builtins(answer), _answer_type(type(errand)))
-        return self._step(errand.deliver, typed)
+        effect = self.effects.pop(number)
+        typed = msgspec.convert(msgspec.to_builtins(answer), _answer_type(type(effect)))
+        return self._step(effect.deliver, typed)
 
     def view(self, seat: int | None) -> Any:
         return self.game.view(self.state, seat)
@@ -99,7 +99,7 @@ class Match:
         other = copy(self)
         other.table = Context(self.table.options, seed, players, self.table.version)
         other.table.host, other.table.now = self.table.host, self.table.now
-        other.state, other.errands = deepcopy(self.state), dict(self.errands)
+        other.state, other.effects = deepcopy(self.state), dict(self.effects)
         return other
 
     def _step(self, rule: Callable[..., None], *arguments: object) -> list[Emitted]:
@@ -108,18 +108,18 @@ class Match:
 
     def _begin_step(self) -> Context[Any]:
         table = self.table
-        table._dice, table._events, table._errands = None, [], []
+        table._dice, table._events, table._effects = None, [], []
         return table
 
     def _end_step(self) -> list[Emitted]:
         table = self.table
         table._steps += 1
-        for errand in table._errands:
-            self.errands[self._errands_sent] = errand
-            self._errands_sent += 1
+        for effect in table._effects:
+            self.effects[self._effects_sent] = effect
+            self._effects_sent += 1
         return table._events
 
 
 @cache
-def _answer_type(kind: type[Errand]) -> Any:
+def _answer_type(kind: type[Effect]) -> Any:
     return get_type_hints(kind.run).get("return", Any)

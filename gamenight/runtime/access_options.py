@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import click
 
-from gamenight.access.control import PASSWORD_VARIABLE, Door
+from gamenight.access.control import PASSWORD_VARIABLE, AccessControl
 from gamenight.errors import Invalid
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -81,8 +81,8 @@ def web(command: F) -> F:
     return command
 
 
-def door() -> Door:
-    return Door(_given("--password"), limited=not _given("--no-rate-limits"))
+def access() -> AccessControl:
+    return AccessControl(_given("--password"), limited=not _given("--no-rate-limits"))
 
 
 def proxies() -> list[Network]:

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import click
 
 from gamenight.bus.address import LOOPBACK, BusAddress
-from gamenight.bus.data_dir import DataFolder
+from gamenight.bus.data_dir import DataDir
 from gamenight.errors import Invalid, Unavailable
 from gamenight.rules.options import parse_settings
 
@@ -27,7 +27,7 @@ data = option(
     "--data",
     "folder",
     metavar="DIR",
-    callback=lambda _context, _option, path: DataFolder(path),
+    callback=lambda _context, _option, path: DataDir(path),
     help="The server's data folder.  [default: in your user data folder]",
 )
 _bus = option("--bus", metavar="URL", help="The bus of a server, as `gamenight serve` prints it.")
@@ -134,7 +134,7 @@ def service(command: F) -> F:
     return data(_bus(bus_port()(logging(access_options.no_rate_limits(command)))))
 
 
-async def find_broker(folder: DataFolder, url: str | None, port: int | None) -> BusAddress:
+async def find_broker(folder: DataDir, url: str | None, port: int | None) -> BusAddress:
     """Services may be started in any order, so this waits for a folder's first broker."""
     if url:
         address = BusAddress.parse(url)

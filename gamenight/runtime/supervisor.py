@@ -75,9 +75,9 @@ class Child:
         )
         self.pid = self.process.pid
         self._beats_left = STARTING_BEATS
-        threading.Thread(target=self._feel_pulse, args=[self.process], daemon=True).start()
+        threading.Thread(target=self._read_heartbeat, args=[self.process], daemon=True).start()
 
-    def _feel_pulse(self, process: subprocess.Popen[bytes]) -> None:
+    def _read_heartbeat(self, process: subprocess.Popen[bytes]) -> None:
         assert process.stdout
         with process.stdout:
             while os.read(process.stdout.fileno(), 4096):

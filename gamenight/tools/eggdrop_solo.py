@@ -36,7 +36,7 @@ class Solo:
         self._shelf = _OneLevel(name, level)
         self.match = Match(game, Options(level="1"), b"", [Player("You")])
         self.match.start()
-        self.run_errands()
+        self.run_effects()
 
     def view(self) -> View:
         view: View = self.match.view(0)
@@ -45,9 +45,9 @@ class Solo:
     def act(self, action: Action) -> list[Event]:
         return [event for event, _ in self.match.act(0, action)]
 
-    def run_errands(self) -> list[Event]:
+    def run_effects(self) -> list[Event]:
         emitted: list[Emitted] = []
-        for number, errand in list(self.match.errands.items()):
-            answer = errand.run(self._shelf) if isinstance(errand, Lookup) else errand.run()
+        for number, effect in list(self.match.effects.items()):
+            answer = effect.run(self._shelf) if isinstance(effect, Lookup) else effect.run()
             emitted += self.match.deliver(number, answer)
         return [event for event, _ in emitted if not isinstance(event, NewRecord)]

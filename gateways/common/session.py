@@ -19,17 +19,17 @@ from gamenight.rules.unknown_game import game_at
 class Listener(Protocol):
     """What a gateway presents. Nothing here may block."""
 
-    def queued(self, game: AnyGame, namesake: bool) -> None: ...
+    def on_queued(self, game: AnyGame, namesake: bool) -> None: ...
 
-    def entered(self, place: Feed) -> None:
+    def on_table_entered(self, feed: Feed) -> None:
         """Its first update follows."""
 
-    def updated(self, update: Update) -> None: ...
+    def on_update(self, update: Update) -> None: ...
 
-    def exited(self, why: GamenightError | None) -> None:
+    def on_table_exited(self, why: GamenightError | None) -> None:
         """Back in the lobby without having asked."""
 
-    def heard(self, name: str | None, text: str) -> None:
+    def on_lobby_chat(self, name: str | None, text: str) -> None:
         """Chat in the lobby."""
 
 
@@ -38,7 +38,7 @@ class Session:
         self.client = client
         self.name = ""
         self.club: tuple[str, str] | None = None  # its name and code
-        self.place: Feed | None = None
+        self.feed: Feed | None = None
         self.queued_for: AnyGame | None = None
         self.on_seat_change: Callable[[Seat], None] = lambda _: None
         self._bus = client._bus
@@ -50,17 +50,17 @@ class Session:
 
     @property
     def seat(self) -> Seat | None:
-        return self.place if isinstance(self.place, Seat) else None
+        return self.feed if isinstance(self.feed, Seat) else None
 
     @property
     def is_in_a_game(self) -> bool:
         return self.seat is not None and self.seat.latest.table.status != "over"
 
-    def call_me(self, name: str) -> None:
+    def set_name(self, name: str) -> None:
         name = clean_name(name)
         if not self.name:
             self._bus.subscriber.listen(addresses.LOBBY, self._hear_lobby)
-            self._bus.renewals[self._renew] = None
+            self._bus.on_reconnect[self._renew] = None
         self.name = name
         self._tell_lobby()
 
@@ -68,7 +68,7 @@ class Session:
         """From now on queues, new tables and records are the club's; for "", no club's."""
         client = self.client.in_club(code)
         club = (await client._club_name(), client._club) if code else None
-        await self._make_way()
+        await self._leave_current()
         self.client, self.club = client, club
 
     # Going somewhere. A caller that may have to repeat itself chooses the new seat's token.
@@ -76,7 +76,7 @@ class Session:
     async def play(self, game_name: str, token: str | None = None) -> None:
         """Returns once there is a table or a place in the queue."""
         game = find_game(game_name)
-        await self._make_way()
+        await self._leave_current()
         answered = asyncio.Event()
         self._enqueue(game, answered, token)
         with suppress(TimeoutError):
@@ -135,9 +135,9 @@ class Session:
                 seat._listen(self._on_update, self._on_close)
                 raise
             self.on_seat_change(seat)
-        self.step_away()
+        self.detach()
 
-    def step_away(self) -> None:
+    def detach(self) -> None:
         """Go back to the lobby, keeping a seat for its rejoin code."""
         self._let_go()
         self._tell_lobby()
@@ -146,9 +146,9 @@ class Session:
         """The line has dropped."""
         if self.name:
             self._bus.subscriber.stop_listening(addresses.LOBBY, self._hear_lobby)
-            del self._bus.renewals[self._renew]
+            del self._bus.on_reconnect[self._renew]
             self.name = ""
-        self.step_away()
+        self.detach()
 
     # Being there
 
@@ -159,19 +159,19 @@ class Session:
 
     async def settle(self) -> None:
         """If a rematch has been agreed, wait to be at its table."""
-        if self._moving and self.place:
+        if self._moving and self.feed:
             await asyncio.wait([self._moving])
 
     async def say(self, text: str) -> None:
         if self.seat:
             await self.seat.say(clean_chat(text))
         else:
-            await self._bus.ask(addresses.LOBBY, lobby.Chat(self.name, clean_chat(text)), Done)
+            await self._bus.request(addresses.LOBBY, lobby.Chat(self.name, clean_chat(text)), Done)
 
     async def people(self) -> list[lobby.Person]:
-        return (await self._bus.ask(addresses.LOBBY, lobby.GetPeople(), lobby.People)).people
+        return (await self._bus.request(addresses.LOBBY, lobby.GetPeople(), lobby.People)).people
 
-    async def _make_way(self) -> None:
+    async def _leave_current(self) -> None:
         if self.is_in_a_game:
             raise Conflict("You are at a table. Leave it first.")
         await self.leave()
@@ -181,18 +181,18 @@ class Session:
         if self.is_in_a_game:
             arrival.close()
             raise Conflict("You are at a table. Leave it first.")
-        place = await arrival
-        if self.seat and isinstance(place, Seat) and self.seat.token == place.token:
-            self.step_away()
+        feed = await arrival
+        if self.seat and isinstance(feed, Seat) and self.seat.token == feed.token:
+            self.detach()
         with suppress(GamenightError):
             await self.leave()
-        self._enter(place)
+        self._enter(feed)
 
     def _enqueue(self, game: AnyGame, answered: asyncio.Event, token: str | None = None) -> None:
-        def on_wait(placed: lobby.Placed) -> None:
+        def on_wait(placed: lobby.SeatLocation) -> None:
             if not answered.is_set():
                 answered.set()
-                self._listener.queued(game, placed.namesake)
+                self._listener.on_queued(game, placed.namesake)
 
         self.queued_for = game
         self._tell_lobby()
@@ -202,60 +202,60 @@ class Session:
     def _move_on(self, arrival: Coroutine[Any, Any, Feed]) -> asyncio.Task[None]:
         async def arrive() -> None:
             try:
-                place = await arrival
+                feed = await arrival
             except GamenightError as error:
                 self._moving = None
                 self._on_close(error)
             else:
                 self._moving = None
-                self._enter(place)
+                self._enter(feed)
 
         self._moving = asyncio.create_task(arrive())
         self._moving.add_done_callback(lambda _: arrival.close())
         return self._moving
 
-    def _enter(self, place: Feed) -> None:
+    def _enter(self, feed: Feed) -> None:
         self._let_go()
-        self.place = place
-        if not self.name and place.latest.seat is not None:
-            self.call_me(place.latest.table.players[place.latest.seat].name)
+        self.feed = feed
+        if not self.name and feed.latest.seat is not None:
+            self.set_name(feed.latest.table.players[feed.latest.seat].name)
         self._tell_lobby()
-        self._listener.entered(place)
-        place._listen(self._on_update, self._on_close)
+        self._listener.on_table_entered(feed)
+        feed._listen(self._on_update, self._on_close)
 
     def _let_go(self) -> None:
         if self._moving:
             self._moving.cancel()
-        if self.place:
-            self.place._mute()
-            self.place.close()
-        self.place = self.queued_for = self._moving = None
+        if self.feed:
+            self.feed._mute()
+            self.feed.close()
+        self.feed = self.queued_for = self._moving = None
 
     def _on_update(self, update: Update) -> None:
-        self._listener.updated(update)
-        table, place = update.table, self.place
-        if isinstance(place, Seat):
-            self.on_seat_change(place)
-        if table.status != "over" or self._moving or place is None:
+        self._listener.on_update(update)
+        table, feed = update.table, self.feed
+        if isinstance(feed, Seat):
+            self.on_seat_change(feed)
+        if table.status != "over" or self._moving or feed is None:
             return
-        if table.next and not isinstance(place, Seat):
+        if table.next and not isinstance(feed, Seat):
             self._move_on(self.client.watch(table.next, after=0))
-        elif table.next and isinstance(place, Seat) and not _has_left(update):
-            place._mute()
-            self._move_on(place._go_on())
-        elif self._requeues and isinstance(place, Seat) and _is_left_waiting(update):
-            place._mute()
-            place._abandon()
-            self.place = None
+        elif table.next and isinstance(feed, Seat) and not _has_left(update):
+            feed._mute()
+            self._move_on(feed._go_on())
+        elif self._requeues and isinstance(feed, Seat) and _is_left_waiting(update):
+            feed._mute()
+            feed._abandon()
+            self.feed = None
             self._enqueue(game_at(table), asyncio.Event())
 
     def _on_close(self, why: GamenightError | None) -> None:
-        self.step_away()
-        self._listener.exited(why)
+        self.detach()
+        self._listener.on_table_exited(why)
 
     def _hear_lobby(self, message: Message) -> None:
         if isinstance(message, lobby.Chat) and not self.seat:
-            self._listener.heard(message.name, message.text)
+            self._listener.on_lobby_chat(message.name, message.text)
 
     def _renew(self) -> None:
         self._told = None
@@ -263,16 +263,16 @@ class Session:
 
     def _tell_lobby(self) -> None:
         person = None
-        if self.place and self.name:
+        if self.feed and self.name:
             doing: lobby.Doing = "playing" if self.seat else "watching"
-            person = lobby.Person(self.name, doing, self.place.latest.table.game)
+            person = lobby.Person(self.name, doing, self.feed.latest.table.game)
         elif self.queued_for:
             person = lobby.Person(self.name, "waiting", self.queued_for.name)
         elif self.name:
             person = lobby.Person(self.name)
         if person != self._told:
             self._told = person
-            self._bus.link.send(addresses.LOBBY, lobby.Here(self._id, person))
+            self._bus.link.send(addresses.LOBBY, lobby.SetPresence(self._id, person))
 
 
 def _has_left(update: Update) -> bool:

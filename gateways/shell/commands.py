@@ -86,8 +86,8 @@ async def create(shell: Presenter, argument: str) -> None:
     game, rest = _game_and_rest(argument, "create")
     settings = [word for word in rest if word.lower() != "private"]
     await shell.session.create(game.name, parse_settings(settings), listed=settings == rest)
-    if shell.session.place:
-        shell.print(f"Others can sit down with: join {shell.session.place.code}")
+    if shell.session.feed:
+        shell.print(f"Others can sit down with: join {shell.session.feed.code}")
 
 
 @command("join CODE", "sit down at a table", "lobby")
@@ -108,7 +108,7 @@ async def rejoin(shell: Presenter, argument: str) -> None:
 @command("name NAME", "change your name", "lobby")
 async def name(shell: Presenter, argument: str) -> None:
     session, game = shell.session, shell.session.queued_for
-    session.call_me(_needs(argument, "name"))
+    session.set_name(_needs(argument, "name"))
     shell.print(f"You are now {session.name}.")
     if game:
         await session.play(game.name)
@@ -164,8 +164,8 @@ async def club(shell: Presenter, argument: str) -> None:
 
 @command("who", "list who is here", "anywhere")
 async def who(shell: Presenter, argument: str) -> None:
-    if shell.session.place:
-        shell.print(pages.seated(shell.session.place.latest.table))
+    if shell.session.feed:
+        shell.print(pages.seated(shell.session.feed.latest.table))
     shell.print(pages.people(await shell.session.people()))
 
 
@@ -177,15 +177,15 @@ async def say(shell: Presenter, argument: str) -> None:
 @command("rules [GAME]", "read a game's rules and options", "anywhere")
 async def rules(shell: Presenter, argument: str) -> None:
     game = (not argument and _current_game(shell)) or _game_and_rest(argument, "rules")[0]
-    place = None if argument else shell.session.place
+    feed = None if argument else shell.session.feed
     content = await shell.session.client._catalog(game.name) if game.content_kind else {}
-    options = place.latest.table.options if place else None
+    options = feed.latest.table.options if feed else None
     shell.print(pages.rules(game, options, content, shell.terminal.screen))
 
 
 @command("board", "show the game again", "table")
 async def board(shell: Presenter, argument: str) -> None:
-    if not shell.session.place:
+    if not shell.session.feed:
         raise Conflict("You are not at a table.")
     shell.redraw()
 
@@ -228,12 +228,12 @@ async def resume(shell: Presenter, argument: str) -> None:
 async def away(shell: Presenter, argument: str) -> None:
     if seat := shell.session.seat:
         shell.print(pages.how_to_return(seat.token))
-    shell.session.step_away()
+    shell.session.detach()
 
 
 @command("leave", "give up your seat, or stop waiting or watching", "table")
 async def leave(shell: Presenter, argument: str) -> None:
-    if not (shell.session.place or shell.session.queued_for):
+    if not (shell.session.feed or shell.session.queued_for):
         raise Conflict("You are in the lobby. Type 'quit' to disconnect.")
     await shell.session.leave()
     shell.print("You are back in the lobby.")
@@ -265,7 +265,7 @@ def _restyle(shell: Presenter, news: str, **changes: bool) -> None:
 async def help_(shell: Presenter, argument: str) -> None:
     session, game = shell.session, _current_game(shell)
     places = {"anywhere"}
-    if session.place or session.queued_for:
+    if session.feed or session.queued_for:
         places.add("table")
     if not session.is_in_a_game:
         places.add("lobby")

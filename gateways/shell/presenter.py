@@ -25,8 +25,8 @@ class Presenter:
 
     @property
     def narrator(self) -> Narrator | None:
-        place = self.session.place
-        return Narrator(place.latest, self.terminal.screen) if place else None
+        feed = self.session.feed
+        return Narrator(feed.latest, self.terminal.screen) if feed else None
 
     def print(self, text: str) -> None:
         self.display.print(text)
@@ -40,7 +40,7 @@ class Presenter:
 
     # The session's listener
 
-    def queued(self, game: AnyGame, namesake: bool) -> None:
+    def on_queued(self, game: AnyGame, namesake: bool) -> None:
         self.print(f"You are in the queue for {game.title}.")
         if namesake:
             self.print(
@@ -48,16 +48,16 @@ class Presenter:
                 "themselves. If that is someone else, type: name NEWNAME"
             )
 
-    def entered(self, place: Feed) -> None:
-        narrator, paint = Narrator(place.latest, self.terminal.screen), self.terminal.screen.paint
+    def on_table_entered(self, feed: Feed) -> None:
+        narrator, paint = Narrator(feed.latest, self.terminal.screen), self.terminal.screen.paint
         self._board, self._asked = "", None
-        watching = "" if isinstance(place, Seat) else "Watching "
-        self.print("\n" + paint(f"{watching}{narrator.game.title}, table {place.code}", "bold"))
-        if isinstance(place, Seat) and place.token != self._token:
-            self._token = place.token
-            self.print(f"Your rejoin code, should your line drop: {paint(place.token, 'bold')}")
+        watching = "" if isinstance(feed, Seat) else "Watching "
+        self.print("\n" + paint(f"{watching}{narrator.game.title}, table {feed.code}", "bold"))
+        if isinstance(feed, Seat) and feed.token != self._token:
+            self._token = feed.token
+            self.print(f"Your rejoin code, should your line drop: {paint(feed.token, 'bold')}")
 
-    def updated(self, update: Update) -> None:
+    def on_update(self, update: Update) -> None:
         narrator = Narrator(update, self.terminal.screen)
         if (skipped := len(update.events) - MAX_EVENTS_TOLD) > 0:
             self.print(f"({skipped} earlier events are not shown.)")
@@ -77,13 +77,13 @@ class Presenter:
                 self.terminal.bell()
         self.display.refresh()
 
-    def exited(self, why: GamenightError | None) -> None:
+    def on_table_exited(self, why: GamenightError | None) -> None:
         self.print(self._draw())
         if why:
             self.complain(str(why))
         self.print("You are back in the lobby.")
 
-    def heard(self, name: str | None, text: str) -> None:
+    def on_lobby_chat(self, name: str | None, text: str) -> None:
         self.print(chat_line(name, text, self.terminal.screen))
 
     # The end of each burst of output

@@ -76,7 +76,7 @@ class Shell:
             self.presenter.display.finish()
 
     async def welcome(self, name: str) -> None:
-        self.session.call_me(name)
+        self.session.set_name(name)
         self.presenter.print(f"\nHello, {self.session.name}!")
         if self._game:
             await self.session.play(self._game)

@@ -9,9 +9,9 @@ from typing import cast
 import wcwidth
 
 from gamenight.access.checks import on_behalf_of
-from gamenight.access.control import Door, Guest, source
+from gamenight.access.control import AccessControl, Guest, rate_limit_key
 from gamenight.client import Client
-from gamenight.errors import Forbidden, TooMuch
+from gamenight.errors import Forbidden, LimitExceeded
 from gamenight.rules.text import Screen
 
 from ..shell import pages
@@ -41,9 +41,13 @@ BANNER = "Welcome to gamenight! To return to a game, give its rejoin code as you
 
 class TelnetConnection(asyncio.Protocol):
     def __init__(
-        self, client: Client, game: str | None, everyone: set["TelnetConnection"], door: Door
+        self,
+        client: Client,
+        game: str | None,
+        everyone: set["TelnetConnection"],
+        access: AccessControl,
     ) -> None:
-        self._door = door
+        self._access = access
         self._tries_left = PASSWORD_TRIES
         self._is_reading = True
         self.screen = Screen()
@@ -61,10 +65,12 @@ class TelnetConnection(asyncio.Protocol):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
-        self._guest = Guest(self._door, source((transport.get_extra_info("peername") or [""])[0]))
+        self._guest = Guest(
+            self._access, rate_limit_key((transport.get_extra_info("peername") or [""])[0])
+        )
         try:
-            self._door.connect(self._guest.address)
-        except TooMuch as error:
+            self._access.connect(self._guest.address)
+        except LimitExceeded as error:
             self._write(f"{error}\r\n")
             self._transport.close()
             return
@@ -74,7 +80,7 @@ class TelnetConnection(asyncio.Protocol):
         self._telnet = Negotiation(self._transport, self._restyle, self._resize, self._editor.clear)
         # On `nc`, the banner overwrites the bytes of the negotiation.
         self._write("\r")
-        if self._door.password:
+        if self._access.password:
             self._telnet.is_secret = True
             self._write("This gamenight server is private.\r\nPassword: ")
         else:
@@ -86,7 +92,7 @@ class TelnetConnection(asyncio.Protocol):
         try:
             self._guest.count(1 + len(data) / BYTES_PER_MESSAGE)
             self._read(data)
-        except TooMuch as error:
+        except LimitExceeded as error:
             self.stop(str(error))
 
     def _let_in(self) -> None:
@@ -99,11 +105,11 @@ class TelnetConnection(asyncio.Protocol):
     def _try_password(self, line: str) -> None:
         self._editor.forget()
         try:
-            self._door.check_password(self._guest.address, line)
+            self._access.check_password(self._guest.address, line)
         except Forbidden as error:
             self._tries_left -= 1
             if not self._tries_left:
-                raise TooMuch(str(error)) from None
+                raise LimitExceeded(str(error)) from None
             self._write(f"\r\n{error}\r\nPassword: ")
         else:
             self._telnet.end_secret()
@@ -128,7 +134,7 @@ class TelnetConnection(asyncio.Protocol):
                 self._try_password(line)
                 continue
             if self._shell.backlog >= MAX_BACKLOG_LINES:
-                raise TooMuch("That is too many lines at once.")
+                raise LimitExceeded("That is too many lines at once.")
             if self.can_redraw:
                 self._write(f"{self._erase()}{self._prompt or '> '}{line}\r\n")
                 self._status = []
@@ -148,7 +154,7 @@ class TelnetConnection(asyncio.Protocol):
     def connection_lost(self, exc: Exception | None) -> None:
         if self in self._everyone:
             self._everyone.remove(self)
-            self._door.disconnect(self._guest.address)
+            self._access.disconnect(self._guest.address)
             self._timer.cancel()
             self._shell.hang_up()
 

@@ -4,7 +4,7 @@ import asyncio
 
 import click
 
-from gamenight.bus.data_dir import DataFolder
+from gamenight.bus.data_dir import DataDir
 from gamenight.client import Client
 from gamenight.client.connection import Connection
 from gamenight.core import metrics
@@ -23,7 +23,7 @@ from .connection import TelnetConnection
 @cli_options.game
 @access_options.password
 def telnet(
-    folder: DataFolder,
+    folder: DataDir,
     bus: str | None,
     bus_port: int | None,
     host: str,
@@ -40,9 +40,9 @@ def telnet(
         connection = Connection(address, "telnet", folder.keys().service)
         client, everyone = Client(connection), set[TelnetConnection]()
         metrics.gauges["connections"] = lambda: len(everyone)
-        door = access_options.door()
+        access = access_options.access()
         server = await asyncio.get_running_loop().create_server(
-            lambda: TelnetConnection(client, first_game, everyone, door),
+            lambda: TelnetConnection(client, first_game, everyone, access),
             sock=listener,
             backlog=1024,
         )

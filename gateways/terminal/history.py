@@ -10,7 +10,7 @@ from typing import TypeVar
 import click
 import msgspec
 
-from gamenight.bus.data_dir import DataFolder
+from gamenight.bus.data_dir import DataDir
 from gamenight.client import Update, connect
 from gamenight.client.records import Records
 from gamenight.core.model import Standing
@@ -32,7 +32,7 @@ T = TypeVar("T")
 @cli_options.bus
 @click.option("--json", "as_json", is_flag=True, help="Print each game as a line of JSON.")
 def history(
-    game: str, limit: int, club: str, folder: DataFolder, bus: str | None, as_json: bool
+    game: str, limit: int, club: str, folder: DataDir, bus: str | None, as_json: bool
 ) -> None:
     """List the latest finished games, or those of one GAME."""
     games = _ask(folder, bus, club, lambda records: records.history(game, limit))
@@ -49,7 +49,7 @@ def history(
 @cli_options.data
 @cli_options.bus
 @click.option("--csv", "as_csv", is_flag=True, help="Print CSV, for a spreadsheet.")
-def standings(game: str, club: str, folder: DataFolder, bus: str | None, as_csv: bool) -> None:
+def standings(game: str, club: str, folder: DataDir, bus: str | None, as_csv: bool) -> None:
     """Show who has played, won and scored what, with ratings."""
     rows = _ask(folder, bus, club, lambda records: records.standings(game))
     if as_csv:
@@ -65,7 +65,7 @@ def standings(game: str, club: str, folder: DataFolder, bus: str | None, as_csv:
 @cli_options.bus
 @click.option("--json", "as_json", is_flag=True, help="Print each step as a line of JSON.")
 @cli_options.ascii_
-def replay(code: str, folder: DataFolder, bus: str | None, as_json: bool, plain: bool) -> None:
+def replay(code: str, folder: DataDir, bus: str | None, as_json: bool, plain: bool) -> None:
     """Step through a finished game, as a spectator saw it."""
 
     async def fetch(records: Records) -> list[Update]:
@@ -92,7 +92,7 @@ def replay(code: str, folder: DataFolder, bus: str | None, as_json: bool, plain:
 
 
 def _ask(
-    folder: DataFolder, bus: str | None, club: str, question: Callable[[Records], Awaitable[T]]
+    folder: DataDir, bus: str | None, club: str, question: Callable[[Records], Awaitable[T]]
 ) -> T:
     async def main() -> T:
         async with connect(bus, data=folder.path) as client:

@@ -6,16 +6,16 @@ from contextlib import suppress
 
 import click
 
-from gamenight.bus.data_dir import DataFolder
+from gamenight.bus.data_dir import DataDir
 from gamenight.client import connect
 from gamenight.core.sanitize import clean_name, name_key
-from gamenight.errors import Broken, Forbidden, NotFound
+from gamenight.errors import Forbidden, InternalError, NotFound
 from gamenight.rules.registry import find_game
 from gamenight.runtime import cli_options
 from gamenight.runtime.process import run
 
 from ..shell.shell import Shell
-from .saved_seats import SeatBook
+from .saved_seats import SavedSeats
 from .screen import local_screen
 from .terminals import EditingTerminal, PipeTerminal
 
@@ -28,7 +28,7 @@ from .terminals import EditingTerminal, PipeTerminal
 @cli_options.bus
 @cli_options.ascii_
 def play(
-    game: str | None, name: str | None, club: str, folder: DataFolder, bus: str | None, plain: bool
+    game: str | None, name: str | None, club: str, folder: DataDir, bus: str | None, plain: bool
 ) -> None:
     """Play in this terminal: resume a game that you are in, queue for GAME, or go to the lobby."""
     game = find_game(game).name if game else None
@@ -38,7 +38,7 @@ def play(
         async with connect(bus, data=folder.path) as client:
             is_interactive = sys.stdin.isatty() and sys.stdout.isatty()
             terminal = (EditingTerminal if is_interactive else PipeTerminal)(local_screen(plain))
-            shell, book = Shell(client, terminal, game), SeatBook(client._bus.address)
+            shell, book = Shell(client, terminal, game), SavedSeats(client._bus.address)
             shell.session.on_seat_change = book.note
             if club:
                 await shell.session.enter_club(club)
@@ -60,7 +60,7 @@ def play(
         run(main())
 
 
-async def _resume(shell: Shell, book: SeatBook, game: str | None, name: str | None) -> bool:
+async def _resume(shell: Shell, book: SavedSeats, game: str | None, name: str | None) -> bool:
     """Retakes the most recent seat that fits and that nobody holds, and lists the rest."""
     resumable = None
     for note in book.notes():
@@ -71,7 +71,7 @@ async def _resume(shell: Shell, book: SeatBook, game: str | None, name: str | No
         except NotFound:
             book.forget(note.token)
             continue
-        except Broken as error:
+        except InternalError as error:
             shell.presenter.print(str(error))
             continue
         feed.close()
@@ -88,4 +88,4 @@ async def _resume(shell: Shell, book: SeatBook, game: str | None, name: str | No
             await shell.session.rejoin(resumable.token, resumable.seq)
         except (NotFound, Forbidden):
             book.forget(resumable.token)
-    return shell.session.place is not None
+    return shell.session.feed is not None

@@ -20,7 +20,7 @@ class Note(msgspec.Struct, frozen=True):
     seq: int  # of the last update that was shown
 
 
-class SeatBook:
+class SavedSeats:
     def __init__(self, server: BusAddress) -> None:
         state = platformdirs.user_state_path("gamenight", appauthor=False)
         self._folder = state / "seats" / server.key.hex()[:16]

@@ -7,7 +7,7 @@ from contextlib import suppress
 import click
 import msgspec
 
-from gamenight.bus.data_dir import DataFolder
+from gamenight.bus.data_dir import DataDir
 from gamenight.client import Client, Feed, Update, connect
 from gamenight.errors import GamenightError, Unavailable
 from gamenight.protocol import addresses
@@ -32,7 +32,7 @@ Show = Callable[[Update], None]
 @click.option("--json", "as_json", is_flag=True, help="Print each update as a line of JSON.")
 @cli_options.ascii_
 def watch(
-    code: str | None, club: str, folder: DataFolder, bus: str | None, as_json: bool, plain: bool
+    code: str | None, club: str, folder: DataDir, bus: str | None, as_json: bool, plain: bool
 ) -> None:
     """Watch a table until its game ends, or without CODE all listed tables."""
     show = _print_json if as_json else Commentary(local_screen(plain)).show

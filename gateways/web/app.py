@@ -9,20 +9,20 @@ from gamenight.protocol.broker import GetProcesses, Processes
 from gamenight.protocol.lobby import Counts, GetCounts
 
 from . import compat, guards, metrics, pages
-from .context import SITE, Site
+from .context import CONTEXT, WebContext
 from .http import openapi, routes
-from .middleware.auth import Entrance
+from .middleware.auth import AuthMiddleware
 from .uploads import MAX_UPLOAD_BYTES
 from .ws import player_socket
 
 HEALTH_S = 1.0
 
 
-def make_app(site: Site, keys: Keys, entrance: Entrance) -> web.Application:
+def make_app(site: WebContext, keys: Keys, entrance: AuthMiddleware) -> web.Application:
     app = web.Application(
         middlewares=[entrance.middleware, guards.guard], client_max_size=MAX_UPLOAD_BYTES
     )
-    app[SITE] = site
+    app[CONTEXT] = site
     app.on_response_prepare.append(guards.add_headers)
     compat.mount(app, keys, pages.index)
     app.router.add_get("/ws", player_socket.serve)
@@ -40,10 +40,10 @@ async def _openapi(request: web.Request) -> web.Response:
 
 async def _health(request: web.Request) -> web.Response:
     """A game takes the broker, an engine, and a lobby that can read the store."""
-    bus = request.app[SITE].client._bus
-    running = await bus.ask(addresses.BROKER, GetProcesses(), Processes, HEALTH_S)
+    bus = request.app[CONTEXT].client._bus
+    running = await bus.request(addresses.BROKER, GetProcesses(), Processes, HEALTH_S)
     for role in ("engine", "lobby"):
         if all(process.role != role for process in running.processes):
             raise Unavailable(f"No {role} is running.")
-    await bus.ask(addresses.LOBBY, GetCounts(), Counts, HEALTH_S)
+    await bus.request(addresses.LOBBY, GetCounts(), Counts, HEALTH_S)
     return guards.as_json({"type": "ok"})

@@ -7,20 +7,22 @@ from typing import Any, cast
 
 from aiohttp import web
 
-from gamenight.access.control import Door, source
-from gamenight.errors import TooMuch
+from gamenight.access.control import AccessControl, rate_limit_key
+from gamenight.errors import LimitExceeded
 
 IDLE_S = 75.0  # without a whole request; longer than proxies keep a spare connection
 
 
-class Line(asyncio.Protocol):
+class ConnectionGuard(asyncio.Protocol):
     """Stands between a connection and whoever speaks on it: aiohttp, and then perhaps a channel."""
 
-    __slots__ = ("_address", "_door", "_is_proxy", "_speaker", "_timer", "transport")
+    __slots__ = ("_access", "_address", "_is_proxy", "_speaker", "_timer", "transport")
 
-    def __init__(self, http: asyncio.Protocol, door: Door, is_proxy: Callable[[str], bool]) -> None:
+    def __init__(
+        self, http: asyncio.Protocol, access: AccessControl, is_proxy: Callable[[str], bool]
+    ) -> None:
         self._speaker = http
-        self._door = door
+        self._access = access
         self._is_proxy = is_proxy
         self._address: str | None = None  # that it is counted against
         self._timer: asyncio.TimerHandle | None = None  # for as long as it speaks HTTP
@@ -30,8 +32,8 @@ class Line(asyncio.Protocol):
         host = (transport.get_extra_info("peername") or [""])[0]
         try:
             if not self._is_proxy(host):
-                self.count_against(source(host))
-        except TooMuch as error:
+                self.count_against(rate_limit_key(host))
+        except LimitExceeded as error:
             head = "HTTP/1.1 429 Too Many Requests\r\nConnection: close\r\nContent-Type: text/plain"
             self._speaker = asyncio.Protocol()
             self.transport.write(f"{head}\r\n\r\n{error}\n".encode())
@@ -81,9 +83,9 @@ class Line(asyncio.Protocol):
 
     def count_against(self, address: str | None) -> None:
         if address is not None:
-            self._door.connect(address)
+            self._access.connect(address)
         if self._address is not None:
-            self._door.disconnect(self._address)
+            self._access.disconnect(self._address)
         self._address = address
 
     def _wait(self) -> None:
@@ -105,8 +107,8 @@ class _Rest:
         pass
 
 
-def line_of(request: web.Request) -> Line:
+def guard_of(request: web.Request) -> ConnectionGuard:
     line = request.transport.get_protocol() if request.transport else None
-    if not isinstance(line, Line):
+    if not isinstance(line, ConnectionGuard):
         raise ConnectionResetError
     return line

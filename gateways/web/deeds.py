@@ -16,7 +16,7 @@ async def arrive(
     session: Session, request: requests.Arrival, token: str | None = None, id: str | None = None
 ) -> None:
     if request.name is not None:
-        session.call_me(request.name)
+        session.set_name(request.name)
     _need_name(session)
     match request:
         case requests.Queue(game):

@@ -12,7 +12,7 @@ from gamenight import errors
 from gamenight.access.ratelimit import MAX_NESTING, check_nesting
 from gamenight.errors import Forbidden, GamenightError, Invalid
 
-from .context import SITE
+from .context import CONTEXT
 from .messages import Error
 
 T = TypeVar("T")
@@ -28,11 +28,11 @@ STATUS: dict[type[GamenightError], int] = {
     errors.LateMove: 409,
     errors.Displaced: 409,
     errors.IllegalMove: 422,
-    errors.TooMuch: 429,
-    errors.Broken: 500,
+    errors.LimitExceeded: 429,
+    errors.InternalError: 500,
     errors.Unavailable: 503,
 }
-_CODES = {401: Forbidden.code, 404: errors.NotFound.code, 413: errors.TooMuch.code}
+_CODES = {401: Forbidden.code, 404: errors.NotFound.code, 413: errors.LimitExceeded.code}
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -124,6 +124,6 @@ def _origin_is_allowed(request: web.Request) -> bool:
     origin = request.headers.get("Origin")
     if origin is None:  # not a browser, or a page of ours
         return True
-    allowed = request.app[SITE].origins
+    allowed = request.app[CONTEXT].origins
     is_own = origin.partition("://")[2].lower() == request.host.lower()
     return is_own or origin in allowed or "*" in allowed

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import click
 from aiohttp.web import AppRunner
 
-from gamenight.bus.data_dir import DataFolder
+from gamenight.bus.data_dir import DataDir
 from gamenight.client import Client
 from gamenight.client.connection import Connection
 from gamenight.core import metrics
@@ -17,11 +17,11 @@ from gamenight.runtime.listen import listen
 from gamenight.runtime.process import run_service
 
 from .app import make_app
-from .connection import Line
-from .context import Site
+from .connection import ConnectionGuard
+from .context import WebContext
 from .guards import is_worth_logging
 from .http.routes import HELD
-from .middleware.auth import Entrance
+from .middleware.auth import AuthMiddleware
 from .ws.frames import RESTART
 
 
@@ -33,7 +33,7 @@ from .ws.frames import RESTART
 @access_options.password
 @access_options.web
 def web(
-    folder: DataFolder,
+    folder: DataDir,
     bus: str | None,
     bus_port: int | None,
     host: str,
@@ -50,20 +50,24 @@ def web(
         first_game = find_game(game).name if game else None
         tls, entrance = (
             access_options.tls(),
-            Entrance(access_options.door(), access_options.proxies(), folder.keys().service),
+            AuthMiddleware(
+                access_options.access(), access_options.proxies(), folder.keys().service
+            ),
         )
         listener = listen(host, http_port, "--http-port")
         address = await cli_options.find_broker(folder, bus, bus_port)
         connection = Connection(address, "web", folder.keys().service)
         allowed = frozenset([*origins, public_url] if public_url else origins)
-        site = Site(Client(connection), first_game, public_url, allowed, folder.keys().service)
+        site = WebContext(
+            Client(connection), first_game, public_url, allowed, folder.keys().service
+        )
         app = make_app(site, folder.keys(), entrance)
         runner = AppRunner(app, access_log=None, handler_cancellation=True, shutdown_timeout=0.05)
         await runner.setup()
         http = runner.server
         assert http
         server = await asyncio.get_running_loop().create_server(
-            lambda: Line(http(), entrance.door, entrance.is_proxy),
+            lambda: ConnectionGuard(http(), entrance.access, entrance.is_proxy),
             sock=listener,
             backlog=1024,
             ssl=tls,

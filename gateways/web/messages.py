@@ -11,11 +11,11 @@ from gamenight.protocol.lobby import Person
 PROTOCOL = 1
 
 
-class Sent(Struct, tag_field="type", frozen=True):
+class Push(Struct, tag_field="type", frozen=True):
     pass
 
 
-class Hello(Sent, tag="hello", frozen=True):
+class Hello(Push, tag="hello", frozen=True):
     """The first message on a websocket."""
 
     protocol: int
@@ -23,12 +23,12 @@ class Hello(Sent, tag="hello", frozen=True):
     url: str  # at which others reach this server
 
 
-class Queued(Sent, tag="queued", frozen=True):
+class Queued(Push, tag="queued", frozen=True):
     game: str
     namesake: bool  # someone of the same name waits too, and will not be an opponent
 
 
-class Entered(Sent, tag="entered", frozen=True):
+class Entered(Push, tag="entered", frozen=True):
     """You are at a table. Its first update follows."""
 
     code: str
@@ -44,7 +44,7 @@ class Words(Struct, frozen=True):
     status: str
 
 
-class Update(Sent, tag="update", frozen=True):
+class Update(Push, tag="update", frozen=True):
     seq: int
     seat: int | None
     events: list[Any]
@@ -56,7 +56,7 @@ class Update(Sent, tag="update", frozen=True):
     text: Words | UnsetType = UNSET
 
 
-class Exited(Sent, tag="exited", frozen=True):
+class Exited(Push, tag="exited", frozen=True):
     """You are back in the lobby without having asked."""
 
     code: str | None  # an error's
@@ -67,19 +67,19 @@ def exited(why: GamenightError | None) -> Exited:
     return Exited(why.code, str(why)) if why else Exited(None, None)
 
 
-class Chat(Sent, tag="chat", frozen=True):
+class Chat(Push, tag="chat", frozen=True):
     """A line in the lobby."""
 
     name: str | None  # None for the operator
     text: str
 
 
-class Ok(Sent, tag="ok", frozen=True):
+class Ok(Push, tag="ok", frozen=True):
     id: int | str | None
     result: Any = UNSET
 
 
-class Error(Sent, tag="error", frozen=True):
+class Error(Push, tag="error", frozen=True):
     code: str
     message: str
     id: int | str | UnsetType = UNSET

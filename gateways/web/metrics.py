@@ -13,9 +13,9 @@ from prometheus_client.registry import Collector
 
 from gamenight.errors import Forbidden
 from gamenight.protocol import addresses
-from gamenight.protocol.broker import GetMeters, Meters
+from gamenight.protocol.broker import GetMetrics, Metrics
 
-from .context import SITE
+from .context import CONTEXT
 
 PATIENCE_S = 2.0
 PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Real-IP")
@@ -41,8 +41,8 @@ METRICS: dict[str, tuple[type[Counter | Gauge], str]] = {
 async def serve(request: web.Request) -> web.Response:
     if not is_from_inside(request):
         raise Forbidden("Metrics are for this machine and its private network, without a proxy.")
-    meters = await request.app[SITE].client._bus.ask(
-        addresses.BROKER, GetMeters(), Meters, PATIENCE_S
+    meters = await request.app[CONTEXT].client._bus.request(
+        addresses.BROKER, GetMetrics(), Metrics, PATIENCE_S
     )
     registry = CollectorRegistry()
     registry.register(_Readings(meters))
@@ -58,7 +58,7 @@ def is_from_inside(request: web.Request) -> bool:
 
 
 class _Readings(Collector):
-    def __init__(self, meters: Meters) -> None:
+    def __init__(self, meters: Metrics) -> None:
         # The broker may not yet have dropped the old connection of a process that has a new one.
         self._by_process = dict(meters.readings)
 

@@ -12,7 +12,7 @@ from gamenight.errors import NotFound
 from gamenight.rules.game import AnyGame
 from gamenight.rules.registry import find_game
 
-from .context import SITE
+from .context import CONTEXT
 
 STATIC = Path(__file__).parent / "static"
 
@@ -34,7 +34,9 @@ async def view(request: web.Request) -> web.StreamResponse:
 
 @routes.get("/qr/{code}.svg")
 async def qr_code(request: web.Request) -> web.Response:
-    link = f"{request.app[SITE].url(request)[:300]}/?join={read_code(request.match_info['code'])}"
+    link = (
+        f"{request.app[CONTEXT].url(request)[:300]}/?join={read_code(request.match_info['code'])}"
+    )
     svg = io.BytesIO()
     segno.make_qr(link).save(svg, kind="svg", light="white", omitsize=True)
     return web.Response(body=svg.getvalue(), content_type="image/svg+xml")

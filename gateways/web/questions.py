@@ -9,7 +9,7 @@ from gamenight.client import Client, Update
 from gamenight.core.codes import read_code
 from gamenight.core.sanitize import clean_name
 from gamenight.protocol import addresses, lobby
-from gamenight.protocol.table import Delta, Watch
+from gamenight.protocol.table import TableUpdate, Watch
 from gamenight.rules.game import AnyGame
 from gamenight.rules.options import option_types, resolve_options
 from gamenight.rules.registry import find_game, installed
@@ -28,7 +28,7 @@ async def answer(client: Client, request: requests.Question, in_words: bool) -> 
         case requests.Peek(code):
             return present(await peek(client, code))
         case requests.Who():
-            people = await client._bus.ask(addresses.LOBBY, lobby.GetPeople(), lobby.People)
+            people = await client._bus.request(addresses.LOBBY, lobby.GetPeople(), lobby.People)
             return messages.People(people.people)
         case requests.Catalog(game):
             return messages.Catalog(await client._catalog(game))
@@ -47,7 +47,7 @@ async def answer(client: Client, request: requests.Question, in_words: bool) -> 
 
 
 async def peek(client: Client, code: str, after: int | None = None) -> Update:
-    delta = await client._bus.ask(addresses.TABLE + read_code(code), Watch(after), Delta)
+    delta = await client._bus.request(addresses.TABLE + read_code(code), Watch(after), TableUpdate)
     assert delta.table
     return Update(delta, delta.table, delta.events)
 

@@ -5,7 +5,7 @@ import msgspec
 from gamenight.client import Client, Update
 from gamenight.core.codes import read_code
 from gamenight.protocol import addresses, lobby
-from gamenight.protocol.table import Replay, Steps
+from gamenight.protocol.table import Replay, ReplayPage
 
 from . import messages
 from .updates import present
@@ -15,18 +15,18 @@ PAGE_BYTES = 2**18  # well under what a slow websocket may leave unread
 
 async def history(client: Client, game: str, skip: int) -> messages.History:
     request = lobby.GetHistory(game, client._club, skip)
-    page = await client._bus.ask(addresses.LOBBY, request, lobby.History)
+    page = await client._bus.request(addresses.LOBBY, request, lobby.History)
     return messages.History(page.games, page.more)
 
 
 async def standings(client: Client, game: str, skip: int) -> messages.Standings:
     request = lobby.GetStandings(game, client._club, skip)
-    page = await client._bus.ask(addresses.LOBBY, request, lobby.Standings)
+    page = await client._bus.request(addresses.LOBBY, request, lobby.Standings)
     return messages.Standings(page.rows, page.more)
 
 
 async def replay(client: Client, code: str, after: int, in_words: bool) -> messages.Replay:
-    page = await client._bus.ask(addresses.TABLE + read_code(code), Replay(after), Steps)
+    page = await client._bus.request(addresses.TABLE + read_code(code), Replay(after), ReplayPage)
     updates: list[messages.Update] = []
     size, table = 0, None
     for delta in page.updates:

@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 
 from gamenight.protocol.lobby import Skip
 
-Line = Annotated[str, Meta(max_length=2000)]
+ShortText = Annotated[str, Meta(max_length=2000)]
 Count = Annotated[int, Meta(ge=0, lt=2**53)]
 Key = Annotated[str, Meta(min_length=1, max_length=200)]
 
@@ -22,7 +22,7 @@ class Ping(Request, tag="ping", frozen=True):
 class Name(Request, tag="name", frozen=True):
     """Give or change your name."""
 
-    name: Line
+    name: ShortText
 
 
 class Text(Request, tag="text", frozen=True):
@@ -34,35 +34,35 @@ class Text(Request, tag="text", frozen=True):
 class Club(Request, tag="club", frozen=True):
     """Enter a club; with an empty code, leave it."""
 
-    code: Line
+    code: ShortText
 
 
 # Going somewhere
 
 
 class Arrival(Request, frozen=True, kw_only=True):
-    name: Line | None = None
+    name: ShortText | None = None
 
 
 class Queue(Arrival, tag="queue", frozen=True):
     """Play the next person who asks."""
 
-    game: Line
+    game: ShortText
 
 
 class Create(Arrival, tag="create", frozen=True):
     """Make a table and sit at it, with house bots if any are named."""
 
-    game: Line
+    game: ShortText
     options: dict[str, Any] = {}
     listed: bool = True
-    bots: Annotated[list[Line], Meta(max_length=100)] = []
+    bots: Annotated[list[ShortText], Meta(max_length=100)] = []
 
 
 class Join(Arrival, tag="join", frozen=True):
     """Sit down at a table."""
 
-    code: Line
+    code: ShortText
 
 
 class Resume(Request, tag="resume", frozen=True):
@@ -75,7 +75,7 @@ class Resume(Request, tag="resume", frozen=True):
 class Watch(Request, tag="watch", frozen=True):
     """Follow a table, with the events since the update `after`."""
 
-    code: Line
+    code: ShortText
     after: Count | None = None
 
 
@@ -96,14 +96,14 @@ class Act(AtTable, tag="act", frozen=True):
 class Type(AtTable, tag="type", frozen=True):
     """Make a move, written as in a terminal."""
 
-    line: Line
+    line: ShortText
     seen: Count | None = None
 
 
 class Say(AtTable, tag="say", frozen=True):
     """Chat at your table, or in the lobby."""
 
-    text: Line
+    text: ShortText
 
 
 class Start(AtTable, tag="start", frozen=True):
@@ -119,14 +119,14 @@ class Pause(AtTable, tag="pause", frozen=True):
 class Kick(AtTable, tag="kick", frozen=True):
     """Remove a player. For the host."""
 
-    name: Line
+    name: ShortText
 
 
 class AddBot(AtTable, tag="add_bot", frozen=True):
     """Seat a house bot, or give it the seat of the absent player `replace`. For the host."""
 
-    strategy: Line
-    replace: Line | None = None
+    strategy: ShortText
+    replace: ShortText | None = None
 
 
 class Rematch(AtTable, tag="rematch", frozen=True):
@@ -155,7 +155,7 @@ class Tables(Request, tag="tables", frozen=True):
 class Peek(Request, tag="peek", frozen=True):
     """How a table stands, as a spectator would see it."""
 
-    code: Line
+    code: ShortText
 
 
 class Who(Request, tag="who", frozen=True):
@@ -165,49 +165,49 @@ class Who(Request, tag="who", frozen=True):
 class Catalog(Request, tag="catalog", frozen=True):
     """A game's decks or levels."""
 
-    game: Line
+    game: ShortText
 
 
 class Check(Request, tag="check", frozen=True):
     """Read a deck or a level, and keep nothing."""
 
-    game: Line
+    game: ShortText
     data: bytes
 
 
 class Upload(Request, tag="upload", frozen=True):
     """Add a deck or a level."""
 
-    game: Line
+    game: ShortText
     data: bytes
-    name: Line = ""
+    name: ShortText = ""
 
 
 class History(Request, tag="history", frozen=True):
     """The finished games that were listed, newest first."""
 
-    game: Line = ""
+    game: ShortText = ""
     skip: Skip = 0
 
 
 class Standings(Request, tag="standings", frozen=True):
     """Games played and won, points and ratings: by game, and best first."""
 
-    game: Line = ""
+    game: ShortText = ""
     skip: Skip = 0
 
 
 class Replay(Request, tag="replay", frozen=True):
     """The updates of a finished game, as a spectator got them."""
 
-    code: Line
+    code: ShortText
     after: Count = 0
 
 
 class CreateClub(Request, tag="create_club", frozen=True):
     """Make a club. Keep its code: it cannot be looked up."""
 
-    name: Line
+    name: ShortText
 
 
 Command = Act | Type | Say | Start | Pause | Kick | AddBot | Rematch

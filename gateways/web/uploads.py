@@ -10,7 +10,14 @@ import msgspec
 
 from gamenight.client import Client
 from gamenight.core.sanitize import content_name
-from gamenight.errors import Broken, GamenightError, Invalid, TooMuch, Unavailable, error_for
+from gamenight.errors import (
+    GamenightError,
+    InternalError,
+    Invalid,
+    LimitExceeded,
+    Unavailable,
+    error_for,
+)
 from gamenight.protocol import addresses, lobby
 from gamenight.protocol.base import Error
 from gamenight.rules.game import AnyGame
@@ -30,7 +37,7 @@ _one_at_a_time = asyncio.Lock()
 async def check(game: AnyGame, data: bytes) -> Reading:
     """In a process: a thread would share the interpreter's lock, and could not be stopped."""
     if len(data) > MAX_UPLOAD_BYTES:
-        raise TooMuch(f"An upload has at most {MAX_UPLOAD_BYTES // 2**20} MiB.")
+        raise LimitExceeded(f"An upload has at most {MAX_UPLOAD_BYTES // 2**20} MiB.")
     if not game.content_kind:
         raise Invalid(f"{game.title} takes no files.")
     try:
@@ -55,9 +62,11 @@ async def add(client: Client, game: AnyGame, data: bytes, name: str) -> Reading:
     known = await client._catalog(game.name)
     if name not in known:
         if len(known) >= MAX_CATALOG:
-            raise TooMuch(f"The server has all the {game.content_kind}s that it takes by upload.")
+            raise LimitExceeded(
+                f"The server has all the {game.content_kind}s that it takes by upload."
+            )
         upload = lobby.Upload(game.name, name, data, client._club)
-        name = (await client._bus.ask(addresses.LOBBY, upload, lobby.Uploaded, 3 * READ_S)).name
+        name = (await client._bus.request(addresses.LOBBY, upload, lobby.Uploaded, 3 * READ_S)).name
     return msgspec.structs.replace(reading, name=name)
 
 
@@ -69,13 +78,13 @@ async def _read_apart(game: AnyGame, data: bytes) -> tuple[Reading | None, Error
     try:
         output, _ = await asyncio.wait_for(process.communicate(data), READ_S)
     except TimeoutError:
-        raise TooMuch("That file takes too long to read.") from None
+        raise LimitExceeded("That file takes too long to read.") from None
     finally:
         with suppress(ProcessLookupError):
             process.kill()
         await process.wait()
     if not output:
-        raise Broken("The file could not be read.")
+        raise InternalError("The file could not be read.")
     return msgspec.json.decode(output, type=tuple[Reading | None, Error | None])
 
 

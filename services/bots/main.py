@@ -6,15 +6,15 @@ from contextlib import closing
 
 import click
 
-from gamenight.bus.data_dir import DataFolder
+from gamenight.bus.data_dir import DataDir
 from gamenight.bus.keys import Keys
 from gamenight.client import Seat
-from gamenight.client.autoplay import Forfeit, autoplay
+from gamenight.client.bot_runner import Forfeit, autoplay
 from gamenight.client.connection import Connection
 from gamenight.core import metrics
 from gamenight.errors import GamenightError
 from gamenight.protocol.base import Message
-from gamenight.protocol.table import Join, Summon
+from gamenight.protocol.table import AssignBot, Join
 from gamenight.rules.registry import find_game, installed
 from gamenight.runtime import cli_options
 from gamenight.runtime.process import run_service
@@ -27,15 +27,15 @@ class HouseBots:
         self._bus = bus
         self._keys = keys
         self._pace = pace
-        self._playing: dict[Summon, asyncio.Task[None]] = {}
+        self._playing: dict[AssignBot, asyncio.Task[None]] = {}
         metrics.gauges["bot_seats"] = lambda: len(self._playing)
 
     def hear(self, summon: Message) -> None:
-        if isinstance(summon, Summon) and summon not in self._playing:
+        if isinstance(summon, AssignBot) and summon not in self._playing:
             task = self._playing[summon] = asyncio.create_task(self._play(summon))
             task.add_done_callback(lambda _: self._playing.pop(summon))
 
-    async def _play(self, summon: Summon) -> None:
+    async def _play(self, summon: AssignBot) -> None:
         # From the first event on, so that a bot that is resumed remembers all it was shown.
         join = Join(f"{summon.code}{summon.key}", self._keys.bot_token(summon.key), after=0)
         try:
@@ -54,7 +54,7 @@ class HouseBots:
 @click.command()
 @cli_options.service
 @cli_options.bot_pace
-def bots(folder: DataFolder, bus: str | None, bus_port: int | None, bot_pace: float) -> None:
+def bots(folder: DataDir, bus: str | None, bus_port: int | None, bot_pace: float) -> None:
     """Run the house bots alone."""
 
     async def main() -> None:

@@ -20,7 +20,7 @@ from gamenight.protocol.broker import Welcome
 MAX_INBOX = 100_000
 
 
-class Letter(Struct, frozen=True):
+class Envelope(Struct, frozen=True):
     sender: str
     ref: int
     message: Message
@@ -45,7 +45,7 @@ class Uptime:
 
 class Worker(ABC):
     def __init__(self) -> None:
-        self.inbox: deque[Letter] = deque()
+        self.inbox: deque[Envelope] = deque()
         self.has_lost_track = False  # set it to rejoin the bus, so that peers repeat themselves
         self._woken = asyncio.Event()
 
@@ -66,13 +66,13 @@ class Worker(ABC):
             if ref and len(self.inbox) >= MAX_INBOX:
                 link.send(peer, Error("retry", "The server is busy."), ref)
             else:
-                self.inbox.append(Letter(peer, ref, message, table))
+                self.inbox.append(Envelope(peer, ref, message, table))
                 self.wake()
 
         def forget_requests() -> None:
             # Each is sent again, perhaps to another worker. If that one refuses it, this copy must
             # not be carried out later.
-            self.inbox = deque(letter for letter in self.inbox if not letter.ref)
+            self.inbox = deque(envelope for envelope in self.inbox if not envelope.ref)
 
         def welcome(news: Welcome) -> None:
             forget_requests()
@@ -93,7 +93,7 @@ class Worker(ABC):
                 if self.has_lost_track:
                     self.has_lost_track = False
                     await asyncio.sleep(BEAT_S)  # whatever failed may fail again
-                    link.start_afresh()
+                    link.reset_session()
                 wait_s = 0 if self.inbox else min(self.next_due() - clock(), until_next_beat())
                 timer = loop.call_later(max(wait_s, 0.001) if link.is_up else BEAT_S, self.wake)
                 await self._woken.wait()

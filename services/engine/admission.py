@@ -13,34 +13,34 @@ from gamenight.errors import (
     IllegalMove,
     InvalidMove,
     LateMove,
+    LimitExceeded,
     NotFound,
-    TooMuch,
 )
 from gamenight.protocol import commands
 from gamenight.protocol.commands import AnyCommand
 
-from ..store.journal import HandOver, Input, Rekey, Sit
-from .table.roster import Seat
+from ..store.journal import BotSeated, Input, SeatTaken, TokenReset
+from .table.roster import SeatState
 from .table.table import Table
 
 MAX_ENTRIES = 200_000
 MAX_SEATS_EVER = 200  # at a table that people drop in to and out of
 
 
-def admit_newcomer(table: Table, name: str, token_hash: bytes) -> Sit:
-    sit = Sit(clean_name(name), token_hash)
+def admit_newcomer(table: Table, name: str, token_hash: bytes) -> SeatTaken:
+    sit = SeatTaken(clean_name(name), token_hash)
     _check_room(table)
     if table.roster.by_name(sit.name):
         raise Conflict(f"There is already a {sit.name} at that table.")
     return sit
 
 
-def admit(table: Table, seat: Seat | None, command: AnyCommand, keys: Keys) -> Input:
+def admit(table: Table, seat: SeatState | None, command: AnyCommand, keys: Keys) -> Input:
     """With no seat, the command is the operator's."""
     if table.head >= MAX_ENTRIES and not isinstance(command, commands.Leave | commands.End):
-        raise TooMuch("This table's journal is full.")
+        raise LimitExceeded("This table's journal is full.")
     match command, seat:
-        case commands.Move(), Seat():
+        case commands.Move(), SeatState():
             return _admit_move(table, seat, command)
         case commands.Say(text), _:
             text = clean_chat(text)
@@ -49,9 +49,9 @@ def admit(table: Table, seat: Seat | None, command: AnyCommand, keys: Keys) -> I
             if seat and table.is_live:
                 table.game.check_chat(table.match.state, seat.number, text)
             return commands.Say(text)
-        case commands.Leave(), Seat():
+        case commands.Leave(), SeatState():
             return commands.Leave()
-        case commands.Rematch(), Seat():
+        case commands.Rematch(), SeatState():
             _check_rematch(table)
             return commands.Rematch()
         case commands.Start(), _:
@@ -73,11 +73,11 @@ def admit(table: Table, seat: Seat | None, command: AnyCommand, keys: Keys) -> I
             _check_not_over(table)
             return commands.End()
         case commands.ResetToken(name, token), None:
-            return Rekey(table.roster.name(table.roster.named(name)), keys.token_hash(token))
+            return TokenReset(table.roster.name(table.roster.named(name)), keys.token_hash(token))
     raise Forbidden(f"That is for {'the operator' if seat else 'a player'} to do.")
 
 
-def _admit_move(table: Table, seat: Seat, move: commands.Move) -> commands.Move:
+def _admit_move(table: Table, seat: SeatState, move: commands.Move) -> commands.Move:
     try:
         action = msgspec.convert(move.action, table.game.action_type)
     except msgspec.ValidationError as error:
@@ -88,12 +88,12 @@ def _admit_move(table: Table, seat: Seat, move: commands.Move) -> commands.Move:
         raise IllegalMove("The game has not started.")
     if table.paused_at is not None:
         raise IllegalMove("The game is paused.")
-    if move.seen is not None and move.seen < table.turns.began_with.get(seat, 0):
+    if move.seen is not None and move.seen < table.turn_clock.began_with.get(seat, 0):
         raise LateMove("That move was meant for an earlier moment, so it was not played.")
     return commands.Move(action)
 
 
-def _admit_bot(table: Table, command: commands.AddBot, keys: Keys) -> HandOver:
+def _admit_bot(table: Table, command: commands.AddBot, keys: Keys) -> BotSeated:
     game, roster = table.game, table.roster
     if command.strategy not in game.bots:
         known = f"its bots are {', '.join(game.bots)}" if game.bots else "it is for people only"
@@ -112,14 +112,16 @@ def _admit_bot(table: Table, command: commands.AddBot, keys: Keys) -> HandOver:
             raise Conflict(f"{player.name} is still here.")
         name = player.name
     key = new_id()
-    bot = Sit(name, keys.token_hash(keys.bot_token(key)), command.strategy, key)
-    return HandOver(bot, command.replace and name)
+    bot = SeatTaken(name, keys.token_hash(keys.bot_token(key)), command.strategy, key)
+    return BotSeated(bot, command.replace and name)
 
 
-def _check_host(table: Table, seat: Seat | None, deed: str, among_strangers: bool = True) -> None:
+def _check_host(
+    table: Table, seat: SeatState | None, deed: str, among_strangers: bool = True
+) -> None:
     if seat is None:
         return
-    if not among_strangers and table.charter.queued and not table.game.drop_in:
+    if not among_strangers and table.spec.queued and not table.game.drop_in:
         raise Forbidden(f"At a table made from the queue, nobody may {deed}.")
     host = table.roster.host()
     if seat.number != host:

@@ -15,19 +15,19 @@ from gamenight.runtime.process import end_with_parent
 
 class Finished(NamedTuple):
     code: str
-    errand: int
+    effect: int
     value: Callable[[], Any]  # raises what the computation raised
 
 
-class Computer:
+class ComputePool:
     def __init__(self, on_finished: Callable[[], None]) -> None:
         self._on_finished = on_finished
         self._pool: ProcessPoolExecutor | None = None
         self._jobs: dict[tuple[str, int], asyncio.Task[Any]] = {}
 
-    def start(self, code: str, errand: int, computation: Computation) -> None:
-        if (code, errand) not in self._jobs:
-            job = self._jobs[code, errand] = asyncio.create_task(self._compute(computation))
+    def start(self, code: str, effect: int, computation: Computation) -> None:
+        if (code, effect) not in self._jobs:
+            job = self._jobs[code, effect] = asyncio.create_task(self._compute(computation))
             job.add_done_callback(lambda _: self._on_finished())
 
     def collect(self) -> list[Finished]:

@@ -5,22 +5,24 @@ from gamenight.core.sanitize import clean_name
 from gamenight.errors import Conflict, Displaced, Forbidden, Invalid, NotFound, Unavailable
 from gamenight.protocol import addresses
 from gamenight.protocol.base import Done, Message
-from gamenight.protocol.table import Command, Create, Delta, Detach, Join, Order, Watch
+from gamenight.protocol.table import AdminCommand, Command, Create, Detach, Join, TableUpdate, Watch
 
-from ..common.worker import Letter
-from ..store.journal import Hold, Offline, Online, Tick
+from ..common.worker import Envelope
+from ..store.journal import Offline, Online, SeatClaimed, Tick
 from .admission import admit, admit_newcomer
-from .live import DISPLACED, NO_SEAT, Holder, LiveTable
+from .live import DISPLACED, NO_SEAT, LiveTable, SeatConnection
 from .table.event_log import missed
-from .table.roster import Seat
-from .updates import public_delta, seat_delta
+from .table.roster import SeatState
+from .updates import public_update, seat_update
 
 CODE_TAKEN = "That table code is taken."
 
 
-def serve(live: LiveTable, letter: Letter, keys: Keys) -> None:
+def serve(live: LiveTable, envelope: Envelope, keys: Keys) -> None:
     live.do_what_is_due()
-    live.post(letter.sender, _answer(live, letter.sender, letter.message, keys), letter.ref)
+    live.queue_message(
+        envelope.sender, _answer(live, envelope.sender, envelope.message, keys), envelope.ref
+    )
 
 
 def _answer(live: LiveTable, sender: str, request: Message, keys: Keys) -> Message:
@@ -28,36 +30,36 @@ def _answer(live: LiveTable, sender: str, request: Message, keys: Keys) -> Messa
     match request:
         case Command():
             seat = _seat_of(live, keys.token_hash(request.token))
-            if request.id in table.charter.done_before.get(seat.token_hash, ()):
+            if request.id in table.spec.done_before.get(seat.token_hash, ()):
                 return Done()
-            if request.id not in seat.done:
+            if request.id not in seat.applied_requests:
                 if not table.roster.has(seat):
                     raise NotFound(NO_SEAT)
                 live.record(admit(table, seat, request.do, keys), seat, request.id)
-            return Done(seat.done[request.id])
+            return Done(seat.applied_requests[request.id])
         case Create(name=""):
             if not table.head and not table.roster.seats:
                 live.record(Tick(), None, request.id)
-            if request.id not in table.orders_done:
+            if request.id not in table.applied_admin_requests:
                 raise Conflict(CODE_TAKEN)
-            return public_delta(table, live.now(), [], live.info)
+            return public_update(table, live.now(), [], live.info)
         case Join():
             return _join(live, sender, request, keys.token_hash(request.token))
         case Detach():
             _detach(live, _seat_of(live, keys.token_hash(request.token)), request.hold)
             return Done()
         case Watch(after):
-            return public_delta(table, live.now(), missed(table.public, after), live.info)
-        case Order():
+            return public_update(table, live.now(), missed(table.public, after), live.info)
+        case AdminCommand():
             if not sender.startswith(addresses.SERVICE):
                 raise Forbidden("Only the server's operator may do that.")
-            if request.id not in table.orders_done:
+            if request.id not in table.applied_admin_requests:
                 live.record(admit(table, None, request.do, keys), None, request.id)
             return Done()
     raise Invalid("That is not a request for a table.")
 
 
-def _seat_of(live: LiveTable, token_hash: bytes) -> Seat:
+def _seat_of(live: LiveTable, token_hash: bytes) -> SeatState:
     if seat := live.table.roster.by_token(token_hash):
         return seat
     if token_hash in live.table.roster.gone:
@@ -65,7 +67,7 @@ def _seat_of(live: LiveTable, token_hash: bytes) -> Seat:
     raise Forbidden("That rejoin code has no seat at this table.")
 
 
-def _join(live: LiveTable, sender: str, join: Join, token_hash: bytes) -> Delta:
+def _join(live: LiveTable, sender: str, join: Join, token_hash: bytes) -> TableUpdate:
     table = live.table
     if join.name and not table.roster.by_token(token_hash) and token_hash not in table.roster.gone:
         if isinstance(join, Create) and (table.head or table.roster.seats):
@@ -78,13 +80,15 @@ def _join(live: LiveTable, sender: str, join: Join, token_hash: bytes) -> Delta:
         is_bot = seat.bot is not None and token_hash == seat.bot.token_hash
         if not is_bot:
             _take_hold(live, seat, join.id)
-        live.attach(seat, Holder(sender, join.id, join.public_events, is_bot))
-    return seat_delta(table, live.now(), missed(seat.heard, join.after), live.info, seat, join.id)
+        live.attach(seat, SeatConnection(sender, join.id, join.public_events, is_bot))
+    return seat_update(
+        table, live.now(), missed(seat.event_log, join.after), live.info, seat, join.id
+    )
 
 
-def _take_hold(live: LiveTable, seat: Seat, hold: str) -> None:
-    if hold not in seat.done:
-        live.record(Hold(), seat, hold)
+def _take_hold(live: LiveTable, seat: SeatState, hold: str) -> None:
+    if hold not in seat.applied_requests:
+        live.record(SeatClaimed(), seat, hold)
     elif hold != seat.hold:
         raise Displaced(DISPLACED)
     elif not live.table.roster.player(seat).online:
@@ -93,20 +97,20 @@ def _take_hold(live: LiveTable, seat: Seat, hold: str) -> None:
 
 def _seat_newcomer(live: LiveTable, join: Join, token_hash: bytes) -> None:
     table = live.table
-    if any(join.id in seat.done for seat in table.roster.seats):
+    if any(join.id in seat.applied_requests for seat in table.roster.seats):
         raise Displaced("Your seat has a new rejoin code.")
     namesake = table.roster.by_name(clean_name(join.name))
     if namesake and table.options.rejoin == "name" and table.status != "over":
         if not table.roster.player(namesake).online:
-            live.record(Hold(token_hash), namesake, join.id)
+            live.record(SeatClaimed(token_hash), namesake, join.id)
             return
-        if namesake not in live.holders and not namesake.bot:
+        if namesake not in live.connections and not namesake.bot:
             raise Unavailable("That seat is being kept for its player for a moment.")
     live.record(admit_newcomer(table, join.name, token_hash), None, join.id)
 
 
-def _detach(live: LiveTable, seat: Seat, hold: str) -> None:
-    if seat in live.holders and live.holders[seat].hold == hold:
+def _detach(live: LiveTable, seat: SeatState, hold: str) -> None:
+    if seat in live.connections and live.connections[seat].hold == hold:
         live.let_go(seat)
     if hold == seat.hold and live.table.roster.player(seat).online:
         live.record(Offline(), seat)

@@ -4,7 +4,7 @@ from contextlib import closing
 
 import click
 
-from gamenight.bus.data_dir import DataFolder
+from gamenight.bus.data_dir import DataDir
 from gamenight.rules.options import defaults_by_game
 from gamenight.rules.registry import installed
 from gamenight.runtime import access_options, cli_options
@@ -20,7 +20,7 @@ from .engine import Engine
 @cli_options.store
 @cli_options.settings
 def engine(
-    folder: DataFolder,
+    folder: DataDir,
     store: str | None,
     bus: str | None,
     bus_port: int | None,
@@ -31,8 +31,8 @@ def engine(
     async def main() -> None:
         defaults, keys, clock = defaults_by_game(installed(), settings), folder.keys(), Uptime()
         with closing(Database(folder.shared_store(store, bus))) as database:
-            worker = Engine(Store(database), keys, defaults, clock, door=access_options.door())
-            with closing(worker.computer):
+            worker = Engine(Store(database), keys, defaults, clock, access=access_options.access())
+            with closing(worker.compute_pool):
                 address = await cli_options.find_broker(folder, bus, bus_port)
                 await worker.serve("engine", address, keys, clock)
 

@@ -8,14 +8,14 @@ from msgspec.msgpack import decode
 
 from gamenight.errors import Conflict, NotFound
 from gamenight.protocol import codec
-from gamenight.protocol.table import Delta, Steps
+from gamenight.protocol.table import ReplayPage, TableUpdate
 from gamenight.rules.registry import installed
 
 from ..store import Store
 from ..store.journal import PublicRecord
 from ..store.tables import StoredTable
 from .table.table import Table
-from .updates import public_delta
+from .updates import public_update
 
 log = logging.getLogger(__name__)
 
@@ -23,23 +23,23 @@ PAGE_BYTES = 2**20
 MAX_REPLAYED = 20_000  # entries; more would hold up the engine's other tables
 
 
-def replay(store: Store, code: str, after: int) -> Steps:
+def replay(store: Store, code: str, after: int) -> ReplayPage:
     record, stored = store.results.record(code), store.tables.load(code)
     if stored is None:
         raise NotFound(f"There is no table {code}.")
     if record is None:
         raise Conflict(f"No game has been finished at table {code}.")
-    game = installed().get(stored.charter.game)
+    game = installed().get(stored.spec.game)
     is_short = len(stored.journal) <= MAX_REPLAYED
-    if game and game.version >= stored.charter.rules_version and is_short:
+    if game and game.version >= stored.spec.rules_version and is_short:
         try:
-            return _page(_by_the_rules(Table(game, stored.charter), stored, after))
+            return _page(_by_the_rules(Table(game, stored.spec), stored, after))
         except Exception:
             log.exception("table %s cannot be replayed", code)
     return _page(islice(_from_the_record(record), min(after, len(record.events)), None))
 
 
-def _by_the_rules(table: Table, stored: StoredTable, after: int) -> Iterator[Delta]:
+def _by_the_rules(table: Table, stored: StoredTable, after: int) -> Iterator[TableUpdate]:
     """Views are made again from the journal, since storing each would slow every game."""
     told, seq = None, after
     for entry in [None, *stored.journal]:
@@ -47,7 +47,7 @@ def _by_the_rules(table: Table, stored: StoredTable, after: int) -> Iterator[Del
             table.apply(entry)
         if len(table.public) > seq:
             info, seq = table.info(), len(table.public)
-            yield public_delta(
+            yield public_update(
                 table, table.head_at, table.public[-1], info if info != told else None
             )
             told = info
@@ -55,20 +55,20 @@ def _by_the_rules(table: Table, stored: StoredTable, after: int) -> Iterator[Del
             return
 
 
-def _from_the_record(record: PublicRecord) -> Iterator[Delta]:
+def _from_the_record(record: PublicRecord) -> Iterator[TableUpdate]:
     """Without the rules there are still the events, and the last view."""
     for seq, events in enumerate(record.events, 1):
         view = record.view if seq == len(record.events) else None
-        yield Delta(seq, events, view, table=record.info)
+        yield TableUpdate(seq, events, view, table=record.info)
 
 
-def _page(deltas: Iterator[Delta]) -> Steps:
-    updates: list[Delta] = []
+def _page(deltas: Iterator[TableUpdate]) -> ReplayPage:
+    updates: list[TableUpdate] = []
     size = 0
     for delta in deltas:
         if size >= PAGE_BYTES:
-            return Steps(updates, more=True)
+            return ReplayPage(updates, more=True)
         encoded = codec.encode(delta)  # at once: a view may share the state, which moves on
-        updates.append(decode(encoded, type=Delta))
+        updates.append(decode(encoded, type=TableUpdate))
         size += len(encoded)
-    return Steps(updates)
+    return ReplayPage(updates)

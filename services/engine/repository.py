@@ -8,7 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from gamenight.core.model import TableInfo
-from gamenight.errors import Broken, NotFound, Unavailable
+from gamenight.errors import InternalError, NotFound, Unavailable
 from gamenight.protocol import addresses
 from gamenight.protocol.broker import Beat
 from gamenight.protocol.commands import End
@@ -17,7 +17,16 @@ from gamenight.rules.effects import Lookup
 from gamenight.rules.registry import installed
 
 from ..store import Store, StoreError
-from ..store.journal import Answer, Charter, Crash, Entry, Expire, Hold, Rekey, Sit
+from ..store.journal import (
+    Crash,
+    EffectResult,
+    Entry,
+    Expire,
+    SeatClaimed,
+    SeatTaken,
+    TableSpec,
+    TokenReset,
+)
 from ..store.tables import AWAKE, STALE_S, JournalKey
 from .live import LiveTable
 from .table.table import ENDED_BY_OPERATOR, Table
@@ -29,11 +38,11 @@ MAX_LOOKUPS_AT_ONCE = 100
 NO_HEAD = -1  # matches no journal, so that the next save fails and the copy is dropped
 MOVING = "The table is moving to another engine."
 
-_WITH_TOKENS = (Sit, Rekey, Hold)
+_WITH_TOKENS = (SeatTaken, TokenReset, SeatClaimed)
 
 
 @dataclass(eq=False, slots=True)
-class Kept:
+class LoadedTable:
     """A live table, and what the store has of it."""
 
     live: LiveTable
@@ -46,82 +55,91 @@ class Kept:
     described_at: float = 0.0
 
     @property
-    def has_news(self) -> bool:
+    def is_dirty(self) -> bool:
         live = self.live
         if live.unsaved or self.key is None or _next_lookup(live):
             return True
         return self.wake_at == AWAKE and not _is_awake(live)
 
     @property
-    def is_done_with(self) -> bool:
+    def can_evict(self) -> bool:
         """Whether the game is over, and everyone has gone."""
-        return self.wake_at is None and self.live.table.status == "over" and not self.live.holders
+        return (
+            self.wake_at is None and self.live.table.status == "over" and not self.live.connections
+        )
 
 
-class Keeper:
+class TableRepository:
     def __init__(self, store: Store, clock: Callable[[], float], wall: Callable[[], float]) -> None:
         self._store = store
         self._clock = clock
         self._wall = wall
 
-    def found(self, charter: Charter) -> Kept:
-        return Kept(LiveTable(_replay(charter, []), self._clock, 0.0), None, 0, None, AWAKE)
+    def create(self, spec: TableSpec) -> LoadedTable:
+        return LoadedTable(LiveTable(_replay(spec, []), self._clock, 0.0), None, 0, None, AWAKE)
 
-    def load(self, code: str) -> Kept:
+    def load(self, code: str) -> LoadedTable:
         stored = self._store.tables.load(code)
         if stored is None:
             raise NotFound(f"There is no table {code}.")
-        table = _replay(stored.charter, stored.journal)
+        table = _replay(stored.spec, stored.journal)
         # Only a table that was put to sleep has time to make up, and only until it was to wake.
         slept_s = min(self._wall(), stored.wake_at or 0) - stored.updated_at
         live = LiveTable(table, self._clock, table.head_at + max(0.0, slept_s))
         # Its last engine may have committed an update and not lived to publish it.
-        live.post(
+        live.queue_message(
             addresses.PUBLISH + addresses.TABLE + code, Beat(len(table.public)), len(table.public)
         )
-        kept = Kept(live, stored.key, table.head, None, stored.wake_at)
+        loaded = LoadedTable(live, stored.key, table.head, None, stored.wake_at)
         if stored.expires_at is not None and stored.expires_at <= self._wall():
             try:
                 live.record(Expire())
             except Exception:
-                self.close_crashed(kept)
-        return kept
+                self.close_crashed(loaded)
+        return loaded
 
-    def is_current(self, kept: Kept) -> bool:
+    def is_current(self, loaded: LoadedTable) -> bool:
         """False if another engine has written to the table."""
-        return kept.key is not None and self._store.tables.head(kept.key) == kept.head
+        return loaded.key is not None and self._store.tables.head(loaded.key) == loaded.head
 
-    def save(self, kept: Kept) -> bool:
+    def save(self, loaded: LoadedTable) -> bool:
         """In a transaction. False if another engine has written to the table."""
-        live = kept.live
-        kept.key = kept.key or self._create(live, live.table.charter)
-        if kept.key is None or not self._append(kept):
+        live = loaded.live
+        loaded.key = loaded.key or self._create(live, live.table.spec)
+        if loaded.key is None or not self._append(loaded):
             return False
-        if live.table.match.errands and _next_lookup(live):
+        if live.table.match.effects and _next_lookup(live):
             try:
                 self._run_lookups(live)
             except StoreError:
                 raise
             except Exception:
-                self.close_crashed(kept)
-            self._append(kept)
-        self._index(kept)
+                self.close_crashed(loaded)
+            self._append(loaded)
+        self._index(loaded)
         return True
 
-    def close_crashed(self, kept: Kept) -> None:
+    def close_crashed(self, loaded: LoadedTable) -> None:
         """The rules have raised, and left the state in doubt: rebuild it, and end the game."""
-        live = kept.live
+        live = loaded.live
         log.exception("table %s: the rules of %s failed", live.code, live.table.game.name)
         try:
             stored = self._store.tables.load(live.code)
         except StoreError:
-            kept.head = NO_HEAD
+            loaded.head = NO_HEAD
             raise
-        journal = stored.journal[: kept.head] if stored else []
-        holders = [(seat.token_hash, holder) for seat, holder in live.holders.items()]
-        live.table = _replay(live.table.charter, journal + live.unsaved)
-        seats = [(live.table.roster.by_token(token), holder) for token, holder in holders]
-        live.holders, live.unheld = {seat: holder for seat, holder in seats if seat}, {}
+        journal = stored.journal[: loaded.head] if stored else []
+        connections = [
+            (seat.token_hash, connection) for seat, connection in live.connections.items()
+        ]
+        live.table = _replay(live.table.spec, journal + live.unsaved)
+        seats = [
+            (live.table.roster.by_token(token), connection) for token, connection in connections
+        ]
+        live.connections, live.reconnect_windows = (
+            {seat: connection for seat, connection in seats if seat},
+            {},
+        )
         live.record(Crash())
 
     def close_unloadable(self, code: str, id: str) -> None:
@@ -134,50 +152,54 @@ class Keeper:
                 raise Unavailable(MOVING)
             players = [replace(player, online=False) for player in stored.info.players]
             info = replace(stored.info, status="over", players=players, result=ENDED_BY_OPERATOR)
-            tables.describe(info, None, self._wall(), stored.charter.scope)
+            tables.update_summary(info, None, self._wall(), stored.spec.scope)
 
-    def _create(self, live: LiveTable, charter: Charter) -> JournalKey | None:
-        key = self._store.tables.create(charter, self._wall())
-        if key and charter.listed and not charter.scope:
-            live.post(addresses.PUBLISH + addresses.LISTED, Listed(charter.code))
+    def _create(self, live: LiveTable, spec: TableSpec) -> JournalKey | None:
+        key = self._store.tables.create(spec, self._wall())
+        if key and spec.listed and not spec.scope:
+            live.queue_message(addresses.PUBLISH + addresses.LISTED, Listed(spec.code))
         return key
 
-    def _append(self, kept: Kept) -> bool:
-        live, tables = kept.live, self._store.tables
-        assert kept.key
-        if not tables.append(kept.key, kept.head, live.unsaved):
+    def _append(self, loaded: LoadedTable) -> bool:
+        live, tables = loaded.live, self._store.tables
+        assert loaded.key
+        if not tables.append(loaded.key, loaded.head, live.unsaved):
             return False
         for entry in live.unsaved:
             if isinstance(entry.input, _WITH_TOKENS) and (new := _new_token_hash(entry.input)):
                 tables.seat(live.code, [new])
-        kept.head += len(live.unsaved)
+        loaded.head += len(live.unsaved)
         live.unsaved = []
         return True
 
     def _run_lookups(self, live: LiveTable) -> None:
-        self._store.database.serialise()
-        shelf = self._store.shelves.of(live.table.game, live.table.charter.scope)
+        self._store.database.lock_shared_rows()
+        shelf = self._store.content.of(live.table.game, live.table.spec.scope)
         shelf.keep_built_in()
         for _ in range(MAX_LOOKUPS_AT_ONCE):
             if (found := _next_lookup(live)) is None:
                 return
             number, lookup = found
-            live.record(Answer(number, msgspec.to_builtins(lookup.run(shelf))))
+            live.record(EffectResult(number, msgspec.to_builtins(lookup.run(shelf))))
         raise RuntimeError("the rules send lookups without end")
 
-    def _index(self, kept: Kept) -> None:
-        live, table, now = kept.live, kept.live.table, self._wall()
+    def _index(self, loaded: LoadedTable) -> None:
+        live, table, now = loaded.live, loaded.live.table, self._wall()
         wake_at = self._waking_time(live)
-        if live.info is kept.info and wake_at == kept.wake_at and now < kept.described_at + STALE_S:
+        if (
+            live.info is loaded.info
+            and wake_at == loaded.wake_at
+            and now < loaded.described_at + STALE_S
+        ):
             return
-        self._store.tables.describe(live.info, wake_at, now, table.charter.scope)
-        has_ended = table.result and table.was_started and not (kept.info and kept.info.result)
+        self._store.tables.update_summary(live.info, wake_at, now, table.spec.scope)
+        has_ended = table.result and table.was_started and not (loaded.info and loaded.info.result)
         # Only a table that has just been loaded may have its result stored already.
-        if has_ended and (kept.info or not self._store.results.has(live.code)):
-            self._store.results.add(table.charter.scope, public_record(table), _teams(table), now)
-        if table.next_code and not (kept.info and kept.info.next):
-            self._create(live, _next_charter(table))
-        kept.info, kept.wake_at, kept.described_at = live.info, wake_at, now
+        if has_ended and (loaded.info or not self._store.results.has(live.code)):
+            self._store.results.add(table.spec.scope, public_record(table), _teams(table), now)
+        if table.next_code and not (loaded.info and loaded.info.next):
+            self._create(live, _next_spec(table))
+        loaded.info, loaded.wake_at, loaded.described_at = live.info, wake_at, now
 
     def _waking_time(self, live: LiveTable) -> float | None:
         if _is_awake(live):
@@ -186,30 +208,30 @@ class Keeper:
         return None if mark is None else self._wall() + mark - live.table.head_at
 
 
-def _replay(charter: Charter, journal: list[Entry]) -> Table:
-    game = installed().get(charter.game)
+def _replay(spec: TableSpec, journal: list[Entry]) -> Table:
+    game = installed().get(spec.game)
     if game is None:
-        raise Broken(
-            f"Table {charter.code} plays {charter.game}, which the server has not loaded. "
+        raise InternalError(
+            f"Table {spec.code} plays {spec.game}, which the server has not loaded. "
             "It goes on when the server is started with that game's --load FILE."
         )
-    if charter.rules_version > game.version:
-        raise Broken(f"Table {charter.code} is played by newer rules than this server has.")
+    if spec.rules_version > game.version:
+        raise InternalError(f"Table {spec.code} is played by newer rules than this server has.")
     try:
-        table = Table(game, charter)
+        table = Table(game, spec)
         for entry in journal:
             table.apply(entry)
     except Exception as error:
-        log.exception("table %s: it cannot be set up", charter.code)
+        log.exception("table %s: it cannot be set up", spec.code)
         changed = " If they have changed since it began, it needs the old ones." if journal else ""
-        raise Broken(
-            f"The rules of {game.title} failed at table {charter.code}.{changed}"
+        raise InternalError(
+            f"The rules of {game.title} failed at table {spec.code}.{changed}"
         ) from error
     return table
 
 
-def _new_token_hash(input: Sit | Rekey | Hold) -> bytes | None:
-    return input.new_token_hash if isinstance(input, Hold) else input.token_hash
+def _new_token_hash(input: SeatTaken | TokenReset | SeatClaimed) -> bytes | None:
+    return input.new_token_hash if isinstance(input, SeatClaimed) else input.token_hash
 
 
 def _teams(table: Table) -> list[Hashable]:
@@ -219,31 +241,31 @@ def _teams(table: Table) -> list[Hashable]:
             raise ValueError("teams() must name a team for each seat")
         hash(tuple(teams))
     except Exception:
-        log.exception("table %s: the teams of %s are ignored", table.charter.code, table.game.name)
+        log.exception("table %s: the teams of %s are ignored", table.spec.code, table.game.name)
         return []
     return teams
 
 
 def _is_awake(live: LiveTable) -> bool:
-    return live.table.is_attended or bool(live.table.match.errands)
+    return live.table.is_attended or bool(live.table.match.effects)
 
 
 def _next_lookup(live: LiveTable) -> tuple[int, Lookup] | None:
-    for number, errand in live.table.match.errands.items():
-        if isinstance(errand, Lookup):
-            return number, errand
+    for number, effect in live.table.match.effects.items():
+        if isinstance(effect, Lookup):
+            return number, effect
     return None
 
 
-def _next_charter(table: Table) -> Charter:
-    old, players = table.charter, table.successors
+def _next_spec(table: Table) -> TableSpec:
+    old, players = table.spec, table.successors
     assert table.next_code and players
     # A table that is full starts by itself.
     options = old.options if table.game.drop_in else {**old.options, "seats": len(players)}
-    new = Charter.new(
+    new = TableSpec.new(
         table.next_code, table.game, options, players, listed=old.listed, queued=old.queued
     )
     # A drop-in game goes on unasked, so a request may be repeated at the next table.
     seats = table.roster.seats if table.game.drop_in else []
-    done = {seat.token_hash: frozenset(seat.done) for seat in seats}
-    return replace(new, scope=old.scope, done_before=done)
+    applied_requests = {seat.token_hash: frozenset(seat.applied_requests) for seat in seats}
+    return replace(new, scope=old.scope, done_before=applied_requests)

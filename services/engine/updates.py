@@ -5,26 +5,30 @@ from typing import Any
 from msgspec import Raw
 
 from gamenight.core.model import TableInfo
-from gamenight.protocol.table import Delta
+from gamenight.protocol.table import TableUpdate
 
 from ..store.journal import PublicRecord
-from .table.roster import Seat
+from .table.roster import SeatState
 from .table.table import Table
 
 
-def public_delta(table: Table, now: float, events: list[Raw], info: TableInfo | None) -> Delta:
+def public_update(
+    table: Table, now: float, events: list[Raw], info: TableInfo | None
+) -> TableUpdate:
     view = _view(table, None)
-    return Delta(len(table.public), events, view, table.waiting_on, _left(table, now), info)
+    return TableUpdate(len(table.public), events, view, table.waiting_on, _left(table, now), info)
 
 
-def seat_delta(
-    table: Table, now: float, events: list[Raw], info: TableInfo | None, seat: Seat, hold: str
-) -> Delta:
-    number, seq, follows = seat.number, len(seat.heard), len(table.public)
+def seat_update(
+    table: Table, now: float, events: list[Raw], info: TableInfo | None, seat: SeatState, hold: str
+) -> TableUpdate:
+    number, seq, follows = seat.number, len(seat.event_log), len(table.public)
     can_move = table.is_live and table.paused_at is None and not table.roster.players[number].left
     moves = list(table.match.moves(number)) if can_move else []
     view, left_s = _view(table, number), _left(table, now)
-    return Delta(seq, events, view, table.waiting_on, left_s, info, hold, number, follows, moves)
+    return TableUpdate(
+        seq, events, view, table.waiting_on, left_s, info, hold, number, follows, moves
+    )
 
 
 def public_record(table: Table) -> PublicRecord:

@@ -7,19 +7,19 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from contextlib import nullcontext
 
-from gamenight.access.control import Door
+from gamenight.access.control import AccessControl
 from gamenight.bus.keys import Keys
 from gamenight.core import metrics
 from gamenight.core.sanitize import clean_chat, clean_name, content_name
-from gamenight.errors import Broken, Forbidden, GamenightError, Invalid, TooMuch
+from gamenight.errors import Forbidden, GamenightError, InternalError, Invalid, LimitExceeded
 from gamenight.protocol import addresses, codec, lobby
 from gamenight.protocol.base import Done, Message
-from gamenight.protocol.broker import Gone, Welcome
+from gamenight.protocol.broker import PeerDisconnected, Welcome
 from gamenight.rules.content import Content
 from gamenight.rules.registry import find_game
 
 from ..common.vetting import Vetting, count_refusal
-from ..common.worker import Letter, Worker
+from ..common.worker import Envelope, Worker
 from ..store import Store, StoreError
 from .matchmaker import Matchmaker
 
@@ -29,9 +29,9 @@ MAX_LISTED = 500
 HISTORY_PAGE = 100
 STANDINGS_PAGE = 1000
 MAX_PEOPLE_PER_CLIENT = 100
-LETTERS_PER_PASS = 2000
+MESSAGES_PER_PASS = 2000
 
-_WRITES = (lobby.Enqueue, lobby.Dequeue, lobby.Upload, lobby.CreateClub, Gone)
+_WRITES = (lobby.Enqueue, lobby.Dequeue, lobby.Upload, lobby.CreateClub, PeerDisconnected)
 _SCOPED = (
     lobby.Enqueue, lobby.GetTables, lobby.Upload, lobby.GetCatalog, lobby.GetHistory,
     lobby.GetStandings,
@@ -46,12 +46,12 @@ class Lobby(Worker):
         defaults: Mapping[str, Mapping[str, str]],
         clock: Callable[[], float],
         wall: Callable[[], float] = time.time,
-        door: Door | None = None,
+        access: AccessControl | None = None,
     ) -> None:
         super().__init__()
         self._store = store
         self._keys = keys
-        self._vetting = Vetting(door or Door(), self._is_waiting)
+        self._vetting = Vetting(access or AccessControl(), self._is_waiting)
         self._clock = clock
         self._wall = wall
         self._defaults = defaults
@@ -64,48 +64,48 @@ class Lobby(Worker):
         return float("inf") if self._must_reload else self._matchmaker.queues.next_due()
 
     async def work(self) -> list[codec.Item]:
-        letters = [self.inbox.popleft() for _ in range(min(len(self.inbox), LETTERS_PER_PASS))]
-        files = [await _read_upload(letter) for letter in letters]
+        envelopes = [self.inbox.popleft() for _ in range(min(len(self.inbox), MESSAGES_PER_PASS))]
+        files = [await _read_upload(envelope) for envelope in envelopes]
         writes = self._clock() >= self.next_due() or any(
-            isinstance(letter.message, _WRITES) for letter in letters
+            isinstance(envelope.message, _WRITES) for envelope in envelopes
         )
-        mail: list[codec.Item] = []
+        outbox: list[codec.Item] = []
         try:
             if self._must_reload:
                 self._reload_queues()
-            async with self._store.database.writing() if writes else nullcontext():
+            async with self._store.database.transaction() if writes else nullcontext():
                 if writes:
-                    self._store.database.serialise()
-                for letter, file in zip(letters, files, strict=True):
-                    self._take(letter, file, mail)
+                    self._store.database.lock_shared_rows()
+                for envelope, file in zip(envelopes, files, strict=True):
+                    self._handle(envelope, file, outbox)
                 if writes:
-                    self._matchmaker.pair(self._clock(), mail)
+                    self._matchmaker.pair(self._clock(), outbox)
         except StoreError as error:
             log.error("%s", error)
             # The queues in memory may be ahead of the store's. Starting afresh on the bus has
             # every waiter claim its ticket again.
             self._must_reload = self.has_lost_track = True
             return [
-                (each.sender, each.ref, codec.encode_error(error)) for each in letters if each.ref
+                (each.sender, each.ref, codec.encode_error(error)) for each in envelopes if each.ref
             ]
-        return mail
+        return outbox
 
     def _reload_queues(self) -> None:
         self._matchmaker = Matchmaker(self._store, self._defaults, self._clock(), self._wall)
         self._must_reload = False
 
-    def _take(
-        self, letter: Letter, file: Content | GamenightError | None, mail: list[codec.Item]
+    def _handle(
+        self, envelope: Envelope, file: Content | GamenightError | None, outbox: list[codec.Item]
     ) -> None:
-        if letter.sender == addresses.BROKER:
-            self._hear_broker(letter.message)
+        if envelope.sender == addresses.BROKER:
+            self._hear_broker(envelope.message)
             return
         guess = None
         try:
-            guess = self._vetting.check(letter)
+            guess = self._vetting.check(envelope)
             if isinstance(file, GamenightError):
                 raise file
-            answer = self._answer(letter.sender, letter.message, file, mail)
+            answer = self._answer(envelope.sender, envelope.message, file, outbox)
             if guess:
                 guess.settle(answer)
             reply = codec.encode(answer)
@@ -114,14 +114,14 @@ class Lobby(Worker):
         except GamenightError as error:
             count_refusal(guess, error)
             reply = codec.encode_error(error)
-        if letter.ref:
-            mail.append((letter.sender, letter.ref, reply))
+        if envelope.ref:
+            outbox.append((envelope.sender, envelope.ref, reply))
 
     def _is_waiting(self, token: object) -> bool:
         return self._keys.token_hash(str(token)) in self._matchmaker.queues.waiters
 
     def _hear_broker(self, message: Message) -> None:
-        if isinstance(message, Gone):
+        if isinstance(message, PeerDisconnected):
             self._people.pop(message.address, None)
             self._matchmaker.forget_peer(message.address)
         elif isinstance(message, Welcome):  # everyone is about to say again where they are
@@ -129,42 +129,42 @@ class Lobby(Worker):
             self._reload_queues()
 
     def _answer(
-        self, sender: str, request: Message, file: Content | None, mail: list[codec.Item]
+        self, sender: str, request: Message, file: Content | None, outbox: list[codec.Item]
     ) -> Message:
         tables, results, clubs = self._store.tables, self._store.results, self._store.clubs
         scope = clubs.scope(self._keys, request.club) if isinstance(request, _SCOPED) else ""
         match request:
             case lobby.Enqueue(token=token):
                 token_hash = self._keys.token_hash(token)
-                return self._matchmaker.enqueue(sender, request, token_hash, scope, mail)
+                return self._matchmaker.enqueue(sender, request, token_hash, scope, outbox)
             case lobby.Dequeue(token):
                 return self._matchmaker.dequeue(self._keys.token_hash(token))
             case lobby.Locate(token):
-                return lobby.Placed(tables.locate(self._keys.token_hash(token)))
+                return lobby.SeatLocation(tables.locate(self._keys.token_hash(token)))
             case lobby.GetTables(True) | lobby.Chat(None) if not sender.startswith(
                 addresses.SERVICE
             ):
                 raise Forbidden("Only the server's operator may do that.")
             case lobby.GetTables(everything):
                 return lobby.Tables(tables.unfinished(everything, MAX_LISTED, scope))
-            case lobby.Here(id, person):
+            case lobby.SetPresence(id, person):
                 self._note(sender, id, person)
                 return Done()
             case lobby.GetPeople():
                 return lobby.People(self._everyone())
             case lobby.Chat(name, text):
                 line = lobby.Chat(None if name is None else clean_name(name), clean_chat(text))
-                mail.append((addresses.PUBLISH + addresses.LOBBY, 0, codec.encode(line)))
+                outbox.append((addresses.PUBLISH + addresses.LOBBY, 0, codec.encode(line)))
                 return Done()
             case lobby.GetCounts():
                 queued = len(self._matchmaker.queues.waiters)
                 return lobby.Counts(*tables.counts(), queued, len(self._everyone()))
             case lobby.Upload(game, name) if file:
                 name = content_name(name)
-                self._store.shelves.of(find_game(game), scope).add(name, file, self._wall())
+                self._store.content.of(find_game(game), scope).add(name, file, self._wall())
                 return lobby.Uploaded(name, file.summary, file.warnings)
             case lobby.GetCatalog(game):
-                items = self._store.shelves.of(find_game(game), scope).items()
+                items = self._store.content.of(find_game(game), scope).items()
                 return lobby.Catalog({name: item.summary for name, item in items.items()})
             case lobby.GetHistory(game, skip=skip):
                 past = results.history(scope, game and find_game(game).name, skip, HISTORY_PAGE + 1)
@@ -178,7 +178,7 @@ class Lobby(Worker):
                     self._matchmaker.check_options(find_game(game), "")
                 return Done()
             case lobby.CreateClub(code, name):
-                clubs.found(self._keys, code, clean_name(name), self._wall())
+                clubs.create(self._keys, code, clean_name(name), self._wall())
                 return lobby.Club(clean_name(name))
             case lobby.GetClub(code):
                 return lobby.Club(clubs.name(self._keys, code))
@@ -189,7 +189,7 @@ class Lobby(Worker):
         if person is None:
             people.pop(id, None)
         elif sender.startswith(addresses.CLIENT) and len(people) >= MAX_PEOPLE_PER_CLIENT:
-            raise TooMuch("That is too many people for one client.")
+            raise LimitExceeded("That is too many people for one client.")
         else:
             game = find_game(person.game).name if person.game else ""
             people[id] = lobby.Person(clean_name(person.name), person.doing, game)
@@ -198,12 +198,12 @@ class Lobby(Worker):
         return [person for people in self._people.values() for person in people.values()]
 
 
-async def _read_upload(letter: Letter) -> Content | GamenightError | None:
+async def _read_upload(envelope: Envelope) -> Content | GamenightError | None:
     """Before the transaction, and in a thread: a large file holds up no engine and no beat."""
-    upload = letter.message
+    upload = envelope.message
     if not isinstance(upload, lobby.Upload):
         return None
-    if not letter.sender.startswith(addresses.SERVICE):
+    if not envelope.sender.startswith(addresses.SERVICE):
         return Forbidden("Only the server's operator may add files.")
     try:
         return await asyncio.to_thread(find_game(upload.game).read_content, upload.data)
@@ -211,4 +211,4 @@ async def _read_upload(letter: Letter) -> Content | GamenightError | None:
         return error
     except Exception:
         log.exception("the reader of %s failed", upload.game)
-        return Broken("The file could not be read.")
+        return InternalError("The file could not be read.")

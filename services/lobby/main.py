@@ -4,7 +4,7 @@ from contextlib import closing
 
 import click
 
-from gamenight.bus.data_dir import DataFolder
+from gamenight.bus.data_dir import DataDir
 from gamenight.rules.options import defaults_by_game
 from gamenight.rules.registry import installed
 from gamenight.runtime import access_options, cli_options
@@ -20,7 +20,7 @@ from .lobby import Lobby
 @cli_options.store
 @cli_options.settings
 def lobby(
-    folder: DataFolder,
+    folder: DataDir,
     store: str | None,
     bus: str | None,
     bus_port: int | None,
@@ -31,7 +31,7 @@ def lobby(
     async def main() -> None:
         defaults, keys, clock = defaults_by_game(installed(), settings), folder.keys(), Uptime()
         with closing(Database(folder.shared_store(store, bus))) as database:
-            worker = Lobby(Store(database), keys, defaults, clock, door=access_options.door())
+            worker = Lobby(Store(database), keys, defaults, clock, access=access_options.access())
             await worker.serve(
                 "lobby", await cli_options.find_broker(folder, bus, bus_port), keys, clock
             )

@@ -6,16 +6,16 @@ from typing import Any
 
 from gamenight.core.codes import derive_code
 from gamenight.core.sanitize import clean_name
-from gamenight.errors import TooMuch
+from gamenight.errors import LimitExceeded
 from gamenight.protocol import addresses, codec
-from gamenight.protocol.lobby import Enqueue, Placed
+from gamenight.protocol.lobby import Enqueue, SeatLocation
 from gamenight.protocol.table import Listed
 from gamenight.rules.game import AnyGame
 from gamenight.rules.options import resolve_options, split_options
 from gamenight.rules.registry import find_game, installed
 
 from ..store import Store
-from ..store.journal import Charter, Sit
+from ..store.journal import SeatTaken, TableSpec
 from .queues import Queues, Waiter
 
 MAX_WAITERS = 10_000
@@ -38,68 +38,72 @@ class Matchmaker:
         }
 
     def enqueue(
-        self, sender: str, request: Enqueue, token_hash: bytes, scope: str, mail: list[codec.Item]
-    ) -> Placed:
+        self, sender: str, request: Enqueue, token_hash: bytes, scope: str, outbox: list[codec.Item]
+    ) -> SeatLocation:
         if code := self._store.tables.locate(token_hash):
-            return Placed(code)
+            return SeatLocation(code)
         game, name = find_game(request.game), clean_name(request.name)
         self.check_options(game, scope)
         if game.drop_in:
-            return Placed(self._gathering(game, scope, mail))
+            return SeatLocation(self._gathering(game, scope, outbox))
         waiter = self.queues.waiters.get(token_hash)
         if waiter is None:
             if len(self.queues.waiters) >= MAX_WAITERS:
-                raise TooMuch("The queues are full.")
+                raise LimitExceeded("The queues are full.")
             waiter = self.queues.add(token_hash, game.name, name, scope)
             self._store.tickets.add(waiter.ticket)
         waiter.address, waiter.id = sender, request.id
-        return Placed(namesake=self.queues.has_namesake(waiter))
+        return SeatLocation(namesake=self.queues.has_namesake(waiter))
 
     def check_options(self, game: AnyGame, scope: str) -> None:
         own, _ = split_options(game, self._options[game.name])
-        game.check_options(own, self._store.shelves.of(game, scope))
+        game.check_options(own, self._store.content.of(game, scope))
 
-    def dequeue(self, token_hash: bytes) -> Placed:
+    def dequeue(self, token_hash: bytes) -> SeatLocation:
         """If it comes too late, the answer names the table."""
         if waiter := self.queues.waiters.get(token_hash):
             self._remove([waiter])
-        return Placed(self._store.tables.locate(token_hash))
+        return SeatLocation(self._store.tables.locate(token_hash))
 
     def forget_peer(self, address: str) -> None:
         self._remove(
             [waiter for waiter in self.queues.waiters.values() if waiter.address == address]
         )
 
-    def pair(self, now: float, mail: list[codec.Item]) -> None:
+    def pair(self, now: float, outbox: list[codec.Item]) -> None:
         self._remove(self.queues.lapsed(now))
         for scope, name in self.queues.in_use():
             size = self._options.get(name, {}).get("seats", 0)
             while party := self.queues.next_party(name, size, scope):
                 self._remove(party)
-                founders = [Sit(waiter.ticket.name, waiter.ticket.token_hash) for waiter in party]
-                code = self._make_table(find_game(name), scope, founders, mail)
+                founders = [
+                    SeatTaken(waiter.ticket.name, waiter.ticket.token_hash) for waiter in party
+                ]
+                code = self._make_table(find_game(name), scope, founders, outbox)
                 for waiter in party:
                     assert waiter.address
-                    mail.append((waiter.address, 0, codec.encode(Placed(code, waiter.id))))
+                    outbox.append((waiter.address, 0, codec.encode(SeatLocation(code, waiter.id))))
 
-    def _gathering(self, game: AnyGame, scope: str, mail: list[codec.Item]) -> str:
-        for table in self._store.tables.gatherings(game.name, self._wall() - GATHERING_S, scope):
+    def _gathering(self, game: AnyGame, scope: str, outbox: list[codec.Item]) -> str:
+        for table in self._store.tables.open_drop_in_tables(
+            game.name, self._wall() - GATHERING_S, scope
+        ):
             if sum(player.online for player in table.players) < table.options["seats"]:
                 return table.code
-        return self._make_table(game, scope, [], mail)
+        return self._make_table(game, scope, [], outbox)
 
     def _make_table(
-        self, game: AnyGame, scope: str, founders: list[Sit], mail: list[codec.Item]
+        self, game: AnyGame, scope: str, founders: list[SeatTaken], outbox: list[codec.Item]
     ) -> str:
         options = self._options[game.name]
         while True:
             code = derive_code(secrets.token_bytes(16))
-            charter = Charter.new(
+            spec = TableSpec.new(
                 code, game, options, founders, listed=True, queued=True, scope=scope
             )
-            if self._store.tables.create(charter, self._wall()):
+            if self._store.tables.create(spec, self._wall()):
                 if not scope:
-                    mail.append(
+                    outbox.append(
                         (addresses.PUBLISH + addresses.LISTED, 0, codec.encode(Listed(code)))
                     )
                 return code

@@ -1,11 +1,11 @@
 """What engines and the lobby keep on disk."""
 
 from .clubs import Clubs
-from .content import Shelves
+from .content import ContentStore
 from .database import Database
 from .driver import StoreError
 from .results import Results
-from .tables import Tables
+from .tables import TableStore
 from .tickets import Tickets
 
 __all__ = ["Database", "Store", "StoreError"]
@@ -14,8 +14,8 @@ __all__ = ["Database", "Store", "StoreError"]
 class Store:
     def __init__(self, database: Database) -> None:
         self.database = database
-        self.tables = Tables(database)
+        self.tables = TableStore(database)
         self.results = Results(database)
         self.clubs = Clubs(database)
         self.tickets = Tickets(database)
-        self.shelves = Shelves(database)
+        self.content = ContentStore(database)

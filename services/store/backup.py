@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 import msgspec
 
-from gamenight.bus.data_dir import DataFolder
+from gamenight.bus.data_dir import DataDir
 from gamenight.bus.keys import Keys
 from gamenight.errors import Conflict, Invalid
 
@@ -23,17 +23,17 @@ async def back_up(source: Database, keys: Keys, file: Path) -> int:
     """Whole or not at all. Returns the number of tables."""
     with _scratch(file.parent) as draft:
         with closing(Database(draft)) as copy:
-            async with copy.writing():
+            async with copy.transaction():
                 count = _copy(source, copy)
                 copy.rows("CREATE TABLE keys (keys BLOB NOT NULL)")
-                copy.change("INSERT INTO keys VALUES (?)", msgspec.json.encode(keys))
+                copy.execute("INSERT INTO keys VALUES (?)", msgspec.json.encode(keys))
         with closing(sqlite3.connect(draft)) as finished:
             finished.execute("PRAGMA journal_mode = DELETE")  # so that it is read as one file
         os.replace(draft, file)
     return count
 
 
-async def restore(file: Path, folder: DataFolder, url: str | None, force: bool) -> int:
+async def restore(file: Path, folder: DataDir, url: str | None, force: bool) -> int:
     """Returns the number of tables."""
     with folder.exclusively("serve"), folder.exclusively("broker"), _scratch(folder.path) as draft:
         shutil.copyfile(file, draft)  # opening it may migrate it
@@ -57,8 +57,8 @@ async def restore(file: Path, folder: DataFolder, url: str | None, force: bool) 
 
 
 async def _fill_postgres(url: str, source: Database, force: bool) -> None:
-    with closing(Database(url, patient=True)) as target:
-        async with target.writing():
+    with closing(Database(url, no_timeouts=True)) as target:
+        async with target.transaction():
             for table in TABLES:
                 if not force and target.value(f"SELECT 1 FROM {table} LIMIT 1"):
                     raise Conflict("That database has a server's data. To replace it, add --force.")
@@ -72,7 +72,7 @@ def _copy(source: Database, target: Database) -> int:
             rows = source.stream(f"SELECT * FROM {table}")
             while some := list(islice(rows, 1000)):
                 marks = ", ".join("?" * len(some[0]))
-                target.change_many(f"INSERT INTO {table} VALUES ({marks})", some)
+                target.execute_many(f"INSERT INTO {table} VALUES ({marks})", some)
     count: int = target.value("SELECT count(*) FROM tables")
     return count
 

@@ -2,7 +2,7 @@
 
 from gamenight.bus.keys import Keys
 from gamenight.core.codes import read_club_code
-from gamenight.errors import Conflict, NotFound, TooMuch
+from gamenight.errors import Conflict, LimitExceeded, NotFound
 
 from .database import Database
 
@@ -13,13 +13,13 @@ class Clubs:
     def __init__(self, database: Database) -> None:
         self._db = database
 
-    def found(self, keys: Keys, code: str, name: str, now: float) -> None:
+    def create(self, keys: Keys, code: str, name: str, now: float) -> None:
         """A repeat changes nothing."""
         scope = _scope(keys, code)
         if (known := self._name(scope)) is None:
             if self._db.value("SELECT count(*) FROM clubs") >= MAX_CLUBS:
-                raise TooMuch("The server has all the clubs that it can take.")
-            self._db.change("INSERT INTO clubs VALUES (?, ?, ?)", scope, name, now)
+                raise LimitExceeded("The server has all the clubs that it can take.")
+            self._db.execute("INSERT INTO clubs VALUES (?, ?, ?)", scope, name, now)
         elif known != name:
             raise Conflict("That club code is taken.")
 

@@ -15,7 +15,7 @@ from .database import Database
 
 T = TypeVar("T")
 
-MAX_OPEN_SHELVES = 64
+MAX_CACHED_GAMES = 64
 
 
 class Item(NamedTuple):
@@ -23,15 +23,15 @@ class Item(NamedTuple):
     summary: str
 
 
-class Shelves:
+class ContentStore:
     def __init__(self, database: Database) -> None:
-        self._shelf = lru_cache(maxsize=MAX_OPEN_SHELVES)(partial(StoredShelf, database))
+        self._shelf = lru_cache(maxsize=MAX_CACHED_GAMES)(partial(StoredGameStorage, database))
 
-    def of(self, game: AnyGame, scope: str = "") -> "StoredShelf":
+    def of(self, game: AnyGame, scope: str = "") -> "StoredGameStorage":
         return self._shelf(game, scope)
 
 
-class StoredShelf:
+class StoredGameStorage:
     def __init__(self, database: Database, game: AnyGame, scope: str) -> None:
         self._db = database
         self._game = game
@@ -58,7 +58,7 @@ class StoredShelf:
         return value
 
     def add(self, name: str, content: Content, now: float) -> None:
-        self._db.change(
+        self._db.execute(
             "INSERT INTO catalog VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (scope, game, name)"
             " DO UPDATE SET digest = excluded.digest, summary = excluded.summary",
             *(*self._key, name, self._keep(content), content.summary, now),
@@ -86,7 +86,7 @@ class StoredShelf:
 
     def remember(self, values: Mapping[str, Any]) -> None:
         self.recall()
-        self._db.change_many(
+        self._db.execute_many(
             "INSERT INTO memory VALUES (?, ?, ?, ?, ?) ON CONFLICT (scope, game, key)"
             " DO UPDATE SET value = excluded.value, revision = excluded.revision",
             [(*self._key, key, encode(value), self._revision + 1) for key, value in values.items()],
@@ -102,7 +102,7 @@ class StoredShelf:
     def _keep(self, content: Content) -> str:
         value = encode(content.value)
         sql = "INSERT INTO contents VALUES (?, ?) ON CONFLICT DO NOTHING"
-        self._db.change(sql, _digest(value), value)
+        self._db.execute(sql, _digest(value), value)
         return _digest(value)
 
     def _decode(self, digest: str, kind: Any) -> Any:

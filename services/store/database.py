@@ -13,13 +13,15 @@ from .sqlite import Sqlite
 
 
 class Database:
-    def __init__(self, where: Path | str, patient: bool = False) -> None:
-        """A file's path, or a URL. `patient` lifts the time-outs, for work on all of the store."""
+    def __init__(self, where: Path | str, no_timeouts: bool = False) -> None:
+        """A file's path, or a URL. `no_timeouts` is for work on all of the store."""
         self.rollbacks = 0  # for caches of what a transaction wrote
         self.is_sqlite = isinstance(where, Path)
         name = where if isinstance(where, Path) else "in PostgreSQL"
         try:
-            self._driver = Sqlite(where) if isinstance(where, Path) else _postgres(where, patient)
+            self._driver = (
+                Sqlite(where) if isinstance(where, Path) else _postgres(where, no_timeouts)
+            )
             try:
                 self._migrate(name)
             except BaseException:
@@ -36,37 +38,37 @@ class Database:
         rows = self._driver.rows(sql, values)
         return rows[0][0] if rows else None
 
-    def change(self, sql: str, *values: object) -> int:
+    def execute(self, sql: str, *values: object) -> int:
         """Returns how many rows were changed."""
-        return self._driver.change(sql, [values])
+        return self._driver.execute(sql, [values])
 
-    def change_many(self, sql: str, rows: Iterable[Sequence[object]]) -> int:
-        return self._driver.change(sql, rows)
+    def execute_many(self, sql: str, rows: Iterable[Sequence[object]]) -> int:
+        return self._driver.execute(sql, rows)
 
     @asynccontextmanager
-    async def writing(self) -> AsyncIterator[None]:
+    async def transaction(self) -> AsyncIterator[None]:
         """A transaction, which is on disk when the block ends."""
-        await self._driver.take_turn()
+        await self._driver.acquire_write_lock()
         try:
-            with self._transaction():
+            with self._begin():
                 yield
         except BaseException:
             self.rollbacks += 1
             raise
         finally:
-            self._driver.end_turn()
+            self._driver.release_write_lock()
 
-    def serialise(self) -> None:
+    def lock_shared_rows(self) -> None:
         """Wait for other transactions that have called this, and hold up later ones.
 
         Call it before reading what several processes change. Journals need only their fence.
         """
-        self._driver.serialise()
+        self._driver.lock_shared_rows()
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:
         """Read the store as it is at one moment, holding up no writer."""
-        with self._transaction(read_only=True):
+        with self._begin(read_only=True):
             yield
 
     def stream(self, sql: str) -> Iterator[Any]:
@@ -76,7 +78,7 @@ class Database:
         self._driver.close()
 
     @contextmanager
-    def _transaction(self, read_only: bool = False) -> Iterator[None]:
+    def _begin(self, read_only: bool = False) -> Iterator[None]:
         self._driver.begin(read_only)
         try:
             yield
@@ -91,8 +93,8 @@ class Database:
                 return  # without waiting for any writer
         except StoreError:
             pass  # a new store; any other trouble comes up again below
-        with self._transaction():
-            self.serialise()
+        with self._begin():
+            self.lock_shared_rows()
             self.rows("CREATE TABLE IF NOT EXISTS format (version INTEGER NOT NULL)")
             version = self.value("SELECT version FROM format") or 0
             if version > len(MIGRATIONS):
@@ -104,12 +106,12 @@ class Database:
                 for statement in statements:
                     self.rows(statement)
             self.rows("DELETE FROM format")
-            self.change("INSERT INTO format VALUES (?)", len(MIGRATIONS))
+            self.execute("INSERT INTO format VALUES (?)", len(MIGRATIONS))
 
 
-def _postgres(url: str, patient: bool) -> Driver:
+def _postgres(url: str, no_timeouts: bool) -> Driver:
     try:
         from .postgres import Postgres
     except ImportError:
         raise Invalid("PostgreSQL needs its driver: pip install 'psycopg[binary]'") from None
-    return Postgres(url, patient)
+    return Postgres(url, no_timeouts)

@@ -4,14 +4,14 @@ import secrets
 from collections.abc import Sequence
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from gamenight.core.model import Player, TableInfo, Tagged
 from gamenight.protocol.commands import End, Kick, Leave, Move, Pause, Rematch, Say, Start
 from gamenight.rules.game import AnyGame
 
 
-class Sit(Tagged, tag="sit", frozen=True):
+class SeatTaken(Tagged, tag="sit", frozen=True):
     """Someone takes a new seat."""
 
     name: str
@@ -20,7 +20,7 @@ class Sit(Tagged, tag="sit", frozen=True):
     bot_key: str = ""  # what its token derives from
 
 
-class Charter(Struct, frozen=True):
+class TableSpec(Struct, frozen=True):
     """All that is settled when a table is made."""
 
     code: str
@@ -30,7 +30,7 @@ class Charter(Struct, frozen=True):
     seed: bytes
     listed: bool
     queued: bool
-    founders: list[Sit]
+    founders: list[SeatTaken]
     scope: str = ""  # whose results and memory it shares
     done_before: dict[bytes, frozenset[str]] = {}  # at the table before: by token, request ids
 
@@ -40,12 +40,12 @@ class Charter(Struct, frozen=True):
         code: str,
         game: AnyGame,
         options: dict[str, Any],
-        founders: Sequence[Sit],
+        founders: Sequence[SeatTaken],
         *,
         listed: bool,
         queued: bool,
         scope: str = "",
-    ) -> "Charter":
+    ) -> "TableSpec":
         seed = secrets.token_bytes(32)
         return cls(
             code, game.name, game.version, options, seed, listed, queued, list(founders), scope
@@ -58,21 +58,21 @@ class Charter(Struct, frozen=True):
         )
 
 
-class Hold(Tagged, tag="hold", frozen=True):
+class SeatClaimed(Tagged, tag="hold", frozen=True):
     """A connection takes its seat, outranking all before it."""
 
     new_token_hash: bytes | None = None  # when the seat is retaken by name
 
 
-class Rekey(Tagged, tag="rekey", frozen=True):
+class TokenReset(Tagged, tag="rekey", frozen=True):
     name: str
     token_hash: bytes
 
 
-class HandOver(Tagged, tag="hand_over", frozen=True):
+class BotSeated(Tagged, tag="hand_over", frozen=True):
     """A house bot takes a free seat, or stands in for someone."""
 
-    bot: Sit
+    bot: SeatTaken
     replace: str | None
 
 
@@ -88,8 +88,8 @@ class Tick(Tagged, tag="tick", frozen=True):
     """Time has passed, and whatever is due happens."""
 
 
-class Answer(Tagged, tag="answer", frozen=True):
-    errand: int
+class EffectResult(Tagged, tag="answer", frozen=True):
+    effect: int = field(name="errand")
     value: Any
 
 
@@ -103,7 +103,8 @@ class Expire(Tagged, tag="expire", frozen=True):
 
 Input = (
     Move | Say | Leave | Rematch | Start | Pause | Kick | End
-    | Sit | Hold | Rekey | HandOver | Offline | Online | Tick | Answer | Crash | Expire
+    | SeatTaken | SeatClaimed | TokenReset | BotSeated | Offline | Online
+    | Tick | EffectResult | Crash | Expire
 )  # fmt: skip
 
 

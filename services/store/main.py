@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from gamenight.bus.data_dir import DataFolder
+from gamenight.bus.data_dir import DataDir
 from gamenight.errors import Conflict, Invalid, NotFound
 from gamenight.runtime import cli_options
 from gamenight.runtime.process import run
@@ -25,7 +25,7 @@ PRUNED_AT_ONCE = 100  # so that no game waits long for its turn to write
 @cli_options.data
 @cli_options.store
 @click.option("--force", is_flag=True, help="Replace FILE if it exists.")
-def backup(file: Path, folder: DataFolder, store: str | None, force: bool) -> None:
+def backup(file: Path, folder: DataDir, store: str | None, force: bool) -> None:
     """Copy all games and the server's keys to FILE. Games may go on meanwhile."""
     with _naming(file):
         if os.path.lexists(file) and not force:
@@ -44,7 +44,7 @@ def backup(file: Path, folder: DataFolder, store: str | None, force: bool) -> No
 @cli_options.data
 @cli_options.store
 @click.option("--force", is_flag=True, help="Replace the games and keys that are there.")
-def restore(file: Path, folder: DataFolder, store: str | None, force: bool) -> None:
+def restore(file: Path, folder: DataDir, store: str | None, force: bool) -> None:
     """Put a backup's games and keys in place. Stop the server first."""
     with _naming(file):
         count = run(backups.restore(file, folder, store, force))
@@ -63,13 +63,13 @@ def restore(file: Path, folder: DataFolder, store: str | None, force: bool) -> N
 )
 @cli_options.data
 @cli_options.store
-def prune(days: int, folder: DataFolder, store: str | None) -> None:
+def prune(days: int, folder: DataDir, store: str | None) -> None:
     """Delete old finished tables, with their history and replays. Standings are kept."""
 
     async def main(stored: Store) -> int:
         before, total = time.time() - days * DAY_S, 0
         while True:
-            async with stored.database.writing():
+            async with stored.database.transaction():
                 count = stored.tables.prune(before, PRUNED_AT_ONCE)
             if not count:
                 return total
@@ -79,10 +79,10 @@ def prune(days: int, folder: DataFolder, store: str | None) -> None:
         click.echo(f"Pruned {_tables(run(main(Store(database))))}.")
 
 
-def _existing(folder: DataFolder, url: str | None) -> Database:
+def _existing(folder: DataDir, url: str | None) -> Database:
     if not (url or folder.store.exists()):
         raise NotFound(f"{folder.path} has no store. Give the server's --data or --store.")
-    return Database(url or folder.store, patient=True)
+    return Database(url or folder.store, no_timeouts=True)
 
 
 @contextmanager

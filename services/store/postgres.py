@@ -37,11 +37,11 @@ _SETTINGS = (
 )
 
 
-class _Silence(psycopg.OperationalError):
+class _Timeout(psycopg.OperationalError):
     pass
 
 
-class _HastyConnection(psycopg.Connection[Any]):
+class _DeadlineConnection(psycopg.Connection[Any]):
     """No setting of libpq's ends the wait for a server that is frozen."""
 
     def wait(self, gen: Generator[Any, Any, T], *args: Any, **kwargs: Any) -> T:
@@ -53,15 +53,15 @@ class _HastyConnection(psycopg.Connection[Any]):
                     wanted = gen.send(ready)
             except StopIteration as end:
                 return end.value  # type: ignore[no-any-return]
-            raise _Silence("the server does not answer")
+            raise _Timeout("the server does not answer")
 
         return super().wait(in_time(), *args, **kwargs)
 
 
 class Postgres:
-    def __init__(self, url: str, patient: bool) -> None:
+    def __init__(self, url: str, no_timeouts: bool) -> None:
         self._parameters = _read_url(url)
-        self._is_patient = patient
+        self._no_timeouts = no_timeouts
         self._in_transaction = False
         self._retry_at = 0.0
         self._connection: psycopg.Connection[Any] | None = None
@@ -77,10 +77,10 @@ class Postgres:
 
         return self._run(fetch)
 
-    def change(self, sql: str, rows: Iterable[Sequence[object]]) -> int:
+    def execute(self, sql: str, rows: Iterable[Sequence[object]]) -> int:
         def write(connection: psycopg.Connection[Any]) -> int:
             cursor = connection.cursor()
-            if self._is_patient:
+            if self._no_timeouts:
                 cursor.executemany(_translate(sql), rows)
                 return cursor.rowcount
             # No pipeline: a writer that froze in the middle of one would never count as idle.
@@ -94,10 +94,10 @@ class Postgres:
             yield from rows
         self.rows("CLOSE streamed")
 
-    async def take_turn(self) -> None:
+    async def acquire_write_lock(self) -> None:
         """Writers work side by side."""
 
-    def end_turn(self) -> None:
+    def release_write_lock(self) -> None:
         pass
 
     def begin(self, read_only: bool = False) -> None:
@@ -115,7 +115,7 @@ class Postgres:
             self.rows("ROLLBACK")
         self._in_transaction = False
 
-    def serialise(self) -> None:
+    def lock_shared_rows(self) -> None:
         self.rows(f"SELECT pg_advisory_xact_lock({SERIAL_LOCK})")
 
     def close(self) -> None:
@@ -131,7 +131,7 @@ class Postgres:
             self._connection = self._connection or self._connect()
             return work(self._connection)
         except psycopg.Error as error:
-            is_silent = isinstance(error, _Silence)
+            is_silent = isinstance(error, _Timeout)
             if self._connection and not (self._connection.closed or is_silent):
                 raise StoreError(error.diag.message_primary or error) from error
             self.close()
@@ -143,10 +143,10 @@ class Postgres:
             raise StoreError("its database does not answer") from error
 
     def _connect(self) -> psycopg.Connection[Any]:
-        kind = psycopg.Connection if self._is_patient else _HastyConnection
+        kind = psycopg.Connection if self._no_timeouts else _DeadlineConnection
         connection = kind.connect(autocommit=True, **self._parameters)
         try:
-            connection.execute(_SETTINGS if self._is_patient else f"{_SETTINGS}; {_TIMEOUTS}")
+            connection.execute(_SETTINGS if self._no_timeouts else f"{_SETTINGS}; {_TIMEOUTS}")
         except psycopg.Error:
             connection.close()
             raise

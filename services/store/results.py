@@ -23,16 +23,16 @@ class Results:
         """In the transaction of the game's last entry, so that it counts exactly once."""
         info = record.info
         assert info.result
-        is_new = self._db.change(
+        is_new = self._db.execute(
             "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
             *(info.code, scope, info.game, int(info.listed), now, encode(info), encode(record)),
         )
         if not (is_new and counts(info.result)):
             return
-        self._db.serialise()
+        self._db.lock_shared_rows()
         tallies = {who: self._tally(scope, info.game, who) for who in map(Who.of, info.players)}
         add_result(tallies, info.players, info.result, teams)
-        self._db.change_many(
+        self._db.execute_many(
             "INSERT INTO standings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
             " ON CONFLICT (scope, game, player, bot) DO UPDATE SET name = excluded.name,"
             " played = excluded.played, won = excluded.won, points = excluded.points,"

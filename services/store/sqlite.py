@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from .driver import StoreError
-from .write_lock import Turns
+from .write_lock import WriteLock
 
 BUSY_S = 1.0  # that a writer waits, in its turn, for a program that takes no turns
 OPENING_S = 10.0
@@ -27,7 +27,7 @@ class Sqlite:
                 )
             if not path.exists():
                 path.touch(0o600)  # it holds every seed
-            self._turns = Turns(path.with_suffix(".lock"))
+            self._lock = WriteLock(path.with_suffix(".lock"))
             self._open(OPENING_S)
         except (OSError, sqlite3.Error) as error:
             raise StoreError(error) from error
@@ -38,7 +38,7 @@ class Sqlite:
         except sqlite3.Error as error:
             raise StoreError(error) from error
 
-    def change(self, sql: str, rows: Iterable[Sequence[object]]) -> int:
+    def execute(self, sql: str, rows: Iterable[Sequence[object]]) -> int:
         try:
             return self._connected().executemany(sql, rows).rowcount
         except sqlite3.Error as error:
@@ -50,11 +50,11 @@ class Sqlite:
         except sqlite3.Error as error:
             raise StoreError(error) from error
 
-    async def take_turn(self) -> None:
-        await self._turns.take()
+    async def acquire_write_lock(self) -> None:
+        await self._lock.take()
 
-    def end_turn(self) -> None:
-        self._turns.give_back()
+    def release_write_lock(self) -> None:
+        self._lock.give_back()
 
     def begin(self, read_only: bool = False) -> None:
         self.rows("BEGIN" if read_only else "BEGIN IMMEDIATE")
@@ -68,24 +68,24 @@ class Sqlite:
         with suppress(sqlite3.Error):
             self._connection.rollback()
 
-    def serialise(self) -> None:
+    def lock_shared_rows(self) -> None:
         """There is only ever one writer."""
 
     def close(self) -> None:
         self._connection.close()
-        self._turns.close()
+        self._lock.close()
 
-    def _open(self, patience_s: float) -> None:
+    def _open(self, timeout: float) -> None:
         self._opened = (0, 0)
-        self._connection = sqlite3.connect(self._path, timeout=patience_s, isolation_level=None)
+        self._connection = sqlite3.connect(self._path, timeout=timeout, isolation_level=None)
         if self._connection.execute("PRAGMA journal_mode").fetchone() != ("wal",):
-            with self._turns.held():  # this change does not wait for a busy file
+            with self._lock.held():  # this change does not wait for a busy file
                 self._connection.execute("PRAGMA journal_mode = WAL")
         self._connection.execute("PRAGMA synchronous = FULL")
         self._connection.execute("PRAGMA fullfsync = ON")  # a real one on macOS
         self._connection.execute("PRAGMA user_version")  # a read, which makes the log's file
         self._opened = self._files()
-        if patience_s > BUSY_S:
+        if timeout > BUSY_S:
             self._connection.execute(f"PRAGMA busy_timeout = {BUSY_S * 1000:.0f}")
 
     def _connected(self) -> sqlite3.Connection:

@@ -9,9 +9,9 @@ from msgspec.msgpack import Decoder, encode
 from gamenight.core.model import TableInfo
 
 from .database import Database
-from .journal import Charter, Entry
+from .journal import Entry, TableSpec
 
-_decode_charter = Decoder(Charter).decode
+_decode_spec = Decoder(TableSpec).decode
 _decode_entry = Decoder(Entry).decode
 _decode_info = Decoder(TableInfo).decode
 
@@ -41,7 +41,7 @@ class JournalKey(NamedTuple):
 @dataclass(frozen=True)
 class StoredTable:
     key: JournalKey
-    charter: Charter
+    spec: TableSpec
     journal: list[Entry]
     info: TableInfo
     wake_at: float | None
@@ -49,7 +49,7 @@ class StoredTable:
     expires_at: float | None
 
 
-class Tables:
+class TableStore:
     def __init__(self, database: Database) -> None:
         self._db = database
         if database.is_sqlite:  # the other form would make a temporary table each time
@@ -58,18 +58,18 @@ class Tables:
             append = f"INSERT {_INTO_JOURNAL} SELECT ?, ?, ?, {{}} ON CONFLICT DO NOTHING"
         self._begin_journal, self._extend_journal = map(append.format, (_FIRST_SEQ, _NEXT_SEQ))
 
-    def create(self, charter: Charter, now: float) -> JournalKey | None:
+    def create(self, spec: TableSpec, now: float) -> JournalKey | None:
         """None if the code is taken."""
-        created = self._db.change(
+        created = self._db.execute(
             "INSERT INTO tables VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?, NULL)"
             " ON CONFLICT DO NOTHING",
-            *(charter.code, charter.scope, charter.game, int(charter.listed), int(charter.queued)),
-            *(encode(charter), now, encode(charter.first_info()), len(charter.founders)),
+            *(spec.code, spec.scope, spec.game, int(spec.listed), int(spec.queued)),
+            *(encode(spec), now, encode(spec.first_info()), len(spec.founders)),
             *(AWAKE, now),
         )
-        if created and charter.founders:
-            self.seat(charter.code, [founder.token_hash for founder in charter.founders])
-        return JournalKey(now, charter.code) if created else None
+        if created and spec.founders:
+            self.seat(spec.code, [founder.token_hash for founder in spec.founders])
+        return JournalKey(now, spec.code) if created else None
 
     def load(self, code: str) -> StoredTable | None:
         rows = self._db.rows(
@@ -79,44 +79,46 @@ class Tables:
         )
         if not rows:
             return None
-        created_at, charter, info, *times = rows[0]
+        created_at, spec, info, *times = rows[0]
         key = JournalKey(created_at, code)
         entries = self._db.rows(f"SELECT entry FROM {_JOURNAL} ORDER BY seq", *key)
         journal = [_decode_entry(entry) for (entry,) in entries]
-        return StoredTable(key, _decode_charter(charter), journal, _decode_info(info), *times)
+        return StoredTable(key, _decode_spec(spec), journal, _decode_info(info), *times)
 
     def append(self, key: JournalKey, head: int, entries: list[Entry]) -> bool:
         """The fence: False, with nothing written, if the stored journal does not end at `head`."""
         if not entries:
             # With no row to collide on, wait for any engine that is describing the table.
-            found = self._db.change("UPDATE tables SET online = online WHERE code = ?", key.code)
+            found = self._db.execute("UPDATE tables SET online = online WHERE code = ?", key.code)
             return bool(found) and self.head(key) == head
         if head:
-            is_ours = self._db.change(self._extend_journal, encode(entries[0]), *key, *key, head)
+            is_ours = self._db.execute(self._extend_journal, encode(entries[0]), *key, *key, head)
         else:
-            is_ours = self._db.change(self._begin_journal, encode(entries[0]), *key, *key)
+            is_ours = self._db.execute(self._begin_journal, encode(entries[0]), *key, *key)
         if is_ours and len(entries) > 1:
             rest = [(*key, seq, encode(entry)) for seq, entry in enumerate(entries[1:], head + 2)]
-            self._db.change_many("INSERT INTO journal VALUES (?, ?, ?, ?)", rest)
+            self._db.execute_many("INSERT INTO journal VALUES (?, ?, ?, ?)", rest)
         return bool(is_ours)
 
     def head(self, key: JournalKey) -> int:
         return self._db.value(f"SELECT max(seq) FROM {_JOURNAL}", *key) or 0
 
-    def describe(self, info: TableInfo, wake_at: float | None, now: float, scope: str = "") -> None:
+    def update_summary(
+        self, info: TableInfo, wake_at: float | None, now: float, scope: str = ""
+    ) -> None:
         online = sum(player.online and not player.bot for player in info.players)
         is_over, expires_at = info.status == "over", None
         if not is_over and wake_at != AWAKE:
             kept_s = STRANGERS_EXPIRE_S if info.queued and not scope else FRIENDS_EXPIRE_S
             expires_at = now + STALE_S + kept_s
-        self._db.change(
+        self._db.execute(
             "UPDATE tables SET info = ?, finished = ?, online = ?, wake_at = ?, updated_at = ?,"
             " expires_at = ? WHERE code = ?",
             *(encode(info), int(is_over), online, wake_at, now, expires_at, info.code),
         )
 
     def seat(self, code: str, token_hashes: Iterable[bytes]) -> None:
-        self._db.change_many(
+        self._db.execute_many(
             "INSERT INTO seats VALUES (?, ?)"
             " ON CONFLICT (token_hash) DO UPDATE SET code = excluded.code",
             [(token_hash, code) for token_hash in token_hashes],
@@ -127,7 +129,7 @@ class Tables:
         code: str | None = self._db.value("SELECT code FROM seats WHERE token_hash = ?", token_hash)
         return code
 
-    def waking(self, by: float) -> list[str]:
+    def due_before(self, by: float) -> list[str]:
         """The tables that an engine must look at: attended, near a deadline, or to expire."""
         rows = self._db.rows(
             "SELECT code FROM tables WHERE wake_at <= ?"
@@ -144,9 +146,9 @@ class Tables:
             " ORDER BY updated_at LIMIT ?",
             *(before, limit),
         )
-        self._db.change_many(f"DELETE FROM {_JOURNAL}", keys)
+        self._db.execute_many(f"DELETE FROM {_JOURNAL}", keys)
         for table in ("tables", "seats", "results"):
-            self._db.change_many(f"DELETE FROM {table} WHERE code = ?", [key[1:] for key in keys])
+            self._db.execute_many(f"DELETE FROM {table} WHERE code = ?", [key[1:] for key in keys])
         return len(keys)
 
     def unfinished(self, everything: bool, limit: int, scope: str = "") -> list[TableInfo]:
@@ -158,7 +160,9 @@ class Tables:
         )
         return [_decode_info(info) for (info,) in rows]
 
-    def gatherings(self, game: str, active_since: float, scope: str = "") -> list[TableInfo]:
+    def open_drop_in_tables(
+        self, game: str, active_since: float, scope: str = ""
+    ) -> list[TableInfo]:
         """The unfinished tables that a game's queue has made and that are in use, oldest first."""
         rows = self._db.rows(
             "SELECT info FROM tables WHERE finished = 0 AND queued = 1 AND game = ?"

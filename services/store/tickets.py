@@ -23,8 +23,8 @@ class Tickets:
         return [Ticket(*row) for row in rows]
 
     def add(self, ticket: Ticket) -> None:
-        self._db.change("INSERT INTO tickets VALUES (?, ?, ?, ?, ?)", *ticket)
+        self._db.execute("INSERT INTO tickets VALUES (?, ?, ?, ?, ?)", *ticket)
 
     def remove(self, tickets: Iterable[Ticket]) -> int:
         rows = [(ticket.token_hash,) for ticket in tickets]
-        return self._db.change_many("DELETE FROM tickets WHERE token_hash = ?", rows)
+        return self._db.execute_many("DELETE FROM tickets WHERE token_hash = ?", rows)

@@ -25,7 +25,7 @@ else:  # portalocker's own checks would be a sixth of an engine's work on a lone
         lock(file, LOCK_UN)
 
 
-class Turns:
+class WriteLock:
     def __init__(self, path: Path) -> None:
         self._file = path.open("a")
         self._queued: asyncio.Future[None] | None = None

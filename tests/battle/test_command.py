@@ -13,7 +13,7 @@ from battle import toys
 from click.testing import CliRunner
 
 from gamenight.cli import main
-from gamenight.errors import Broken
+from gamenight.errors import InternalError
 from gamenight.tools.battle import pool
 from gamenight.tools.battle.plan import make_battle
 
@@ -151,7 +151,7 @@ def test_the_rest_of_a_lost_workers_batch_is_played():
 
 def test_a_fault_in_the_rules_is_nobodys_forfeit():
     contest = make_battle(toys.Faulty(), ["random", "random"], {}, 1, 10)
-    with pytest.raises(Broken, match=r"(?s)rules failed in game 3.*a fault in the rules"):
+    with pytest.raises(InternalError, match=r"(?s)rules failed in game 3.*a fault in the rules"):
         list(pool.run(contest, range(3, 9), 1))
 
 

@@ -5,7 +5,7 @@ from battle import toys
 from msgspec.structs import force_setattr
 
 from gamenight import Bot, Invalid, RandomBot
-from gamenight.errors import Broken
+from gamenight.errors import InternalError
 from gamenight.games.rummy import Discard, Expert, Greedy, Nop, Rummy
 from gamenight.games.tictactoe import TicTacToe
 from gamenight.tools.battle.plan import make_battle
@@ -146,7 +146,7 @@ def test_a_game_that_opens_early_is_told_of_each_seat():
     [
         (toys.Mute(), Invalid, "lists none"),
         (toys.Errands(), Invalid, "needs a server"),
-        (toys.Endless(), Broken, "had not ended after 50 steps"),
+        (toys.Endless(), InternalError, "had not ended after 50 steps"),
     ],
 )
 def test_a_game_that_cannot_be_finished_says_why(game, error, why, monkeypatch):

@@ -1,8 +1,7 @@
-from gamenight.broker import auth, topics
-from gamenight.broker.auth import Connection, Stamp
+from gamenight.access.control import AccessControl
+from gamenight.broker import throttle, topics
+from gamenight.broker.auth import PeerConnection, PeerCredentials
 from gamenight.broker.router import Router
-
-from gamenight.access.control import Door
 from gamenight.core.codes import derive_code
 from gamenight.protocol import addresses, codec
 from gamenight.protocol.broker import Hello
@@ -11,11 +10,11 @@ from gamenight.protocol.broker import Hello
 class Bus:
     def __init__(self, limited=True):
         self.now = 100.0
-        self.router = Router(Door(limited=limited, clock=lambda: self.now))
+        self.router = Router(AccessControl(limited=limited, clock=lambda: self.now))
         self.lobby = self.peer(1, "lobby")
 
     def peer(self, number, role="client"):
-        connection = Connection(b"%d" % number, number, role != "client", "192.0.2.1")
+        connection = PeerConnection(b"%d" % number, number, role != "client", "192.0.2.1")
         self.router.receive(
             connection, codec.encode([("broker", 0, codec.encode(Hello(1, 0, role)))])
         )
@@ -38,7 +37,7 @@ def test_a_fast_client_is_told_to_retry_and_a_flood_is_not_read():
     assert [error.code for error in bus.send(fast, 4000)[1]] == ["retry"]
     bus.now += 1
     assert bus.send(fast, 4000) == (4000, set())
-    for _ in range(auth.REFUSALS.burst // 4000 + 1):
+    for _ in range(throttle.REFUSALS.burst // 4000 + 1):
         bus.send(fast, 4000)
     assert bus.send(fast, 1) == (0, set())
     assert bus.send(neighbour, 1) == (1, set())
@@ -59,13 +58,13 @@ def test_large_frames_are_for_services_only():
 
 
 def test_subscribing_is_no_way_to_guess_codes():
-    router, stamp = Bus().router, Stamp(2, False, "192.0.2.1")
+    router, stamp = Bus().router, PeerCredentials(2, False, "192.0.2.1")
     names = [
         addresses.TABLE + derive_code(b"%d" % n) for n in range(topics.SILENT_TOPICS.burst + 1)
     ]
     assert all(router.subscribe(stamp, name) for name in names[:-1])
     assert not router.subscribe(stamp, names[-1])
     assert router.subscribe(stamp, names[0])
-    assert router.subscribe(Stamp(3, True, "192.0.2.1"), names[-1])
+    assert router.subscribe(PeerCredentials(3, True, "192.0.2.1"), names[-1])
     router.topics.publish(names[0], 1, b"an update shows that the table is real")
     assert router.subscribe(stamp, names[-1])

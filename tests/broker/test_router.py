@@ -1,16 +1,16 @@
 import itertools
 
 import pytest
-from gamenight.broker.auth import Connection
-from gamenight.broker.router import Router
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gamenight.access.control import Door
+from gamenight.access.control import AccessControl
+from gamenight.broker.auth import PeerConnection
+from gamenight.broker.router import Router
 from gamenight.bus.rendezvous import owner_of
 from gamenight.core.codes import derive_code
 from gamenight.protocol import codec
-from gamenight.protocol.broker import Beat, Gone, Hello
+from gamenight.protocol.broker import Beat, Hello, PeerDisconnected
 
 NUMBERS = itertools.count()
 TABLE = "table/ABCDEFGH"
@@ -21,7 +21,7 @@ class Peer:
         number = next(NUMBERS)
         is_service = role != "client" if is_service is None else is_service
         self.router = router
-        self.connection = Connection(routing_id or b"%d" % number, number, is_service)
+        self.connection = PeerConnection(routing_id or b"%d" % number, number, is_service)
         self.send("broker", codec.encode(Hello(1, 0, role)), ref=0)
         self.greeting = codec.decode(self.take()[0][2])
 
@@ -36,7 +36,7 @@ class Peer:
 
 
 def test_a_body_is_passed_on_unread_and_stamped_with_its_sender():
-    router = Router(Door())
+    router = Router(AccessControl())
     engine, client = Peer(router, "engine"), Peer(router)
     client.send(TABLE)
     assert engine.take() == [(f"{client.greeting.address} {TABLE}", 7, b"\xc1 not even msgpack")]
@@ -45,7 +45,7 @@ def test_a_body_is_passed_on_unread_and_stamped_with_its_sender():
 
 
 def test_a_client_cannot_register_publish_or_write_to_a_peer():
-    router = Router(Door())
+    router = Router(AccessControl())
     assert Peer(router, "engine", is_service=False).greeting.code == "forbidden"
     victim, client = Peer(router), Peer(router)
     router.topics.subscribe(TABLE)
@@ -56,7 +56,7 @@ def test_a_client_cannot_register_publish_or_write_to_a_peer():
 
 
 def test_taking_a_dead_services_routing_id_gains_nothing():
-    router = Router(Door())
+    router = Router(AccessControl())
     Peer(router, "engine", routing_id=b"same")
     impostor = Peer(router, routing_id=b"same")
     impostor.send(TABLE)
@@ -64,30 +64,30 @@ def test_taking_a_dead_services_routing_id_gains_nothing():
 
 
 def test_a_silent_engine_is_dropped_and_everyone_is_told():
-    router = Router(Door())
+    router = Router(AccessControl())
     silent, other, client = Peer(router, "engine"), Peer(router, "engine"), Peer(router)
     for _ in range(6):
         other.send("broker", codec.encode(Hello(1, 0, "engine")))
         router.beat()
     assert client.messages()[-1].epoch != client.greeting.epoch
     heard = other.messages()
-    assert Gone(silent.greeting.address) in heard
+    assert PeerDisconnected(silent.greeting.address) in heard
     assert heard[-1].engines == [other.greeting.address]
 
 
 def test_another_protocol_version_is_refused_by_number():
-    peer = Peer(Router(Door()))
+    peer = Peer(Router(AccessControl()))
     peer.send("broker", codec.encode(Hello(2, 1)))
     assert peer.messages()[0].message == "This server speaks protocol 1, not 2."
 
 
 @pytest.mark.parametrize("topic", ["", "table/", "table/ABCDEFG", "table/abcdefgh", "l"])
 def test_only_whole_topics_are_granted(topic):
-    assert not Router(Door()).topics.subscribe(topic)
+    assert not Router(AccessControl()).topics.subscribe(topic)
 
 
 def test_a_subscription_is_answered_with_the_last_number():
-    topics = Router(Door()).topics
+    topics = Router(AccessControl()).topics
     topics.subscribe(TABLE)
     topics.publish(TABLE, 12, b"lost on the way")
     topics.subscribe(TABLE)
@@ -104,7 +104,7 @@ def test_losing_an_engine_moves_only_its_tables():
 @settings(derandomize=True, max_examples=300, deadline=None)
 @given(st.binary(), st.sampled_from(["broker", "lobby", TABLE, ""]) | st.text())
 def test_garbage_is_answered_with_errors(garbage, address):
-    peer = Peer(Router(Door()))
+    peer = Peer(Router(AccessControl()))
     peer.router.receive(peer.connection, garbage)
     peer.send(address, garbage)
     assert {type(message).__name__ for message in peer.messages()} == {"Error"}

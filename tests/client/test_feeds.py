@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 from gamenight import Feed, Seat, TableInfo
 from gamenight.protocol.broker import Beat
-from gamenight.protocol.table import Delta, Join
+from gamenight.protocol.table import Join, TableUpdate
 
 INFO = TableInfo("ABCDEFGH", "unknown", {}, True, False, "playing", [], None)
 
@@ -14,11 +14,11 @@ class Bus:
     is_service = False
 
     def __init__(self):
-        self.asked, self.listeners, self.renewals = [], {}, {}
+        self.asked, self.listeners, self.on_reconnect = [], {}, {}
         self.requests = SimpleNamespace(send=self.send, cancel=lambda _: None)
         self.subscriber = SimpleNamespace(listen=lambda _, hear: setattr(self, "publish", hear))
 
-    def send(self, address, message, on_reply, patience_s):
+    def send(self, address, message, on_reply, timeout):
         self.asked.append(message)
         self.reply = on_reply
         return object()
@@ -29,7 +29,7 @@ async def opened(bus, feed, snapshot):
     await asyncio.sleep(0)
     assert bus.asked == []  # not before the subscription is known to be live
     bus.publish(Beat())
-    bus.publish(Delta(5, ["already in the snapshot"]))
+    bus.publish(TableUpdate(5, ["already in the snapshot"]))
     bus.reply(snapshot)
     heard = []
     (await opening)._listen(lambda update: heard.extend(update.events), print)
@@ -38,30 +38,30 @@ async def opened(bus, feed, snapshot):
 
 async def test_a_gap_and_a_lost_last_update_are_made_good():
     bus = Bus()
-    heard = await opened(bus, Feed(bus, INFO.code, None), Delta(5, table=INFO))
-    bus.publish(Delta(6, ["six"]))
-    bus.publish(Delta(8, ["eight"]))
-    bus.publish(Delta(9, ["nine"]))
+    heard = await opened(bus, Feed(bus, INFO.code, None), TableUpdate(5, table=INFO))
+    bus.publish(TableUpdate(6, ["six"]))
+    bus.publish(TableUpdate(8, ["eight"]))
+    bus.publish(TableUpdate(9, ["nine"]))
     assert heard == ["six"] and bus.asked[-1].after == 6
-    bus.reply(Delta(8, ["seven", "eight"], table=INFO))
+    bus.reply(TableUpdate(8, ["seven", "eight"], table=INFO))
 
     bus.publish(Beat(9))
     assert len(bus.asked) == 2
     bus.publish(Beat(10))
-    bus.reply(Delta(10, ["ten"], table=INFO))
+    bus.reply(TableUpdate(10, ["ten"], table=INFO))
     assert heard == ["six", "seven", "eight", "nine", "ten"]
 
 
 async def test_a_seat_merges_its_own_updates_with_the_published_ones_in_either_order():
     bus = Bus()
     seat = Seat(bus, INFO.code, Join("hold", "a token of some length"))
-    heard = await opened(bus, seat, Delta(2, table=INFO, follows=5))
+    heard = await opened(bus, seat, TableUpdate(2, table=INFO, follows=5))
     assert not bus.asked[0].public_events
     own = bus.listeners["hold"]
-    own(Delta(3, ["private"], follows=6))
-    own(Delta(4, ["private only"], follows=6))
+    own(TableUpdate(3, ["private"], follows=6))
+    own(TableUpdate(4, ["private only"], follows=6))
     assert heard == []
-    bus.publish(Delta(6, ["six"]))
-    bus.publish(Delta(7, ["seven"]))
-    own(Delta(5, follows=7))
+    bus.publish(TableUpdate(6, ["six"]))
+    bus.publish(TableUpdate(7, ["seven"]))
+    own(TableUpdate(5, follows=7))
     assert heard == ["six", "private", "private only", "seven"] and len(bus.asked) == 1

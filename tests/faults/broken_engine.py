@@ -2,24 +2,24 @@
 
 import sys
 
-from gamenight.services.engine import handlers
-from gamenight.services.engine.live import LiveTable
-from gamenight.services.store.journal import Tick
-from gamenight.services.store.tables import Tables
 from msgspec.structs import replace
 
 from gamenight.cli import main
 from gamenight.protocol.commands import Say
+from gamenight.services.engine import handlers
+from gamenight.services.engine.live import LiveTable
+from gamenight.services.store.journal import Tick
+from gamenight.services.store.tables import TableStore
 
 
 def acknowledges_what_it_does_not_store():
-    append = Tables.append
+    append = TableStore.append
 
     def append_all_but_chat(self, key, head, entries):
         kept = [replace(e, input=Tick(), seat=None) if type(e.input) is Say else e for e in entries]
         return append(self, key, head, kept)
 
-    Tables.append = append_all_but_chat
+    TableStore.append = append_all_but_chat
 
 
 def applies_a_command_twice():

@@ -3,11 +3,11 @@
 from collections import Counter, defaultdict
 from itertools import takewhile
 
-from gamenight.services.engine.table.table import Table
 from msgspec import json, msgpack
 
 from gamenight.protocol.commands import Move, Say
 from gamenight.rules.registry import find_game
+from gamenight.services.engine.table.table import Table
 
 CLOCK_EVENTS = ("table.timed_out", "table.left")
 
@@ -43,7 +43,7 @@ class Replay:
     """What each audience should have been told. A spectator's name is None."""
 
     def __init__(self, stored):
-        self.table = table = Table(find_game(stored.charter.game), stored.charter)
+        self.table = table = Table(find_game(stored.spec.game), stored.spec)
         self.commands = defaultdict(list)  # by name
         self.views = {}  # by name and update
         self._note_views()
@@ -132,6 +132,6 @@ def _check_deadlines(replay, has_idler):
     if expiries != has_idler or counts["table.clock_warning"] > has_idler:
         yield f"deadline: {dict(counts)}"
     if replay.table.game.name == "taboo" and replay.table.result:
-        turns = 2 * replay.table.charter.options["rounds"]
+        turns = 2 * replay.table.spec.options["rounds"]
         if (counts["time_up"], counts["scored"]) != (turns, turns):
             yield f"deadline: {turns} turns had {dict(counts)}"

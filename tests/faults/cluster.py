@@ -5,18 +5,18 @@ import signal
 import subprocess
 from contextlib import closing, contextmanager, suppress
 
-from gamenight.services.store import Database, Store
 from harness import GAMENIGHT, environment
 from ports import claim_ports
 from postgres import Postgres
 
 from gamenight.bus.address import LOOPBACK, BusAddress
-from gamenight.bus.data_dir import DataFolder
+from gamenight.bus.data_dir import DataDir
 from gamenight.bus.keys import public_key
 from gamenight.client.connection import Connection
 from gamenight.errors import Unavailable
 from gamenight.protocol import addresses
 from gamenight.protocol.broker import GetProcesses, Processes
+from gamenight.services.store import Database, Store
 
 PATIENCE_S = 60
 
@@ -70,7 +70,7 @@ class Cluster:
     SETTINGS = ["--set=symbols.rows=2", "--set=symbols.cols=3"]
 
     def __init__(self, data, store=None):
-        self.folder = DataFolder(data)
+        self.folder = DataDir(data)
         self.store = store
         self.log = data.with_suffix(".members.log")
         self.members = []
@@ -134,7 +134,7 @@ class Cluster:
             async with asyncio.timeout(PATIENCE_S):
                 while True:
                     with suppress(Unavailable):
-                        known = await bus.ask(addresses.BROKER, GetProcesses(), Processes)
+                        known = await bus.request(addresses.BROKER, GetProcesses(), Processes)
                         if condition({process.pid for process in known.processes}):
                             return
                     await asyncio.sleep(0.1)

@@ -13,7 +13,7 @@ class Asked:
 
 
 @dataclass
-class Follower:
+class HttpSeatSession:
     """A seat, or with no name a spectator."""
 
     code: str
@@ -34,7 +34,7 @@ class Transcript:
 
 @dataclass
 class Ledger:
-    followers: list[Follower] = field(default_factory=list)
+    followers: list[HttpSeatSession] = field(default_factory=list)
     transcripts: list[Transcript] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)  # other than a move that came too late
     games: int = 0

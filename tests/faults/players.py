@@ -7,7 +7,7 @@ from contextlib import AsyncExitStack, asynccontextmanager, closing, suppress
 from random import Random
 
 from faults.cluster import until
-from faults.ledger import Asked, Follower, Ledger
+from faults.ledger import Asked, HttpSeatSession, Ledger
 from faults.tactics import commands_for
 from faults.telnet_player import play_over_telnet
 from faults.web_player import OverHttp, OverWebsocket
@@ -103,7 +103,7 @@ class Crowd:
 
 
 async def watch(client, code, ledger):
-    follower, feed = Follower(code, None), None
+    follower, feed = HttpSeatSession(code, None), None
     while feed is None:
         with suppress(Unavailable):
             feed = await client.watch(code, after=0)
@@ -114,7 +114,7 @@ async def watch(client, code, ledger):
 
 
 async def play(seat, ledger, random, idle=False):
-    follower = Follower(seat.code, seat.latest.table.players[seat.latest.seat].name, idle)
+    follower = HttpSeatSession(seat.code, seat.latest.table.players[seat.latest.seat].name, idle)
     ledger.followers.append(follower)
 
     async def ask(command):

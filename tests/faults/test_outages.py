@@ -7,7 +7,6 @@ from contextlib import asynccontextmanager, closing
 import pytest
 from faults import chaos
 from faults.cluster import Cluster, until
-from gamenight.services.store.journal import Entry
 
 from gamenight import IllegalMove, connect
 from gamenight.client import Client
@@ -16,6 +15,7 @@ from gamenight.core.codes import new_id
 from gamenight.events import Dropped
 from gamenight.games.tictactoe.rules import Mark
 from gamenight.protocol.commands import Move, Say
+from gamenight.services.store.journal import Entry
 
 CLOCK_S = 6
 
@@ -90,7 +90,7 @@ async def test_a_spectator_hears_of_a_commit_that_its_engine_did_not_live_to_pub
         feed = await client.watch(ann.code)
         seen = feed.latest.seq
         with cluster.open_store() as store:
-            async with store.database.writing():
+            async with store.database.transaction():
                 entry = Entry(0.0, Say("Last words"), 0, new_id())
                 stored = store.tables.load(ann.code)
                 assert store.tables.append(stored.key, len(stored.journal), [entry])

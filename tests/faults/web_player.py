@@ -5,7 +5,7 @@ import time
 from hashlib import sha256
 
 import aiohttp
-from faults.ledger import Asked, Follower
+from faults.ledger import Asked, HttpSeatSession
 from faults.tactics import commands_for
 from msgspec import to_builtins
 
@@ -18,7 +18,9 @@ REFUSALS = ("illegal_move", "late_move")
 class WebPlayer:
     def __init__(self, seat, ledger, random):
         self._token, self._ledger, self._random = seat.token, ledger, random
-        self._follower = Follower(seat.code, seat.latest.table.players[seat.latest.seat].name)
+        self._follower = HttpSeatSession(
+            seat.code, seat.latest.table.players[seat.latest.seat].name
+        )
         self._updates = self._follower.updates
         self._open = {}  # by key, to be sent again after a drop
         self._answered_seq = None

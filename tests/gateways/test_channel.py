@@ -6,16 +6,16 @@ from contextlib import suppress
 import aiohttp
 import pytest
 from aiohttp import web
-from gamenight.gateways.web.connection import Line
-from gamenight.gateways.web.middleware.auth import Entrance
-from gamenight.gateways.web.ws import connection, frames
-from gamenight.gateways.web.ws.handshake import upgrade
 from harness import PATIENCE_S
 from websockets.frames import Close, Frame, Opcode
 from websockets.protocol import CLIENT, Protocol
 
 from gamenight.access import control
 from gamenight.access.ratelimit import Rate
+from gamenight.gateways.web.connection import ConnectionGuard
+from gamenight.gateways.web.middleware.auth import AuthMiddleware
+from gamenight.gateways.web.ws import connection, frames
+from gamenight.gateways.web.ws.handshake import upgrade
 
 # The example in RFC 6455, section 1.3.
 KEY, PROOF = "dGhlIHNhbXBsZSBub25jZQ==", b"s3pPLMBiTxaQ9kYGzzhZRbK+xOo="
@@ -38,23 +38,23 @@ async def until(condition):
             await asyncio.sleep(0.005)
 
 
-class Echo(connection.Channel):
+class Echo(connection.WebSocket):
     max_message_bytes = 1000
 
     def __init__(self, server):
         super().__init__(server.channels)
         self.server = server
 
-    def hear(self, message):
+    def on_message(self, message):
         self.server.heard.append(message)
         if message == b"slow":
-            self.work_on(self.server.may_go_on.wait())
+            self.run_task(self.server.may_go_on.wait())
         self.send(message.decode() * (1000 if message.startswith(b"loud") else 1))
 
-    def refuse(self, why):
+    def on_rate_limited(self, why):
         self.send(str(why))
 
-    def hang_up(self):
+    def on_close(self):
         self.server.hang_ups += 1
 
 
@@ -81,7 +81,7 @@ class Server:
     def __init__(self):
         self.channels, self.heard, self.hang_ups, self.clients = set(), [], 0, []
         self.may_go_on = asyncio.Event()
-        self.entrance = Entrance(control.Door(), [], b"secret")
+        self.entrance = AuthMiddleware(control.AccessControl(), [], b"secret")
 
     async def handle(self, request):
         upgrade(request, lambda: Echo(self))
@@ -105,14 +105,16 @@ async def server(monkeypatch):
     await runner.setup()
     server.http = runner.server
     listener = await asyncio.get_running_loop().create_server(
-        lambda: Line(server.http(), server.entrance.door, server.entrance.is_proxy), "127.0.0.1", 0
+        lambda: ConnectionGuard(server.http(), server.entrance.access, server.entrance.is_proxy),
+        "127.0.0.1",
+        0,
     )
     server.address = listener.sockets[0].getsockname()
     yield server
     for client in server.clients:
         client.writer.transport.abort()
     listener.close()
-    await until(lambda: not server.channels and not server.entrance.door._connections)
+    await until(lambda: not server.channels and not server.entrance.access._connections)
     await runner.cleanup()
 
 
@@ -130,7 +132,7 @@ async def test_a_connection_that_has_served_http_can_become_a_websocket(server):
         async with http.ws_connect("/") as socket:
             await socket.send_str("hello")
             assert await socket.receive_json() == "hello"
-            assert server.entrance.door._total == 1
+            assert server.entrance.access._total == 1
 
 
 @pytest.mark.parametrize(
@@ -189,22 +191,22 @@ async def test_what_waits_its_turn_is_bounded_and_none_of_it_is_lost(server):
 async def test_the_next_message_waits_until_whoever_ended_the_last_has_finished(server):
     client = await server.dial()
     (echo,) = server.channels
-    echo.hold()
+    echo.pause_dispatch()
     client.writer.write(sent("next"))
     await until(lambda: echo._reader.unread)
-    echo.go_on()
+    echo.resume_dispatch()
     assert server.heard == []
     assert (await client.next()).data == b'"next"'
 
 
 @pytest.mark.parametrize("going", ["write_eof", "abort"])
 async def test_what_a_client_sent_before_it_went_is_dealt_with(server, monkeypatch, going):
-    monkeypatch.setattr(Echo, "parting_s", PATIENCE_S)
+    monkeypatch.setattr(Echo, "drain_timeout", PATIENCE_S)
     client = await server.dial(behind=sent("slow") + sent("next") + sent("half")[:4])
     (echo,) = server.channels
     await client.next()
     getattr(client.writer.transport, going)()
-    await until(lambda: echo._has_gone)
+    await until(lambda: echo._peer_closed)
     assert not server.hang_ups
     server.may_go_on.set()
     await until(lambda: server.hang_ups)
@@ -244,7 +246,7 @@ async def test_too_much_is_told_why_and_then_cut_off(server, monkeypatch, data, 
 
 
 async def test_a_fault_of_ours_closes_that_connection(server, monkeypatch):
-    monkeypatch.setattr(Echo, "hear", lambda *_: 1 / 0)
+    monkeypatch.setattr(Echo, "on_message", lambda *_: 1 / 0)
     client = await server.dial(behind=sent("hello"))
     assert Close.parse((await client.next()).data).code == frames.OUR_FAULT
     assert server.hang_ups == 1

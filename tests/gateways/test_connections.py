@@ -6,22 +6,24 @@ from unittest.mock import Mock
 
 import pytest
 from aiohttp import web
-from gamenight.gateways.telnet import connection
-from gamenight.gateways.web import connection
 from harness import PATIENCE_S, Conversation
 
 from gamenight.access import control
-from gamenight.access.control import Door
+from gamenight.access.control import AccessControl
+from gamenight.gateways.telnet import connection
+from gamenight.gateways.web import connection as guard
 
 
 def telnet(gate):
     everyone = set()
-    return lambda: connection.TelnetConnection(Mock(_bus=Mock(renewals={})), None, everyone, gate)
+    return lambda: connection.TelnetConnection(
+        Mock(_bus=Mock(on_reconnect={})), None, everyone, gate
+    )
 
 
 def http(gate):
     server = web.Server(Mock())
-    return lambda: connection.Line(server(), gate, lambda _: False)
+    return lambda: guard.ConnectionGuard(server(), gate, lambda _: False)
 
 
 @asynccontextmanager
@@ -45,7 +47,7 @@ async def serving(protocol):
 @pytest.mark.parametrize("gateway", [telnet, http])
 async def test_one_connection_too_many_is_told_so(gateway, monkeypatch):
     monkeypatch.setattr(control, "MAX_CONNECTIONS_OF_ADDRESS", 2)
-    gate = Door()
+    gate = AccessControl()
     async with serving(gateway(gate)) as dial:
         await dial()
         await dial()
@@ -58,7 +60,7 @@ async def test_one_connection_too_many_is_told_so(gateway, monkeypatch):
 @pytest.mark.parametrize("password", [None, "sesame"])
 async def test_telnet_hangs_up_on_who_never_logs_in(password, monkeypatch):
     monkeypatch.setattr(connection, "LOG_IN_S", 1.0)
-    async with serving(telnet(Door(password))) as dial:
+    async with serving(telnet(AccessControl(password))) as dial:
         player = await dial()
         await player.ask("sesame\r\nAnn" if password else "Ann", "Hello")
         assert "took too long" in await (await dial()).rest()
@@ -66,8 +68,8 @@ async def test_telnet_hangs_up_on_who_never_logs_in(password, monkeypatch):
 
 
 async def test_http_hangs_up_on_half_a_request(monkeypatch):
-    monkeypatch.setattr(connection, "IDLE_S", 0.1)
-    async with serving(http(Door())) as dial:
+    monkeypatch.setattr(guard, "IDLE_S", 0.1)
+    async with serving(http(AccessControl())) as dial:
         line = await dial()
         line.send("GET / HTTP/1.1")
         with suppress(ConnectionResetError):

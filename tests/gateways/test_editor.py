@@ -1,8 +1,9 @@
 import pytest
 import wcwidth
-from gamenight.gateways.shell.line_editor import LineEditor
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
+from gamenight.gateways.shell.line_editor import LineEditor
 
 
 def typed(data, editor=None):

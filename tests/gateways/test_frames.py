@@ -1,11 +1,12 @@
 """Our framing, against that of the `websockets` library."""
 
 import pytest
-from gamenight.gateways.web.ws import frames
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from websockets.frames import Close, Frame, Opcode
 from websockets.protocol import CLIENT, Protocol
+
+from gamenight.gateways.web.ws import frames
 
 MAX_BYTES = 2**17
 SIZES = [0, 1, 3, 4, 5, 125, 126, 127, 2**16 - 1, 2**16, MAX_BYTES]

@@ -15,7 +15,7 @@ from gamenight.errors import Unavailable
 from gamenight.protocol import addresses
 from gamenight.protocol.base import Done
 from gamenight.protocol.commands import Move
-from gamenight.protocol.lobby import Enqueue, Placed
+from gamenight.protocol.lobby import Enqueue, SeatLocation
 from gamenight.protocol.table import Command
 
 
@@ -28,12 +28,12 @@ async def play_through(server, failure, cause):
         enqueue = Enqueue(new_id(), new_token(), "Cy", "symbols")
         with failure:
             with pytest.raises(Unavailable, match=f"cannot use its store just now: .*{cause}"):
-                await client._bus.ask(addresses.TABLE + ann.code, move, Done, patience_s=4)
+                await client._bus.request(addresses.TABLE + ann.code, move, Done, timeout=4)
             with pytest.raises(Unavailable):
-                await client._bus.ask(addresses.LOBBY, enqueue, Placed, patience_s=1)
+                await client._bus.request(addresses.LOBBY, enqueue, SeatLocation, timeout=1)
             assert not bob.latest.my_turn
-        await client._bus.ask(addresses.TABLE + ann.code, move, Done)
-        await client._bus.ask(addresses.LOBBY, enqueue, Placed)
+        await client._bus.request(addresses.TABLE + ann.code, move, Done)
+        await client._bus.request(addresses.LOBBY, enqueue, SeatLocation)
         await bob.say("still here")
         assert len(bob.latest.moves) == 8
     server.stop()

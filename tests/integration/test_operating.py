@@ -12,15 +12,15 @@ from types import SimpleNamespace
 
 import aiohttp
 import pytest
-from gamenight.gateways.web.metrics import METRICS, is_from_inside
 from harness import Server, wait_for
 from prometheus_client.parser import text_string_to_metric_families
 from web_clients import Web
 
 from gamenight import connect
 from gamenight.errors import Invalid
+from gamenight.gateways.web.metrics import METRICS, is_from_inside
 from gamenight.protocol import addresses
-from gamenight.protocol.broker import GetMeters, Meters
+from gamenight.protocol.broker import GetMetrics, Metrics
 
 
 def scrape(server, **headers):
@@ -90,7 +90,7 @@ async def test_meters_are_not_for_a_proxy_or_a_bus_client(server):
         scrape(server, **{"X-Forwarded-For": "127.0.0.1"})
     async with connect(server.bus) as client:
         with pytest.raises(Invalid):
-            await client._bus.ask(addresses.BROKER, GetMeters(), Meters)
+            await client._bus.request(addresses.BROKER, GetMetrics(), Metrics)
 
 
 @pytest.mark.parametrize(

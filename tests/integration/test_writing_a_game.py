@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from harness import Server, environment, gamenight
 
-from gamenight import Context, Game, Shelf, Text, connect
+from gamenight import Context, Game, GameStorage, Text, connect
 
 ROOT = Path(__file__).parents[2]
 PAGE = (ROOT / "docs/writing-a-game.md").read_text()
@@ -55,7 +55,7 @@ def test_the_page_builds_the_example_which_is_short_and_uses_public_names(folder
 
 
 def test_the_reference_is_complete():
-    for kind in (Game, Text, Shelf, Context(None, b"", [], 1)):
+    for kind in (Game, Text, GameStorage, Context(None, b"", [], 1)):
         names = {*dir(kind), *getattr(kind, "__annotations__", ())}
         public = [name for name in names if not (name[0] == "_" or name.endswith("_type"))]
         assert [name for name in public if not re.search(rf"`{name}[`(]", PAGE)] == []

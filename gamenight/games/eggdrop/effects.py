@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from gamenight import Computation, Context, Lookup, Shelf
+from gamenight import Computation, Context, GameStorage, Lookup
 from gamenight.core.sanitize import name_key
 
 from .level import Level
@@ -31,7 +31,7 @@ def find_level(wanted: str, catalog: Mapping[str, str]) -> str | None:
 
 
 class ListLevels(Lookup, frozen=True):
-    def run(self, shelf: Shelf) -> list[Listing]:
+    def run(self, shelf: GameStorage) -> list[Listing]:
         records = shelf.recall()
         return [
             _listing(name, shelf.content(digest, Level), records.get(digest))
@@ -53,7 +53,7 @@ class Fetched(Struct, frozen=True):
 class FetchLevel(Lookup, frozen=True):
     wanted: str
 
-    def run(self, shelf: Shelf) -> Fetched | None:
+    def run(self, shelf: GameStorage) -> Fetched | None:
         catalog = shelf.catalog()
         if (name := find_level(self.wanted, catalog)) is None:
             return None
@@ -87,7 +87,7 @@ class KeepRecord(Lookup, frozen=True):
     seat: int
     record: Record
 
-    def run(self, shelf: Shelf) -> tuple[bool, Record]:
+    def run(self, shelf: GameStorage) -> tuple[bool, Record]:
         standing = msgspec.convert(shelf.recall().get(self.digest), Record | None)
         if standing and standing.score >= self.record.score:
             return False, standing

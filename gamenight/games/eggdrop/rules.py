@@ -2,7 +2,7 @@
 
 from difflib import get_close_matches
 
-from gamenight import Content, Context, Dice, Game, IllegalMove, Invalid, Result, Shelf
+from gamenight import Content, Context, Dice, Game, GameStorage, IllegalMove, Invalid, Result
 from gamenight.core.sanitize import plain_text
 
 from .built_in import built_in_levels
@@ -161,7 +161,7 @@ class Rules(Game[Options, State, Action, View, Event]):
                 state.gave_up.add(seat)
             _finish(state, seat, table)
 
-    def check_options(self, options: Options, shelf: Shelf) -> None:
+    def check_options(self, options: Options, shelf: GameStorage) -> None:
         catalog = shelf.catalog()
         if options.level and find_level(options.level, catalog) is None:
             close = get_close_matches(options.level, catalog, n=1)

@@ -12,7 +12,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from gamenight import Dice, Invalid, Lookup, Shelf
+from gamenight import Dice, GameStorage, Invalid, Lookup
 
 from .decks import Card, word_key
 from .messages import Dealt, UsedUp
@@ -32,7 +32,7 @@ class _Pool(Struct, frozen=True):
 _pools: dict[tuple[str, ...], _Pool] = {}  # by digests, the last used last
 
 
-def _pool(shelf: Shelf, digests: Iterable[str]) -> _Pool:
+def _pool(shelf: GameStorage, digests: Iterable[str]) -> _Pool:
     mix = tuple(digests)
     pool = _pools.pop(mix, None)
     if pool is None:
@@ -68,7 +68,7 @@ class TakeStock(Lookup, frozen=True):
     option: str
     pinned: dict[str, str]  # stands in for a deck that has since left the catalog
 
-    def run(self, shelf: Shelf) -> Stock:
+    def run(self, shelf: GameStorage) -> Stock:
         digests = choose_decks(self.option, {**self.pinned, **shelf.catalog()})
         keys, memory = _pool(shelf, digests.values()).keys, shelf.recall()
         return Stock(digests, len(keys), len(_unseen(keys, memory)))
@@ -86,7 +86,7 @@ class Deal(Lookup, frozen=True):
     digests: list[str]
     roll: int
 
-    def run(self, shelf: Shelf) -> Drawn:
+    def run(self, shelf: GameStorage) -> Drawn:
         pool, memory = _pool(shelf, self.digests), shelf.recall()
         key = _draw(pool.keys, memory, Dice(self.roll.to_bytes(8)))
         drawn = Drawn(pool.cards[key], key in memory)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from gamenight import Content, Dice, Game, IllegalMove, Result, Shelf
+from gamenight import Content, Dice, Game, GameStorage, IllegalMove, Result
 
 from . import actions, phases
 from .dealing import choose_decks, take_stock
@@ -155,7 +155,7 @@ class Rules(Game[Options, State, Action, View, Event]):
     def teams(self, state: State) -> list[str]:
         return list(state.roster.teams)
 
-    def check_options(self, options: Options, shelf: Shelf) -> None:
+    def check_options(self, options: Options, shelf: GameStorage) -> None:
         choose_decks(options.deck, shelf.catalog())
 
     def read_content(self, data: bytes) -> Content:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from gamenight.core.model import Player
-from gamenight.errors import Broken, IllegalMove, Invalid, InvalidMove
+from gamenight.errors import IllegalMove, InternalError, Invalid, InvalidMove
 from gamenight.rules.match import Emitted, Match
 from gamenight.rules.options import split_options
 
@@ -38,13 +38,13 @@ def play(
                 _tell(seats, events)
             if result := match.result():
                 return Outcome(plan, list(result.winners), list(result.scores))
-            if match.errands:
+            if match.effects:
                 raise Invalid(f"{match.game.title} needs a server: its rules send errands.")
             events = _step(match, seats)
             seats.append(seats.pop(0))  # so that no seat is always the first to be asked
     except Forfeited as stop:
         return forfeited(plan, stop.forfeit)
-    raise Broken(f"Game {plan.number} had not ended after {MAX_STEPS:,} steps.")
+    raise InternalError(f"Game {plan.number} had not ended after {MAX_STEPS:,} steps.")
 
 
 def _start(battle: Battle, plan: Plan) -> tuple[Match, list[Emitted]]:

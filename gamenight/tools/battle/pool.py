@@ -10,7 +10,7 @@ from ctypes import c_int64
 from itertools import islice
 from multiprocessing.connection import wait
 
-from gamenight.errors import Broken, GamenightError
+from gamenight.errors import GamenightError, InternalError
 
 from .outcome import Cause, Forfeit, Outcome, forfeited
 from .plan import Battle
@@ -122,7 +122,7 @@ class _Worker:
         code = self.stop()
         seat = running_seat(self._pulse.value)
         if seat is None:
-            raise Broken(f"A worker process ended, with exit code {code}, {self._when()}.")
+            raise InternalError(f"A worker process ended, with exit code {code}, {self._when()}.")
         return self._forfeit(seat, "crashed", f"ended its process, with exit code {code}")
 
     def _hung(self) -> Outcome | None:
@@ -138,7 +138,7 @@ class _Worker:
         stack = self._stack()
         self.stop()
         if seat is None:
-            raise Broken(f"A worker process hung {self._when()}.\n{stack}".rstrip())
+            raise InternalError(f"A worker process hung {self._when()}.\n{stack}".rstrip())
         return self._forfeit(seat, "hung", f"took more than {limit_s:g} s", stack)
 
     def _stack(self) -> str:

@@ -16,8 +16,8 @@ from random import Random
 from typing import NamedTuple
 
 from gamenight.client import Client, connect
-from gamenight.client import autoplay as on_bus
-from gamenight.errors import Broken, GamenightError
+from gamenight.client import bot_runner as on_bus
+from gamenight.errors import GamenightError, InternalError
 from gamenight.runtime.process import end_with_parent, run
 
 from ..strategies import AnyBot, load_strategy
@@ -59,7 +59,9 @@ def play(battle: Battle, numbers: range, at_once: int, url: str) -> Generator[Ou
             except queue.Empty:
                 for label, bot in zip(battle.labels(), bots, strict=True):
                     if not bot.is_alive():
-                        raise Broken(f"The process of {label} ended with {bot.exitcode}.") from None
+                        raise InternalError(
+                            f"The process of {label} ended with {bot.exitcode}."
+                        ) from None
                 continue
             if isinstance(report, GamenightError):
                 raise report
@@ -106,7 +108,7 @@ def _bot(
             return forfeited(plan, Forfeit(place, lost.cause, str(lost), lost.details))
         seat.close()
         if last.table.result is None:
-            raise Broken(f"{name} was removed from table {seat.code}.")
+            raise InternalError(f"{name} was removed from table {seat.code}.")
         return Outcome(plan, last.table.result.winners, last.table.result.scores)
 
     async def report(client: Client, strategy: type[AnyBot], invitation: Invitation) -> None:

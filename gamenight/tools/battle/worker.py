@@ -10,7 +10,7 @@ from ctypes import c_int64
 from itertools import count
 from multiprocessing.connection import Connection
 
-from gamenight.errors import Broken, GamenightError
+from gamenight.errors import GamenightError, InternalError
 
 from ..strategies import load_strategy
 from . import seat
@@ -54,7 +54,7 @@ def work(
                     raise
                 except Exception:
                     trace = traceback.format_exc().rstrip()
-                    raise Broken(f"The rules failed in game {number}.\n{trace}") from None
+                    raise InternalError(f"The rules failed in game {number}.\n{trace}") from None
                 games.send(outcome)
             bell.send_bytes(b"")
     except GamenightError as error:

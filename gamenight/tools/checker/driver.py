@@ -9,7 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from gamenight.core.model import Player
-from gamenight.rules.effects import Errand, Lookup
+from gamenight.rules.effects import Effect, Lookup
 from gamenight.rules.game import AnyGame
 from gamenight.rules.match import Emitted, Match
 
@@ -98,8 +98,8 @@ class Driver:
 
     def compute(self) -> None:
         """Finish the oldest computation."""
-        if self.match.errands:
-            self._finish(self._deliver(min(self.match.errands)))
+        if self.match.effects:
+            self._finish(self._deliver(min(self.match.effects)))
 
     def fork(self, seed: bytes) -> "Driver":
         """A copy with an empty log, whose dice fall differently from here on."""
@@ -108,17 +108,17 @@ class Driver:
         other.match = self.match.fork(seed, other.players)
         return other
 
-    def _answer(self, errand: Errand) -> Any:
-        return errand.run(self.shelf) if isinstance(errand, Lookup) else errand.run()
+    def _answer(self, effect: Effect) -> Any:
+        return effect.run(self.shelf) if isinstance(effect, Lookup) else effect.run()
 
     def _deliver(self, number: int) -> list[Emitted]:
-        self.answers.append(msgspec.to_builtins(self._answer(self.match.errands[number])))
+        self.answers.append(msgspec.to_builtins(self._answer(self.match.effects[number])))
         return self.match.deliver(number, self.answers[-1])
 
     def _finish(self, events: list[Emitted]) -> None:
         for _ in range(MAX_LOOKUPS_AT_ONCE):
             self.log += events
-            due = [n for n, errand in self.match.errands.items() if isinstance(errand, Lookup)]
+            due = [n for n, effect in self.match.effects.items() if isinstance(effect, Lookup)]
             if not due:
                 return
             events = self._deliver(due[0])
@@ -132,5 +132,5 @@ class Replay(Driver):
         super().__init__(original.match.game, original.match.table.options, seed, MemoryShelf())
         self._recorded = original.answers
 
-    def _answer(self, errand: Errand) -> Any:
+    def _answer(self, effect: Effect) -> Any:
         return self._recorded[len(self.answers)]

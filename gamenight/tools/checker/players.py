@@ -38,7 +38,7 @@ class Players:
                 steps += [] if default is None else [Step("move", seat, default)]
         if match.deadline() is not None:
             steps.append(Step("expire"))
-        if match.errands:
+        if match.effects:
             steps.append(Step("compute"))
         return steps
 

@@ -11,7 +11,7 @@ import msgspec
 
 from gamenight.client import Client, Seat, Update
 from gamenight.core.sanitize import plain_text
-from gamenight.errors import Broken, Invalid, Unavailable, error_for
+from gamenight.errors import InternalError, Invalid, Unavailable, error_for
 
 GAME = "tictactoe"
 
@@ -61,7 +61,7 @@ class BusPlayer:
     async def _see(self, test: Callable[[Update], object]) -> None:
         await self._seat._until(lambda: bool(test(self._seat.latest)))
         if not test(self._seat.latest):
-            raise self._seat._error or Broken("A player lost their seat.")
+            raise self._seat._error or InternalError("A player lost their seat.")
 
 
 class WebsocketPlayer:

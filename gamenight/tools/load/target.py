@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 import aiohttp
 
 from gamenight.bus.address import LOOPBACK
-from gamenight.bus.data_dir import DataFolder
+from gamenight.bus.data_dir import DataDir
 from gamenight.client import connect
 from gamenight.errors import Invalid
 
@@ -31,7 +31,7 @@ class Target:
     url: str
 
     @classmethod
-    def parse(cls, text: str, folder: DataFolder) -> "Target":
+    def parse(cls, text: str, folder: DataDir) -> "Target":
         try:
             parts = urlsplit(folder.bus().url if text == "bus" else LOCAL.get(text, text))
             if parts.scheme in CLIENTS and parts.hostname and parts.port != 0:

@@ -5,7 +5,7 @@ from aiohttp.typedefs import Handler
 
 from gamenight.bus.keys import Keys
 
-from ..context import SITE
+from ..context import CONTEXT
 from ..ws.handshake import upgrade
 from .rummy import rummy_app
 from .tictactoe import Adapter
@@ -14,12 +14,12 @@ from .tictactoe_socket import Socket
 
 def mount(app: web.Application, keys: Keys, page: Handler) -> None:
     """Serve `/v1`, and `/`: tic-tac-toe to a websocket, and the page to any other request."""
-    client = app[SITE].client
+    client = app[CONTEXT].client
     adapter = Adapter(client)
 
     async def root(request: web.Request) -> web.StreamResponse:
         if request.headers.get("Upgrade", "").lower() == "websocket":
-            upgrade(request, lambda: Socket(app[SITE].channels, adapter))
+            upgrade(request, lambda: Socket(app[CONTEXT].channels, adapter))
         return await page(request)
 
     app.router.add_get("/", root)

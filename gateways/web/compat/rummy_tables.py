@@ -16,12 +16,12 @@ from gamenight.client import Update
 from gamenight.client.connection import Connection
 from gamenight.core.codes import derive_code, new_id, new_token
 from gamenight.core.sanitize import clean_name, name_key
-from gamenight.errors import Conflict, Displaced, Forbidden, NotFound, TooMuch
+from gamenight.errors import Conflict, Displaced, Forbidden, LimitExceeded, NotFound
 from gamenight.games.rummy import Action, Rummy
 from gamenight.protocol import addresses
 from gamenight.protocol.base import Done
 from gamenight.protocol.commands import AddBot, AnyCommand, Move, Start
-from gamenight.protocol.table import Command, Create, Delta, Detach, Join, Order, Watch
+from gamenight.protocol.table import AdminCommand, Command, Create, Detach, Join, TableUpdate, Watch
 
 from .rummy_json import Who
 
@@ -60,7 +60,7 @@ class RummyTables:
         if newest is None or newest.table.result:
             create = Create(new_id(), new_token(), game=Rummy.name, options=OPTIONS)
             with suppress(Conflict):  # someone else was quicker
-                await self._bus.ask(self._address(game_name, count + 1), create, Delta)
+                await self._bus.request(self._address(game_name, count + 1), create, TableUpdate)
                 return
         raise Conflict(f"There is already a game called {game_name}.")
 
@@ -94,7 +94,7 @@ class RummyTables:
         code, token = await self._seat(who)
         try:
             command = Command(new_id(), token, Move(action))
-            done = await self._bus.ask(addresses.TABLE + code, command, Done)
+            done = await self._bus.request(addresses.TABLE + code, command, Done)
         except Forbidden:
             raise Forbidden(WRONG_SECRET) from None
         return await self._hold(code, token, after=done.seq - 1)
@@ -153,33 +153,33 @@ class RummyTables:
         self._holds[token] = hold, timer
         join = Join(hold, token, name, after)
         try:
-            return _update(await self._bus.ask(addresses.TABLE + code, join, Delta))
+            return _update(await self._bus.request(addresses.TABLE + code, join, TableUpdate))
         except Displaced:  # by another gateway, or by a bot that stood in
             self._forget(token)
             return await self._hold(code, token, name, after)
-        except (Conflict, Forbidden, NotFound, TooMuch) as error:
+        except (Conflict, Forbidden, NotFound, LimitExceeded) as error:
             self._forget(token)
             raise Forbidden(WRONG_SECRET) if isinstance(error, Forbidden) else error from None
 
     def _let_go(self, code: str, token: str, hold: str) -> None:
         self._forget(token)
-        self._bus.tell(addresses.TABLE + code, Detach(token, hold))
+        self._bus.request_nowait(addresses.TABLE + code, Detach(token, hold))
 
     def _forget(self, token: str) -> None:
         if held := self._holds.pop(token, None):
             held[1].cancel()
 
     async def _watch(self, address: str) -> Update:
-        return _update(await self._bus.ask(address, Watch(), Delta))
+        return _update(await self._bus.request(address, Watch(), TableUpdate))
 
     async def _order(self, code: str, command: AnyCommand) -> None:
-        await self._bus.ask(addresses.TABLE + code, Order(new_id(), command), Done)
+        await self._bus.request(addresses.TABLE + code, AdminCommand(new_id(), command), Done)
 
     def _derive(self, *parts: str | int) -> bytes:
         text = json.dumps(parts).encode()
         return blake2b(text, key=self._keys.seats, digest_size=16, person=b"rummy-v1").digest()
 
 
-def _update(snapshot: Delta) -> Update:
+def _update(snapshot: TableUpdate) -> Update:
     assert snapshot.table
     return Update(snapshot, snapshot.table, snapshot.events)

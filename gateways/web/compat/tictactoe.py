@@ -18,15 +18,15 @@ from gamenight.errors import (
     GamenightError,
     IllegalMove,
     Invalid,
+    LimitExceeded,
     NotFound,
-    TooMuch,
 )
 from gamenight.games.tictactoe import Mark, TicTacToe
 from gamenight.games.tictactoe.rules import MARKS
 from gamenight.protocol import addresses
 from gamenight.protocol.base import Error, Message
 from gamenight.protocol.commands import Move
-from gamenight.protocol.table import Command, Delta, Join, Watch
+from gamenight.protocol.table import Command, Join, TableUpdate, Watch
 
 MAX_GAMES = 100  # unfinished, on one connection
 
@@ -122,7 +122,7 @@ class Adapter:
         self._bus = client._bus
         self._players: dict[tuple[str, str], Player] = {}  # by table code and token
 
-    def hear(
+    def on_message(
         self, peer: Peer, text: bytes, then: Callable[[], None]
     ) -> Coroutine[Any, Any, None] | None:
         """Returns the work that is left to do; or else sees to it, and calls `then`."""
@@ -139,7 +139,7 @@ class Adapter:
             return None
         return self._carry_out(peer, request)
 
-    def hang_up(self, peer: Peer) -> None:
+    def on_close(self, peer: Peer) -> None:
         for player in list(peer.players):
             self._leave(player)
 
@@ -211,7 +211,7 @@ class Adapter:
         """An unfinished game's code, and the names at its table."""
         try:
             code = read_code(game_id)
-            table = (await self._bus.ask(addresses.TABLE + code, Watch(), Delta)).table
+            table = (await self._bus.request(addresses.TABLE + code, Watch(), TableUpdate)).table
         except (Invalid, NotFound):
             table = None
         if table is None or table.game != TicTacToe.name or table.result:
@@ -259,7 +259,7 @@ def _read(text: bytes) -> Any:
 
 def _check_room(peer: Peer) -> None:
     if len(peer.players) >= MAX_GAMES:
-        raise TooMuch(f"One connection can be in {MAX_GAMES} games at most.")
+        raise LimitExceeded(f"One connection can be in {MAX_GAMES} games at most.")
 
 
 # These read the view as it came: making a `Board` of it would be paid twice for every move.

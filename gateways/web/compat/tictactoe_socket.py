@@ -1,28 +1,28 @@
 """The websockets that carry the tic-tac-toe protocol."""
 
-from gamenight.errors import TooMuch
+from gamenight.errors import LimitExceeded
 
-from ..ws.connection import Channel
+from ..ws.connection import WebSocket
 from .tictactoe import Adapter, Peer
 
 
-class Socket(Channel):
+class Socket(WebSocket):
     max_message_bytes = 2**16
     takes_pong = False  # a client may not read its socket while its player thinks
-    parting_s = 60.0  # a move counts even if its connection is cut right behind it
+    drain_timeout = 60.0  # a move counts even if its connection is cut right behind it
 
-    def __init__(self, everyone: set[Channel], adapter: Adapter) -> None:
+    def __init__(self, everyone: set[WebSocket], adapter: Adapter) -> None:
         super().__init__(everyone)
         self._adapter = adapter
         self._peer = Peer(self.send)
 
-    def hear(self, message: bytes) -> None:
-        self.hold()
-        if work := self._adapter.hear(self._peer, message, self.go_on):
-            self.work_on(work)
+    def on_message(self, message: bytes) -> None:
+        self.pause_dispatch()
+        if work := self._adapter.on_message(self._peer, message, self.resume_dispatch):
+            self.run_task(work)
 
-    def refuse(self, why: TooMuch) -> None:
+    def on_rate_limited(self, why: LimitExceeded) -> None:
         self.send({"type": "error", "message": str(why)})
 
-    def hang_up(self) -> None:
-        self._adapter.hang_up(self._peer)
+    def on_close(self) -> None:
+        self._adapter.on_close(self._peer)

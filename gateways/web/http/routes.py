@@ -17,11 +17,11 @@ from gamenight.errors import Invalid, NotFound
 from gamenight.protocol.lobby import Skip
 
 from .. import deeds, messages, questions, requests
-from ..context import SITE
+from ..context import CONTEXT
 from ..guards import MAX_MESSAGE_BYTES, as_json, decode
 from ..updates import present
 from . import sse
-from .seat_sessions import Follower, HeldSeats, NoSeat
+from .seat_sessions import HeldSeats, HttpSeatSession, NoSeat
 
 HELD = web.AppKey("held", HeldSeats)
 SWEEP_S = 5.0
@@ -36,8 +36,8 @@ class Query(Struct, frozen=True):
     wait: Annotated[
         int, Meta(ge=0, le=60, description="Seconds to wait for your turn; with `after`, for news.")
     ] = 0
-    name: Annotated[requests.Line, Meta(description="What to call it.")] = ""
-    game: Annotated[requests.Line, Meta(description="Only this game.")] = ""
+    name: Annotated[requests.ShortText, Meta(description="What to call it.")] = ""
+    game: Annotated[requests.ShortText, Meta(description="Only this game.")] = ""
     skip: Annotated[Skip, Meta(description="How many rows you have already.")] = 0
 
 
@@ -73,7 +73,7 @@ def mount(app: web.Application) -> None:
         yield
         task.cancel()
 
-    app[HELD] = HeldSeats(app[SITE].client, app[SITE].secret)
+    app[HELD] = HeldSeats(app[CONTEXT].client, app[CONTEXT].secret)
     app.cleanup_ctx.append(sweeping)
     for route in ROUTES:
         app.router.add_route(route.method, route.path, route.handler)
@@ -100,17 +100,19 @@ async def _club(request: web.Request) -> web.Response:
 
 async def _create_club(request: web.Request) -> web.Response:
     wanted = await _body(request, requests.CreateClub)
-    return as_json(await questions.answer(request.app[SITE].client, wanted, False), 201)
+    return as_json(await questions.answer(request.app[CONTEXT].client, wanted, False), 201)
 
 
 async def _table(request: web.Request) -> web.Response:
     query = _query(request)
-    update = await questions.peek(request.app[SITE].client, request.match_info["code"], query.after)
+    update = await questions.peek(
+        request.app[CONTEXT].client, request.match_info["code"], query.after
+    )
     return as_json(present(update, True, query.text))
 
 
 async def _table_events(request: web.Request) -> web.StreamResponse:
-    query, follower = _query(request), Follower(request.app[SITE].client)
+    query, follower = _query(request), HttpSeatSession(request.app[CONTEXT].client)
     with closing(follower.session):
         await follower.session.watch(request.match_info["code"])
         return await sse.stream(request, follower, query.after, query.text)
@@ -132,12 +134,12 @@ async def _seat(request: web.Request) -> web.Response:
         def is_due() -> bool:
             if request.app[HELD].is_stopping:
                 return True
-            if not (place := follower.session.place):
+            if not (feed := follower.session.feed):
                 return False
             if query.after is not None:
-                return place.latest.seq != query.after
-            status = place.latest.table.status
-            return status == "over" or (status == "playing" and place.latest.my_turn)
+                return feed.latest.seq != query.after
+            status = feed.latest.table.status
+            return status == "over" or (status == "playing" and feed.latest.my_turn)
 
         await follower.until(is_due, query.wait)
         return as_json(await _seat_of(token, follower, query.after, query.text))
@@ -153,13 +155,13 @@ async def _command(kind: Any, request: web.Request) -> web.Response:
     query, command = _query(request), await _body(request, kind)
     async with _held(request) as (token, follower):
         session = follower.session
-        place = session.place
-        before = place.latest.seq if place and query.after is None else query.after
+        feed = session.feed
+        before = feed.latest.seq if feed and query.after is None else query.after
         await deeds.command(
             session, msgspec.structs.replace(command, key=_key(request) or command.key)
         )
         await session.settle()
-        after = before if session.place is place else 0
+        after = before if session.feed is feed else 0
         return as_json(await _seat_of(token, follower, after, query.text))
 
 
@@ -173,19 +175,19 @@ async def _leave(request: web.Request) -> web.Response:
 
 async def _away(request: web.Request) -> web.Response:
     async with _held(request) as (_, follower):
-        follower.session.step_away()
+        follower.session.detach()
     return web.Response(status=204)
 
 
 async def _seat_of(
-    token: str, follower: Follower, after: int | None, in_words: bool
+    token: str, follower: HttpSeatSession, after: int | None, in_words: bool
 ) -> messages.Seat:
     if follower.is_out:
         raise follower.why_out or NotFound("You no longer have that seat.")
-    if not (place := follower.session.place):
+    if not (feed := follower.session.feed):
         return messages.Seat(token, None, None)
-    update = await follower.since(place, after)
-    return messages.Seat(token, place.code, present(update, True, in_words))
+    update = await follower.since(feed, after)
+    return messages.Seat(token, feed.code, present(update, True, in_words))
 
 
 # Reading a request
@@ -204,7 +206,7 @@ def _query(request: web.Request) -> Query:
 
 
 def _client(request: web.Request) -> Client:
-    return request.app[SITE].client.in_club(request.headers.get(CLUB, ""))
+    return request.app[CONTEXT].client.in_club(request.headers.get(CLUB, ""))
 
 
 _decoder = cache(msgspec.json.Decoder)
@@ -238,7 +240,7 @@ def _token(request: web.Request) -> str:
 
 
 @asynccontextmanager
-async def _held(request: web.Request) -> AsyncIterator[tuple[str, Follower]]:
+async def _held(request: web.Request) -> AsyncIterator[tuple[str, HttpSeatSession]]:
     try:
         async with request.app[HELD].of(_token(request)) as held:
             yield held

@@ -11,8 +11,8 @@ import msgspec
 from gamenight.access.checks import on_behalf_of, vet_held
 from gamenight.client import Client, Feed, Seat, Update
 from gamenight.core.codes import derive_token, new_token, read_token
-from gamenight.errors import GamenightError, Invalid, NotFound, TooMuch
-from gamenight.protocol.table import Delta, Join, Watch
+from gamenight.errors import GamenightError, Invalid, LimitExceeded, NotFound
+from gamenight.protocol.table import Join, TableUpdate, Watch
 from gamenight.rules.game import AnyGame
 
 from ...common.session import Session
@@ -24,7 +24,7 @@ MAX_HELD = 10_000
 MIN_KEY_CHARS = 16
 
 
-class Follower:
+class HttpSeatSession:
     """A session that is asked how it stands, rather than telling."""
 
     def __init__(self, client: Client) -> None:
@@ -38,7 +38,7 @@ class Follower:
 
     @property
     def is_out(self) -> bool:
-        return not (self.session.place or self.session.queued_for)
+        return not (self.session.feed or self.session.queued_for)
 
     async def until(self, condition: Callable[[], bool], within_s: float) -> bool:
         with suppress(TimeoutError):
@@ -47,20 +47,18 @@ class Follower:
                     await self._changed.wait()
         return condition()
 
-    async def since(self, place: Feed, after: int | None) -> Update:
+    async def since(self, feed: Feed, after: int | None) -> Update:
         """The engine has every event, so none are kept here."""
-        if after is None or after == place.latest.seq:
-            return Update(place.latest._delta, place.latest.table, [])
+        if after is None or after == feed.latest.seq:
+            return Update(feed.latest._delta, feed.latest.table, [])
         again = (
-            Join(place._join.id, place.token, after=after)
-            if isinstance(place, Seat)
-            else Watch(after)
+            Join(feed._join.id, feed.token, after=after) if isinstance(feed, Seat) else Watch(after)
         )
-        delta = await place._bus.ask(place._address, again, Delta)
-        # Go by the engine: its earlier answers may have taken the asker ahead of `place`.
+        delta = await feed._bus.request(feed._address, again, TableUpdate)
+        # Go by the engine: its earlier answers may have taken the asker ahead of `feed`.
         if after > delta.seq:  # it was of the game before a rematch
-            return await self.since(place, 0)
-        return Update(delta, delta.table or place.latest.table, delta.events)
+            return await self.since(feed, 0)
+        return Update(delta, delta.table or feed.latest.table, delta.events)
 
     def wake(self) -> None:
         self._changed.set()
@@ -68,20 +66,20 @@ class Follower:
 
     # The session's listener
 
-    def queued(self, game: AnyGame, namesake: bool) -> None:
+    def on_queued(self, game: AnyGame, namesake: bool) -> None:
         pass
 
-    def entered(self, place: Feed) -> None:
+    def on_table_entered(self, feed: Feed) -> None:
         self.why_out = None
 
-    def updated(self, update: Update) -> None:
+    def on_update(self, update: Update) -> None:
         self.wake()
 
-    def exited(self, why: GamenightError | None) -> None:
+    def on_table_exited(self, why: GamenightError | None) -> None:
         self.why_out = why
         self.wake()
 
-    def heard(self, name: str | None, text: str) -> None:
+    def on_lobby_chat(self, name: str | None, text: str) -> None:
         pass
 
 
@@ -93,11 +91,11 @@ class HeldSeats:
     def __init__(self, client: Client, secret: bytes) -> None:
         self._client = client
         self._secret = secret
-        self._held: dict[str, Follower] = {}
+        self._held: dict[str, HttpSeatSession] = {}
         self.is_stopping = False
 
     @asynccontextmanager
-    async def of(self, token: str) -> AsyncIterator[tuple[str, Follower]]:
+    async def of(self, token: str) -> AsyncIterator[tuple[str, HttpSeatSession]]:
         token = read_token(token) or token
         async with self._using(token, self._client) as follower:
             async with follower.arriving:
@@ -110,7 +108,7 @@ class HeldSeats:
     @asynccontextmanager
     async def new(
         self, request: requests.Arrival, key: str | None, club: str = ""
-    ) -> AsyncIterator[tuple[str, Follower]]:
+    ) -> AsyncIterator[tuple[str, HttpSeatSession]]:
         client = self._client.in_club(club)
         token, id = self._derive(request, key, client._club) if key else (new_token(), None)
         async with self._using(token, client) as follower:
@@ -146,17 +144,17 @@ class HeldSeats:
         digest = hmac.digest(self._secret, b"web arrival " + asked, "sha256")
         return derive_token(digest[:16]), digest[16:].hex()
 
-    async def _retake(self, follower: Follower, token: str) -> None:
+    async def _retake(self, follower: HttpSeatSession, token: str) -> None:
         if follower.is_out:
             with suppress(NotFound):
                 await follower.session.rejoin(token)
 
     @asynccontextmanager
-    async def _using(self, token: str, client: Client) -> AsyncIterator[Follower]:
+    async def _using(self, token: str, client: Client) -> AsyncIterator[HttpSeatSession]:
         if token not in self._held:
             if len(self._held) >= MAX_HELD:
-                raise TooMuch("The gateway holds all the seats that it can.")
-            self._held[token] = Follower(client)
+                raise LimitExceeded("The gateway holds all the seats that it can.")
+            self._held[token] = HttpSeatSession(client)
         follower = self._held[token]
         follower.users += 1
         try:
@@ -170,6 +168,6 @@ class HeldSeats:
                     self._held.pop(token).session.close()
 
 
-def _is_waiting(follower: Follower) -> bool:
-    place = follower.session.place
-    return place is not None and place.latest.table.status == "waiting"
+def _is_waiting(follower: HttpSeatSession) -> bool:
+    feed = follower.session.feed
+    return feed is not None and feed.latest.table.status == "waiting"

@@ -12,7 +12,7 @@ from gamenight.errors import GamenightError, Invalid, Unavailable
 from .. import messages
 from ..updates import present
 from ..ws.connection import PING_S
-from .seat_sessions import Follower
+from .seat_sessions import HttpSeatSession
 
 STUCK_S = 60.0
 
@@ -27,16 +27,16 @@ def last_event(request: web.Request) -> tuple[str, int] | None:
 
 
 async def stream(
-    request: web.Request, follower: Follower, after: int | None, in_words: bool
+    request: web.Request, follower: HttpSeatSession, after: int | None, in_words: bool
 ) -> web.StreamResponse:
     """A slow reader gets fewer updates, with all their events, and nothing piles up."""
     session = follower.session
-    code, after = last_event(request) or (session.place.code if session.place else "", after)
+    code, after = last_event(request) or (session.feed.code if session.feed else "", after)
     is_first = True
 
     def has_news() -> bool:
-        place = session.place
-        return bool(place and (is_first or place.code != code or place.latest.seq > (after or 0)))
+        feed = session.feed
+        return bool(feed and (is_first or feed.code != code or feed.latest.seq > (after or 0)))
 
     async def send(text: bytes) -> None:
         async with asyncio.timeout(STUCK_S):
@@ -47,21 +47,21 @@ async def stream(
     await response.prepare(request)
     with suppress(TimeoutError, ConnectionError):
         while not follower.is_out:
-            if not await follower.until(has_news, PING_S) or not (place := session.place):
+            if not await follower.until(has_news, PING_S) or not (feed := session.feed):
                 await send(b":\n\n")
                 continue
             try:
-                update = await follower.since(place, after if place.code == code else 0)
+                update = await follower.since(feed, after if feed.code == code else 0)
             except Unavailable:
                 continue
             except GamenightError as error:
                 follower.why_out = error
                 break
-            code, after, is_first = place.code, update.seq, False
+            code, after, is_first = feed.code, update.seq, False
             await send(f"id: {code}:{after}\n".encode() + _data(present(update, True, in_words)))
         await send(_data(messages.exited(follower.why_out)))
     return response
 
 
-def _data(message: messages.Sent) -> bytes:
+def _data(message: messages.Push) -> bytes:
     return b"data: " + msgspec.json.encode(message) + b"\n\n"

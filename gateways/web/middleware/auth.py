@@ -12,11 +12,11 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from gamenight.access.checks import on_behalf_of
-from gamenight.access.control import Door, Guest, password_bytes, source
-from gamenight.errors import Forbidden, TooMuch
+from gamenight.access.control import AccessControl, Guest, password_bytes, rate_limit_key
+from gamenight.errors import Forbidden, LimitExceeded
 from gamenight.runtime.access_options import Network
 
-from ..connection import line_of
+from ..connection import guard_of
 from ..guards import as_json, is_ours
 from ..messages import Error
 from ..uploads import MAX_UPLOAD_BYTES
@@ -29,12 +29,12 @@ MAX_FORM_BYTES = 4096
 _PROMPT = Template((Path(__file__).parents[1] / "static" / "password.html").read_text("utf-8"))
 
 
-class Entrance:
-    def __init__(self, door: Door, proxies: Sequence[Network], secret: bytes) -> None:
-        self.door = door
+class AuthMiddleware:
+    def __init__(self, access: AccessControl, proxies: Sequence[Network], secret: bytes) -> None:
+        self.access = access
         self._proxies = proxies
         # What a browser keeps in place of the password. A new password voids it.
-        signed = b"web pass " + password_bytes(door.password or "")
+        signed = b"web pass " + password_bytes(access.password or "")
         self._pass = hmac.digest(secret, signed, "sha256").hex()
         # Cookies are shared between ports, so each server names its own.
         self._cookie = "gamenight-" + hmac.digest(secret, b"web cookie", "sha256").hex()[:8]
@@ -48,14 +48,14 @@ class Entrance:
         hops = ",".join(forwarded_for).split(",")
         while hops and self.is_proxy(peer) and (earlier := _address(hops.pop())):
             peer = str(earlier)
-        return source(peer)
+        return rate_limit_key(peer)
 
     @web.middleware
     async def middleware(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         peer = request.remote or ""
         address = self.client_of(peer, request.headers.getall("X-Forwarded-For", ()))
-        guest, is_proxied = Guest(self.door, address), self.is_proxy(peer)
-        line = line_of(request)
+        guest, is_proxied = Guest(self.access, address), self.is_proxy(peer)
+        line = guard_of(request)
         with line.busy():
             try:
                 size = min(request.content_length or 0, MAX_UPLOAD_BYTES)
@@ -64,16 +64,16 @@ class Entrance:
                     if _is_the_page(request):
                         return await self._prompt(request, address, is_proxied)
                     given = request.headers.get(HEADER) or request.query.get("password")
-                    self.door.check_password(address, given)
+                    self.access.check_password(address, given)
                 if is_proxied:
                     line.count_against(address)
-            except (Forbidden, TooMuch) as error:
+            except (Forbidden, LimitExceeded) as error:
                 return _refusal(request, error)
             with on_behalf_of(guest):
                 return await handler(request)
 
     def _must_ask(self, request: web.Request) -> bool:
-        if self.door.password is None or request.path == "/healthz":
+        if self.access.password is None or request.path == "/healthz":
             return False
         if request.path.startswith("/static/") or (
             request.method == "OPTIONS" and is_ours(request)
@@ -98,10 +98,10 @@ class Entrance:
         while len(body) < MAX_FORM_BYTES and (more := await request.content.read(MAX_FORM_BYTES)):
             body += more
         try:
-            self.door.check_password(
+            self.access.check_password(
                 address, dict(parse_qsl(body.decode("latin-1"))).get("password")
             )
-        except (Forbidden, TooMuch) as error:
+        except (Forbidden, LimitExceeded) as error:
             return _page(str(error), _status(error))
         response = web.Response(status=303, headers={"Location": str(request.rel_url)})
         is_https = request.secure or (
@@ -130,7 +130,7 @@ def _is_the_page(request: web.Request) -> bool:
     return request.path == "/" and "Upgrade" not in request.headers
 
 
-def _status(error: Forbidden | TooMuch) -> int:
+def _status(error: Forbidden | LimitExceeded) -> int:
     return 401 if isinstance(error, Forbidden) else 429
 
 
@@ -139,6 +139,6 @@ def _page(complaint: str, status: int) -> web.Response:
     return web.Response(text=text, status=status, content_type="text/html")
 
 
-def _refusal(request: web.Request, error: Forbidden | TooMuch) -> web.Response:
+def _refusal(request: web.Request, error: Forbidden | LimitExceeded) -> web.Response:
     body = Error(error.code, str(error)) if is_ours(request) else {"error": str(error)}
     return as_json(body, _status(error))

@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 from msgspec.json import Encoder
 
 from gamenight.access.checks import GUEST
-from gamenight.errors import TooMuch
+from gamenight.errors import LimitExceeded
 
 from . import frames
 
@@ -26,14 +26,14 @@ PIECES_PER_MESSAGE = 16  # and so does what comes in many pieces
 _encode = Encoder().encode
 
 
-class Channel(asyncio.Protocol):
-    """Make it in the handler of the request that asks for it: it acts for that request's guest."""
+class WebSocket(asyncio.Protocol):
+    """An open websocket."""
 
     max_message_bytes: ClassVar[int]
     takes_pong: ClassVar[bool] = True
-    parting_s: ClassVar[float] = 0.1  # to deal with what a client had sent when it went
+    drain_timeout: ClassVar[float] = 0.1  # to deal with what a client had sent when it went
 
-    def __init__(self, everyone: set["Channel"]) -> None:
+    def __init__(self, everyone: set["WebSocket"]) -> None:
         guest = GUEST.get()
         assert guest
         self._guest = guest
@@ -47,48 +47,48 @@ class Channel(asyncio.Protocol):
         self._is_pinged = False  # since then
         self._is_busy = False  # with a message, so that the next must wait
         self._is_paused = False  # the transport is, since too much is waiting
-        self._is_deaf = False  # nothing more is taken in
+        self._reading_stopped = False  # nothing more is taken in
         self._is_over = False  # nor dealt with, nor sent
-        self._has_gone = False  # the client has ended its side, or the line is cut
+        self._peer_closed = False  # the client has ended its side, or the line is cut
 
-    def greet(self) -> None:
+    def on_open(self) -> None:
         """The connection is open."""
 
     @abstractmethod
-    def hear(self, message: bytes) -> None:
-        """If it is not dealt with at once, call `work_on`, or `hold` and later `go_on`."""
+    def on_message(self, message: bytes) -> None:
+        """Handle it at once, or with `run_task`, or between `pause_dispatch` and its resume."""
 
     @abstractmethod
-    def refuse(self, why: TooMuch) -> None:
+    def on_rate_limited(self, why: LimitExceeded) -> None:
         """Say why the connection is about to be closed."""
 
     @abstractmethod
-    def hang_up(self) -> None:
+    def on_close(self) -> None:
         """Nothing more will be heard or sent."""
 
     def send(self, message: object) -> None:
         self._write(frames.frame(frames.TEXT, _encode(message)))
 
-    def hold(self) -> None:
+    def pause_dispatch(self) -> None:
         self._is_busy = True
 
-    def go_on(self, _: object = None) -> None:
+    def resume_dispatch(self, _: object = None) -> None:
         self._is_busy, self._task = False, None
-        if self._reader.unread or self._has_gone:
+        if self._reader.unread or self._peer_closed:
             # Not at once: the rest of the bus's frame may bear on the next message.
             self._loop.call_soon(self._read, context=self._context)
 
-    def work_on(self, work: Coroutine[Any, Any, None]) -> None:
+    def run_task(self, work: Coroutine[Any, Any, None]) -> None:
         self._is_busy, self._task = True, self._loop.create_task(work)
-        self._task.add_done_callback(self.go_on)
+        self._task.add_done_callback(self.resume_dispatch)
 
     def close(self, code: int, reason: str) -> None:
         self._write(frames.close_frame(code, reason))
-        self._end(lingers=not self._has_gone)
+        self._end(lingers=not self._peer_closed)
 
     def stop_reading(self) -> None:
         """What has come is still dealt with."""
-        self._is_deaf = True
+        self._reading_stopped = True
 
     # The protocol
 
@@ -97,22 +97,22 @@ class Channel(asyncio.Protocol):
         self._timer = self._loop.call_later(PING_S, self._check_silence)
         self._everyone.add(self)
         self._write(response)
-        self.greet()
+        self.on_open()
 
     def data_received(self, data: bytes) -> None:
-        if not self._is_deaf:
+        if not self._reading_stopped:
             self._heard_at, self._is_pinged = self._loop.time(), False
             self._reader.unread += data
             self._context.run(self._read)
 
     def eof_received(self) -> bool:
         """Returns whether the line is to stay open for answers, as it can without TLS."""
-        self._see_off()
+        self._on_peer_closed()
         return not self._is_over and self._transport.can_write_eof()
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._everyone.discard(self)
-        self._see_off()
+        self._on_peer_closed()
         if self._is_over:
             self._timer.cancel()
 
@@ -126,7 +126,7 @@ class Channel(asyncio.Protocol):
         except Exception:
             log.exception("a websocket failed")
             self.close(frames.OUR_FAULT, "Something went wrong on the server.")
-        if self._has_gone:
+        if self._peer_closed:
             if not self._is_busy:
                 self._end()
         elif self._is_busy and len(reader.unread) > self.max_message_bytes:
@@ -144,25 +144,25 @@ class Channel(asyncio.Protocol):
         try:
             count = 1 / PIECES_PER_MESSAGE if opcode == frames.CONTINUATION else 1
             self._guest.count(count + len(payload) / BYTES_PER_MESSAGE)
-        except TooMuch as error:
-            self.refuse(error)
+        except LimitExceeded as error:
+            self.on_rate_limited(error)
             raise frames.Violation(frames.POLICY, str(error)) from None
         if opcode in (frames.TEXT, frames.BINARY):
-            self.hear(payload)
+            self.on_message(payload)
         elif opcode == frames.PING:
             self._write(frames.frame(frames.PONG, payload))
 
-    def _see_off(self) -> None:
-        if not (self._has_gone or self._is_over):
-            self._has_gone = True
-            self._set_timer(self.parting_s, self._end)
+    def _on_peer_closed(self) -> None:
+        if not (self._peer_closed or self._is_over):
+            self._peer_closed = True
+            self._set_timer(self.drain_timeout, self._end)
             self._context.run(self._read)
 
     def _end(self, lingers: bool = False) -> None:
         """To linger is to let the client close: if we did, unread input could lose our words."""
         if self._is_over:
             return
-        self._is_over = self._is_deaf = True
+        self._is_over = self._reading_stopped = True
         self._reader.unread.clear()
         self._flush()
         self._timer.cancel()
@@ -174,7 +174,7 @@ class Channel(asyncio.Protocol):
                 self._transport.close()
         if self._task:
             self._task.cancel()
-        self.hang_up()
+        self.on_close()
 
     def _set_timer(self, seconds: float, then: Callable[[], None]) -> None:
         self._timer.cancel()

@@ -13,8 +13,8 @@ from typing import NoReturn
 
 from aiohttp import web
 
-from ..connection import line_of
-from .connection import Channel
+from ..connection import guard_of
+from .connection import WebSocket
 
 _SALT = "258EAFA5-E914-47DA-95CA-C5AB0DC85B11"
 _VERSIONS = ("13", "8", "7")  # the drafts have the same frames
@@ -24,10 +24,10 @@ _RESPONSE = (
 )
 
 
-def upgrade(request: web.Request, make_channel: Callable[[], Channel]) -> NoReturn:
+def upgrade(request: web.Request, make_channel: Callable[[], WebSocket]) -> NoReturn:
     """The handler ends as it would if the client had gone, so that aiohttp sends nothing."""
     proof = b64encode(sha1((_key(request) + _SALT).encode(), usedforsecurity=False).digest())
-    line, channel = line_of(request), make_channel()
+    line, channel = guard_of(request), make_channel()
     channel.open(line.transport, _RESPONSE % proof)
     line.hand_over(channel)
     raise asyncio.CancelledError

@@ -10,16 +10,16 @@ from msgspec import UNSET
 from gamenight.bus.requests import Request
 from gamenight.client import Feed, Seat, Update
 from gamenight.core.model import TableInfo
-from gamenight.errors import Broken, GamenightError, TooMuch
+from gamenight.errors import GamenightError, InternalError, LimitExceeded
 from gamenight.protocol.commands import Move
 from gamenight.rules.game import AnyGame
 
 from ...common.session import Session
 from .. import deeds, messages, questions, requests
-from ..context import SITE, Site
+from ..context import CONTEXT, WebContext
 from ..guards import MAX_MESSAGE_BYTES, decode
 from ..updates import present
-from .connection import Channel
+from .connection import WebSocket
 from .handshake import upgrade
 
 log = logging.getLogger(__name__)
@@ -29,14 +29,14 @@ _ID = msgspec.json.Decoder(msgspec.defstruct("Id", [("id", int | str)]))
 
 
 async def serve(request: web.Request) -> web.StreamResponse:
-    site = request.app[SITE]
-    upgrade(request, lambda: Visitor(site, site.url(request)))
+    site = request.app[CONTEXT]
+    upgrade(request, lambda: PlayerSocket(site, site.url(request)))
 
 
-class Visitor(Channel):
+class PlayerSocket(WebSocket):
     max_message_bytes = MAX_MESSAGE_BYTES
 
-    def __init__(self, site: Site, url: str) -> None:
+    def __init__(self, site: WebContext, url: str) -> None:
         super().__init__(site.channels)
         self.session = Session(site.client, self)
         self._table: TableInfo | None = None  # as last sent
@@ -44,26 +44,26 @@ class Visitor(Channel):
         self._move: Request | None = None  # that the engine has yet to answer
         self._hello = messages.Hello(messages.PROTOCOL, site.game, url)
 
-    def greet(self) -> None:
+    def on_open(self) -> None:
         self.send(self._hello)
 
-    def hear(self, message: bytes) -> None:
+    def on_message(self, message: bytes) -> None:
         try:
             request = decode(_REQUEST, message)
             if isinstance(request, requests.Act) and (seat := self.session.seat):
                 # Most messages are moves, and a task for each would cost more than the move.
                 move, id = Move(request.action, request.seen), deeds.bus_id(request)
                 self._move = seat._send(move, id, partial(self._moved, request))
-                self.hold()
+                self.pause_dispatch()
             else:
-                self.work_on(self._answer(request))
+                self.run_task(self._answer(request))
         except Exception as error:
             self._refuse(error, _id_in(message))
 
-    def refuse(self, why: TooMuch) -> None:
+    def on_rate_limited(self, why: LimitExceeded) -> None:
         self._refuse(why, None)
 
-    def hang_up(self) -> None:
+    def on_close(self) -> None:
         if self._move:
             self.session.client._bus.requests.cancel(self._move)
             self._move = None
@@ -76,7 +76,7 @@ class Visitor(Channel):
             self._refuse(error, request.id)
         elif request.id is not None:
             self.send(messages.Ok(request.id))
-        self.go_on()
+        self.resume_dispatch()
 
     async def _answer(self, request: requests.AnyRequest) -> None:
         try:
@@ -90,7 +90,7 @@ class Visitor(Channel):
     def _refuse(self, error: Exception, id: int | str | None) -> None:
         if not isinstance(error, GamenightError):
             log.error("a request failed", exc_info=error)
-            error = Broken("Something went wrong on the server.")
+            error = InternalError("Something went wrong on the server.")
         self.send(messages.Error(error.code, str(error), UNSET if id is None else id))
 
     async def _carry_out(self, request: requests.AnyRequest) -> object:
@@ -107,17 +107,17 @@ class Visitor(Channel):
             case requests.Watch(code, after):
                 await session.watch(code, after)
             case requests.Away():
-                session.step_away()
+                session.detach()
             case requests.Name(name):
-                session.call_me(name)
+                session.set_name(name)
                 if session.queued_for:
                     await session.play(session.queued_for.name)
                 return {"name": session.name}
             case requests.Text(on):
                 self._in_words = on
-                if on and session.place:
-                    latest = session.place.latest
-                    self.updated(Update(latest._delta, latest.table, []))
+                if on and session.feed:
+                    latest = session.feed.latest
+                    self.on_update(Update(latest._delta, latest.table, []))
             case requests.Club(code):
                 await session.enter_club(code)
                 return session.club and messages.Club(*session.club)
@@ -129,23 +129,23 @@ class Visitor(Channel):
 
     # The session's listener
 
-    def queued(self, game: AnyGame, namesake: bool) -> None:
+    def on_queued(self, game: AnyGame, namesake: bool) -> None:
         self.send(messages.Queued(game.name, namesake))
 
-    def entered(self, place: Feed) -> None:
+    def on_table_entered(self, feed: Feed) -> None:
         self._table = None
-        token = place.token if isinstance(place, Seat) else None
-        self.send(messages.Entered(place.code, place.latest.table.game, token))
+        token = feed.token if isinstance(feed, Seat) else None
+        self.send(messages.Entered(feed.code, feed.latest.table.game, token))
 
-    def updated(self, update: Update) -> None:
+    def on_update(self, update: Update) -> None:
         is_news = update.table is not self._table and update.table != self._table
         self._table = update.table
         self.send(present(update, is_news, self._in_words))
 
-    def exited(self, why: GamenightError | None) -> None:
+    def on_table_exited(self, why: GamenightError | None) -> None:
         self.send(messages.exited(why))
 
-    def heard(self, name: str | None, text: str) -> None:
+    def on_lobby_chat(self, name: str | None, text: str) -> None:
         self.send(messages.Chat(name, text))
 
 

@@ -7,7 +7,7 @@ from msgspec.msgpack import encode
 
 from gamenight.rules.match import Emitted
 
-from .roster import Seat
+from .roster import SeatState
 
 MAX_CATCH_UP_BYTES = 4 * 2**20
 
@@ -19,14 +19,14 @@ class Step(Struct):
     is_about_table: bool = False  # else its status and its players are as they were
     public: list[Raw] = []
     private: dict[int, list[Raw]] = {}
-    movers: list[Seat] = []
+    movers: list[SeatState] = []
 
-    def announce(self, event: object) -> None:
+    def add_table_event(self, event: object) -> None:
         """An event of the table itself."""
         self.is_public = self.is_about_table = True
         self.public.append(Raw(encode(event)))
 
-    def hear(self, emitted: list[Emitted]) -> None:
+    def add_game_events(self, emitted: list[Emitted]) -> None:
         """A step of the rules with no events at all may still have changed anyone's view."""
         self.is_public |= not emitted
         for event, audience in emitted:
@@ -38,23 +38,23 @@ class Step(Struct):
                 for number in set(audience):
                     self.private.setdefault(number, []).append(encoded)
 
-    def reaches(self, seat: Seat) -> bool:
+    def reaches(self, seat: SeatState) -> bool:
         return self.is_public or seat.number in self.private or seat in self.movers
 
-    def record(self, public: list[list[Raw]], seats: Iterable[Seat]) -> None:
+    def record(self, public: list[list[Raw]], seats: Iterable[SeatState]) -> None:
         if self.is_public:
             public.append(self.public)
         for seat in seats:
             if self.reaches(seat):
                 own = self.private.get(seat.number)
-                seat.heard.append(self.public + own if own else self.public)
+                seat.event_log.append(self.public + own if own else self.public)
 
 
-def missed(heard: list[list[Raw]], after: int | None) -> list[Raw]:
+def missed(event_log: list[list[Raw]], after: int | None) -> list[Raw]:
     """The events since an update; of a very long history, the newest."""
     if after is None:
         return []
-    events = [event for update in heard[after:] for event in update]
+    events = [event for update in event_log[after:] for event in update]
     size = 0
     for count, event in enumerate(reversed(events)):
         size += len(event)

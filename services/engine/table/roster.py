@@ -9,55 +9,57 @@ from gamenight.core.model import Player
 from gamenight.core.sanitize import name_key
 from gamenight.errors import NotFound
 
-from ...store.journal import Sit
+from ...store.journal import SeatTaken
 
 # How much longer the grace is when a player could not have known to come back.
-PATIENCE = 5
+GRACE_MULTIPLIER = 5
 
 
 @dataclass(slots=True, eq=False)
-class Seat:
+class SeatState:
     number: int
     token_hash: bytes
-    bot: Sit | None = None  # the house bot that plays it
+    bot: SeatTaken | None = None  # the house bot that plays it
     hold: str = ""  # the id of the join that holds it; none while a bot plays it
-    done: dict[str, int] = field(default_factory=dict)  # each request's id, and its update
-    heard: list[list[Raw]] = field(default_factory=list)  # the events of each of its updates
+    applied_requests: dict[str, int] = field(
+        default_factory=dict
+    )  # each request's id, and its update
+    event_log: list[list[Raw]] = field(default_factory=list)  # the events of each of its updates
     leaves_at: float | None = None
     wants_rematch: bool = False
 
 
 class Roster:
     def __init__(self) -> None:
-        self.seats: list[Seat] = []
+        self.seats: list[SeatState] = []
         self.players: list[Player] = []  # the public side of each seat
         self.gone: set[bytes] = set()  # tokens whose seats were taken away in the waiting room
 
-    def add(self, sit: Sit) -> Seat:
-        seat = Seat(len(self.seats), sit.token_hash, sit if sit.bot else None)
+    def add(self, sit: SeatTaken) -> SeatState:
+        seat = SeatState(len(self.seats), sit.token_hash, sit if sit.bot else None)
         self.seats.append(seat)
         self.players.append(Player(sit.name, bot=sit.bot))
         return seat
 
-    def remove(self, seat: Seat) -> None:
+    def remove(self, seat: SeatState) -> None:
         del self.seats[seat.number], self.players[seat.number]
         self.gone.add(seat.token_hash)
         for number, other in enumerate(self.seats):
             other.number = number
 
-    def change(self, seat: Seat, **changes: Any) -> None:
+    def change(self, seat: SeatState, **changes: Any) -> None:
         self.players[seat.number] = structs.replace(self.player(seat), **changes)
 
-    def player(self, seat: Seat) -> Player:
+    def player(self, seat: SeatState) -> Player:
         return self.players[seat.number]
 
-    def name(self, seat: Seat) -> str:
+    def name(self, seat: SeatState) -> str:
         return self.players[seat.number].name
 
-    def present(self) -> list[Seat]:
+    def present(self) -> list[SeatState]:
         return [seat for seat in self.seats if not self.players[seat.number].left]
 
-    def has(self, seat: Seat) -> bool:
+    def has(self, seat: SeatState) -> bool:
         return seat in self.seats and not self.players[seat.number].left
 
     def anyone_left(self) -> bool:
@@ -70,22 +72,22 @@ class Roster:
                 return number
         return None
 
-    def by_token(self, token_hash: bytes) -> Seat | None:
+    def by_token(self, token_hash: bytes) -> SeatState | None:
         for seat in self.seats:
             if token_hash == seat.token_hash or (seat.bot and token_hash == seat.bot.token_hash):
                 return seat
         return None
 
-    def by_name(self, name: str) -> Seat | None:
+    def by_name(self, name: str) -> SeatState | None:
         key = name_key(name)
         return next((seat for seat in self.present() if name_key(self.name(seat)) == key), None)
 
-    def named(self, name: str) -> Seat:
+    def named(self, name: str) -> SeatState:
         if seat := self.by_name(name):
             return seat
         raise NotFound("Nobody of that name is at the table.")
 
-    def start_graces(self, now: float, grace_s: float) -> list[Seat]:
+    def start_graces(self, now: float, grace_s: float) -> list[SeatState]:
         """A grace runs only while someone is kept waiting. Returns the seats whose grace began."""
         if self.host() is None:
             for seat in self.seats:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from .roster import Seat
+from .roster import SeatState
 
 WARNING_S = 15.0
 MAX_TIMEOUTS = 3  # in a row; the last one forfeits
@@ -15,35 +15,37 @@ class Turn:
     warned: bool = False
 
 
-class Turns:
+class TurnClock:
     def __init__(self, clock_s: float) -> None:
-        self.running: dict[Seat, Turn] = {}
-        self.began_with: dict[Seat, int] = {}  # a move that answers an earlier update is late
-        self.timeouts: dict[Seat, int] = {}
+        self.running: dict[SeatState, Turn] = {}
+        self.began_with: dict[SeatState, int] = {}  # a move that answers an earlier update is late
+        self.timeouts: dict[SeatState, int] = {}
         self._clock_s = clock_s
         self._warning_s = min(WARNING_S, clock_s / 3)
 
-    def update(self, waited_on: Iterable[Seat], movers: Iterable[Seat], now: float | None) -> None:
+    def update(
+        self, waited_on: Iterable[SeatState], movers: Iterable[SeatState], now: float | None
+    ) -> None:
         """A turn begins when a seat is newly waited on, or has just moved. No time: no clocks."""
         before, self.running = self.running, {}
         for seat in movers:
             before.pop(seat, None)
-            self.began_with[seat] = len(seat.heard)
+            self.began_with[seat] = len(seat.event_log)
         for seat in waited_on:
             turn = before.get(seat)
             if turn is None:
                 turn = Turn()
-                self.began_with[seat] = len(seat.heard)
+                self.began_with[seat] = len(seat.event_log)
             if self._clock_s and now is not None and turn.ends_at is None:
                 turn.ends_at = now + self._clock_s
             self.running[seat] = turn
 
-    def extend(self, seat: Seat, seconds: float) -> None:
+    def extend(self, seat: SeatState, seconds: float) -> None:
         turn = self.running.get(seat)
         if turn and turn.ends_at is not None:
             self.running[seat] = Turn(turn.ends_at + seconds)
 
-    def alarms(self) -> dict[Seat, float]:
+    def alarms(self) -> dict[SeatState, float]:
         """When each running clock next has something to say."""
         return {
             seat: turn.ends_at - (0 if turn.warned else self._warning_s)
@@ -51,5 +53,5 @@ class Turns:
             if turn.ends_at is not None
         }
 
-    def is_last_chance(self, seat: Seat) -> bool:
+    def is_last_chance(self, seat: SeatState) -> bool:
         return self.timeouts.get(seat, 0) + 1 >= MAX_TIMEOUTS

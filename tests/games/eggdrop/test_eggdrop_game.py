@@ -56,9 +56,9 @@ class Table:
                 if audience is None or seat in audience:
                     heard.append(over_the_wire(event, GAME.event_type))
                     assert TEXT.tell(heard[-1], scene).isascii()
-        for number, errand in list(self.match.errands.items()):
-            if isinstance(errand, Lookup):
-                self.publish(self.match.deliver(number, errand.run(self.shelf)))
+        for number, effect in list(self.match.effects.items()):
+            if isinstance(effect, Lookup):
+                self.publish(self.match.deliver(number, effect.run(self.shelf)))
 
     def scene(self, seat=0, **screen):
         moves = () if seat is None else self.match.moves(seat)
@@ -71,8 +71,8 @@ class Table:
         self.publish(self.match.act(seat, over_the_wire(action, GAME.action_type)))
 
     def compute(self, number=None):
-        number = min(self.match.errands) if number is None else number
-        answer = pickle.loads(pickle.dumps(self.match.errands[number])).run()
+        number = min(self.match.effects) if number is None else number
+        answer = pickle.loads(pickle.dumps(self.match.effects[number])).run()
         self.publish(self.match.deliver(number, answer))
 
     def expire(self):

@@ -2,17 +2,17 @@ import asyncio
 from contextlib import closing
 
 import pytest
-from gamenight.gateways.web.compat import rummy_tables
-from gamenight.gateways.web.compat.rummy_json import Who
 from harness import PATIENCE_S
 
-from gamenight.bus.data_dir import DataFolder
+from gamenight.bus.data_dir import DataDir
 from gamenight.client.connection import Connection
+from gamenight.gateways.web.compat import rummy_tables
+from gamenight.gateways.web.compat.rummy_json import Who
 
 
 @pytest.fixture
 async def gateways(server):
-    folder = DataFolder(server.data)
+    folder = DataDir(server.data)
     with closing(Connection(folder.bus(), "test", folder.keys().service)) as bus:
         yield [rummy_tables.RummyTables(bus, folder.keys()) for _ in range(2)]
 

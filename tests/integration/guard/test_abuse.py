@@ -16,10 +16,10 @@ from web_clients import Web
 from gamenight import connect
 from gamenight.access import control
 from gamenight.core.codes import derive_code, new_token
-from gamenight.errors import NotFound, TooMuch
+from gamenight.errors import LimitExceeded, NotFound
 from gamenight.protocol import codec, commands, lobby
 from gamenight.protocol.broker import Beat, Hello
-from gamenight.protocol.table import Command, Create, Delta, Join, Order, Watch
+from gamenight.protocol.table import AdminCommand, Command, Create, Join, TableUpdate, Watch
 
 MAX_GROWTH_KIB = 48 * 1024
 
@@ -147,7 +147,7 @@ async def test_a_junk_frame_gets_nobody_anothers_subscription(server):
             await seat.say("a secret")
             while b"a secret" not in friend.recv_multipart()[1]:
                 pass
-            await host._bus.ask("lobby", lobby.Chat("Ann", "the end"), object)
+            await host._bus.request("lobby", lobby.Chat("Ann", "the end"), object)
             while b"the end" not in (message := spy.recv_multipart())[1]:
                 assert message[0] != topic
 
@@ -160,10 +160,10 @@ async def test_a_client_has_none_of_the_servers_powers(server):
             for address, request in (
                 ("broker", Hello(1, 1, "engine")),
                 (f"publish/{table}", Beat(99)),
-                (host._bus.link.welcome.address, Delta(9)),
+                (host._bus.link.welcome.address, TableUpdate(9)),
                 (table, Command("id", new_token(), commands.Leave())),
                 (table, Join("id", new_token())),
-                (table, Order("id", commands.End())),
+                (table, AdminCommand("id", commands.End())),
                 ("lobby", lobby.GetTables(everything=True)),
                 ("lobby", lobby.Chat(None, "as the operator")),
             ):
@@ -184,7 +184,7 @@ async def test_guessing_codes_is_limited_on_every_door(tmp_path, http):
                 lambda code: client.in_club(code + "BBBB").tables(),
                 lambda code: client.rejoin(code + "AAAA"),
             ):
-                with pytest.raises(TooMuch, match="wrong codes"):
+                with pytest.raises(LimitExceeded, match="wrong codes"):
                     for code in codes:
                         with suppress(NotFound):
                             await guess(code)
@@ -214,7 +214,7 @@ async def test_guessing_codes_is_limited_on_every_door(tmp_path, http):
                 for code in codes
             ]
             assert "limit" in {reply.code for reply in replies}
-            assert isinstance(ask(client, f"table/{seat.code}", Watch()), Delta)
+            assert isinstance(ask(client, f"table/{seat.code}", Watch()), TableUpdate)
 
 
 async def test_guessing_club_codes_is_limited_on_the_web(tmp_path, http):

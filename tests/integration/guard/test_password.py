@@ -15,7 +15,7 @@ from gamenight import Client, connect
 from gamenight.access import control
 from gamenight.bus.address import BusAddress
 from gamenight.client.connection import Connection
-from gamenight.errors import Forbidden, TooMuch
+from gamenight.errors import Forbidden, LimitExceeded
 
 PASSWORD = "open s\xe9same"
 WILL_ECHO, WONT_ECHO = b"\xff\xfb\x01", b"\xff\xfc\x01"
@@ -172,10 +172,10 @@ async def test_guessing_is_limited_on_the_bus_and_telnet_and_tls_is_served(tmp_p
             line = await dial(server)
             on_telnet = (await line.ask(str(number), "not this server|Too many"))[0]
             line.close()
-            with pytest.raises((Forbidden, TooMuch)) as on_bus:
+            with pytest.raises((Forbidden, LimitExceeded)) as on_bus:
                 async with connect(server.bus, password=str(number)):
                     pass
-        assert (statuses, on_telnet, on_bus.type) == ({401, 429}, "Too many", TooMuch)
+        assert (statuses, on_telnet, on_bus.type) == ({401, 429}, "Too many", LimitExceeded)
         async with connect(data=server.data) as local:
             assert await local.tables() == []
 
@@ -185,7 +185,7 @@ async def test_a_client_that_was_turned_away_gets_in_once_it_may(tmp_path):
         bus = Connection(BusAddress.parse(server.bus))
         with closing(bus):
             with pytest.raises(Forbidden):
-                await bus.reach()
+                await bus.wait_connected()
             server.stop()
             server.arguments = ["--engines=1"]
             server.start()

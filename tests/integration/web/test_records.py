@@ -3,9 +3,10 @@
 import base64
 import json
 
-from gamenight.gateways.web.records import PAGE_BYTES
 from harness import gamenight
 from web_clients import chat_in, mark
+
+from gamenight.gateways.web.records import PAGE_BYTES
 
 DECK = b"".join(b"word%d,alpha,beta,gamma\n" % number for number in range(20))
 

@@ -8,13 +8,13 @@ import time
 import aiohttp
 import pytest
 import segno
-from gamenight.gateways.web import requests
-from gamenight.gateways.web.http.seat_sessions import SEAT_IDLE_S, HeldSeats
 from harness import PATIENCE_S, Server, gamenight
 
-from gamenight.bus.data_dir import DataFolder
+from gamenight.bus.data_dir import DataDir
 from gamenight.cli.content import as_operator
 from gamenight.client import Client
+from gamenight.gateways.web import requests
+from gamenight.gateways.web.http.seat_sessions import SEAT_IDLE_S, HeldSeats
 
 ELSEWHERE = "https://elsewhere.example"
 
@@ -99,7 +99,7 @@ async def test_a_client_that_does_not_read_is_dropped(web):
 
 
 async def test_an_idle_seat_is_let_go_and_retaken(web, server):
-    async with as_operator(DataFolder(server.data), None) as bus:
+    async with as_operator(DataDir(server.data), None) as bus:
         held = HeldSeats(Client(bus), b"secret")
         async with held.new(requests.Create("rummy", name="Ann"), None) as (token, follower):
             held.release_idle(time.monotonic() + SEAT_IDLE_S + 1)

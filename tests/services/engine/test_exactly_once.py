@@ -1,12 +1,12 @@
 import pytest
 from engine_bench import CODE, token
-from gamenight.services.store import StoreError
 
 from gamenight import errors
 from gamenight.games.tictactoe import TicTacToe
 from gamenight.protocol import commands
-from gamenight.protocol.table import Command, Create, Join, Order, Released, Watch
+from gamenight.protocol.table import AdminCommand, Command, Create, Join, Released, Watch
 from gamenight.rules.registry import installed
+from gamenight.services.store import StoreError
 
 
 async def test_a_repeated_move_gets_the_first_answer_even_at_another_engine(bench):
@@ -24,7 +24,7 @@ async def test_a_repeat_does_nothing_at_the_table_that_a_drop_in_game_has_gone_o
     for name in ("Ann", "Di"):
         await bench.do(name, commands.Say("Good game"), id="one")
     await bench.drop("Di")  # and so is left behind
-    await bench.ask(Order("end", commands.End()))
+    await bench.ask(AdminCommand("end", commands.End()))
     code, again = (await bench.look()).table.next, bench.restarted()
     with pytest.raises(errors.LateMove):  # nobody would hear it, and a repeat would be new
         await bench.do("Bob", commands.Say("Good game"), id="one")
@@ -127,7 +127,7 @@ async def test_an_exception_in_the_rules_closes_that_table_only(bench, monkeypat
     monkeypatch.setattr(TicTacToe, "apply", apply)
     await bench.table("tictactoe", "Ann", "Bob")
     await bench.ask(Create("id", token("Cy"), "Cy", game="tictactoe"), code="22222222")
-    with pytest.raises(errors.Broken):
+    with pytest.raises(errors.InternalError):
         await bench.mark("Ann", 4)
     assert bench.pushed("Bob")[-1].table.result.reason == "the game's rules failed"
     assert (await bench.restarted().look()).table.status == "over"
@@ -144,7 +144,7 @@ async def test_a_finished_game_has_one_result(bench):
 @pytest.mark.parametrize(
     ("request_", "error"),
     [
-        (Order("id", commands.End()), errors.Forbidden),
+        (AdminCommand("id", commands.End()), errors.Forbidden),
         (Command("id", token("Bob"), commands.End()), errors.Forbidden),
         (Command("id", token("Bob"), commands.Kick("Ann")), errors.Forbidden),
         (Command("id", token("Ann"), commands.Move({"cell": "x"})), errors.InvalidMove),
@@ -176,16 +176,18 @@ async def test_a_table_waits_for_its_rules_until_the_operator_ends_it(bench, mon
 
     with monkeypatch.context() as patch:
         without = take_away(patch)
-        with pytest.raises(errors.Broken, match=cause):  # with `not_found`, clients forget a seat
+        with pytest.raises(
+            errors.InternalError, match=cause
+        ):  # with `not_found`, clients forget a seat
             await without.join("Ann")
-        with pytest.raises(errors.Broken):
-            await without.ask(Order("end", commands.End()), sender="client/1")
+        with pytest.raises(errors.InternalError):
+            await without.ask(AdminCommand("end", commands.End()), sender="client/1")
     assert (await bench.restarted().look()).table.status == "playing"
 
     with monkeypatch.context() as patch:
         without = take_away(patch)
         for _ in range(2):
-            await without.ask(Order("end", commands.End()))
+            await without.ask(AdminCommand("end", commands.End()))
         assert without.store.tables.unfinished(everything=True, limit=9) == []
     ended = await bench.restarted().look()
     assert [event["type"] for event in ended.events][-2:] == ["marked", "table.ended"]

@@ -3,7 +3,7 @@ import logging
 import pytest
 from engine_bench import CODE, Bench
 
-from gamenight.errors import Broken
+from gamenight.errors import InternalError
 from gamenight.games.tictactoe import TicTacToe
 from gamenight.runtime.logs import OneLine
 
@@ -30,7 +30,7 @@ async def test_rules_that_raise_give_no_secret_away(tmp_path, lines, monkeypatch
     bench = Bench(tmp_path / "store.db")
     await bench.table("tictactoe", "Ann", "Bob")
     monkeypatch.setattr(TicTacToe, "apply", apply)
-    with pytest.raises(Broken):
+    with pytest.raises(InternalError):
         await bench.mark("Ann", 0)
     _, failure, end = lines()
     assert f"table {CODE}" in failure and "KeyError at" in failure and "queen" not in failure

@@ -3,8 +3,8 @@ from engine_bench import GATEWAY, token
 
 from gamenight import errors
 from gamenight.protocol import commands
-from gamenight.protocol.broker import Gone
-from gamenight.protocol.table import Join, Order
+from gamenight.protocol.broker import PeerDisconnected
+from gamenight.protocol.table import AdminCommand, Join
 
 
 async def result(bench):
@@ -53,7 +53,7 @@ async def test_a_finished_table_leaves_memory_with_its_last_player_and_can_be_re
 
 async def test_a_table_that_everyone_dropped_from_rests_outside_memory(bench):
     await bench.table("tictactoe", "Ann", "Bob")
-    bench.hear(Gone(GATEWAY))
+    bench.hear(PeerDisconnected(GATEWAY))
     await bench.wait(4)
     assert await online(bench) == [True, True]
     await bench.wait(300)
@@ -157,7 +157,7 @@ async def test_a_name_retakes_only_an_offline_seat_where_the_table_allows_it(ben
 
 async def test_the_operator_gives_a_new_rejoin_code(bench):
     await bench.table("tictactoe", "Ann", "Bob")
-    await bench.ask(Order("id", commands.ResetToken("bob", token("New"))))
+    await bench.ask(AdminCommand("id", commands.ResetToken("bob", token("New"))))
     assert bench.pushed("Bob")[-1].code == "displaced"
     assert (await bench.join("New")).seat == 1
     assert b"token of" not in b"".join(path.read_bytes() for path in bench.path.parent.iterdir())

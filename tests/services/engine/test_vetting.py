@@ -1,11 +1,11 @@
 import pytest
 from engine_bench import Bench, token
-from gamenight.services.common import vetting
 
 from gamenight.access.ratelimit import Quota
-from gamenight.errors import TooMuch
+from gamenight.errors import LimitExceeded
 from gamenight.protocol.commands import End
-from gamenight.protocol.table import Create, Order
+from gamenight.protocol.table import AdminCommand, Create
+from gamenight.services.common import vetting
 
 
 async def test_an_address_has_only_so_many_unfinished_tables(tmp_path, monkeypatch):
@@ -18,8 +18,8 @@ async def test_an_address_has_only_so_many_unfinished_tables(tmp_path, monkeypat
 
     await create("A", "client/1@192.0.2.1")
     await create("B", "client/2@192.0.2.1")
-    with pytest.raises(TooMuch, match="2 tables at once"):
+    with pytest.raises(LimitExceeded, match="2 tables at once"):
         await create("C", "client/3@192.0.2.1")
     await create("D", "client/4@192.0.2.2")
-    await bench.ask(Order("end", End()), code="A" * 8)
+    await bench.ask(AdminCommand("end", End()), code="A" * 8)
     await create("C", "client/3@192.0.2.1")

@@ -1,6 +1,7 @@
 from contextlib import ExitStack, closing
 
 import pytest
+
 from gamenight.services.store import Database, Store
 
 

@@ -5,17 +5,19 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
-from gamenight.services.store import Database, Store, StoreError
-from gamenight.services.store.journal import Charter, Entry, Sit, Tick
-from gamenight.services.store.tickets import Ticket
 
 from gamenight.errors import Invalid
 from gamenight.rules.content import Content
 from gamenight.rules.registry import find_game
+from gamenight.services.store import Database, Store, StoreError
+from gamenight.services.store.journal import Entry, SeatTaken, TableSpec, Tick
+from gamenight.services.store.tickets import Ticket
 
 CODE = "AAAAAAAA"
 GAME = find_game("tictactoe")
-CHARTER = Charter.new(CODE, GAME, {"seats": 2}, [Sit("Zoë", b"\0z")], listed=True, queued=False)
+CHARTER = TableSpec.new(
+    CODE, GAME, {"seats": 2}, [SeatTaken("Zoë", b"\0z")], listed=True, queued=False
+)
 
 
 def ticks(*times):
@@ -23,24 +25,24 @@ def ticks(*times):
 
 
 async def test_a_table_comes_back_as_it_was_stored(store, open_store):
-    async with store.database.writing():
+    async with store.database.transaction():
         key = store.tables.create(CHARTER, 1e9 + 1 / 3)
         assert not store.tables.create(CHARTER, 2e9)
         assert store.tables.append(key, 0, ticks(1, 2, 3))
     tables = open_store().tables
     stored = tables.load(CODE)
-    assert (stored.charter, stored.journal) == (CHARTER, ticks(1, 2, 3))
+    assert (stored.spec, stored.journal) == (CHARTER, ticks(1, 2, 3))
     assert stored.updated_at == 1e9 + 1 / 3
     assert tables.head(stored.key) == tables.head(key) == 3
     assert tables.locate(b"\0z") == CODE
     assert tables.counts() == (1, 1)
-    assert tables.waking(0) == [CODE]
+    assert tables.due_before(0) == [CODE]
 
 
 @pytest.mark.parametrize("head", [0, 1, 3])
 @pytest.mark.parametrize("entries", [[], ticks(8, 9)])
 async def test_the_fence_stops_a_writer_that_is_behind_or_ahead(store, head, entries):
-    async with store.database.writing():
+    async with store.database.transaction():
         key = store.tables.create(CHARTER, 0)
         store.tables.append(key, 0, ticks(1, 2))
         assert not store.tables.append(key, head, entries)
@@ -48,9 +50,9 @@ async def test_the_fence_stops_a_writer_that_is_behind_or_ahead(store, head, ent
 
 
 async def test_a_failed_transaction_leaves_nothing(store):
-    shelf, ticket = store.shelves.of(GAME), Ticket(b"t", 1, "tictactoe", "Ann")
+    shelf, ticket = store.content.of(GAME), Ticket(b"t", 1, "tictactoe", "Ann")
     with pytest.raises(StoreError):
-        async with store.database.writing():
+        async with store.database.transaction():
             shelf.remember({"seen": 1})
             assert shelf.recall() == {"seen": 1}
             store.tickets.add(ticket)
@@ -60,19 +62,19 @@ async def test_a_failed_transaction_leaves_nothing(store):
 
 async def test_content_is_text_whatever_it_says(store, open_store):
     name = "?%s'; DROP TABLE catalog; --"
-    async with store.database.writing():
-        store.shelves.of(GAME).add(name, Content(["é"], "one"), 1)
-    shelf = open_store().shelves.of(GAME)
+    async with store.database.transaction():
+        store.content.of(GAME).add(name, Content(["é"], "one"), 1)
+    shelf = open_store().content.of(GAME)
     assert shelf.content(shelf.catalog()[name], list[str]) == ["é"]
 
 
 def test_processes_that_start_together_and_serialise_lose_no_update(where):
     async def count():
         with closing(Database(where)) as database:
-            shelf = Store(database).shelves.of(GAME)
+            shelf = Store(database).content.of(GAME)
             for _ in range(25):
-                async with database.writing():
-                    database.serialise()
+                async with database.transaction():
+                    database.lock_shared_rows()
                     shelf.remember({"count": shelf.recall().get("count", 0) + 1})
             return shelf.recall()["count"]
 
@@ -82,17 +84,17 @@ def test_processes_that_start_together_and_serialise_lose_no_update(where):
 
 async def test_a_stuck_writer_is_an_error_and_not_a_wait_without_end(store, open_store):
     other = open_store().database
-    async with store.database.writing():
-        store.database.serialise()
+    async with store.database.transaction():
+        store.database.lock_shared_rows()
         with pytest.raises(StoreError, match="lock"):
-            async with other.writing():
-                other.serialise()
+            async with other.transaction():
+                other.lock_shared_rows()
     for database in (other, store.database):
-        async with database.writing():
-            database.serialise()
+        async with database.transaction():
+            database.lock_shared_rows()
 
 
 def test_a_newer_format_is_refused(store, where):
-    store.database.change("UPDATE format SET version = 99")
+    store.database.execute("UPDATE format SET version = 99")
     with pytest.raises(Invalid, match="newer gamenight"):
         Database(where)

@@ -2,16 +2,16 @@
 
 import pytest
 from engine_bench import Bench, token
-from gamenight.services.engine import replay
-from gamenight.services.store import StoreError
-from gamenight.services.store.journal import Charter, Sit
-from gamenight.services.store.tables import DAY_S
 from openskill.models import PlackettLuce
 
 from gamenight import errors
 from gamenight.protocol import commands
-from gamenight.protocol.table import Command, Join, Order, Replay
+from gamenight.protocol.table import AdminCommand, Command, Join, Replay
 from gamenight.rules.registry import find_game
+from gamenight.services.engine import replay
+from gamenight.services.store import StoreError
+from gamenight.services.store.journal import SeatTaken, TableSpec
+from gamenight.services.store.tables import DAY_S
 
 
 @pytest.fixture
@@ -56,7 +56,7 @@ async def test_a_result_counts_once_whatever_fails(bench, monkeypatch):
 
 async def test_a_game_that_the_operator_ends_is_history_but_does_not_count(bench):
     await nearly_won(bench)
-    await bench.ask(Order("end", commands.End()))
+    await bench.ask(AdminCommand("end", commands.End()))
     assert len(bench.store.results.history("", "", 0, 9)) == 1
     assert standings(bench) == []
 
@@ -123,12 +123,12 @@ async def test_a_table_from_the_public_queue_expires_in_a_day(bench, scope, unfi
     await bench.table("tictactoe", "Ann")
     options = (await bench.look()).table.options
     await bench.do("Ann", commands.Leave())
-    founders = [Sit("Cy", b"c"), Sit("Dee", b"d")]
-    charter = Charter.new(
+    founders = [SeatTaken("Cy", b"c"), SeatTaken("Dee", b"d")]
+    spec = TableSpec.new(
         "22222222", find_game("tictactoe"), options, founders, listed=True, queued=True, scope=scope
     )
-    async with bench.store.database.writing():
-        bench.store.tables.create(charter, bench.wall)
+    async with bench.store.database.transaction():
+        bench.store.tables.create(spec, bench.wall)
     await bench.wait(20)
     assert bench.store.tables.counts() == (1, 0)
     assert (await days_later(bench, 2)).store.tables.counts() == (unfinished, 0)
@@ -136,7 +136,7 @@ async def test_a_table_from_the_public_queue_expires_in_a_day(bench, scope, unfi
 
 async def test_pruning_takes_old_finished_tables_and_leaves_the_standings(bench):
     async def prune(before):
-        async with bench.store.database.writing():
+        async with bench.store.database.transaction():
             return bench.store.tables.prune(before, 10)
 
     await nearly_won(bench)

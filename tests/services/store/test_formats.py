@@ -8,10 +8,10 @@ from pathlib import Path
 import msgspec
 import pytest
 from engine_bench import KEYS, Bench
-from gamenight.services.store.schema import MIGRATIONS, TABLES
 
 from gamenight.protocol.commands import Move
 from gamenight.protocol.table import Command, Join
+from gamenight.services.store.schema import MIGRATIONS, TABLES
 
 
 @pytest.mark.parametrize("version", range(1, len(MIGRATIONS) + 1))
@@ -42,7 +42,7 @@ async def test_stored_games_play_on(version, tmp_path):
             )
             await bench.ask(Command(f"on {number}", token, Move(action)), code=code)
         assert (await look())[token].view != views[token]
-    bench.engine.computer.close()
+    bench.engine.compute_pool.close()
     assert games == {"tictactoe", "symbols", "rummy", "taboo", "eggdrop"}
     assert bench.store.results.standings("", "tictactoe", 0, 9)[0].won == 1
 

@@ -3,11 +3,11 @@ import signal
 from contextlib import closing, suppress
 
 import pytest
-from gamenight.services.store import Database, StoreError
 from harness import wait_for
 from postgres import PASSWORD
 
 from gamenight.errors import Invalid
+from gamenight.services.store import Database, StoreError
 
 
 @pytest.fixture
@@ -23,8 +23,8 @@ def answers(database):
 
 async def test_a_transaction_never_goes_on_over_a_new_connection(postgres, database):
     with pytest.raises(StoreError, match="does not answer"):
-        async with database.writing():
-            database.change("INSERT INTO contents VALUES ('a', ?)", b"")
+        async with database.transaction():
+            database.execute("INSERT INTO contents VALUES ('a', ?)", b"")
             postgres.stop()
             postgres.start()
             database.rows("INSERT INTO contents VALUES ('b', ?)", b"")
@@ -51,12 +51,12 @@ def test_a_frozen_server_is_given_up_on(database):
 async def test_a_frozen_writer_loses_its_lock_and_cannot_commit(database, postgres_url):
     def gets_the_lock():
         with suppress(StoreError):
-            other.serialise()
+            other.lock_shared_rows()
             return True
 
     with closing(Database(postgres_url)) as other, pytest.raises(StoreError):
-        async with database.writing():
-            database.serialise()
+        async with database.transaction():
+            database.lock_shared_rows()
             wait_for(gets_the_lock)
 
 

@@ -1,10 +1,10 @@
 from collections import defaultdict
 
 import pytest
-from gamenight.services.store.rating import Tally, add_result
 from openskill.models import PlackettLuce
 
 from gamenight import Player, Result
+from gamenight.services.store.rating import Tally, add_result
 
 ANN, BOB, CY, DEE = map(Player, ["Ann", "Bob", "Cy", "Dee"])
 

@@ -14,13 +14,13 @@ from pathlib import Path
 
 import msgspec
 from engine_bench import KEYS, Bench, token
-from gamenight.services.store.schema import MIGRATIONS
 
 from gamenight.games.taboo.decks import Card
 from gamenight.protocol.commands import Move, Say, Start
 from gamenight.protocol.table import Command, Create, Detach, Join
 from gamenight.rules.content import Content
 from gamenight.rules.registry import find_game
+from gamenight.services.store.schema import MIGRATIONS
 
 TILT = {"type": "tilt", "moves": "r"}
 # The game, its options, its players, and how many moves are made.
@@ -60,8 +60,8 @@ async def play(bench, code, game, options, names, moves):
 async def main(folder):
     bench = Bench(folder / "sample.db")
     cards = [Card(f"word{number}", ("one", "two", "three")) for number in range(12)]
-    async with bench.store.database.writing():
-        bench.store.shelves.of(find_game("taboo")).add("ours", Content(cards, "12 cards"), 0)
+    async with bench.store.database.transaction():
+        bench.store.content.of(find_game("taboo")).add("ours", Content(cards, "12 cards"), 0)
     views = {code: await play(bench, code, *table) for code, table in TABLES.items()}
     # The built-in decks and levels would make it large.
     bench.store.database.rows(
