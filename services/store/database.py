@@ -8,7 +8,7 @@ from typing import Any
 from gamenight.errors import Invalid
 
 from .driver import Driver, StoreError
-from .schema import MIGRATIONS
+from .schema import FORMAT, MIGRATIONS
 from .sqlite import Sqlite
 
 
@@ -89,7 +89,7 @@ class Database:
 
     def _migrate(self, name: object) -> None:
         try:
-            if self.value("SELECT version FROM format") == len(MIGRATIONS):
+            if self.value("SELECT version FROM format") == FORMAT:
                 return  # without waiting for any writer
         except StoreError:
             pass  # a new store; any other trouble comes up again below
@@ -97,16 +97,16 @@ class Database:
             self.lock_shared_rows()
             self.rows("CREATE TABLE IF NOT EXISTS format (version INTEGER NOT NULL)")
             version = self.value("SELECT version FROM format") or 0
-            if version > len(MIGRATIONS):
+            if version > FORMAT:
                 raise Invalid(
                     f"The store {name} was written by a newer gamenight (format {version}):"
                     " upgrade."
                 )
-            for statements in MIGRATIONS[version:]:
-                for statement in statements:
+            for step in range(version + 1, FORMAT + 1):
+                for statement in MIGRATIONS.get(step, []):
                     self.rows(statement)
             self.rows("DELETE FROM format")
-            self.execute("INSERT INTO format VALUES (?)", len(MIGRATIONS))
+            self.execute("INSERT INTO format VALUES (?)", FORMAT)
 
 
 def _postgres(url: str, no_timeouts: bool) -> Driver:

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, get_args
 
 from msgspec import Struct, field
 
@@ -106,6 +106,10 @@ Input = (
     | SeatTaken | SeatClaimed | TokenReset | BotSeated | Offline | Online
     | Tick | EffectResult | Crash | Expire
 )  # fmt: skip
+
+# The first store format that has each kind of entry. A new kind takes a new number, so that an
+# older release refuses the whole store instead of failing on the tables that use it.
+ENTRY_FORMATS: dict[type, int] = dict.fromkeys(get_args(Input), 1)
 
 
 class Entry(Struct, frozen=True, array_like=True, omit_defaults=True):

@@ -1,4 +1,6 @@
-"""The schema, as the steps that lead to it. A released step is never edited: add another."""
+"""The SQL schema, and the number of the store's format."""
+
+from .journal import ENTRY_FORMATS
 
 # What a backup copies.
 TABLES = (
@@ -6,8 +8,10 @@ TABLES = (
     "catalog", "memory",
 )  # fmt: skip
 
-MIGRATIONS = [
-    [
+# The statements that lead to each format. Never edit a released migration: add another, numbered
+# one above today's FORMAT. A format that only adds a kind of journal entry needs none.
+MIGRATIONS: dict[int, list[str]] = {
+    1: [
         """CREATE TABLE tables (
             code TEXT PRIMARY KEY,
             scope TEXT NOT NULL,
@@ -93,4 +97,6 @@ MIGRATIONS = [
         )""",
         "CREATE INDEX memory_revisions ON memory (scope, game, revision)",
     ],
-]
+}
+
+FORMAT = max(*MIGRATIONS, *ENTRY_FORMATS.values())

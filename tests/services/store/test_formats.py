@@ -4,6 +4,7 @@ import json
 import sqlite3
 from contextlib import closing
 from pathlib import Path
+from typing import get_args, get_type_hints
 
 import msgspec
 import pytest
@@ -11,12 +12,43 @@ from engine_bench import KEYS, Bench
 
 from gamenight.protocol.commands import Move
 from gamenight.protocol.table import Command, Join
-from gamenight.services.store.schema import MIGRATIONS, TABLES
+from gamenight.services.store.journal import ENTRY_FORMATS, Entry
+from gamenight.services.store.schema import FORMAT, TABLES
+
+SAMPLES = Path(__file__).parent / "formats"
+FORMATS = range(1, FORMAT + 1)
 
 
-@pytest.mark.parametrize("version", range(1, len(MIGRATIONS) + 1))
+def test_every_kind_of_entry_has_a_format():
+    kinds = set(get_args(get_type_hints(Entry)["input"]))
+    assert kinds == set(ENTRY_FORMATS), "ENTRY_FORMATS must list exactly what a journal can hold."
+
+
+def test_every_format_has_a_sample():
+    expected = {f"{number}.{suffix}" for number in FORMATS for suffix in ("sql", "json", "tags")}
+    assert {path.name for path in SAMPLES.glob("[0-9]*")} == expected, (
+        f"The format is {FORMAT}. If it is new, run {SAMPLES / 'make_sample.py'} as its docstring "
+        "says, and commit what it writes. A format is never lowered."
+    )
+
+
+@pytest.mark.parametrize("pinned", sorted(SAMPLES.glob("*.tags")), ids=lambda path: path.stem)
+def test_a_format_keeps_its_kinds_of_entry(pinned):
+    tags = {
+        kind.__struct_config__.tag
+        for kind, first_format in ENTRY_FORMATS.items()
+        if first_format <= int(pinned.stem)
+    }
+    assert tags == set(pinned.read_text().split()), (
+        f"The journal entries of format {pinned.stem} are fixed, since stores have them. Give a "
+        f"new kind the format {FORMAT + 1} (see ENTRY_FORMATS), and run make_sample.py. "
+        "Never remove a kind or change its tag."
+    )
+
+
+@pytest.mark.parametrize("version", FORMATS)
 async def test_stored_games_play_on(version, tmp_path):
-    stem = Path(__file__).parent / "formats" / str(version)
+    stem = SAMPLES / str(version)
     facts = json.loads(stem.with_suffix(".json").read_text())
     assert facts["keys"] == msgspec.to_builtins(KEYS)
     with closing(sqlite3.connect(tmp_path / "old.db")) as old:

@@ -3,6 +3,7 @@
     PYTHONPATH=tests python tests/services/store/formats/make_sample.py
 
 N.sql is the store. N.json has its keys, which guard nothing else, and what each seat saw.
+N.tags lists the kinds of journal entry that the format has.
 """
 
 import asyncio
@@ -20,7 +21,8 @@ from gamenight.protocol.commands import Move, Say, Start
 from gamenight.protocol.table import Command, Create, Detach, Join
 from gamenight.rules.content import Content
 from gamenight.rules.registry import find_game
-from gamenight.services.store.schema import MIGRATIONS
+from gamenight.services.store.journal import ENTRY_FORMATS
+from gamenight.services.store.schema import FORMAT
 
 TILT = {"type": "tilt", "moves": "r"}
 # The game, its options, its players, and how many moves are made.
@@ -68,11 +70,13 @@ async def main(folder):
         "DELETE FROM contents WHERE digest NOT IN (SELECT digest FROM catalog)"
     )
 
-    stem = Path(__file__).with_name(str(len(MIGRATIONS)))
+    stem = Path(__file__).with_name(str(FORMAT))
     with closing(sqlite3.connect(bench.path)) as store, stem.with_suffix(".sql").open("x") as file:
         file.writelines(f"{line}\n" for line in store.iterdump())
     facts = {"keys": msgspec.to_builtins(KEYS), "made_at": bench.wall, "views": views}
     stem.with_suffix(".json").write_text(json.dumps(facts) + "\n")
+    tags = sorted(kind.__struct_config__.tag for kind in ENTRY_FORMATS)
+    stem.with_suffix(".tags").write_text("\n".join(tags) + "\n")
 
 
 if __name__ == "__main__":
