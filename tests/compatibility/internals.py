@@ -1,20 +1,21 @@
 """Every internal name that these tests use. After a move or a rename, only this file changes."""
 
-from gamenight.gateways.shell import commands as shell
-from gamenight.gateways.terminal.seatbook import Note
-from gamenight.gateways.web import replies, requests
-from gamenight.services.store.records import Charter, Entry, PublicRecord
-
-from gamenight import cli, codes, wire
+from gamenight import cli
 from gamenight.bus import keys
 from gamenight.client.records import Records
+from gamenight.core import codes
+from gamenight.gateways.shell import commands as shell
+from gamenight.gateways.terminal.saved_seats import Note
+from gamenight.gateways.web import messages, requests
+from gamenight.protocol import codec
+from gamenight.services.store.journal import Entry, PublicRecord, TableSpec
 
-BUS_MESSAGES = [wire._ANY_MESSAGE]
+BUS_MESSAGES = [codec._ANY_MESSAGE]
 WS_REQUESTS = [requests.AnyRequest]
-WS_PUSHED = replies.Sent.__subclasses__()
+WS_PUSHED = messages.Push.__subclasses__()
 
 JOURNAL_ENTRY = Entry
-CHARTER = Charter
+CHARTER = TableSpec
 PUBLIC_RECORD = PublicRecord
 KEYS = keys.Keys
 SAVED_SEAT = Note

@@ -82,7 +82,8 @@ def _defined_in(module):
         if isinstance(node, ast.ClassDef | ast.FunctionDef):
             names.append(node.name)
         elif isinstance(node, ast.Assign | ast.AnnAssign):
-            names += [target.id for target in getattr(node, "targets", None) or [node.target]]
+            inner = [each for each in ast.walk(node) if isinstance(each, ast.Name)]
+            names += [each.id for each in inner if isinstance(each.ctx, ast.Store)]
     return [name for name in names if not name.startswith("_")]
 
 

@@ -26,7 +26,6 @@ def test_every_message_and_field_has_a_sample():
     assert not unpinned, "run: PYTHONPATH=tests python -m compatibility.pin messages"
 
 
-@pytest.mark.xfail(strict=False, reason="tags still follow from the names of classes")
 @pytest.mark.parametrize(
     "name", ["bus", "bus command", "journal input", "table event", "ws request", "ws pushed"]
 )
