@@ -61,7 +61,7 @@ class Server:
         """With no `seconds`, a workload is done once."""
         order = {"protocol": protocol, "workload": workload, "seconds": seconds, "matches": 1}
         where = {"port": self.port, "busPort": self.bus_port, "processes": self.processes}
-        command = ["node", str(HERE / "driver/main.js"), json.dumps(order | counts | where)]
+        command = ["node", str(HERE / "driver/main.cjs"), json.dumps(order | counts | where)]
         figures: Figures = json.loads(output_of(command, PATIENCE_S + seconds))
         return figures
 
@@ -71,7 +71,7 @@ class Server:
 
 class Colyseus(Server):
     def __init__(self) -> None:
-        super().__init__(["node", str(HERE / "peers/colyseus.js")], NODE_ENV="production")
+        super().__init__(["node", str(HERE / "peers/colyseus.cjs")], NODE_ENV="production")
         self.port = self._number(r"ready on (\d+)")
         self.processes = {"node": self.process.pid}
 

@@ -1,3 +1,5 @@
+// Eggdrop's browser view.
+
 const TILES = {
   "#": "wall",
   ".": "grass",
@@ -7,7 +9,7 @@ const TILES = {
   P: "pan",
   " ": "hole",
 };
-const WAYS = {
+const DIRECTIONS = {
   f: { name: "up", arrow: "↑", x: 0, y: -1 },
   l: { name: "left", arrow: "←", x: -1, y: 0 },
   b: { name: "down", arrow: "↓", x: 0, y: 1 },
@@ -21,11 +23,11 @@ const SWIPE_PX = 24;
 
 const offered = ({ moves }, type) => moves.some((move) => move.type === type);
 const widthOf = (rows) => Math.max(...rows.map((row) => row.length));
-const arrows = (moves) => [...moves.slice(-20)].map((move) => WAYS[move].arrow).join("");
+const arrows = (moves) => [...moves.slice(-20)].map((move) => DIRECTIONS[move].arrow).join("");
 
-function still(rows) {
+function frameOf(rows) {
   const eggs = rows.flatMap((row, y) =>
-    [...row].flatMap((tile, x) => (tile === "0" ? { x, y } : [])),
+    [...row].flatMap((tile, x) => (tile === "0" ? { x, y } : []))
   );
   return {
     rows: rows.map((row) => row.replaceAll("0", ".")),
@@ -33,16 +35,16 @@ function still(rows) {
   };
 }
 
-// As Tray.roll, and only for show: the last picture is always the server's.
+// Yields the animation frames of a tilt, following Tray.roll. The server decides the last frame.
 function* roll({ rows, eggs }, move) {
-  const way = WAYS[move];
-  const lead = (egg) => egg.x * way.x + egg.y * way.y;
+  const direction = DIRECTIONS[move];
+  const lead = (egg) => egg.x * direction.x + egg.y * direction.y;
   for (;;) {
     const rolling = eggs.filter((egg) => !egg.gone).sort((a, b) => lead(b) - lead(a));
     const taken = new Set();
     let moved = false;
     eggs = rolling.map((egg) => {
-      const [x, y] = [egg.x + way.x, egg.y + way.y];
+      const [x, y] = [egg.x + direction.x, egg.y + direction.y];
       const tile = rows[y]?.[x];
       if ((tile === "." && !taken.has(`${x},${y}`)) || tile === "O" || tile === "P") {
         egg = { id: egg.id, x, y, gone: tile !== "." };
@@ -62,8 +64,8 @@ const floorOf = (rows, h) =>
     ".floor",
     rows.map((row) => [...row.padEnd(widthOf(rows))].map((tile) => h(`i.tile.${TILES[tile]}`))),
   );
-const eggOf = ({ id, x, y, gone }, take, h) =>
-  h("i.egg", { key: `${take} ${id}`, class: { gone }, "--x": x, "--y": y });
+const eggOf = ({ id, x, y, gone }, generation, h) =>
+  h("i.egg", { key: `${generation} ${id}`, class: { gone }, "--x": x, "--y": y });
 const trayProps = (rows) => ({
   role: "img",
   "aria-label": describe(rows),
@@ -74,10 +76,12 @@ const trayProps = (rows) => ({
 function describe(rows) {
   const places = (tile) =>
     rows.flatMap((row, y) =>
-      [...row].flatMap((each, x) => (each === tile ? `${y + 1} ${x + 1}` : [])),
+      [...row].flatMap((each, x) => (each === tile ? `${y + 1} ${x + 1}` : []))
     );
   const kinds = Object.entries({ Eggs: "0", Nests: "O", Pans: "P" });
-  return `Tray, by row and column. ${kinds.map(([name, tile]) => `${name}: ${places(tile).join(", ") || "none"}.`).join(" ")}`;
+  return `Tray, by row and column. ${
+    kinds.map(([name, tile]) => `${name}: ${places(tile).join(", ") || "none"}.`).join(" ")
+  }`;
 }
 
 export const icon = "🥚";
@@ -85,14 +89,14 @@ export const controls = "Swipe on the tray or press the arrow keys. U is undo, a
 export const content = {
   example: "3\n5\n#####\n#0.O#\n#####",
   preview({ rows }, h) {
-    const eggs = still(rows).eggs.map((egg) => eggOf(egg, 0, h));
+    const eggs = frameOf(rows).eggs.map((egg) => eggOf(egg, 0, h));
     return h(".eggdrop", h(".tray", trayProps(rows), floorOf(rows, h), eggs));
   },
 };
 
 export default function ({ h, act, redraw, secondsLeft }) {
-  let frames = []; // the first is on show
-  let take = 0; // counts the pictures that do not follow from the one before
+  let frames = []; // the animation's queue; the first is on screen
+  let generation = 0; // goes up when the tray jumps, so that eggs do not slide to their new places
   let timer = null;
   let hint = null;
   let touch = null;
@@ -116,14 +120,17 @@ export default function ({ h, act, redraw, secondsLeft }) {
       if (event.type !== "tilted") continue;
       for (const move of event.moves) frames.push(...roll(frames.at(-1), move));
     }
-    const goal = still(view.board.rows);
+    const goal = frameOf(view.board.rows);
     const summary = ({ rows, eggs }) =>
-      `${rows} ${eggs
-        .filter((egg) => !egg.gone)
-        .map(({ x, y }) => [x, y])
-        .sort()}`;
-    if (!frames.length || summary(frames.at(-1)) !== summary(goal))
-      [frames, take] = [[goal], take + 1];
+      `${rows} ${
+        eggs
+          .filter((egg) => !egg.gone)
+          .map(({ x, y }) => [x, y])
+          .sort()
+      }`;
+    if (!frames.length || summary(frames.at(-1)) !== summary(goal)) {
+      [frames, generation] = [[goal], generation + 1];
+    }
     frames = frames.slice(-MAX_BACKLOG);
     if (!timer) advance();
   }
@@ -145,7 +152,7 @@ export default function ({ h, act, redraw, secondsLeft }) {
       ".tray",
       { ...trayProps(update.view.board.rows), onpointerdown, onpointerup },
       floor.drawn,
-      eggs.map((egg) => eggOf(egg, take, h)),
+      eggs.map((egg) => eggOf(egg, generation, h)),
     );
   }
 
@@ -168,16 +175,16 @@ export default function ({ h, act, redraw, secondsLeft }) {
   }
 
   function controls(update) {
-    const arrow = ([move, way]) =>
+    const arrow = ([move, direction]) =>
       h(
         "button.arrow",
         {
           class: { primary: hint?.move === move },
-          "aria-label": `Tilt ${way.name}`,
+          "aria-label": `Tilt ${direction.name}`,
           disabled: !offered(update, "tilt"),
           onclick: () => tilt(update, move),
         },
-        way.arrow,
+        direction.arrow,
       );
     const command = (type) =>
       h(
@@ -187,7 +194,7 @@ export default function ({ h, act, redraw, secondsLeft }) {
       );
     return h(
       ".controls",
-      h(".pad", Object.entries(WAYS).map(arrow)),
+      h(".pad", Object.entries(DIRECTIONS).map(arrow)),
       h(".commands", (update.view.racers.length ? ["done"] : Object.keys(COMMANDS)).map(command)),
     );
   }
@@ -246,10 +253,11 @@ export default function ({ h, act, redraw, secondsLeft }) {
       if (!view.board) return "Pick a level";
       if (view.board.ended) return "Undo, restart, or keep this score with Done";
       if (hint?.type === "thinking") return "Looking for a hint…";
-      if (hint)
+      if (hint) {
         return hint.move
-          ? `Tilt ${WAYS[hint.move].name}, for ${hint.score} points in all`
+          ? `Tilt ${DIRECTIONS[hint.move].name}, for ${hint.score} points in all`
           : "No more points were found";
+      }
       return "Swipe, or use the arrows";
     },
 

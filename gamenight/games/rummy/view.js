@@ -1,3 +1,5 @@
+// Rummy 500's browser view.
+
 const RANKS = "A23456789TJQK";
 const SUITS = { s: ["♠", "spades"], h: ["♥", "hearts"], c: ["♣", "clubs"], d: ["♦", "diamonds"] };
 const RANK_NAMES = { A: "ace", T: "10", J: "jack", Q: "queen", K: "king" };
@@ -23,8 +25,8 @@ export default function ({ h, act, redraw }) {
   let byRank = false;
   let lastDeal = null; // its scores, until they are put away
 
-  const change = (how) => () => {
-    how();
+  const withRedraw = (mutate) => () => {
+    mutate();
     redraw();
   };
   const isChosen = (cards) => cards.length === chosen.size && cards.every((c) => chosen.has(c));
@@ -59,7 +61,7 @@ export default function ({ h, act, redraw }) {
     );
   }
 
-  function middle(update) {
+  function stockAndPile(update) {
     const { pile, stock } = update.view;
     const [draw] = offered(update, "draw");
     const takes = offered(update, "take").map((move) => move.count);
@@ -69,7 +71,7 @@ export default function ({ h, act, redraw }) {
         class: { chosen: deep <= depth, usable: takes.includes(deep) },
         "aria-pressed": deep <= depth,
         "aria-disabled": !draw,
-        onclick: draw && change(() => (depth = depth === deep ? 0 : deep)),
+        onclick: draw && withRedraw(() => (depth = depth === deep ? 0 : deep)),
       });
     };
     return h(
@@ -108,7 +110,7 @@ export default function ({ h, act, redraw }) {
           fresh: card === drawn || card === debt,
         },
         "aria-pressed": chosen.has(card),
-        onclick: change(() => chosen.delete(card) || chosen.add(card)),
+        onclick: withRedraw(() => chosen.delete(card) || chosen.add(card)),
       });
     return h(
       ".hand",
@@ -117,7 +119,7 @@ export default function ({ h, act, redraw }) {
         h("h3", "Your hand"),
         h(
           "button.sort",
-          { onclick: change(() => (byRank = !byRank)) },
+          { onclick: withRedraw(() => (byRank = !byRank)) },
           `Sort by ${byRank ? "suit" : "rank"}`,
         ),
       ),
@@ -151,8 +153,8 @@ export default function ({ h, act, redraw }) {
     const cards = [...chosen];
     const plays = chosenPlays(update);
     const single = mine && cards.length === 1;
-    const layOff =
-      cards.length && (plays.length ? plays.every((play) => play.meld != null) : cards.length < 3);
+    const layOff = cards.length &&
+      (plays.length ? plays.every((play) => play.meld != null) : cards.length < 3);
     return [
       button("play", layOff ? "Lay off" : "Meld", mine && cards.length, plays.length, {
         type: "play",
@@ -188,13 +190,13 @@ export default function ({ h, act, redraw }) {
         h(
           "tr",
           [`Deal ${deal}`, "Played", "Held", "Total"].map((title) =>
-            h("th", { scope: "col" }, title),
+            h("th", { scope: "col" }, title)
           ),
         ),
         table.players.map(row),
       ),
       !lastDeal.game_over &&
-        h("button.small", { onclick: change(() => (lastDeal = null)) }, "Hide"),
+        h("button.small", { onclick: withRedraw(() => (lastDeal = null)) }, "Hide"),
     );
   }
 
@@ -240,7 +242,7 @@ export default function ({ h, act, redraw }) {
             view.melds.map((cards, index) => meld(update, cards, index)),
             !view.melds.length && h("p", "Three of a rank, or a run in one suit."),
           ),
-          middle(update),
+          stockAndPile(update),
           view.hand.length > 0 && hand(update),
         ),
         playing && h(".actions", buttons(update), calls(update)),

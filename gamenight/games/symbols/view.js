@@ -1,3 +1,5 @@
+// Match Symbols' browser view.
+
 // In the order of PICTURES in text.py, so that a terminal and a browser see the same symbol.
 const PICTURES = [..."🍎🐸🚀🌙🎲🔑🐙🌵🎈🍋🐝🎸🍄🐳🔥🎩🍇🦊🌈🔔🍕🐢💎🚲🌻🐧"];
 const GLIMPSE_MS = 1200; // a cell stays open this long, however quickly the next one is opened
@@ -53,7 +55,7 @@ export default function ({ h, act, redraw }) {
 
   return {
     badge: ({ view }, seat) => view.scores[seat],
-    hides: (event) => event.type === "opened", // the log would do the remembering
+    hides: (event) => event.type === "opened", // else the log would give the symbols away
 
     updated(update, live) {
       if (live) update.events.filter((event) => event.type === "opened").forEach(glimpse);

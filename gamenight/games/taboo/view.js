@@ -1,3 +1,5 @@
+// Taboo's browser view.
+
 const OUTCOMES = { guessed: "✓", buzzed: "✗", skipped: "→", withdrawn: "–", unfinished: "…" };
 const KEYS = { Enter: "got", s: "skip", b: "buzz" };
 const MAX_FEED = 30;
@@ -73,8 +75,9 @@ export default function ({ h, act, redraw, secondsLeft }) {
 
   function clock({ view }) {
     const { turn, options, phase } = view;
-    const left =
-      phase === "review" ? 0 : turn.reserve_s + (phase === "clueing" ? secondsLeft() : 0);
+    const left = phase === "review"
+      ? 0
+      : turn.reserve_s + (phase === "clueing" ? secondsLeft() : 0);
     return h(
       ".clock",
       { class: { low: phase === "clueing" && left <= 10 } },
@@ -90,7 +93,7 @@ export default function ({ h, act, redraw, secondsLeft }) {
     h(
       "ul.played",
       cards.map(({ word, outcome }) =>
-        h(`li.${outcome}`, h("bdi", word), h("small", `${OUTCOMES[outcome]} ${outcome}`)),
+        h(`li.${outcome}`, h("bdi", word), h("small", `${OUTCOMES[outcome]} ${outcome}`))
       ),
     );
 
@@ -126,16 +129,16 @@ export default function ({ h, act, redraw, secondsLeft }) {
       cardList(turn.played),
       confirm
         ? h(
-            ".actions",
-            step("One point fewer", "−", count - 1),
-            h("button.primary", { onclick: () => act({ ...confirm, points }) }, `Score ${count}`),
-            step("One point more", "+", count + 1),
-          )
+          ".actions",
+          step("One point fewer", "−", count - 1),
+          h("button.primary", { onclick: () => act({ ...confirm, points }) }, `Score ${count}`),
+          step("One point more", "+", count + 1),
+        )
         : h("p", `${nameOf(update, turn.observer)} confirms the count.`),
     );
   }
 
-  function typing(update, type) {
+  function entryForm(update, type) {
     const onsubmit = async (event) => {
       event.preventDefault();
       const input = event.target.elements.text;
@@ -153,7 +156,7 @@ export default function ({ h, act, redraw, secondsLeft }) {
         placeholder: label,
         autocomplete: "off",
         maxlength: 200,
-        mounted: (input) => focus((entry = input)),
+        mounted: (input) => focus(entry = input),
       }),
       h("button.primary", type === "clue" ? "Give clue" : "Guess"),
     );
@@ -171,21 +174,21 @@ export default function ({ h, act, redraw, secondsLeft }) {
     return [
       turn.card
         ? h(
-            ".word-card",
-            { key: turn.card_number },
-            h("h2", { dir: "auto" }, turn.card.word),
-            h(
-              "ul",
-              { "aria-label": "Forbidden words" },
-              turn.card.forbidden.map((word) => h("li", { dir: "auto" }, word)),
-            ),
-          )
-        : notice(
-            ours ? "Guess the word!" : `Team ${turn.team} is guessing`,
-            h("p", `${nameOf(update, turn.cluegiver)} is giving clues.`),
+          ".word-card",
+          { key: turn.card_number },
+          h("h2", { dir: "auto" }, turn.card.word),
+          h(
+            "ul",
+            { "aria-label": "Forbidden words" },
+            turn.card.forbidden.map((word) => h("li", { dir: "auto" }, word)),
           ),
+        )
+        : notice(
+          ours ? "Guess the word!" : `Team ${turn.team} is guessing`,
+          h("p", `${nameOf(update, turn.cluegiver)} is giving clues.`),
+        ),
       typed && h("ol.feed", { "aria-label": "Clues and guesses" }, feed.toReversed()),
-      typed && ours && typing(update, seat === turn.cluegiver ? "clue" : "guess"),
+      typed && ours && entryForm(update, seat === turn.cluegiver ? "clue" : "guess"),
       h(".actions", button("skip", "Skip"), button("got", "Got it"), button("buzz", "Buzz")),
     ];
   }
@@ -206,22 +209,24 @@ export default function ({ h, act, redraw, secondsLeft }) {
       ),
   };
 
-  function hear(event, update) {
+  function onEvent(event, update) {
     const add = (kind, ...text) => (feed = [...feed, h(`li.${kind}`, text)].slice(-MAX_FEED));
     const who = () => h("small", nameOf(update, event.seat));
     if (event.type === "clued") add("clue", who(), h("bdi", event.text));
     if (event.type === "guessed") add("guess", who(), h("bdi", event.text));
     if (event.type === "slipped") add("buzzed", `The clue had “${event.word}” in it`);
-    if (event.type === "settled")
+    if (event.type === "settled") {
       add(event.outcome, `${OUTCOMES[event.outcome]} ${event.outcome}: next card`);
+    }
     if (event.type === "dealt" && entry) entry.value = ""; // it was meant for the last card
-    if (event.type === "time_up")
+    if (event.type === "time_up") {
       [feed, points, played] = [[], null, event.review ? [] : event.played];
+    }
   }
 
   return {
     showsPlayers: true,
-    updated: (update) => update.events.forEach((event) => hear(event, update)),
+    updated: (update) => update.events.forEach((event) => onEvent(event, update)),
 
     key(update, key) {
       const move = offered(update, KEYS[key]);

@@ -1,3 +1,5 @@
+// Tic-tac-toe's browser view.
+
 const MARKS = "XO";
 
 export const icon = "⭕";
@@ -21,7 +23,7 @@ export default function ({ h, act }) {
   }
 
   return {
-    badge: (update, seat) => MARKS[seat],
+    badge: (_update, seat) => MARKS[seat],
     key: (update, key) => mark(update, Number(key) - 1),
     draw: (update) =>
       h(

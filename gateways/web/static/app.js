@@ -1,16 +1,16 @@
-// What every screen shares: the state outside a table, going places, and telling the user.
+// State and helpers that every screen shares: navigation, toasts, dialogs and requests.
 
-import { ask, Refusal } from "./link.js";
-import { recall, remember } from "./storage.js";
+import { request, RequestError } from "./socket.js";
+import { loadItem, saveItem } from "./storage.js";
 
 const TOAST_MS = 4500;
 
 export const app = {
-  name: recall("name", ""),
-  club: recall("club", null), // `{name, code}`
+  name: loadItem("name", ""),
+  club: loadItem("club", null), // `{name, code}`
   games: new Map(), // by name, as the server describes them, with their `module`
   url: location.origin, // for invitations
-  link: "connecting", // then "up" or "down"
+  connection: "connecting", // then "up" or "down"
   toast: null,
   dialog: null,
 };
@@ -19,14 +19,14 @@ export function redraw() {
   dispatchEvent(new Event("redraw"));
 }
 
-/** A handler that changes some state and shows it. */
-export const change = (how) => (event) => {
-  how(event);
+/** Wraps an event handler so that the page is redrawn after it. */
+export const withRedraw = (mutate) => (event) => {
+  mutate(event);
   redraw();
 };
 
-/** Go to `#/path`. With `replace`, Back does not return here. */
-export function go(path, replace = false) {
+/** Navigates to `#/path`. With `replace`, Back does not return here. */
+export function navigate(path, replace = false) {
   history[replace ? "replaceState" : "pushState"](null, "", `/#/${path}`);
   dispatchEvent(new Event("hashchange"));
 }
@@ -34,7 +34,7 @@ export function go(path, replace = false) {
 export function toast(text) {
   const shown = (app.toast = { text });
   setTimeout(
-    change(() => app.toast === shown && (app.toast = null)),
+    withRedraw(() => app.toast === shown && (app.toast = null)),
     TOAST_MS,
   );
   redraw();
@@ -47,26 +47,26 @@ export function showDialog(title, draw) {
 
 export const closeDialog = () => document.querySelector("dialog")?.close();
 
-/** Ask the server, and show the reason if it refuses. Resolves to whether it was done. */
-export async function attempt(type, fields) {
+/** Sends a request, and shows the error in a toast if it fails. Resolves to whether it succeeded. */
+export async function tryRequest(type, fields) {
   try {
-    await ask(type, fields);
+    await request(type, fields);
     return true;
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
+    if (!(error instanceof RequestError)) throw error;
     toast(error.message);
     return false;
   }
 }
 
-/** Where trying again cannot help, say why and go elsewhere. */
-export function giveUp(error, path = "home") {
+/** Shows an error and navigates to `path`. Rethrows an error that a retry may fix. */
+export function redirectOnError(error, path = "home") {
   if (["offline", "retry"].includes(error.code)) throw error;
   toast(error.message);
-  go(path, true);
+  navigate(path, true);
 }
 
-export async function callMe(name) {
-  app.name = (await ask("name", { name })).name;
-  remember("name", app.name);
+export async function setName(name) {
+  app.name = (await request("name", { name })).name;
+  saveItem("name", app.name);
 }

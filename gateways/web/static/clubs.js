@@ -1,40 +1,40 @@
-// The club that this tab is in, and those whose codes this browser keeps.
+// Enters and leaves clubs, and saves their codes in this browser.
 
 import { app, toast } from "./app.js";
 import { h } from "./dom.js";
-import { ask } from "./link.js";
-import { recall, remember } from "./storage.js";
+import { request } from "./socket.js";
+import { loadItem, saveItem } from "./storage.js";
 
-/** Ends the heading of something that is the club's own. */
-export const ofClub = () => app.club && h("span.of", "in ", h("bdi", app.club.name));
+/** The words "in CLUB", for the end of a heading. */
+export const clubSuffix = () => app.club && h("span.of", "in ", h("bdi", app.club.name));
 
-/** Each is `{name, code}`. A code cannot be looked up, so leaving a club does not forget it. */
-export const knownClubs = () => recall("clubs", []);
+/** The clubs saved in this browser. A code cannot be looked up, so leaving a club keeps it. */
+export const knownClubs = () => loadItem("clubs", []);
 
 export function forgetClub(code) {
   const others = knownClubs().filter((club) => club.code !== code);
-  remember("clubs", others);
+  saveItem("clubs", others);
 }
 
-function settleIn(club) {
+function setClub(club) {
   app.club = club;
-  remember("club", club);
+  saveItem("club", club);
   if (!club) return;
   forgetClub(club.code);
-  remember("clubs", [club, ...knownClubs()]);
+  saveItem("clubs", [club, ...knownClubs()]);
 }
 
-/** With "", leaves. */
-export const enterClub = async (code) => settleIn(await ask("club", { code }));
+/** Enters the club with this code, or with "" leaves the current one. */
+export const enterClub = async (code) => setClub(await request("club", { code }));
 
-/** A new connection is in no club. */
-export async function returnToClub(send) {
+/** Enters the saved club again, since a new connection starts in none. */
+export async function rejoinClub(send) {
   try {
     if (app.club) await send("club", { code: app.club.code });
   } catch (error) {
     if (error.code === "limit") toast(error.message);
     if (error.code !== "not_found") throw error;
     toast(`This server no longer has the club ${app.club.name}.`);
-    settleIn(null);
+    setClub(null);
   }
 }

@@ -1,20 +1,20 @@
-// Loads the server's games, and their views.
+// Loads the server's list of games, with each game's view module and style sheet.
 
 import { app } from "./app.js";
-import { ask } from "./link.js";
+import { request } from "./socket.js";
 
 export async function loadGames() {
-  const { games } = await ask("games");
-  app.games = new Map(await Promise.all(games.map(load)));
+  const { games } = await request("games");
+  app.games = new Map(await Promise.all(games.map(loadGame)));
 }
 
-/** A finished table's game may no longer be on the server. */
+/** A table's game, or a placeholder if the server no longer has that game. */
 export const gameOf = ({ game }) => app.games.get(game) ?? { name: game, title: game };
 
 export const iconOf = (game) => game.module?.icon ?? "🎲";
 
-async function load(game) {
-  // A view that will not load leaves its game the generic one.
+async function loadGame(game) {
+  // If the view fails to load, the game falls back to the generic view.
   const module = game.view && import(game.view).catch(console.error);
   await loadStyle(game.style);
   return [game.name, { ...game, module: await module }];

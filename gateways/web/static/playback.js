@@ -1,16 +1,16 @@
-// A finished game, and the step of it that is on show.
+// Loads a finished game's updates, and steps through them for the replay screen.
 
 import { redraw } from "./app.js";
 import { h } from "./dom.js";
 import { gameOf } from "./games.js";
-import { ask } from "./link.js";
-import { linesOf, MAX_LOG } from "./parts/chat.js";
-import genericView from "./parts/generic.js";
+import { request } from "./socket.js";
+import { logLines, MAX_LOG } from "./components/chat.js";
+import genericView from "./components/generic-view.js";
 
 export async function loadPlayback(code) {
   const steps = [];
   for (let more = true; more;) {
-    const page = await ask("replay", { code, after: steps.at(-1)?.seq ?? 0 });
+    const page = await request("replay", { code, after: steps.at(-1)?.seq ?? 0 });
     steps.push(...page.updates);
     more = page.more;
   }
@@ -20,11 +20,11 @@ export async function loadPlayback(code) {
 class Playback {
   at = null; // an index into `steps`
   view = null;
-  #lines; // of the log, for each step
+  #lines; // each step's log lines
 
   constructor(code, steps) {
     Object.assign(this, { code, steps, game: gameOf(steps[0].table), last: steps.length - 1 });
-    this.#lines = steps.map((step) => linesOf(step));
+    this.#lines = steps.map((step) => logLines(step));
     // The waiting room is only in the log.
     this.first = steps.findIndex(({ table }) => table.status !== "waiting");
     this.goTo(this.first);
@@ -41,7 +41,7 @@ class Playback {
       .slice(-MAX_LOG);
   }
 
-  /** A view only goes forwards. For any other step, a new one arrives as a late spectator does. */
+  /** Shows a step. A view can only go forward by one, so any other jump creates a new view. */
   goTo(wanted) {
     const at = Math.min(this.last, Math.max(this.first, wanted));
     if (at === this.at) return;
@@ -51,14 +51,15 @@ class Playback {
     if (!live) {
       const create = this.game.module?.default ?? genericView;
       const secondsLeft = () => this.update.time_left_s ?? 0;
-      this.view = create({ h, redraw, act: async () => false, secondsLeft });
+      this.view = create({ h, redraw, act: () => Promise.resolve(false), secondsLeft });
       update = { ...update, events: this.steps.slice(0, at + 1).flatMap(({ events }) => events) };
     }
     if (update.view != null) this.view.updated?.(update, live);
   }
 
-  /** As `gamenight replay --json` prints it. */
+  /** The updates as JSON lines, the same as `gamenight replay --json` prints. */
   asJsonLines() {
-    return this.steps.map(({ type, text, ...step }) => `${JSON.stringify(step)}\n`).join("");
+    return this.steps.map(({ type: _type, text: _text, ...step }) => `${JSON.stringify(step)}\n`)
+      .join("");
   }
 }

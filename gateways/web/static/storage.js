@@ -1,9 +1,9 @@
-// What this browser remembers: a name, and the tokens of its seats.
+// Reads and writes local storage, which keeps the player's name, clubs and seat tokens.
 
 const MAX_SEATS = 30;
 const unsaved = new Map(); // where storage is blocked, things last until the page is closed
 
-export function recall(key, fallback) {
+export function loadItem(key, fallback) {
   try {
     return unsaved.get(key) ?? JSON.parse(localStorage.getItem(`gamenight.${key}`)) ?? fallback;
   } catch {
@@ -11,7 +11,7 @@ export function recall(key, fallback) {
   }
 }
 
-export function remember(key, value) {
+export function saveItem(key, value) {
   try {
     localStorage.setItem(`gamenight.${key}`, JSON.stringify(value));
   } catch {
@@ -19,17 +19,19 @@ export function remember(key, value) {
   }
 }
 
-/** Each is `{code, token, name, game}`; the newest is first. */
-export const seats = () => recall("seats", []);
+/** The seats saved in this browser, newest first. */
+export const savedSeats = () => loadItem("seats", []);
 
-export function keepSeat(seat) {
-  const others = seats().filter(({ code, token }) => code !== seat.code && token !== seat.token);
-  remember("seats", [seat, ...others].slice(0, MAX_SEATS));
+export function saveSeat(seat) {
+  const others = savedSeats().filter(({ code, token }) =>
+    code !== seat.code && token !== seat.token
+  );
+  saveItem("seats", [seat, ...others].slice(0, MAX_SEATS));
 }
 
 export function forgetSeat(token) {
-  remember(
+  saveItem(
     "seats",
-    seats().filter((seat) => seat.token !== token),
+    savedSeats().filter((seat) => seat.token !== token),
   );
 }

@@ -1,41 +1,50 @@
-// Making, joining and leaving a club. `#/club/CODE` is a link that joins one.
+// The screen for creating, joining and leaving a club. `#/club/CODE` joins one.
 
-import { app, change, closeDialog, giveUp, go, redraw, showDialog, toast } from "../app.js";
+import {
+  app,
+  closeDialog,
+  navigate,
+  redirectOnError,
+  redraw,
+  showDialog,
+  toast,
+  withRedraw,
+} from "../app.js";
 import { enterClub, forgetClub, knownClubs } from "../clubs.js";
 import { h } from "../dom.js";
-import { ask } from "../link.js";
-import { codeForm } from "../parts/code.js";
-import { copyable } from "../parts/dialogs.js";
+import { request } from "../socket.js";
+import { codeForm } from "../components/code-form.js";
+import { copyField } from "../components/dialogs.js";
 
-const ITS_OWN = "its own tables, queues, history, standings, decks and levels";
+const CLUB_FEATURES = "its own tables, queues, history, standings, decks and levels";
 
-let isFounding = false;
+let isCreating = false;
 
-const complain = ({ message }) => toast(message);
-const enter = (code) => enterClub(code).then(redraw, complain);
+const showError = ({ message }) => toast(message);
+const enter = (code) => enterClub(code).then(redraw, showError);
 
-async function found(event) {
+async function createClub(event) {
   event.preventDefault();
-  if (isFounding) return; // a double tap
-  isFounding = true;
+  if (isCreating) return; // a double tap
+  isCreating = true;
   const name = event.target.elements.club.value;
-  await ask("create_club", { name }).then(({ code }) => enter(code), complain);
-  isFounding = false;
+  await request("create_club", { name }).then(({ code }) => enter(code), showError);
+  isCreating = false;
 }
 
-function inside({ name, code }) {
+function currentClub({ name, code }) {
   return h(
     "section.panel.stack",
     { key: code },
     h("h1", h("bdi", name)),
-    h("p", `You are in this club, which has ${ITS_OWN}.`),
+    h("p", `You are in this club, which has ${CLUB_FEATURES}.`),
     h("h2", "Bring in your group"),
-    h(".field", h("span.note", "Its code"), copyable("Club code", code)),
+    h(".field", h("span.note", "Its code"), copyField("Club code", code)),
     // After the #, so that it reaches no server's log.
     h(
       ".field",
       h("span.note", "A link that joins it"),
-      copyable("Link to the club", `${app.url}/#/club/${code}`),
+      copyField("Link to the club", `${app.url}/#/club/${code}`),
     ),
     h(
       "p.note",
@@ -49,18 +58,18 @@ function inside({ name, code }) {
   );
 }
 
-function outside() {
+function joinOrCreate() {
   const label = "Name of the club";
   return [
     h("h1", "Clubs"),
-    h("p", `A club gives your group ${ITS_OWN}.`),
+    h("p", `A club gives your group ${CLUB_FEATURES}.`),
     h("section.panel.stack", h("h2", "Join one"), codeForm("Club code", "Join", enter)),
     h(
       "section.panel.stack",
       h("h2", "Start one"),
       h(
         "form.inline",
-        { onsubmit: found },
+        { onsubmit: createClub },
         h("input", {
           name: "club",
           "aria-label": label,
@@ -74,8 +83,8 @@ function outside() {
   ];
 }
 
-function known({ name, code }) {
-  const forget = change(() => {
+function knownClubRow({ name, code }) {
+  const forget = withRedraw(() => {
     forgetClub(code);
     closeDialog();
   });
@@ -103,14 +112,14 @@ function known({ name, code }) {
 
 export const club = {
   link: () => (app.club ? h("bdi.chip", { title: "Your club" }, app.club.name) : "Clubs"),
-  nameless: true,
+  allowsAnonymous: true,
   title: () => app.club?.name ?? "Clubs",
 
   async open(code) {
     if (!code) return;
     await enterClub(code).then(
-      () => go("club", true),
-      (error) => giveUp(error, "club"),
+      () => navigate("club", true),
+      (error) => redirectOnError(error, "club"),
     );
   },
 
@@ -118,13 +127,13 @@ export const club = {
     const others = knownClubs().filter(({ code }) => code !== app.club?.code);
     return h(
       ".clubs.stack",
-      app.club ? inside(app.club) : outside(),
+      app.club ? currentClub(app.club) : joinOrCreate(),
       others.length > 0 &&
         h(
           "section.panel",
           { key: "known" },
           h("h2", "Clubs that you have been in"),
-          h("ul.rows", others.map(known)),
+          h("ul.rows", others.map(knownClubRow)),
         ),
     );
   },

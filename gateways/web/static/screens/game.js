@@ -1,12 +1,12 @@
-// One game: the ways to start it, and a new table's options.
+// The screen for starting a game: alone, from the queue, against bots or with friends.
 
-import { app, attempt, change, go } from "../app.js";
+import { app, navigate, tryRequest, withRedraw } from "../app.js";
 import { h } from "../dom.js";
 import { iconOf } from "../games.js";
-import { loadCatalog } from "../parts/content.js";
-import { rulesButton } from "../parts/dialogs.js";
-import { newOptions, optionsForm } from "../parts/options.js";
-import { capital, count, playerRange } from "../words.js";
+import { loadCatalog } from "../components/content-picker.js";
+import { rulesButton } from "../components/dialogs.js";
+import { newOptions, optionsForm } from "../components/options.js";
+import { capitalize, playerRange, pluralize } from "../format.js";
 
 const drafts = new Map(); // so that choices outlast a visit
 
@@ -23,7 +23,7 @@ function draftFor(game) {
 function create(game, seats, bots) {
   const { options, listed } = draftFor(game);
   if (!document.getElementById("options").reportValidity()) return;
-  attempt("create", {
+  tryRequest("create", {
     game: game.name,
     options: seats ? { ...options, seats } : options,
     listed,
@@ -31,30 +31,30 @@ function create(game, seats, bots) {
   });
 }
 
-const way = (title, note, ...controls) =>
+const startCard = (title, note, ...controls) =>
   h("section.way.panel", h("h2", title), h("p.note", note), controls);
 
 function againstBots(game, draft) {
   const fewest = Math.max(1, game.min_seats - 1);
   const numbers = Array.from({ length: game.max_seats - fewest }, (_, index) => fewest + index);
-  const select = (label, key, values, word) =>
+  const select = (label, key, values, display) =>
     h(
       "select",
       {
         "aria-label": label,
         value: draft[key],
-        onchange: change(({ target }) => (draft[key] = values[target.selectedIndex])),
+        onchange: withRedraw(({ target }) => (draft[key] = values[target.selectedIndex])),
       },
-      values.map((value) => h("option", { value }, word(value))),
+      values.map((value) => h("option", { value }, display(value))),
     );
-  return way(
+  return startCard(
     "Against the house",
     "The bots are listed weakest first.",
     h(
       ".inline",
-      select("Bot", "strategy", game.bots, capital),
+      select("Bot", "strategy", game.bots, capitalize),
       numbers.length > 1 &&
-        select("Number of bots", "bots", numbers, (number) => count(number, "bot")),
+        select("Number of bots", "bots", numbers, (number) => pluralize(number, "bot")),
     ),
     h(
       "button.primary",
@@ -66,7 +66,7 @@ function againstBots(game, draft) {
 
 export const game = {
   title: (name) => app.games.get(name)?.title,
-  open: (name) => (app.games.has(name) ? loadCatalog(app.games.get(name)) : go("home", true)),
+  open: (name) => (app.games.has(name) ? loadCatalog(app.games.get(name)) : navigate("home", true)),
 
   draw(name) {
     const game = app.games.get(name);
@@ -80,27 +80,27 @@ export const game = {
         h(
           ".what",
           h("h1", game.title),
-          h("p.note", [capital(game.summary), playerRange(game)].filter(Boolean).join(" · ")),
+          h("p.note", [capitalize(game.summary), playerRange(game)].filter(Boolean).join(" · ")),
         ),
         rulesButton(game),
       ),
       h(
         ".ways",
         game.min_seats === 1 &&
-          way(
+          startCard(
             "By yourself",
             "At your own pace.",
             h("button.primary", { onclick: () => create(game, 1) }, "Play alone"),
           ),
         game.min_seats > 1 &&
-          way(
+          startCard(
             app.club ? "With anyone in the club" : "With anyone",
             "Meet whoever asks next, with the usual options.",
             h("a.button.primary", { href: `#/queue/${name}` }, "Play now"),
           ),
         game.bots.length > 0 && game.max_seats > 1 && againstBots(game, draft),
         game.max_seats > 1 &&
-          way(
+          startCard(
             "With friends",
             "Open a table, and share its link or QR code.",
             h("button.primary", { onclick: () => create(game) }, "Invite friends"),

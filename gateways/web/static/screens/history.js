@@ -1,11 +1,11 @@
-// The finished games, newest first.
+// The history screen, which lists finished games, newest first.
 
-import { app, go } from "../app.js";
+import { app, navigate } from "../app.js";
 import { h } from "../dom.js";
 import { gameOf, iconOf } from "../games.js";
-import { codeForm } from "../parts/code.js";
-import { heading, LongList } from "../parts/records.js";
-import { listing } from "../words.js";
+import { codeForm } from "../components/code-form.js";
+import { heading, PagedList } from "../components/records.js";
+import { formatList } from "../format.js";
 
 const FIRST_SHOWN = 20;
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
@@ -22,9 +22,9 @@ function outcome({ players, result }) {
   const others = names(false).filter((name) => !winners.includes(name));
   const drew = !winners.length && others.length > 1 && !result.forfeit;
   return [
-    winners.length > 0 && h("strong", h("bdi", listing(winners))),
+    winners.length > 0 && h("strong", h("bdi", formatList(winners))),
     winners.length > 0 && others.length > 0 && " beat ",
-    h("bdi", listing(others)),
+    h("bdi", formatList(others)),
     drew && " drew",
   ];
 }
@@ -52,13 +52,13 @@ function row({ table, finished_at }) {
 
 export const history = {
   link: () => "History",
-  nameless: true,
+  allowsAnonymous: true,
   title: () => "History",
   close: () => (list = null),
 
   async open(game) {
-    if (game && !app.games.has(game)) return go("history", true);
-    const found = new LongList("history", "games", game, ({ table }) => table.code);
+    if (game && !app.games.has(game)) return navigate("history", true);
+    const found = new PagedList("history", "games", game, ({ table }) => table.code);
     list = await found.show(FIRST_SHOWN);
   },
 
@@ -79,7 +79,7 @@ export const history = {
           "section.panel.stack",
           h("h2", "An unlisted table?"),
           h("p.note", "It is in no history, but its code opens its replay."),
-          codeForm("Table code", "Open", (code) => go(`replay/${code}`)),
+          codeForm("Table code", "Open", (code) => navigate(`replay/${code}`)),
         ),
       ),
     ),

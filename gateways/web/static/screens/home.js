@@ -1,15 +1,15 @@
-// The games, my tables, the open tables and the lobby's chat.
+// The home screen: the games, the player's tables, the open tables and the lobby's chat.
 
-import { app, attempt, go, redraw } from "../app.js";
-import { ofClub } from "../clubs.js";
+import { app, navigate, redraw, tryRequest } from "../app.js";
+import { clubSuffix } from "../clubs.js";
 import { h } from "../dom.js";
 import { iconOf } from "../games.js";
-import { ask, on } from "../link.js";
+import { on, request } from "../socket.js";
 import { myTables } from "../my-tables.js";
-import { chat } from "../parts/chat.js";
-import { codeForm } from "../parts/code.js";
-import { hasRoom } from "../parts/invitation.js";
-import { capital, count, playerRange, seatedNames } from "../words.js";
+import { chat } from "../components/chat.js";
+import { codeForm } from "../components/code-form.js";
+import { hasFreeSeat } from "../components/invitation.js";
+import { capitalize, playerRange, pluralize, seatedNames } from "../format.js";
 
 const REFRESH_MS = 3000;
 const MAX_SHOWN = 30; // tables, people, or lines of chat
@@ -17,10 +17,10 @@ const TOKEN_CHARS = 12;
 
 let timer = null;
 let isRefreshing = false;
-let [mine, open, people, said] = [[], [], [], []];
+let [mine, open, people, chatLog] = [[], [], [], []];
 
 on("chat", ({ name, text }) => {
-  said = [...said, { name: name ?? "Server", text }].slice(-MAX_SHOWN);
+  chatLog = [...chatLog, { name: name ?? "Server", text }].slice(-MAX_SHOWN);
   redraw();
 });
 
@@ -28,7 +28,7 @@ async function refresh() {
   if (isRefreshing) return;
   isRefreshing = true;
   try {
-    const [own, listed, here] = await Promise.all([myTables(), ask("tables"), ask("who")]);
+    const [own, listed, here] = await Promise.all([myTables(), request("tables"), request("who")]);
     mine = own;
     open = listed.tables.filter(({ code }) => !mine.some(({ table }) => table.code === code));
     people = here.people;
@@ -48,7 +48,7 @@ function gameCard(game) {
     h(
       "div",
       h("h2", game.title),
-      h("p.note", capital(game.summary)),
+      h("p.note", capitalize(game.summary)),
       h("p.note", playerRange(game)),
     ),
   );
@@ -56,8 +56,9 @@ function gameCard(game) {
 
 function row(table, ...buttons) {
   const names = seatedNames(table);
-  const state =
-    table.status === "waiting" ? `${names.length} of ${table.options.seats} seated` : table.status;
+  const state = table.status === "waiting"
+    ? `${names.length} of ${table.options.seats} seated`
+    : table.status;
   return h(
     "li",
     { key: table.code },
@@ -72,10 +73,10 @@ function row(table, ...buttons) {
   );
 }
 
-function myRow({ table, due }) {
+function myRow({ table, isMyTurn }) {
   return row(
     table,
-    due && h("span.chip.due", "Your turn"),
+    isMyTurn && h("span.chip.due", "Your turn"),
     h("a.button.small.primary", { href: `#/table/${table.code}` }, "Return"),
   );
 }
@@ -84,12 +85,16 @@ function openRow(table) {
   return row(
     table,
     h("a.button.small", { href: `#/watch/${table.code}` }, "Watch"),
-    hasRoom(table) &&
-      h("button.small.primary", { onclick: () => attempt("join", { code: table.code }) }, "Join"),
+    hasFreeSeat(table) &&
+      h(
+        "button.small.primary",
+        { onclick: () => tryRequest("join", { code: table.code }) },
+        "Join",
+      ),
   );
 }
 
-const enterCode = (code) => go(`${code.length === TOKEN_CHARS ? "seat" : "table"}/${code}`);
+const enterCode = (code) => navigate(`${code.length === TOKEN_CHARS ? "seat" : "table"}/${code}`);
 
 export const home = {
   open() {
@@ -97,7 +102,7 @@ export const home = {
     return refresh();
   },
   close: () => clearInterval(timer),
-  title: () => mine.some(({ due }) => due) && "● Your turn",
+  title: () => mine.some(({ isMyTurn }) => isMyTurn) && "● Your turn",
 
   draw() {
     return h(
@@ -116,7 +121,7 @@ export const home = {
         h(
           "section.panel.stack",
           { "aria-label": "Open tables" },
-          h("h2", "Open tables", ofClub()),
+          h("h2", "Open tables", clubSuffix()),
           open.length
             ? h("ul.rows", open.slice(0, MAX_SHOWN).map(openRow))
             : h("p.note", "None just now. Pick a game to start one."),
@@ -124,11 +129,11 @@ export const home = {
         ),
         chat(
           "Lobby",
-          said,
+          chatLog,
           true,
           h(
             "p.note",
-            `${count(people.length, "player")} here: `,
+            `${pluralize(people.length, "player")} here: `,
             people
               .slice(0, MAX_SHOWN)
               .map(({ name }) => name)

@@ -4,9 +4,9 @@
 //   open(argument)   fetches what it needs; called again after a reconnection
 //   close()          is called before the next `open`, of this screen or another
 //   title(argument)  goes in the tab
-//   key(key, isHeld) returns whether it has used a key press
+//   key(key, isRepeat) returns whether it has used a key press
 //   link()           its name in the top bar, if it belongs there
-//   nameless         it can be seen without giving a name
+//   allowsAnonymous  it can be seen without giving a name
 //   atTable          the tab stays at the table whose code is the argument
 
 import { club } from "./club.js";

@@ -1,18 +1,18 @@
-// Waiting for an opponent.
+// The screen shown while the player waits in a queue for an opponent.
 
-import { app, go, redraw } from "../app.js";
-import { ofClub } from "../clubs.js";
+import { app, navigate, redraw } from "../app.js";
+import { clubSuffix } from "../clubs.js";
 import { h } from "../dom.js";
 import { iconOf } from "../games.js";
-import { ask, on } from "../link.js";
-import { sitting } from "../sitting.js";
+import { on, request } from "../socket.js";
+import { session } from "../table-session.js";
 
 let waiting = null; // `{game, namesake}`, while the server has us in a queue
 
 on("queued", (message) => {
   waiting = message;
   // The server queues someone whose opponent has walked out.
-  if (location.hash !== `#/queue/${message.game}`) go(`queue/${message.game}`, true);
+  if (location.hash !== `#/queue/${message.game}`) navigate(`queue/${message.game}`, true);
   redraw();
 });
 for (const type of ["entered", "exited", "dropped"]) on(type, () => (waiting = null));
@@ -21,16 +21,16 @@ export const queue = {
   title: () => "Waiting",
 
   async open(game) {
-    if (!app.games.has(game)) return go("home", true);
+    if (!app.games.has(game)) return navigate("home", true);
     if (waiting?.game === game) return;
     waiting = { game };
-    await ask("queue", { game });
+    await request("queue", { game });
   },
 
   close() {
-    if (!waiting || sitting || location.hash === `#/queue/${waiting.game}`) return;
+    if (!waiting || session || location.hash === `#/queue/${waiting.game}`) return;
     waiting = null;
-    ask("away").catch(() => {});
+    request("away").catch(() => {});
   },
 
   draw(name) {
@@ -39,7 +39,7 @@ export const queue = {
     return h(
       "section.lone.panel.stack",
       h("span.icon.searching", { "aria-hidden": true }, iconOf(game)),
-      h("h1", "Looking for players", ofClub()),
+      h("h1", "Looking for players", clubSuffix()),
       h("p.note", `${game.title} starts as soon as there is someone to play with.`),
       waiting?.namesake &&
         h("p", "Someone with your name is waiting too. Change yours to play them."),

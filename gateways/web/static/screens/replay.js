@@ -1,10 +1,10 @@
-// A finished game, step by step, as a spectator saw it.
+// The replay screen, which steps through a finished game as a spectator saw it.
 
-import { change, giveUp, redraw } from "../app.js";
+import { redirectOnError, redraw, withRedraw } from "../app.js";
 import { h } from "../dom.js";
-import { chat } from "../parts/chat.js";
-import { rulesButton } from "../parts/dialogs.js";
-import { outcome, players } from "../parts/stage.js";
+import { chat } from "../components/chat.js";
+import { rulesButton } from "../components/dialogs.js";
+import { outcome, players } from "../components/stage.js";
 import { loadPlayback } from "../playback.js";
 
 const KEEP_FILE_MS = 60_000;
@@ -39,7 +39,7 @@ function controls() {
         "aria-label": label,
         "aria-keyshortcuts": key,
         "aria-disabled": at === (by < 0 ? first : last),
-        onclick: change(() => playback.goTo(at + by)),
+        onclick: withRedraw(() => playback.goTo(at + by)),
       },
       sign,
     );
@@ -54,7 +54,7 @@ function controls() {
       value: at,
       "aria-label": "Step",
       "aria-valuetext": position,
-      oninput: change(({ target }) => playback.goTo(target.valueAsNumber)),
+      oninput: withRedraw(({ target }) => playback.goTo(target.valueAsNumber)),
     }),
   );
 }
@@ -77,13 +77,13 @@ function stage() {
 }
 
 export const replay = {
-  nameless: true,
+  allowsAnonymous: true,
   title: () => playback && `Replay of ${playback.game.title}`,
 
   async open(code) {
     if (playback?.code === code) return; // a reconnection keeps its place
     playback = null;
-    const loaded = await loadPlayback(code).catch((error) => giveUp(error, "history"));
+    const loaded = await loadPlayback(code).catch((error) => redirectOnError(error, "history"));
     if (isWanted(code)) playback = loaded;
   },
 

@@ -1,9 +1,9 @@
-// Who has played, won and scored what, game by game.
+// The standings screen, which ranks the players of each game.
 
-import { app, go } from "../app.js";
+import { app, navigate } from "../app.js";
 import { h } from "../dom.js";
 import { iconOf } from "../games.js";
-import { heading, LongList } from "../parts/records.js";
+import { heading, PagedList } from "../components/records.js";
 
 const SHOWN_OF_EACH = 10;
 const SHOWN_OF_ONE = 50;
@@ -53,14 +53,14 @@ function ranking(list) {
 
 export const standings = {
   link: () => "Standings",
-  nameless: true,
+  allowsAnonymous: true,
   title: () => "Standings",
   close: () => (lists = null),
 
   async open(game) {
-    if (game && !app.games.has(game)) return go("standings", true);
+    if (game && !app.games.has(game)) return navigate("standings", true);
     const load = (name) =>
-      new LongList("standings", "rows", name, (row) => `${row.bot} ${row.name}`).show(
+      new PagedList("standings", "rows", name, (row) => `${row.bot} ${row.name}`).show(
         game ? SHOWN_OF_ONE : SHOWN_OF_EACH,
       );
     const loaded = await Promise.all((game ? [game] : [...app.games.keys()]).map(load));
@@ -73,12 +73,12 @@ export const standings = {
       heading("Standings", "standings", game),
       lists?.length
         ? [
-            h(".rankings", lists.map(ranking)),
-            h(
-              "p.note",
-              "A rating starts at 0. It grows with wins, the more so over strong opponents, and as the server grows surer of it. Playing alone changes none.",
-            ),
-          ]
+          h(".rankings", lists.map(ranking)),
+          h(
+            "p.note",
+            "A rating starts at 0. It grows with wins, the more so over strong opponents, and as the server grows surer of it. Playing alone changes none.",
+          ),
+        ]
         : h("p.panel.note", lists ? "No games have been counted yet." : "Loading…"),
     ),
 };

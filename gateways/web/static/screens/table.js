@@ -1,19 +1,19 @@
-// A table, and the three ways to it: by its code, as a spectator, and by a rejoin code.
+// The screens that open a table: by its code, as a spectator, and by a rejoin code.
 
-import { app, callMe, giveUp, go, toast } from "../app.js";
+import { app, navigate, redirectOnError, setName, toast } from "../app.js";
 import { h } from "../dom.js";
-import { ask } from "../link.js";
-import { chat } from "../parts/chat.js";
-import { invitation } from "../parts/invitation.js";
-import { stage } from "../parts/stage.js";
-import { tableBar } from "../parts/table-bar.js";
-import { leaveSitting, sitting } from "../sitting.js";
-import { forgetSeat, seats } from "../storage.js";
+import { request } from "../socket.js";
+import { chat } from "../components/chat.js";
+import { invitation } from "../components/invitation.js";
+import { stage } from "../components/stage.js";
+import { tableBar } from "../components/table-bar.js";
+import { closeSession, session } from "../table-session.js";
+import { forgetSeat, savedSeats } from "../storage.js";
 
 let invitedTo = null;
 
-const isAt = (code) => sitting?.code === code && sitting.ended !== "offline";
-const resume = (token) => ask("resume", { token, after: 0 });
+const isAt = (code) => session?.code === code && session.ended !== "offline";
+const resume = (token) => request("resume", { token, after: 0 });
 
 function displaced() {
   return h(
@@ -22,7 +22,7 @@ function displaced() {
     h("p.note", "It is open in another tab or on another device."),
     h(
       "button.primary",
-      { onclick: () => resume(sitting.token).catch(({ message }) => toast(message)) },
+      { onclick: () => resume(session.token).catch(({ message }) => toast(message)) },
       "Play here",
     ),
   );
@@ -30,20 +30,20 @@ function displaced() {
 
 const atTable = {
   atTable: true,
-  nameless: true,
+  allowsAnonymous: true,
   title: () =>
-    sitting && `${sitting.isMyTurn && !sitting.ended ? "● Your turn · " : ""}${sitting.game.title}`,
-  key: (key, isHeld) =>
-    !isHeld && sitting?.update.view != null && sitting.view.key?.(sitting.update, key),
+    session && `${session.isMyTurn && !session.ended ? "● Your turn · " : ""}${session.game.title}`,
+  key: (key, isRepeat) =>
+    !isRepeat && session?.update.view != null && session.view.key?.(session.update, key),
 
   draw(code) {
-    if (!sitting) return invitedTo?.code === code ? invitation(invitedTo) : null;
-    if (sitting.ended === "displaced") return displaced();
+    if (!session) return invitedTo?.code === code ? invitation(invitedTo) : null;
+    if (session.ended === "displaced") return displaced();
     return h(
       ".at-table.stack",
-      { key: sitting.code },
-      tableBar(sitting),
-      h(".columns", stage(sitting), chat("Table talk", sitting.log, Boolean(sitting.token))),
+      { key: session.code },
+      tableBar(session),
+      h(".columns", stage(session), chat("Table talk", session.log, Boolean(session.token))),
     );
   },
 };
@@ -53,32 +53,33 @@ export const table = {
 
   async open(code) {
     invitedTo = null;
-    if (sitting && !sitting.token) leaveSitting();
+    if (session && !session.token) closeSession();
     if (isAt(code)) return;
-    const token = sitting?.token ?? seats().find((seat) => seat.code === code)?.token;
+    const token = session?.token ?? savedSeats().find((seat) => seat.code === code)?.token;
     try {
       if (token) return await resume(token);
-      do invitedTo = (await ask("peek", { code: invitedTo?.next ?? code })).table;
-      while (invitedTo.next);
-      if (invitedTo.code !== code) go(`table/${invitedTo.code}`, true);
+      do invitedTo = (await request("peek", { code: invitedTo?.next ?? code })).table; while (
+        invitedTo.next
+      );
+      if (invitedTo.code !== code) navigate(`table/${invitedTo.code}`, true);
     } catch (error) {
       if (token && ["not_found", "forbidden"].includes(error.code)) forgetSeat(token);
-      giveUp(error);
+      redirectOnError(error);
     }
   },
 };
 
 export const watch = {
   ...atTable,
-  open: (code) => isAt(code) || ask("watch", { code, after: 0 }).catch(giveUp),
+  open: (code) => isAt(code) || request("watch", { code, after: 0 }).catch(redirectOnError),
 };
 
 export const seat = {
-  nameless: true,
+  allowsAnonymous: true,
   draw: () => null,
 
   async open(token) {
-    await resume(token).catch(giveUp);
-    if (sitting && !app.name) await callMe(sitting.update.table.players[sitting.update.seat].name);
+    await resume(token).catch(redirectOnError);
+    if (session && !app.name) await setName(session.update.table.players[session.update.seat].name);
   },
 };

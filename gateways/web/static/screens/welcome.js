@@ -1,8 +1,8 @@
-// Asks for a name, in front of whichever screen needs one.
+// The screen that asks for a name, shown in place of any screen that needs one.
 
-import { go } from "../app.js";
+import { navigate } from "../app.js";
 import { h } from "../dom.js";
-import { nameForm } from "../parts/name.js";
+import { nameForm } from "../components/name-form.js";
 
 export const welcome = {
   draw: () =>
@@ -11,6 +11,6 @@ export const welcome = {
       h("img", { src: "/static/icon.svg", alt: "", width: 64, height: 64 }),
       h("h1", "It’s game night"),
       h("p.note", "No account needed. What should the others call you?"),
-      nameForm("Let’s play", () => go(location.hash.slice(2), true)),
+      nameForm("Let’s play", () => navigate(location.hash.slice(2), true)),
     ),
 };

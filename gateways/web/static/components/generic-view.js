@@ -1,23 +1,23 @@
-// The view of a game that has none: its board as a terminal draws it, and its moves as buttons.
+// The fallback view for a game with no view.js: its terminal board, and a button for each move.
 
-import { attempt } from "../app.js";
-import { capital } from "../words.js";
+import { tryRequest } from "../app.js";
+import { capitalize } from "../format.js";
 
 const MAX_MOVES = 120;
 
-function words(value) {
+function describe(value) {
   if (value === null || typeof value !== "object") return String(value ?? "");
-  if (Array.isArray(value)) return value.map(words).join(" ");
+  if (Array.isArray(value)) return value.map(describe).join(" ");
   const { type = "", ...fields } = value;
-  return `${String(type).replaceAll("_", " ")} ${words(Object.values(fields))}`.trim();
+  return `${String(type).replaceAll("_", " ")} ${describe(Object.values(fields))}`.trim();
 }
 
 export default function ({ h, act }) {
-  function typing({ seq }) {
+  function moveForm({ seq }) {
     async function onsubmit(event) {
       event.preventDefault();
       const input = event.target.elements.line;
-      if (await attempt("type", { line: input.value, seen: seq })) input.value = "";
+      if (await tryRequest("type", { line: input.value, seen: seq })) input.value = "";
     }
     const label = "Type a move";
     return h(
@@ -37,10 +37,10 @@ export default function ({ h, act }) {
           ".actions",
           update.moves
             .slice(0, MAX_MOVES)
-            .map((move) => h("button", { onclick: () => act(move) }, capital(words(move)))),
+            .map((move) => h("button", { onclick: () => act(move) }, capitalize(describe(move)))),
         ),
         update.seat !== null &&
-          !update.table.result && [h("p.note", update.text.status), typing(update)],
+          !update.table.result && [h("p.note", update.text.status), moveForm(update)],
       ),
   };
 }

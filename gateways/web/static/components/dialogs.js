@@ -1,4 +1,4 @@
-// The rules, and the two things that a player can pass on: an invitation and their own seat.
+// The contents of the dialogs that show a game's rules, an invitation and a rejoin code.
 
 import { app, showDialog } from "../app.js";
 import { h } from "../dom.js";
@@ -10,12 +10,11 @@ export function rulesButton(game) {
   return game.rules && h("button.small", { onclick }, "Rules");
 }
 
-export function copyable(label, value) {
+export function copyField(label, value) {
   async function copy({ currentTarget: button }) {
     button.previousSibling.select();
     // Over plain HTTP, as on a home network, there is no `navigator.clipboard`.
-    const copied =
-      document.execCommand("copy") ||
+    const copied = document.execCommand("copy") ||
       (await navigator.clipboard?.writeText(value).then(
         () => true,
         () => false,
@@ -29,7 +28,7 @@ export function copyable(label, value) {
   );
 }
 
-export function share(code) {
+export function shareDetails(code) {
   const url = `${app.url}/?join=${code}`;
   const isLocal = /^(localhost|127\.|\[::1\])/.test(new URL(url).hostname);
   return h(
@@ -38,7 +37,7 @@ export function share(code) {
     h(
       ".stack",
       h("p.note", "Table code ", h("code", code)),
-      copyable("Invitation link", url),
+      copyField("Invitation link", url),
       navigator.share &&
         h("button", { onclick: () => navigator.share({ url }).catch(() => {}) }, "Share…"),
       h(
@@ -51,14 +50,14 @@ export function share(code) {
   );
 }
 
-export function carry(token) {
+export function rejoinDetails(token) {
   return [
     h(
       "p",
       "To move your seat, enter this rejoin code on the other device’s home screen, or open the link there. Keep both to yourself: whoever has one has your seat.",
     ),
-    copyable("Rejoin code", token),
+    copyField("Rejoin code", token),
     // After the #, so that it reaches no server's log.
-    copyable("Link to your seat", `${app.url}/#/seat/${token}`),
+    copyField("Link to your seat", `${app.url}/#/seat/${token}`),
   ];
 }

@@ -1,14 +1,18 @@
 // Tic-tac-toe on Colyseus, patching after each move instead of on its 50 ms timer.
-const http = require('http');
-const { Server, Room } = require('@colyseus/core');
-const { WebSocketTransport } = require('@colyseus/ws-transport');
-const { schema } = require('@colyseus/schema');
+const http = require("node:http");
+const { Server, Room } = require("@colyseus/core");
+const { WebSocketTransport } = require("@colyseus/ws-transport");
+const { schema } = require("@colyseus/schema");
 
-const LINES = [[0, 1, 2], [3, 4, 5], [6, 7, 8], [0, 3, 6], [1, 4, 7], [2, 5, 8], [0, 4, 8], [2, 4, 6]];
+const LINES = [[0, 1, 2], [3, 4, 5], [6, 7, 8], [0, 3, 6], [1, 4, 7], [2, 5, 8], [0, 4, 8], [
+  2,
+  4,
+  6,
+]];
 const isFree = (cells, i) => Number.isInteger(i) && i >= 0 && i < 9 && cells[i] === 0;
 const hasWon = (cells, mark) => LINES.some((line) => line.every((i) => cells[i] === mark));
 
-const State = schema({ cells: ['uint8'], moves: 'uint8', result: 'string' });
+const State = schema({ cells: ["uint8"], moves: "uint8", result: "string" });
 
 class Match extends Room {
   onCreate() {
@@ -17,9 +21,9 @@ class Match extends Room {
     this.state = new State();
     this.state.cells.push(0, 0, 0, 0, 0, 0, 0, 0, 0);
     this.state.moves = 0;
-    this.state.result = '';
+    this.state.result = "";
     this.patchRate = null;
-    this.onMessage('mark', (client, index) => this.mark(client, index));
+    this.onMessage("mark", (client, index) => this.mark(client, index));
   }
 
   onJoin(client) {
@@ -29,16 +33,18 @@ class Match extends Room {
   mark(client, index) {
     const { state } = this;
     const seat = state.moves % 2;
-    if (state.result || this.seats[seat] !== client.sessionId || !isFree(state.cells, index)) return;
+    if (state.result || this.seats[seat] !== client.sessionId || !isFree(state.cells, index)) {
+      return;
+    }
     state.cells[index] = seat + 1;
     state.moves += 1;
-    if (hasWon(state.cells, seat + 1)) state.result = 'win';
-    else if (state.moves === 9) state.result = 'draw';
+    if (hasWon(state.cells, seat + 1)) state.result = "win";
+    else if (state.moves === 9) state.result = "draw";
     this.broadcastPatch();
   }
 }
 
 const web = http.createServer();
 const server = new Server({ transport: new WebSocketTransport({ server: web }), greet: false });
-server.define('ttt', Match);
-server.listen(0, '127.0.0.1', 4096).then(() => console.log(`ready on ${web.address().port}`));
+server.define("ttt", Match);
+server.listen(0, "127.0.0.1", 4096).then(() => console.log(`ready on ${web.address().port}`));

@@ -1,13 +1,13 @@
-// The form for typing a code.
+// A form for entering a table, club or rejoin code.
 
 import { h } from "../dom.js";
 
-/** `use` gets the code bare, and fit for an address. */
-export function codeForm(label, button, use) {
+/** Draws the form. `onCode` gets the code in capitals, without separators, and URL-encoded. */
+export function codeForm(label, button, onCode) {
   function onsubmit(event) {
     event.preventDefault();
     const typed = event.target.elements.code.value;
-    use(encodeURIComponent(typed.replace(/[\s-]/g, "").toUpperCase()));
+    onCode(encodeURIComponent(typed.replace(/[\s-]/g, "").toUpperCase()));
   }
 
   return h(

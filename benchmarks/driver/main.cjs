@@ -1,23 +1,25 @@
 // Runs one workload against a server on this machine. Its argument and its output are JSON objects.
-const { once } = require('events');
-const { setTimeout: sleep } = require('timers/promises');
-const { Worker } = require('worker_threads');
-const { inBatches } = require('./line');
-const { Meter, residentKib, busBytes } = require('./meter');
-const protocols = require('./tables');
+const { once } = require("node:events");
+const { setTimeout: sleep } = require("node:timers/promises");
+const { Worker } = require("node:worker_threads");
+const { inBatches } = require("./connection.cjs");
+const { Meter, residentKib, busBytes } = require("./meter.cjs");
+const protocols = require("./protocols.cjs");
 
 const DRAWN_GAME = [0, 1, 2, 4, 3, 5, 7, 6, 8];
 const SETTLE_MS = 150;
 const PAUSE_MS = 20;
 
-const { workload, protocol, port, busPort, processes, matches, spectators, seconds } = JSON.parse(process.argv[2]);
+const { workload, protocol, port, busPort, processes, matches, spectators, seconds } = JSON.parse(
+  process.argv[2],
+);
 const url = `ws://127.0.0.1:${port}`;
 const tables = Array.from({ length: matches }, (_, number) => protocols[protocol](url, number));
 
 const seatAll = (some) => inBatches(some, (table) => table.seat());
 const leaveAll = (some) => Promise.all(some.map((table) => table.leave()));
 
-// Always at least once, and only whole: no match is in flight when a measurement ends.
+// Repeats `work` until time is up, and at least once. No match is in flight when it returns.
 async function repeatedly(work) {
   const stopAt = performance.now() + seconds * 1000;
   do await work(); while (performance.now() < stopAt);
@@ -42,12 +44,17 @@ class Games extends Meter {
   report() {
     const sorted = Float64Array.from(this.latencies).sort(), moves = sorted.length;
     const at = (share) => sorted[Math.floor(moves * share)];
-    return { moves_per_s: moves / this.ms * 1000, p50_ms: at(0.5), p99_ms: at(0.99), ...this.per(moves) };
+    return {
+      moves_per_s: moves / this.ms * 1000,
+      p50_ms: at(0.5),
+      p99_ms: at(0.99),
+      ...this.per(moves),
+    };
   }
 }
 
 const workloads = {
-  // Seating and leaving are off the clock.
+  // Measures moves alone; seating and leaving are not timed.
   async moves(games) {
     await repeatedly(async () => {
       await seatAll(tables);
@@ -57,21 +64,23 @@ const workloads = {
     return games.report();
   },
 
-  // Connecting, seating and leaving are charged to the moves.
+  // Measures whole matches; connecting, seating and leaving are charged to the moves.
   async cycle(games) {
     await games.during(async () => {
-      await Promise.all(tables.map((table) => repeatedly(async () => {
-        await table.seat();
-        await games.play(table);
-        await table.leave();
-      })));
-      await sleep(SETTLE_MS); // the server is still seeing the last players out
+      await Promise.all(tables.map((table) =>
+        repeatedly(async () => {
+          await table.seat();
+          await games.play(table);
+          await table.leave();
+        })
+      ));
+      await sleep(SETTLE_MS); // the server is still closing the last players' seats
     });
     games.ms -= SETTLE_MS;
     return games.report();
   },
 
-  // For a fresh server: memory freed by earlier load would hide the growth.
+  // Measures memory per player. Needs a fresh server: memory freed earlier would hide the growth.
   async seated(games) {
     await seatAll(tables.slice(0, 1)); // so that lazily loaded code is in the baseline
     await new Games({}).play(tables[0]);
@@ -81,23 +90,25 @@ const workloads = {
     await sleep(SETTLE_MS);
     const kib = (residentKib(processes) - before) / (2 * matches);
     // Of the peer only the memory is wanted, and its client is slow.
-    await games.playAll(protocol === 'colyseus' ? tables.slice(0, 50) : tables);
+    await games.playAll(protocol === "colyseus" ? tables.slice(0, 50) : tables);
     return { kib, ...games.report() };
   },
 
-  // One table at a person's pace: a move waits until every spectator has seen the last.
+  // Measures one table with spectators. A move waits until every spectator has seen the last.
   async watched(games) {
-    const crowd = new Worker(`${__dirname}/crowd.js`, { workerData: { url, count: spectators } });
-    async function order(message) {
-      crowd.postMessage(message);
-      await once(crowd, 'message');
+    const watchers = new Worker(`${__dirname}/spectators.cjs`, {
+      workerData: { url, count: spectators },
+    });
+    async function instruct(message) {
+      watchers.postMessage(message);
+      await once(watchers, "message");
       await sleep(PAUSE_MS);
     }
     let bytes = 0;
     await repeatedly(async () => {
-      await order({ code: await tables[0].seat() });
+      await instruct({ code: await tables[0].seat() });
       bytes -= busBytes(processes.web, busPort);
-      await games.during(() => games.play(tables[0], (cell) => order({ cell })));
+      await games.during(() => games.play(tables[0], (cell) => instruct({ cell })));
       bytes += busBytes(processes.web, busPort);
       await tables[0].leave();
     });

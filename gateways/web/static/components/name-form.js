@@ -1,17 +1,17 @@
-// The form for giving a name.
+// The form for setting the player's name.
 
-import { app, callMe, redraw } from "../app.js";
+import { app, redraw, setName } from "../app.js";
 import { h } from "../dom.js";
 
 let problem = "";
 
-export function nameForm(label, then, ...more) {
+export function nameForm(label, onNamed, ...more) {
   async function onsubmit(event) {
     event.preventDefault();
     problem = "";
     try {
-      await callMe(event.target.elements.name.value);
-      await then();
+      await setName(event.target.elements.name.value);
+      await onNamed();
     } catch (error) {
       problem = error.message;
     }

@@ -1,8 +1,9 @@
-// One client's connection. An error, or a close that we did not ask for, ends the run.
-const { once } = require('events');
-const WebSocket = require('ws');
+// A websocket client for the load driver. An error, or a close that we did not ask for, ends the run.
+const { once } = require("node:events");
+const WebSocket = require("ws");
 
-// take(test) drops messages until one passes, and resolves to [message, time of arrival].
+// A queue of received messages. `take(test)` drops messages until one passes, and resolves to
+// [message, time of arrival].
 class Inbox {
   queue = [];
   waiter = null;
@@ -31,24 +32,26 @@ class Inbox {
 
 async function connect(url) {
   const socket = new WebSocket(url, { perMessageDeflate: false }), inbox = new Inbox();
-  const dropped = (code) => { throw new Error(`the server closed a connection (${code})`); };
-  socket.on('close', dropped).on('message', (data) => {
+  const dropped = (code) => {
+    throw new Error(`the server closed a connection (${code})`);
+  };
+  socket.on("close", dropped).on("message", (data) => {
     const message = JSON.parse(data);
-    if (message.type === 'error') throw new Error(`the server said ${data}`);
+    if (message.type === "error") throw new Error(`the server said ${data}`);
     inbox.put(message);
   });
-  await once(socket, 'open');
+  await once(socket, "open");
   return {
     inbox,
     send: (message) => socket.send(JSON.stringify(message)),
     close() {
-      socket.off('close', dropped).close();
-      return once(socket, 'close');
+      socket.off("close", dropped).close();
+      return once(socket, "close");
     },
   };
 }
 
-// Fifty at a time, so that no listen queue overflows.
+// Maps `work` over `items` fifty at a time, so that no listen queue overflows.
 async function inBatches(items, work) {
   const results = [];
   for (let i = 0; i < items.length; i += 50) {

@@ -1,23 +1,21 @@
-// A table as someone sees it who has its link and no seat.
+// The invitation page, shown to someone who opens a table's link and has no seat there.
 
 import { app } from "../app.js";
 import { h } from "../dom.js";
 import { iconOf } from "../games.js";
-import { ask } from "../link.js";
-import { listing, seatedNames } from "../words.js";
-import { nameForm } from "./name.js";
+import { request } from "../socket.js";
+import { formatList, seatedNames } from "../format.js";
+import { nameForm } from "./name-form.js";
 
-export function hasRoom(table) {
-  const admits =
-    table.status === "waiting" ||
+export function hasFreeSeat(table) {
+  const admits = table.status === "waiting" ||
     (table.status === "playing" && app.games.get(table.game)?.drop_in);
   return admits && seatedNames(table).length < table.options.seats;
 }
 
 export function invitation(table) {
   const game = app.games.get(table.game);
-  const retakable =
-    table.options.rejoin === "name" &&
+  const retakable = table.options.rejoin === "name" &&
     table.status !== "over" &&
     table.players.some(({ online, left }) => !online && !left);
   const [screen, label] = table.status === "over" ? ["replay", "Replay"] : ["watch", "Watch"];
@@ -26,9 +24,9 @@ export function invitation(table) {
     "section.lone.panel.stack",
     h("span.icon", { "aria-hidden": true }, iconOf(game)),
     h("h1", game.title),
-    h("p.note", `At the table: ${listing(seatedNames(table)) || "nobody"}.`),
-    hasRoom(table) || retakable
-      ? nameForm("Join the table", () => ask("join", { code: table.code }), watch)
+    h("p.note", `At the table: ${formatList(seatedNames(table)) || "nobody"}.`),
+    hasFreeSeat(table) || retakable
+      ? nameForm("Join the table", () => request("join", { code: table.code }), watch)
       : [h("p", table.status === "over" ? "This game is over." : "There is no free seat."), watch],
   );
 }

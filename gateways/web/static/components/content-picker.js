@@ -1,17 +1,18 @@
-// Choosing a game's decks or levels, and bringing one's own.
+// The picker for a game's decks or levels, and the dialog for uploading one.
 
-import { app, change, closeDialog, redraw, showDialog } from "../app.js";
+import { app, closeDialog, redraw, showDialog, withRedraw } from "../app.js";
 import { h } from "../dom.js";
-import { ask } from "../link.js";
-import { capital } from "../words.js";
+import { request } from "../socket.js";
+import { capitalize } from "../format.js";
 
-const MAX_BYTES = 2 ** 20; // the server's limit; far past it, the server would cut the line
+const MAX_BYTES = 2 ** 20; // the server's limit; far past it, the server would disconnect
 
 const catalogs = new Map();
 
 export async function loadCatalog(game) {
-  if (game.content_kind)
-    catalogs.set(game.name, (await ask("catalog", { game: game.name })).summaries);
+  if (game.content_kind) {
+    catalogs.set(game.name, (await request("catalog", { game: game.name })).summaries);
+  }
 }
 
 export function contentPicker(game, options) {
@@ -19,12 +20,11 @@ export function contentPicker(game, options) {
   const mixes = game.module?.content?.mixes;
   const summaries = Object.entries(catalogs.get(game.name) ?? {});
   const chosen = options[kind] ? options[kind].split(",") : [];
-  const choose = (names) =>
-    names.length ? (options[kind] = names.join(",")) : delete options[kind];
+  const choose = (names) => names.length ? (options[kind] = names.join(",")) : delete options[kind];
   const toggle = ([name, summary]) => {
     const isOn = chosen.includes(name);
-    const onclick = change(() =>
-      choose(isOn ? chosen.filter((each) => each !== name) : [...chosen, name]),
+    const onclick = withRedraw(() =>
+      choose(isOn ? chosen.filter((each) => each !== name) : [...chosen, name])
     );
     return h(
       "button.small",
@@ -33,27 +33,28 @@ export function contentPicker(game, options) {
       name,
     );
   };
-  const add = () => bring(game, (name) => choose(mixes ? [...new Set([...chosen, name])] : [name]));
+  const add = () =>
+    showUploadDialog(game, (name) => choose(mixes ? [...new Set([...chosen, name])] : [name]));
   return h(
     ".field",
-    h("span", capital(kind)),
+    h("span", capitalize(kind)),
     mixes
       ? [
-          h(".chips", { role: "group", "aria-label": capital(kind) }, summaries.map(toggle)),
-          h("small.note", "Pick any number; with none picked, all are mixed."),
-        ]
+        h(".chips", { role: "group", "aria-label": capitalize(kind) }, summaries.map(toggle)),
+        h("small.note", "Pick any number; with none picked, all are mixed."),
+      ]
       : h(
-          "select",
-          {
-            "aria-label": capital(kind),
-            value: options[kind] ?? "",
-            onchange: change(({ target }) => choose([target.value].filter(Boolean))),
-          },
-          h("option", { value: "" }, "Choose at the table"),
-          summaries.map(([name, summary]) =>
-            h("option", { key: name, value: name }, `${name} (${summary})`),
-          ),
+        "select",
+        {
+          "aria-label": capitalize(kind),
+          value: options[kind] ?? "",
+          onchange: withRedraw(({ target }) => choose([target.value].filter(Boolean))),
+        },
+        h("option", { value: "" }, "Choose at the table"),
+        summaries.map(([name, summary]) =>
+          h("option", { key: name, value: name }, `${name} (${summary})`)
         ),
+      ),
     h("div", h("button", { type: "button", onclick: add }, `Bring your own ${kind}`)),
   );
 }
@@ -64,12 +65,12 @@ async function base64(blob) {
   return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
 }
 
-function bring(game, use) {
+function showUploadDialog(game, onUploaded) {
   const kind = game.content_kind;
   const { preview, example } = game.module?.content ?? {};
   let state = {};
 
-  async function step(work) {
+  async function runStep(work) {
     const busy = (state = { busy: true });
     redraw();
     const outcome = await work().catch((error) => ({ problem: error.message }));
@@ -77,29 +78,29 @@ function bring(game, use) {
     redraw();
   }
 
-  const read = (blob, name) =>
-    step(async () => {
+  const check = (blob, name) =>
+    runStep(async () => {
       const file = { game: game.name, data: await base64(blob), name };
-      return { file, reading: await ask("check", file) };
+      return { file, reading: await request("check", file) };
     });
 
-  const keep = (file) =>
-    step(async () => {
-      const { name } = await ask("upload", file);
+  const upload = (file) =>
+    runStep(async () => {
+      const { name } = await request("upload", file);
       await loadCatalog(game);
-      use(name);
+      onUploaded(name);
       closeDialog();
       return {};
     });
 
   function onchange({ target }) {
     const [file] = target.files;
-    if (file) read(file, file.name.replace(/\.\w+$/, ""));
+    if (file) check(file, file.name.replace(/\.\w+$/, ""));
   }
 
   function onsubmit(event) {
     event.preventDefault();
-    read(new Blob([event.target.elements.pasted.value]), "");
+    check(new Blob([event.target.elements.pasted.value]), "");
   }
 
   const report = ({ file, reading }) => [
@@ -115,7 +116,7 @@ function bring(game, use) {
     ),
     h(
       "button.primary",
-      { onclick: () => keep(file), mounted: (button) => button.focus() },
+      { onclick: () => upload(file), mounted: (button) => button.focus() },
       `Use this ${kind}`,
     ),
     h(
@@ -137,7 +138,7 @@ function bring(game, use) {
           rows: 4,
           required: true,
           placeholder: example,
-          oninput: change(() => (state = {})),
+          oninput: withRedraw(() => (state = {})),
         }),
       ),
       h("button", "Read it"),

@@ -1,14 +1,14 @@
-// What the history and the standings share: a heading with a choice of game, and long lists.
+// Parts of the history and standings screens: a paged list, and a heading with a game filter.
 
 import { app, redraw, toast } from "../app.js";
-import { ofClub } from "../clubs.js";
+import { clubSuffix } from "../clubs.js";
 import { h } from "../dom.js";
-import { ask } from "../link.js";
+import { request } from "../socket.js";
 
 const STEP = 30;
 
-/** The rows that the server gives for `type`, in `field`, fetched as they are wanted. */
-export class LongList {
+/** A list whose rows are fetched from the server a page at a time, as they are shown. */
+export class PagedList {
   #rows = [];
   #skip = 0;
   #more = true;
@@ -26,7 +26,7 @@ export class LongList {
   async show(wanted) {
     while (this.#more && this.#rows.length < wanted) {
       const skip = this.#skip;
-      const page = await ask(this.type, { game: this.game, skip });
+      const page = await request(this.type, { game: this.game, skip });
       const all = [...this.#rows, ...page[this.field]];
       this.#rows = [...new Map(all.map((row) => [this.idOf(row), row])).values()];
       [this.#skip, this.#more] = [skip + page[this.field].length, page.more];
@@ -47,7 +47,7 @@ export function heading(title, screen, chosen) {
   const choice = ({ name, title }) =>
     h("a.button.small", { href: `#/${screen}/${name}`, "aria-current": name === chosen }, title);
   return [
-    h("h1", title, ofClub()),
+    h("h1", title, clubSuffix()),
     h(
       "nav.chips",
       { "aria-label": "Games" },

@@ -1,14 +1,14 @@
-// A table's options: a form made from their JSON Schemas, and a summary.
+// The form for a new table's options, built from their JSON Schemas, and a summary of them.
 
-import { change } from "../app.js";
+import { withRedraw } from "../app.js";
 import { h } from "../dom.js";
-import { capital } from "../words.js";
-import { contentPicker } from "./content.js";
+import { capitalize } from "../format.js";
+import { contentPicker } from "./content-picker.js";
 
 const COMMON = ["seats", "grace", "clock", "rejoin"];
-const PHONE_GRACE_S = 600; // a phone drops its line whenever its owner looks at another app
+const PHONE_GRACE_S = 600; // a phone disconnects whenever its owner looks at another app
 
-/** Only what is in here is sent, so the server's own defaults hold for the rest. */
+/** The options that a new form starts with. The server's defaults apply to all the others. */
 export function newOptions(game) {
   const grace = game.options.grace.default;
   return grace && grace < PHONE_GRACE_S ? { grace: PHONE_GRACE_S } : {};
@@ -16,9 +16,9 @@ export function newOptions(game) {
 
 function field(key, schema, options) {
   const value = options[key] ?? schema.default;
-  const label = h("span", capital(key.replaceAll("_", " ")));
-  const note = h("small.note", capital(schema.description ?? ""));
-  const set = (read) => change(({ target }) => (options[key] = read(target)));
+  const label = h("span", capitalize(key.replaceAll("_", " ")));
+  const note = h("small.note", capitalize(schema.description ?? ""));
+  const set = (read) => withRedraw(({ target }) => (options[key] = read(target)));
   if (schema.type === "boolean") {
     const box = h("input", {
       type: "checkbox",
@@ -31,10 +31,10 @@ function field(key, schema, options) {
   const bounds = { type: "number", required: true, min: schema.minimum, max: schema.maximum };
   const control = schema.enum
     ? h(
-        "select",
-        { value, onchange },
-        schema.enum.map((each) => h("option", { value: each }, each)),
-      )
+      "select",
+      { value, onchange },
+      schema.enum.map((each) => h("option", { value: each }, each)),
+    )
     : h("input", { value, onchange, ...(schema.type === "integer" && bounds) });
   return h("label.field", label, control, note);
 }
@@ -48,7 +48,7 @@ export function optionsForm(game, draft) {
           COMMON.includes(key) === common && key !== game.content_kind && !isFixed(schema),
       )
       .map(([key, schema]) => field(key, schema, draft.options));
-  const onchange = change(({ target }) => (draft.listed = target.checked));
+  const onchange = withRedraw(({ target }) => (draft.listed = target.checked));
   return h(
     "form.panel.stack",
     { id: "options", key: game.name, onsubmit: (event) => event.preventDefault() },
@@ -65,11 +65,15 @@ export function optionsForm(game, draft) {
 }
 
 export function optionChips(game, { options }) {
-  const word = (value) => (typeof value === "boolean" ? (value ? "yes" : "no") : value);
-  const telling = ([key, value]) =>
+  const display = (value) => (typeof value === "boolean" ? (value ? "yes" : "no") : value);
+  const isWorthShowing = ([key, value]) =>
     value !== "" && (!COMMON.includes(key) || (key === "clock" && value));
   const chip = ([key, value]) =>
-    h("li.chip", { title: game.options[key]?.description }, `${capital(key)}: ${word(value)}`);
-  const chips = Object.entries(options).filter(telling).map(chip);
+    h(
+      "li.chip",
+      { title: game.options[key]?.description },
+      `${capitalize(key)}: ${display(value)}`,
+    );
+  const chips = Object.entries(options).filter(isWorthShowing).map(chip);
   return chips.length > 0 && h("ul.chips", { "aria-label": "Options" }, chips);
 }

@@ -1,10 +1,10 @@
-// What is round every screen: the top bar, notices and the dialog.
+// The page layout around every screen: the top bar, notices and the open dialog.
 
-import { app, change, closeDialog, showDialog } from "../app.js";
+import { app, closeDialog, showDialog, withRedraw } from "../app.js";
 import { h } from "../dom.js";
 import { SCREENS } from "../screens/index.js";
-import { sitting } from "../sitting.js";
-import { nameForm } from "./name.js";
+import { session } from "../table-session.js";
+import { nameForm } from "./name-form.js";
 
 function dialog({ title, draw }) {
   return h(
@@ -13,7 +13,7 @@ function dialog({ title, draw }) {
       key: title,
       "aria-label": title,
       mounted: (element) => element.showModal(),
-      onclose: change(() => (app.dialog = null)),
+      onclose: withRedraw(() => (app.dialog = null)),
     },
     h(
       ".stack",
@@ -27,7 +27,7 @@ function dialog({ title, draw }) {
   );
 }
 
-export function frame(current, content) {
+export function layout(current, content) {
   const rename = () => showDialog("Change your name", () => nameForm("Save", closeDialog));
   const links = Object.entries(SCREENS).filter(([, screen]) => screen.link);
   const link = ([name, screen]) =>
@@ -53,7 +53,7 @@ export function frame(current, content) {
     h(
       ".notices",
       { role: "alert" },
-      (app.link === "down" || sitting?.ended === "offline") && h("p.banner", "Reconnecting…"),
+      (app.connection === "down" || session?.ended === "offline") && h("p.banner", "Reconnecting…"),
       app.toast && h("p.toast", { key: app.toast.text }, app.toast.text),
     ),
     app.dialog && dialog(app.dialog),

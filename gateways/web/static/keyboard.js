@@ -1,12 +1,12 @@
-// The keyboard: arrows within a board, and a game's own keys.
+// Handles key presses: arrows move the focus within a board, and the screen gets the rest.
 
-export function hearKeys(offer) {
+export function listenForKeys(onKey) {
   addEventListener("keydown", (event) => {
     const { key, target } = event;
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (target.closest("input, textarea, select, dialog")) return;
     if ((key === "Enter" || key === " ") && target.closest("button, a, summary")) return;
-    if (moveFocus(target, key) || offer(key, event.repeat)) event.preventDefault();
+    if (moveFocus(target, key) || onKey(key, event.repeat)) event.preventDefault();
   });
 }
 

@@ -1,11 +1,11 @@
-// The middle of a table: who is there, whose turn it is, the game's own view, and how it ended.
+// A table's main panel: the players, the status line, the game's view and the result.
 
-import { attempt } from "../app.js";
+import { tryRequest } from "../app.js";
 import { h } from "../dom.js";
-import { capital, count, listing, seatedNames } from "../words.js";
+import { capitalize, formatList, pluralize, seatedNames } from "../format.js";
 import { chatLine } from "./chat.js";
-import { share } from "./dialogs.js";
-import { hasRoom } from "./invitation.js";
+import { shareDetails } from "./dialogs.js";
+import { hasFreeSeat } from "./invitation.js";
 import { optionChips } from "./options.js";
 
 const SEAT_COLOURS = 6;
@@ -44,19 +44,19 @@ function status({ update, view, isMyTurn, isHost, game }) {
   const { table, seat, waiting_on } = update;
   const missing = game.min_seats - seatedNames(table).length;
   const prompt = update.view != null && !table.paused && view.prompt?.(update);
-  const awaited = listing(waiting_on.map((each) => table.players[each].name));
-  let words = prompt || (awaited ? `Waiting for ${awaited}` : "One moment…");
-  if (isMyTurn) words = [h("strong", "Your turn"), prompt && ` · ${prompt}`];
-  if (table.paused) words = "The game is paused";
+  const awaited = formatList(waiting_on.map((each) => table.players[each].name));
+  let message = prompt || (awaited ? `Waiting for ${awaited}` : "One moment…");
+  if (isMyTurn) message = [h("strong", "Your turn"), prompt && ` · ${prompt}`];
+  if (table.paused) message = "The game is paused";
   if (table.status === "waiting") {
     const host = table.players[table.host]?.name ?? "the host";
-    words = isHost ? "Start when everyone is here" : `Waiting for ${host} to start`;
-    if (missing > 0) words = `Waiting for ${count(missing, "more player")}`;
+    message = isHost ? "Start when everyone is here" : `Waiting for ${host} to start`;
+    if (missing > 0) message = `Waiting for ${pluralize(missing, "more player")}`;
   }
   return h(
     ".status",
     { role: "status", class: { mine: isMyTurn } },
-    h("p", seat === null && "Watching · ", words),
+    h("p", seat === null && "Watching · ", message),
   );
 }
 
@@ -64,15 +64,16 @@ export function outcome({ table, seat }, ...more) {
   const { winners, reason } = table.result;
   const nameOf = (each) => table.players[each].name;
   const won = winners.includes(seat);
-  let verdict = `${listing(winners.map(nameOf))} ${winners.length > 1 ? "win" : "wins"}`;
-  if (!winners.length)
+  let verdict = `${formatList(winners.map(nameOf))} ${winners.length > 1 ? "win" : "wins"}`;
+  if (!winners.length) {
     verdict = table.result.forfeit || table.players.length === 1 ? "Game over" : "It’s a draw";
+  }
   if (won) verdict = table.players.length === 1 ? "Well done!" : "You win!";
   return h(
     ".result.stack",
     { role: "alert", class: { won } },
     h("h2", verdict),
-    h("p", `${capital(reason)}.`),
+    h("p", `${capitalize(reason)}.`),
     more,
   );
 }
@@ -80,14 +81,14 @@ export function outcome({ table, seat }, ...more) {
 function result({ update, game }) {
   const { table, seat } = update;
   const asked = table.rematch.includes(seat);
-  const eager = table.players.filter(
+  const rematchers = table.players.filter(
     ({ bot }, each) => table.rematch.includes(each) && each !== seat && !bot,
   );
-  const again = () => attempt("rematch");
+  const again = () => tryRequest("rematch");
   return outcome(
     update,
-    eager.length > 0 &&
-      h("p", `${listing(eager.map(({ name }) => name))} would like to play again.`),
+    rematchers.length > 0 &&
+      h("p", `${formatList(rematchers.map(({ name }) => name))} would like to play again.`),
     h(
       ".actions",
       seat !== null &&
@@ -106,39 +107,43 @@ function result({ update, game }) {
 function hostButtons({ game, update: { table } }) {
   const seated = seatedNames(table).length;
   const addBot = (strategy) =>
-    h("button.small", { onclick: () => attempt("add_bot", { strategy }) }, `Add ${strategy} bot`);
+    h(
+      "button.small",
+      { onclick: () => tryRequest("add_bot", { strategy }) },
+      `Add ${strategy} bot`,
+    );
   return h(
     ".actions",
     seated < table.options.seats && game.bots.map(addBot),
     table.options.seats > game.min_seats &&
       h(
         "button.primary",
-        { disabled: seated < game.min_seats, onclick: () => attempt("start") },
+        { disabled: seated < game.min_seats, onclick: () => tryRequest("start") },
         "Start the game",
       ),
   );
 }
 
-export function stage(sitting) {
-  const { update, view, game, log, isHost } = sitting;
+export function stage(session) {
+  const { update, view, game, log, isHost } = session;
   const { table } = update;
   const latest = log.findLast((line) => !line.unseen);
   const waiting = table.status === "waiting";
   return h(
     "section.stage.panel.stack",
     { "aria-label": "Game" },
-    table.options.seats > 1 && !(view.showsPlayers && update.view != null) && players(sitting),
-    waiting && sitting.lastGame && outcome(sitting.lastGame),
-    table.result ? result(sitting) : status(sitting),
-    waiting && [share(table.code), optionChips(game, table), isHost && hostButtons(sitting)],
+    table.options.seats > 1 && !(view.showsPlayers && update.view != null) && players(session),
+    waiting && session.lastGame && outcome(session.lastGame),
+    table.result ? result(session) : status(session),
+    waiting && [shareDetails(table.code), optionChips(game, table), isHost && hostButtons(session)],
     update.seat === null &&
-      hasRoom(table) &&
+      hasFreeSeat(table) &&
       h(".actions", h("a.button.primary", { href: `#/table/${table.code}` }, "Take a seat")),
     table.paused &&
       isHost &&
       h(
         ".actions",
-        h("button.primary", { onclick: () => attempt("pause", { paused: false }) }, "Go on"),
+        h("button.primary", { onclick: () => tryRequest("pause", { paused: false }) }, "Go on"),
       ),
     update.view != null && h(".view", view.draw(update)),
     !waiting && latest && h(".latest.note", { "aria-hidden": true }, chatLine(latest)),

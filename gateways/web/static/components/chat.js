@@ -1,6 +1,6 @@
-// Chat, with what has happened in between.
+// The chat panel, whose log mixes chat with the sentences for events.
 
-import { attempt } from "../app.js";
+import { tryRequest } from "../app.js";
 import { h } from "../dom.js";
 
 export const MAX_LOG = 200;
@@ -13,11 +13,11 @@ async function say(event) {
   const input = event.target.elements.text;
   const text = input.value;
   input.value = "";
-  if (text.trim() && !(await attempt("say", { text }))) input.value ||= text;
+  if (text.trim() && !(await tryRequest("say", { text }))) input.value ||= text;
 }
 
-/** An update's lines for the log: `{name, text, unseen}`. Only chat has a name. */
-export function linesOf(update, hides) {
+/** Turns an update's events into log lines. */
+export function logLines(update, hides) {
   return update.events.flatMap((event, index) => {
     if (event.type === "table.said") return { name: event.name ?? "Server", text: event.text };
     const text = update.text.events[index];
@@ -46,10 +46,10 @@ export function chat(title, lines, maySpeak, note) {
     note,
     lines.length > 0 || !note
       ? h(
-          ".log",
-          { role: "log", "aria-label": "Messages", tabindex: 0 },
-          h("div", lines.map(chatLine)),
-        )
+        ".log",
+        { role: "log", "aria-label": "Messages", tabindex: 0 },
+        h("div", lines.map(chatLine)),
+      )
       : null,
     maySpeak &&
       h(
