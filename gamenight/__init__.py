@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from .core.model import Player, Result, TableInfo, Tagged
+from .core.sanitize import name_key, near_miss, plain_text
 from .errors import GamenightError, IllegalMove, Invalid, InvalidMove
 from .rules.bot import Bot, RandomBot
 from .rules.content import Content, GameStorage, Shelf
@@ -33,5 +34,6 @@ __all__ = [
     "Bot", "Client", "Computation", "Content", "Context", "Dice", "Fault", "Feed", "Forfeit",
     "Game", "GameStorage", "GamenightError", "IllegalMove", "Ink", "Invalid", "InvalidMove",
     "Lookup", "Player", "RandomBot", "Result", "Scene", "Screen", "Seat", "Shelf", "TableInfo",
-    "Tagged", "Text", "Update", "autoplay", "check_game", "connect",
+    "Tagged", "Text", "Update", "autoplay", "check_game", "connect", "name_key", "near_miss",
+    "plain_text",
 ]  # fmt: skip

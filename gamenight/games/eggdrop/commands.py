@@ -2,8 +2,7 @@
 
 import re
 
-from gamenight import InvalidMove
-from gamenight.core.sanitize import near_miss
+from gamenight import InvalidMove, near_miss
 
 from .messages import MAX_TILTS, Action, Done, Hint, Restart, Tilt, Undo
 

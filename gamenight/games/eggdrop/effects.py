@@ -8,8 +8,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from gamenight import Computation, Context, GameStorage, Lookup
-from gamenight.core.sanitize import name_key
+from gamenight import Computation, Context, GameStorage, Lookup, name_key
 
 from .level import Level
 from .messages import Began, HintDropped, Hinted, Listing, NewRecord, NoSuchLevel, Options, Record

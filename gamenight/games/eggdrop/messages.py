@@ -21,27 +21,27 @@ class Options(Struct, frozen=True):
     seconds: Annotated[int, Meta(ge=5, le=86_400, description="the time limit of a race")] = 300
 
 
-class Pick(Tagged, frozen=True):
+class Pick(Tagged, tag="pick", frozen=True):
     level: Annotated[str, Meta(min_length=1, max_length=MAX_NAME_CHARS)]
 
 
-class Tilt(Tagged, frozen=True):
+class Tilt(Tagged, tag="tilt", frozen=True):
     moves: Annotated[str, Meta(min_length=1, max_length=MAX_TILTS)]
 
 
-class Undo(Tagged, frozen=True):
+class Undo(Tagged, tag="undo", frozen=True):
     pass
 
 
-class Restart(Tagged, frozen=True):
+class Restart(Tagged, tag="restart", frozen=True):
     pass
 
 
-class Hint(Tagged, frozen=True):
+class Hint(Tagged, tag="hint", frozen=True):
     pass
 
 
-class Done(Tagged, frozen=True):
+class Done(Tagged, tag="done", frozen=True):
     """Stop here, and keep the score."""
 
 
@@ -84,16 +84,16 @@ class View(Struct, frozen=True):
     racers: list[Racer] = []  # none when playing alone
 
 
-class Began(Tagged, frozen=True):
+class Began(Tagged, tag="began", frozen=True):
     level: str
     seconds: int | None  # of a race
 
 
-class NoSuchLevel(Tagged, frozen=True):
+class NoSuchLevel(Tagged, tag="no_such_level", frozen=True):
     level: str
 
 
-class Tilted(Tagged, frozen=True):
+class Tilted(Tagged, tag="tilted", frozen=True):
     """The frames are not sent: they follow from the rows before and the moves."""
 
     seat: int
@@ -106,35 +106,35 @@ class Tilted(Tagged, frozen=True):
     points: int
 
 
-class Undid(Tagged, frozen=True):
+class Undid(Tagged, tag="undid", frozen=True):
     seat: int
     moves: int
 
 
-class Thinking(Tagged, frozen=True):
+class Thinking(Tagged, tag="thinking", frozen=True):
     seat: int
 
 
-class Hinted(Tagged, frozen=True):
+class Hinted(Tagged, tag="hinted", frozen=True):
     seat: int
     move: str | None  # None when no way to more points was found
     score: int  # the total that it leads to
     proved: bool
 
 
-class HintDropped(Tagged, frozen=True):
+class HintDropped(Tagged, tag="hint_dropped", frozen=True):
     seat: int
 
 
-class Finished(Tagged, frozen=True):
+class Finished(Tagged, tag="finished", frozen=True):
     seat: int
 
 
-class TimeUp(Tagged, frozen=True):
+class TimeUp(Tagged, tag="time_up", frozen=True):
     pass
 
 
-class NewRecord(Tagged, frozen=True):
+class NewRecord(Tagged, tag="new_record", frozen=True):
     seat: int
     score: int
 

@@ -2,7 +2,7 @@
 
 import re
 
-from gamenight.rules.text import Ink, Screen
+from gamenight import Ink, Screen
 
 from .level import EGG, EMOJI, FULL_NEST, GRASS, HOLE, NEST, PAN, WALL, Rows
 from .tray import Tray

@@ -2,8 +2,17 @@
 
 from difflib import get_close_matches
 
-from gamenight import Content, Context, Dice, Game, GameStorage, IllegalMove, Invalid, Result
-from gamenight.core.sanitize import plain_text
+from gamenight import (
+    Content,
+    Context,
+    Dice,
+    Game,
+    GameStorage,
+    IllegalMove,
+    Invalid,
+    Result,
+    plain_text,
+)
 
 from .built_in import built_in_levels
 from .effects import FetchLevel, FindHint, KeepRecord, ListLevels, find_level

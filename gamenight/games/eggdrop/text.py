@@ -2,8 +2,7 @@
 
 from wcwidth import wcswidth
 
-from gamenight import InvalidMove, Scene, Text
-from gamenight.core.sanitize import name_key
+from gamenight import InvalidMove, Scene, Text, name_key
 
 from .commands import WORDS, read_command
 from .effects import MAX_LISTED

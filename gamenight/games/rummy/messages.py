@@ -20,17 +20,17 @@ class Options(Struct, frozen=True):
     call: Annotated[bool, Meta(description="players may call rummy on the pile")] = True
 
 
-class Draw(Tagged, frozen=True):
+class Draw(Tagged, tag="draw", frozen=True):
     """Pick up the top card of the stock."""
 
 
-class Take(Tagged, frozen=True):
+class Take(Tagged, tag="take", frozen=True):
     """Pick up the top cards of the pile. The deepest must be played in this turn."""
 
     count: int
 
 
-class Play(Tagged, frozen=True):
+class Play(Tagged, tag="play", frozen=True):
     """Lay cards off on `View.melds[meld]`.
 
     With no `meld` they make a new one if they can, and else go where they fit, a set first.
@@ -40,55 +40,55 @@ class Play(Tagged, frozen=True):
     meld: int | None = None
 
 
-class CallRummy(Tagged, frozen=True):
+class CallRummy(Tagged, tag="call_rummy", frozen=True):
     """As `Play`, with cards from the pile."""
 
     cards: _SomeCards
     meld: int | None = None
 
 
-class Discard(Tagged, frozen=True):
+class Discard(Tagged, tag="discard", frozen=True):
     card: Card
 
 
 Action = Draw | Take | Play | CallRummy | Discard
 
 
-class DealStarted(Tagged, frozen=True):
+class DealStarted(Tagged, tag="deal_started", frozen=True):
     deal: int  # from 1
     first: int  # the seat that starts
     upturned: Card
 
 
-class HandDealt(Tagged, frozen=True):
+class HandDealt(Tagged, tag="hand_dealt", frozen=True):
     """Told to that seat alone."""
 
     seat: int
     cards: Cards
 
 
-class TurnStarted(Tagged, frozen=True):
+class TurnStarted(Tagged, tag="turn_started", frozen=True):
     seat: int
     turn_number: int
 
 
-class Drew(Tagged, frozen=True):
+class Drew(Tagged, tag="drew", frozen=True):
     seat: int
 
 
-class CardDrawn(Tagged, frozen=True):
+class CardDrawn(Tagged, tag="card_drawn", frozen=True):
     """Follows `Drew`, and is told to that seat alone."""
 
     seat: int
     card: Card
 
 
-class Took(Tagged, frozen=True):
+class Took(Tagged, tag="took", frozen=True):
     seat: int
     cards: Cards  # the deepest first
 
 
-class Played(Tagged, frozen=True):
+class Played(Tagged, tag="played", frozen=True):
     seat: int
     cards: Cards
     meld: int  # where they now lie in `View.melds`
@@ -97,24 +97,24 @@ class Played(Tagged, frozen=True):
     called: bool  # claimed from the pile by calling rummy
 
 
-class Discarded(Tagged, frozen=True):
+class Discarded(Tagged, tag="discarded", frozen=True):
     seat: int
     card: Card
 
 
-class Restocked(Tagged, frozen=True):
+class Restocked(Tagged, tag="restocked", frozen=True):
     """The pile, less its top card, has been shuffled into a new stock."""
 
     stock: int
 
 
-class Retired(Tagged, frozen=True):
+class Retired(Tagged, tag="retired", frozen=True):
     """A player has left. Their hand is out of play, and counts when the deal ends."""
 
     seat: int
 
 
-class DealEnded(Tagged, frozen=True):
+class DealEnded(Tagged, tag="deal_ended", frozen=True):
     deal: int
     ending: Ending
     out: int | None  # the seat whose hand is empty

@@ -40,23 +40,23 @@ class Grid(Struct, frozen=True):
     turn: int
 
 
-class Open(Tagged, frozen=True):
+class Open(Tagged, tag="open", frozen=True):
     """One cell, or both of a turn at once."""
 
     cells: Annotated[tuple[str, ...], Meta(min_length=1, max_length=2)]
 
 
-class Opened(Tagged, frozen=True):
+class Opened(Tagged, tag="opened", frozen=True):
     seat: int
     cell: str
     symbol: int
 
 
-class Matched(Tagged, frozen=True):
+class Matched(Tagged, tag="matched", frozen=True):
     seat: int
 
 
-class Missed(Tagged, frozen=True):
+class Missed(Tagged, tag="missed", frozen=True):
     seat: int
 
 

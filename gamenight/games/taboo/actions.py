@@ -1,7 +1,6 @@
 """What each of Taboo's actions needs, and what it does."""
 
-from gamenight import IllegalMove, Invalid
-from gamenight.core.sanitize import clean_chat
+from gamenight import IllegalMove, plain_text
 
 from . import phases
 from .dealing import deal
@@ -30,6 +29,7 @@ from .messages import (
 from .state import State, Table
 
 MAX_SCORE = 9999
+MAX_TEXT_CHARS = 400  # of a clue or a guess
 
 
 def apply(state: State, seat: int, action: Action, table: Table) -> None:
@@ -158,7 +158,7 @@ def _crossed_with_got(state: State, buzz: Buzz) -> bool:
 
 
 def _clean(text: str) -> str:
-    try:
-        return clean_chat(text)
-    except Invalid as error:
-        raise IllegalMove(str(error)) from None
+    line = plain_text(text)
+    _require(bool(line), "There is nothing to say.")
+    _require(len(line) <= MAX_TEXT_CHARS, f"A message has at most {MAX_TEXT_CHARS} characters.")
+    return line

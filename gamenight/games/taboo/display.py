@@ -7,8 +7,7 @@ from typing import assert_never
 
 from wcwidth import wrap
 
-from gamenight import Scene
-from gamenight.rules.text import Ink
+from gamenight import Ink, Scene
 
 from . import messages as m
 from .decks import Card

@@ -30,43 +30,43 @@ class Options(Struct, frozen=True):
     ] = ""
 
 
-class Begin(Tagged, frozen=True):
+class Begin(Tagged, tag="begin", frozen=True):
     turn: int
 
 
-class Got(Tagged, frozen=True):
+class Got(Tagged, tag="got", frozen=True):
     card: int
 
 
-class Skip(Tagged, frozen=True):
+class Skip(Tagged, tag="skip", frozen=True):
     card: int
 
 
-class Buzz(Tagged, frozen=True):
+class Buzz(Tagged, tag="buzz", frozen=True):
     card: int
 
 
-class Clue(Tagged, frozen=True):
-    card: int
-    text: str
-
-
-class Guess(Tagged, frozen=True):
+class Clue(Tagged, tag="clue", frozen=True):
     card: int
     text: str
 
 
-class Confirm(Tagged, frozen=True):
+class Guess(Tagged, tag="guess", frozen=True):
+    card: int
+    text: str
+
+
+class Confirm(Tagged, tag="confirm", frozen=True):
     turn: int
     points: int | None = None  # None accepts the tally
 
 
-class Move(Tagged, frozen=True):
+class Move(Tagged, tag="move", frozen=True):
     seat: int
     team: Team
 
 
-class Correct(Tagged, frozen=True):
+class Correct(Tagged, tag="correct", frozen=True):
     team: Team
     score: int
 
@@ -109,89 +109,89 @@ class View(Struct, frozen=True):
     unseen: int  # as last counted, in the waiting room or at the start
 
 
-class Joined(Tagged, frozen=True):
+class Joined(Tagged, tag="joined", frozen=True):
     seat: int
     team: Team
 
 
-class Moved(Tagged, frozen=True):
+class Moved(Tagged, tag="moved", frozen=True):
     seat: int
     team: Team
 
 
-class Corrected(Tagged, frozen=True):
+class Corrected(Tagged, tag="corrected", frozen=True):
     team: Team
     old: int
     score: int
 
 
-class Appointed(Tagged, frozen=True):
+class Appointed(Tagged, tag="appointed", frozen=True):
     seat: int
     role: Role
     team: Team
 
 
-class PassedOver(Tagged, frozen=True):
+class PassedOver(Tagged, tag="passed_over", frozen=True):
     seat: int
 
 
-class Started(Tagged, frozen=True):
+class Started(Tagged, tag="started", frozen=True):
     """The clock starts, or goes on."""
 
     seconds: int
 
 
-class Dealt(Tagged, frozen=True):
+class Dealt(Tagged, tag="dealt", frozen=True):
     card: int
 
 
-class UsedUp(Tagged, frozen=True):
+class UsedUp(Tagged, tag="used_up", frozen=True):
     """Once in a game, before the first card that has been seen before."""
 
 
-class Clued(Tagged, frozen=True):
+class Clued(Tagged, tag="clued", frozen=True):
     seat: int
     text: str
 
 
-class Guessed(Tagged, frozen=True):
+class Guessed(Tagged, tag="guessed", frozen=True):
     seat: int
     text: str
 
 
-class Slipped(Tagged, frozen=True):
+class Slipped(Tagged, tag="slipped", frozen=True):
     """Why a typed clue was buzzed; for the cluegiver and the observer alone."""
 
     word: str
 
 
-class Settled(Tagged, frozen=True):
+class Settled(Tagged, tag="settled", frozen=True):
     card: int
     outcome: Outcome
     seat: int | None  # who guessed, skipped or buzzed, where the server knows
     tally: int
 
 
-class Warned(Tagged, frozen=True):
+class Warned(Tagged, tag="warned", frozen=True):
     seconds: int
 
 
-class Held(Tagged, frozen=True):
+class Held(Tagged, tag="held", frozen=True):
     seat: int
     seconds: int
 
 
-class Stalled(Tagged, frozen=True):
+class Stalled(Tagged, tag="stalled", frozen=True):
     team: Team
     seconds: int
 
 
-class TimeUp(Tagged, frozen=True):
+class TimeUp(Tagged, tag="time_up", frozen=True):
     played: list[Played]
     review: bool  # whether one follows
 
 
-class Scored(Tagged, frozen=True):
+class Scored(Tagged, tag="scored", frozen=True):
     """A turn is over."""
 
     team: Team

@@ -3,8 +3,7 @@
 import re
 from math import ceil
 
-from gamenight import InvalidMove, Scene, Text
-from gamenight.core.sanitize import name_key
+from gamenight import InvalidMove, Scene, Text, name_key
 
 from . import display
 from .messages import (

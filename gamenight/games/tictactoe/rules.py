@@ -22,11 +22,11 @@ class Board(Struct):
     line: tuple[int, ...] = ()  # the winner's three cells
 
 
-class Mark(Tagged, frozen=True):
+class Mark(Tagged, tag="mark", frozen=True):
     cell: int
 
 
-class Marked(Tagged, frozen=True):
+class Marked(Tagged, tag="marked", frozen=True):
     seat: int
     cell: int
 

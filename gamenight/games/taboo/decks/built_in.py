@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 
-from gamenight.rules.content import Content
+from gamenight import Content
 
 from .reader import read_deck
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from gamenight.core.sanitize import plain_text
+from gamenight import plain_text
 
 from .draft import refusal
 from .limits import MAX_CELL_CHARS

@@ -4,7 +4,7 @@ import codecs
 import re
 from contextlib import suppress
 
-from gamenight.errors import Invalid
+from gamenight import Invalid
 
 from .cells import clean
 from .code_pages import likeliest_code_page

@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 from statistics import median_low
 
-from gamenight.errors import Invalid
-from gamenight.rules.content import Content
+from gamenight import Content, Invalid
 
 from .card import Card, word_key
 from .limits import MAX_CARDS, MAX_FORBIDDEN, MAX_WARNINGS, MAX_WORD_CHARS

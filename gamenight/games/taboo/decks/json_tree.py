@@ -8,7 +8,7 @@ import json
 import re
 from dataclasses import dataclass
 
-from gamenight.errors import Invalid
+from gamenight import Invalid
 
 from .limits import MAX_JSON_DEPTH, MAX_VALUES
 

@@ -2,8 +2,7 @@
 
 import re
 
-from gamenight.errors import Invalid
-from gamenight.rules.content import Content
+from gamenight import Content, Invalid
 
 from .block_form import read_blocks
 from .decoding import SAVE_AS, decode
