@@ -1,6 +1,6 @@
 """Level files: the number of rows, the number of moves, the map, and then any notes."""
 
-import codecs
+import json
 import re
 import unicodedata
 from typing import NamedTuple
@@ -82,20 +82,9 @@ def _decode(data: bytes) -> str:
             raise Invalid(f"byte 1: this is {what}; save the level as plain text.")
     if len(data) > MAX_FILE_BYTES:
         raise Invalid(f"byte {MAX_FILE_BYTES + 1:,}: a level file has at most 2 MB.")
+    # A level is Unicode and starts with ASCII, as JSON does, so the same test tells its encoding.
     # Notes in a code page do no harm, and a bad byte in the map is an unknown tile.
-    return data.decode(_encoding(data), errors="replace")
-
-
-def _encoding(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    # A level starts with ASCII characters, so UTF-16 with no mark shows in their zero bytes.
-    zeros = [byte == 0 for byte in data[:4]]
-    if zeros == [False, True, False, True]:
-        return "utf-16-le"
-    return "utf-16-be" if zeros == [True, False, True, False] else "utf-8"
+    return data.decode(json.detect_encoding(data), errors="replace")
 
 
 def _lines(text: str) -> list[_Line]:

@@ -1,7 +1,6 @@
 """Cards, the reading of deck files, and the decks that come with the game."""
 
-from .built_in import built_in_decks
 from .card import Card, word_key
-from .reader import read_deck
+from .reader import built_in_decks, read_deck
 
 __all__ = ["Card", "built_in_decks", "read_deck", "word_key"]

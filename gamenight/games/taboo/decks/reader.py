@@ -1,6 +1,9 @@
 """From the bytes of a deck file to its cards: tell the form by the content, and hand over."""
 
 import re
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
 
 from gamenight import Content, Invalid
 
@@ -27,7 +30,21 @@ def read_deck(data: bytes) -> Content:
             f"the file is larger than {MAX_FILE_BYTES // 2**20} MiB, the most for a deck."
         )
     draft = Draft()
-    text = _FENCE.sub("", _COLOURS.sub("", decode(data, draft)))
+    return _read_text(decode(data, draft), draft)
+
+
+@cache
+def built_in_decks() -> Mapping[str, Content]:
+    """Return the decks that come with the game, one for each CSV file, in alphabetical order."""
+    return {
+        file.name.removesuffix(".csv"): _read_text(file.read_text("utf-8"), Draft())
+        for file in sorted((files(__package__) / "data").iterdir(), key=lambda file: file.name)
+        if file.name.endswith(".csv")
+    }
+
+
+def _read_text(text: str, draft: Draft) -> Content:
+    text = _FENCE.sub("", _COLOURS.sub("", text))
     if not text.strip():
         raise refusal(1, "the file is empty")
     if text.count("\n") > MAX_LINES:

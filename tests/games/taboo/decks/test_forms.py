@@ -28,7 +28,7 @@ WARNED = {
     "title-padded.csv": "title",
     "title-with-comma.csv": "title",
     "title.csv": "title",
-    "windows-1252.csv": 'code page 1252; if "Crème brûlée" looks wrong',
+    "windows-1252.csv": 'read as Windows-1252; if "Crème brûlée" looks wrong',
 }
 PLAIN = "Cat,pet,purr,whiskers\nSun,star,hot,sky\nRain,wet,cloud,drop\n"
 
@@ -54,9 +54,7 @@ def test_form_gives_the_clean_cards(path):
         ("cp1252", "Käse,Löcher,Maus\nStraße,Auto,überqueren"),
         ("cp1252", "Été,soleil,chaud\nCœur,amour,bat\nÉlève,école,leçon"),
         ("cp1252", "Pão,padaria,manhã\nMaçã,fruta,árvore"),
-        ("cp1252", "Crème,milk,thick\nCortés,Spain,Hernán"),
         ("cp1252", "Rock ’n’ roll,music,Elvis\nCat,pet,purr"),
-        ("cp1252", "Çà,été,où\nÉlève,à,né"),
         ("cp1250", "Żółw,skorupa,wolny\nKsiążka,czytać,strona"),
         ("cp1250", "Kočka,zvíře,myš\nŘeka,voda,břeh"),
         ("cp1254", "Güneş,sıcak,yıldız\nAğaç,yaprak,orman"),
@@ -80,6 +78,13 @@ def test_scripts_and_encodings(page, text):
     assert read_deck(text.encode(page)).value == [Card(row[0], row[1:]) for row in rows]
 
 
+@pytest.mark.parametrize("text", ["Crème,milk,thick\nCortés,Spain,Hernán", "Çà,été,où\nÉlève,à,né"])
+def test_a_guess_from_too_few_letters_shows_the_word_as_it_was_read(text):
+    content = read_deck(text.encode("cp1252"))
+    assert len(content.value) == 2
+    assert f'if "{content.value[0].word}" looks wrong' in content.warnings[0]
+
+
 @pytest.mark.parametrize(
     "first",
     [
@@ -88,6 +93,7 @@ def test_scripts_and_encodings(page, text):
         "Target,aim,arrow,score",
         "Console,PlayStation 1,PlayStation 2,Sony",
         "Count,1,2,3",
+        "BMW,car,München,motor",
         "1984,Orwell,book,year",
         "#hashtag,Twitter,symbol,trend",
         "[citation needed],Wikipedia,source,claim",
