@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 from gamenight.core.sanitize import name_key
 
-from ..store.tickets import Ticket
+from ..store.tickets import StoredTicket
 
 LEASE_S = 3.0  # for a ticket's holder to claim it again, after it may have been lost
 
 
 @dataclass(eq=False)
 class Waiter:
-    ticket: Ticket
+    ticket: StoredTicket
     address: str | None = None  # None until its holder has been heard from
     id: str = ""
 
@@ -23,7 +23,7 @@ class Waiter:
 
 
 class Queues:
-    def __init__(self, stored: Iterable[Ticket], now: float) -> None:
+    def __init__(self, stored: Iterable[StoredTicket], now: float) -> None:
         self.waiters: dict[bytes, Waiter] = {}
         self._queues: defaultdict[tuple[str, str], dict[Waiter, None]] = defaultdict(dict)
         self._last_place = 0
@@ -32,7 +32,7 @@ class Queues:
             self._add(Waiter(ticket))
 
     def add(self, token_hash: bytes, game: str, name: str, scope: str = "") -> Waiter:
-        return self._add(Waiter(Ticket(token_hash, self._last_place + 1, game, name, scope)))
+        return self._add(Waiter(StoredTicket(token_hash, self._last_place + 1, game, name, scope)))
 
     def remove(self, waiter: Waiter) -> None:
         del self.waiters[waiter.ticket.token_hash], self._queues[waiter.queue][waiter]

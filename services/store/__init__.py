@@ -1,4 +1,4 @@
-"""What engines and the lobby keep on disk."""
+"""The store: everything that engines and the lobby keep on disk."""
 
 from .clubs import Clubs
 from .content import ContentStore

@@ -1,94 +1,64 @@
-"""A backup is one SQLite file, whichever the store: a copy of every row, and the server's keys."""
+"""The backup file: one SQLite file with every row of a store, and the server's keys."""
 
 import os
-import shutil
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import closing, suppress
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import msgspec
 
-from gamenight.bus.data_dir import DataDir
 from gamenight.bus.keys import Keys
-from gamenight.errors import Conflict, Invalid
 
-from .database import Database
-from .schema import TABLES
+from . import schema
+
+_UNREADABLE = (sqlite3.Error, msgspec.DecodeError, TypeError)
+Read = Callable[[str], Iterator[Any]]
+LIST_TABLES = "SELECT name FROM sqlite_master WHERE type = 'table' AND name != 'format'"
 
 
-async def back_up(source: Database, keys: Keys, file: Path) -> int:
-    """Whole or not at all. Returns the number of tables."""
-    with _scratch(file.parent) as draft:
-        with closing(Database(draft)) as copy:
-            async with copy.transaction():
-                count = _copy(source, copy)
-                copy.rows("CREATE TABLE keys (keys BLOB NOT NULL)")
-                copy.execute("INSERT INTO keys VALUES (?)", msgspec.json.encode(keys))
-        with closing(sqlite3.connect(draft)) as finished:
-            finished.execute("PRAGMA journal_mode = DELETE")  # so that it is read as one file
+def write_backup(read: Read, keys: Keys, file: Path) -> int:
+    """Copy a store, in the format that it has, from inside a transaction. Returns its table count.
+
+    Raises `OSError` or `StoreError`, and then leaves `file` as it was.
+    """
+    [(version,)] = read("SELECT version FROM format")
+    with TemporaryDirectory(prefix=f".{file.name}-", dir=file.parent) as scratch:
+        draft = Path(scratch, "draft.db")
+        draft.touch(0o600)
+        try:
+            with closing(sqlite3.connect(draft)) as copy, copy:
+                copy.executescript("PRAGMA fullfsync = ON; BEGIN")
+                for statement in (schema.CREATE_FORMAT_TABLE, *schema.migration(0, version)):
+                    copy.execute(statement)
+                for (table,) in copy.execute(LIST_TABLES).fetchall():
+                    copy_table(table, read, copy.executemany)
+                copy.execute("CREATE TABLE keys (keys BLOB NOT NULL)")
+                copy.execute("INSERT INTO keys VALUES (?)", [msgspec.json.encode(keys)])
+                count: int = copy.execute("SELECT count(*) FROM tables").fetchone()[0]
+        except sqlite3.Error as error:
+            raise OSError(error) from error
         os.replace(draft, file)
+    with suppress(OSError):  # not every system can flush a folder
+        folder = os.open(file.parent, os.O_RDONLY)
+        os.fsync(folder)  # a power cut must not keep a migration and lose its backup's name
+        os.close(folder)
     return count
 
 
-async def restore(file: Path, folder: DataDir, url: str | None, force: bool) -> int:
-    """Returns the number of tables."""
-    with folder.exclusively("serve"), folder.exclusively("broker"), _scratch(folder.path) as draft:
-        shutil.copyfile(file, draft)  # opening it may migrate it
-        draft.chmod(0o600)
-        keys = _keys_of(draft, file)
-        log = Path(f"{folder.store}-wal")
-        has_file = not url and (folder.store.exists() or log.exists())
-        if not force and (has_file or folder.has_other_keys(keys)):
-            raise Conflict(f"{folder.path} has a server's data. To replace it, add --force.")
-        with closing(Database(draft)) as source:
-            source.rows("DROP TABLE keys")
-            count: int = source.value("SELECT count(*) FROM tables")
-            if url:
-                await _fill_postgres(url, source, force)
-        folder.restore_keys(keys)
-        if not url:  # by the file, since the old one may be too damaged to open
-            log.unlink(missing_ok=True)
-            Path(f"{folder.store}-shm").unlink(missing_ok=True)
-            os.replace(draft, folder.store)
-    return count
-
-
-async def _fill_postgres(url: str, source: Database, force: bool) -> None:
-    with closing(Database(url, no_timeouts=True)) as target:
-        async with target.transaction():
-            for table in TABLES:
-                if not force and target.value(f"SELECT 1 FROM {table} LIMIT 1"):
-                    raise Conflict("That database has a server's data. To replace it, add --force.")
-                target.rows(f"TRUNCATE {table}")
-            _copy(source, target)
-
-
-def _copy(source: Database, target: Database) -> int:
-    with source.snapshot():
-        for table in TABLES:
-            rows = source.stream(f"SELECT * FROM {table}")
-            while some := list(islice(rows, 1000)):
-                marks = ", ".join("?" * len(some[0]))
-                target.execute_many(f"INSERT INTO {table} VALUES ({marks})", some)
-    count: int = target.value("SELECT count(*) FROM tables")
-    return count
-
-
-def _keys_of(copy: Path, file: Path) -> Keys:
-    try:
-        with closing(sqlite3.connect(copy)) as backup:
-            if backup.execute("PRAGMA quick_check").fetchone() != ("ok",):
-                raise sqlite3.DatabaseError
+def read_keys(file: Path) -> Keys | None:
+    """A backup's keys, or None if the file is no backup or is damaged."""
+    with suppress(*_UNREADABLE), closing(sqlite3.connect(file)) as backup:
+        if backup.execute("PRAGMA quick_check").fetchone() == ("ok",):
             (keys,) = backup.execute("SELECT keys FROM keys").fetchone()
-        return msgspec.json.decode(keys, type=Keys)
-    except (sqlite3.Error, msgspec.DecodeError, TypeError):
-        raise Invalid(f"{file} is not a gamenight backup, or is damaged.") from None
+            return msgspec.json.decode(keys, type=Keys)
+    return None
 
 
-@contextmanager
-def _scratch(beside: Path) -> Iterator[Path]:
-    with TemporaryDirectory(prefix=".gamenight-", dir=beside) as path:
-        yield Path(path, "draft.db")
+def copy_table(table: str, read: Read, write: Callable[[str, list[Any]], object]) -> None:
+    rows = read(f"SELECT * FROM {table}")
+    while batch := list(islice(rows, 1000)):
+        write(f"INSERT INTO {table} VALUES ({', '.join('?' * len(batch[0]))})", batch)

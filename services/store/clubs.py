@@ -14,7 +14,7 @@ class Clubs:
         self._db = database
 
     def create(self, keys: Keys, code: str, name: str, now: float) -> None:
-        """A repeat changes nothing."""
+        """Add a club, unless it is there. Raises `Conflict` or `LimitExceeded`."""
         scope = _scope(keys, code)
         if (known := self._name(scope)) is None:
             if self._db.value("SELECT count(*) FROM clubs") >= MAX_CLUBS:
@@ -29,7 +29,7 @@ class Clubs:
         return name
 
     def scope(self, keys: Keys, code: str) -> str:
-        """Without a code, the scope of everyone who is in no club."""
+        """The club's scope, or with no code the empty, public one. Raises `NotFound`."""
         if not code:
             return ""
         self.name(keys, code)

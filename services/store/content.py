@@ -1,4 +1,4 @@
-"""Each game's content, which is immutable and stored by digest, and its lasting memory."""
+"""Each game's stored content (decks and levels, by digest), and what it remembers between games."""
 
 from collections.abc import Mapping
 from functools import cached_property, lru_cache, partial
@@ -25,10 +25,10 @@ class Item(NamedTuple):
 
 class ContentStore:
     def __init__(self, database: Database) -> None:
-        self._shelf = lru_cache(maxsize=MAX_CACHED_GAMES)(partial(StoredGameStorage, database))
+        self._storage = lru_cache(maxsize=MAX_CACHED_GAMES)(partial(StoredGameStorage, database))
 
     def of(self, game: AnyGame, scope: str = "") -> "StoredGameStorage":
-        return self._shelf(game, scope)
+        return self._storage(game, scope)
 
 
 class StoredGameStorage:
@@ -42,7 +42,7 @@ class StoredGameStorage:
         self._rollbacks = database.rollbacks
 
     def items(self) -> dict[str, Item]:
-        """A club has the server's content too, unless it has its own of the same name."""
+        """The content by name. A club's own hides the server's of the same name."""
         rows = self._db.rows(
             "SELECT name, digest, summary FROM catalog WHERE scope IN ('', ?) AND game = ?"
             " ORDER BY scope, added_at",
@@ -61,14 +61,14 @@ class StoredGameStorage:
         self._db.execute(
             "INSERT INTO catalog VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (scope, game, name)"
             " DO UPDATE SET digest = excluded.digest, summary = excluded.summary",
-            *(*self._key, name, self._keep(content), content.summary, now),
+            *(*self._key, name, self._save(content), content.summary, now),
         )
 
     def keep_built_in(self) -> None:
-        """Before a table pins a digest: the next release may come with other content."""
+        """Store the built-in content, which a table may still need after a release changes it."""
         for name, item in self._built_in.items():
             if not self._db.value("SELECT 1 FROM contents WHERE digest = ?", item.digest):
-                self._keep(self._game.built_in_content()[name])
+                self._save(self._game.built_in_content()[name])
 
     def recall(self) -> Mapping[str, Any]:
         if self._rollbacks != self._db.rollbacks:
@@ -99,7 +99,7 @@ class StoredGameStorage:
             for name, content in self._game.built_in_content().items()
         }
 
-    def _keep(self, content: Content) -> str:
+    def _save(self, content: Content) -> str:
         value = encode(content.value)
         sql = "INSERT INTO contents VALUES (?, ?) ON CONFLICT DO NOTHING"
         self._db.execute(sql, _digest(value), value)

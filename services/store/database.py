@@ -1,35 +1,42 @@
-"""The store's database: a SQLite file, or PostgreSQL."""
+"""A connection to the store, in SQLite or PostgreSQL: queries, transactions and upgrades."""
 
+import logging
+import shutil
 from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import AbstractContextManager, asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from gamenight.bus.data_dir import DataDir
 from gamenight.errors import Invalid
 
+from . import schema
+from .backup import write_backup
 from .driver import Driver, StoreError
-from .schema import FORMAT, MIGRATIONS
 from .sqlite import Sqlite
+
+log = logging.getLogger(__name__)
 
 
 class Database:
-    def __init__(self, where: Path | str, no_timeouts: bool = False) -> None:
-        """A file's path, or a URL. `no_timeouts` is for work on all of the store."""
-        self.rollbacks = 0  # for caches of what a transaction wrote
+    def __init__(self, where: Path | str, no_timeouts: bool = False, upgrade: bool = True) -> None:
+        """Open or create the store at a path or URL. Raises `Invalid` if that fails.
+
+        `no_timeouts` is for work on all of the store. Without `upgrade`, it keeps an older format.
+        """
+        self.rollbacks = 0  # a count, which tells caches to drop what a transaction wrote
         self.is_sqlite = isinstance(where, Path)
-        name = where if isinstance(where, Path) else "in PostgreSQL"
+        self._name = where if isinstance(where, Path) else "in PostgreSQL"
         try:
-            self._driver = (
-                Sqlite(where) if isinstance(where, Path) else _postgres(where, no_timeouts)
-            )
+            self._driver = _connect(where, no_timeouts)
             try:
-                self._migrate(name)
+                self._migrate_if_below(schema.FORMAT if upgrade else 1, where)
             except BaseException:
                 self.close()
                 raise
         except StoreError as error:
             cause = " ".join(str(error.__cause__ or error).split()).rstrip(".")
-            raise Invalid(f"Cannot open the store {name}: {cause}.") from None
+            raise Invalid(f"Cannot open the store {self._name}: {cause}.") from None
 
     def rows(self, sql: str, *values: object) -> list[Any]:
         return self._driver.rows(sql, values)
@@ -47,71 +54,81 @@ class Database:
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[None]:
-        """A transaction, which is on disk when the block ends."""
-        await self._driver.acquire_write_lock()
-        try:
-            with self._begin():
-                yield
-        except BaseException:
-            self.rollbacks += 1
-            raise
-        finally:
-            self._driver.release_write_lock()
+        """A write transaction, which is on disk when the block ends. Raises `StoreError`."""
+        async with self._driver.write_lock:
+            try:
+                with self._driver.transaction():
+                    yield
+            except BaseException:
+                self.rollbacks += 1
+                raise
 
     def lock_shared_rows(self) -> None:
         """Wait for other transactions that have called this, and hold up later ones.
 
-        Call it before reading what several processes change. Journals need only their fence.
+        Call it before reading rows that several processes change. Journal appends do not need it.
         """
         self._driver.lock_shared_rows()
 
-    @contextmanager
-    def snapshot(self) -> Iterator[None]:
+    def snapshot(self) -> AbstractContextManager[None]:
         """Read the store as it is at one moment, holding up no writer."""
-        with self._begin(read_only=True):
-            yield
+        return self._driver.transaction(read_only=True)
 
     def stream(self, sql: str) -> Iterator[Any]:
         return self._driver.stream(sql)
 
+    def format(self) -> int:
+        """The store's format. Raises `Invalid` if it is newer than this release can read."""
+        version: int = self.value("SELECT version FROM format") or 0
+        if version > schema.FORMAT:
+            raise Invalid(
+                f"The store {self._name} was written by a newer gamenight (format {version}):"
+                " upgrade, or restore a backup that this release made."
+            )
+        return version
+
+    def migrate(self) -> None:
+        """Bring the store to this release's format, inside a transaction and with no backup."""
+        for statement in schema.migration(self.format(), schema.FORMAT):
+            self.rows(statement)
+
     def close(self) -> None:
         self._driver.close()
 
-    @contextmanager
-    def _begin(self, read_only: bool = False) -> Iterator[None]:
-        self._driver.begin(read_only)
-        try:
-            yield
-            self._driver.commit()
-        except BaseException:
-            self._driver.roll_back()
-            raise
-
-    def _migrate(self, name: object) -> None:
-        try:
-            if self.value("SELECT version FROM format") == FORMAT:
+    def _migrate_if_below(self, wanted: int, where: Path | str) -> None:
+        with suppress(StoreError):  # a new store; any other trouble comes up again below
+            if self.format() >= wanted:
                 return  # without waiting for any writer
-        except StoreError:
-            pass  # a new store; any other trouble comes up again below
-        with self._begin():
+        with self._driver.migrating(), self._driver.transaction():
             self.lock_shared_rows()
-            self.rows("CREATE TABLE IF NOT EXISTS format (version INTEGER NOT NULL)")
-            version = self.value("SELECT version FROM format") or 0
-            if version > FORMAT:
-                raise Invalid(
-                    f"The store {name} was written by a newer gamenight (format {version}):"
-                    " upgrade."
-                )
-            for step in range(version + 1, FORMAT + 1):
-                for statement in MIGRATIONS.get(step, []):
-                    self.rows(statement)
-            self.rows("DELETE FROM format")
-            self.execute("INSERT INTO format VALUES (?)", FORMAT)
+            self.rows(schema.CREATE_FORMAT_TABLE)
+            if (version := self.format()) >= wanted:
+                return  # another process migrated it while this one waited
+            if version:
+                log.info("upgrading the store from format %d to %d", version, schema.FORMAT)
+                if isinstance(where, Path):
+                    self._back_up(Path(f"{where}.format-{version}.bak"))
+            self.migrate()
+
+    def _back_up(self, file: Path) -> None:
+        """Replace any earlier attempt's backup, since the old release may have run since then."""
+        try:
+            for draft in file.parent.glob(f".{file.name}-*"):
+                shutil.rmtree(draft)  # left by an attempt that was killed
+            write_backup(self.stream, DataDir(file.parent).keys(), file)
+        except OSError as error:
+            raise Invalid(
+                f"The store was not upgraded, because it cannot be backed up to {file}: "
+                f"{error.strerror or error}."
+            ) from None
+        log.info("the store is backed up in %s", file)
 
 
-def _postgres(url: str, no_timeouts: bool) -> Driver:
+def _connect(where: Path | str, no_timeouts: bool) -> Driver:
+    if isinstance(where, Path):
+        return Sqlite(where)
     try:
         from .postgres import Postgres
     except ImportError:
         raise Invalid("PostgreSQL needs its driver: pip install 'psycopg[binary]'") from None
-    return Postgres(url, no_timeouts)
+    return Postgres(where, no_timeouts)

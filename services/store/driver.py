@@ -1,13 +1,14 @@
-"""What the store needs of a database system."""
+"""The interface that the SQLite and PostgreSQL drivers implement."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractAsyncContextManager, AbstractContextManager
 from typing import Any, Protocol
 
 from gamenight.errors import Unavailable
 
 
 class StoreError(Unavailable):
-    """Players see the message, so the cause names no path, host or user."""
+    """The database failed. Players see the message, so the cause names no path, host or user."""
 
     def __init__(self, cause: object) -> None:
         super().__init__(f"The server cannot use its store just now: {cause}.")
@@ -16,25 +17,23 @@ class StoreError(Unavailable):
 class Driver(Protocol):
     """SQL is in SQLite's dialect. Every failure is a `StoreError`, and the next call tries anew."""
 
+    @property
+    def write_lock(self) -> AbstractAsyncContextManager[None]:
+        """The right to write. Waiting for it does not block the event loop."""
+
     def rows(self, sql: str, values: Sequence[object] = ()) -> list[Any]: ...
 
     def execute(self, sql: str, rows: Iterable[Sequence[object]]) -> int: ...
 
     def stream(self, sql: str) -> Iterator[Any]:
-        """The rows of a large answer, inside a transaction."""
+        """Yield the rows of a large result, inside a transaction."""
 
-    async def acquire_write_lock(self) -> None:
-        """Wait for the right to write, without holding up the process."""
+    def transaction(self, read_only: bool = False) -> AbstractContextManager[None]:
+        """Commit when the block ends. Roll back if the block or the commit fails."""
 
-    def release_write_lock(self) -> None: ...
-
-    def begin(self, read_only: bool = False) -> None: ...
-
-    def commit(self) -> None: ...
-
-    def roll_back(self) -> None:
-        """Also after a commit that failed. It never fails itself."""
-
-    def lock_shared_rows(self) -> None: ...
+    def migrating(self) -> AbstractContextManager[None]:
+        """A block that may take, and wait for another process's migration, any length of time."""
 
     def close(self) -> None: ...
+
+    def lock_shared_rows(self) -> None: ...

@@ -1,10 +1,12 @@
 """`gamenight backup`, `restore` and `prune`, which work on the store itself."""
 
 import os
+import shutil
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import click
 
@@ -14,10 +16,11 @@ from gamenight.runtime import cli_options
 from gamenight.runtime.process import run
 
 from . import Database, Store
-from . import backup as backups
+from .backup import LIST_TABLES, copy_table, read_keys, write_backup
+from .schema import MIGRATIONS
 from .tables import DAY_S
 
-PRUNED_AT_ONCE = 100  # so that no game waits long for its turn to write
+PRUNE_BATCH = 100  # so that no game waits long for the write lock
 
 
 @click.command()
@@ -27,15 +30,15 @@ PRUNED_AT_ONCE = 100  # so that no game waits long for its turn to write
 @click.option("--force", is_flag=True, help="Replace FILE if it exists.")
 def backup(file: Path, folder: DataDir, store: str | None, force: bool) -> None:
     """Copy all games and the server's keys to FILE. Games may go on meanwhile."""
-    with _naming(file):
+    with _file_errors(file):
         if os.path.lexists(file) and not force:
             raise Conflict(f"{file} exists. To replace it, add --force.")
         if file.exists() and not file.is_file():
             raise Invalid(f"{file} is not a regular file.")
         if folder.is_own_file(file):
             raise Invalid(f"{file} is one of the server's own files.")
-        with closing(_existing(folder, store)) as database:
-            count = run(backups.back_up(database, folder.keys(create=False), file))
+        with closing(_open_existing(folder, store)) as database, database.snapshot():
+            count = write_backup(database.stream, folder.keys(create=False), file)
     click.echo(f"Backed up {_tables(count)} and the keys to {file}. Keep it secret.")
 
 
@@ -46,8 +49,8 @@ def backup(file: Path, folder: DataDir, store: str | None, force: bool) -> None:
 @click.option("--force", is_flag=True, help="Replace the games and keys that are there.")
 def restore(file: Path, folder: DataDir, store: str | None, force: bool) -> None:
     """Put a backup's games and keys in place. Stop the server first."""
-    with _naming(file):
-        count = run(backups.restore(file, folder, store, force))
+    with _file_errors(file):
+        count = run(_restore(file, folder, store, force))
     click.echo(f"Restored {_tables(count)} and the keys.")
 
 
@@ -70,23 +73,67 @@ def prune(days: int, folder: DataDir, store: str | None) -> None:
         before, total = time.time() - days * DAY_S, 0
         while True:
             async with stored.database.transaction():
-                count = stored.tables.prune(before, PRUNED_AT_ONCE)
+                count = stored.tables.prune(before, PRUNE_BATCH)
             if not count:
                 return total
             total += count
 
-    with closing(_existing(folder, store)) as database:
+    with closing(_open_existing(folder, store)) as database:
+        if database.format() < max(MIGRATIONS):
+            raise Conflict("The store has an older format. Start the server once to upgrade it.")
         click.echo(f"Pruned {_tables(run(main(Store(database))))}.")
 
 
-def _existing(folder: DataDir, url: str | None) -> Database:
+async def _restore(file: Path, folder: DataDir, url: str | None, force: bool) -> int:
+    """Returns the table count. Raises `Invalid` for a bad file, `Conflict` if data is there."""
+    with (
+        folder.exclusively("serve"),
+        folder.exclusively("broker"),
+        TemporaryDirectory(prefix=".gamenight-", dir=folder.path) as scratch,
+    ):
+        draft = shutil.copyfile(file, Path(scratch, "draft.db"))  # only the copy is migrated
+        draft.chmod(0o600)
+        if (keys := read_keys(draft)) is None:
+            raise Invalid(f"{file} is not a gamenight backup, or is damaged.")
+        wal = Path(f"{folder.store}-wal")
+        has_file = not url and (folder.store.exists() or wal.exists())
+        if not force and (has_file or folder.has_other_keys(keys)):
+            raise Conflict(f"{folder.path} has a server's data. To replace it, add --force.")
+        with closing(Database(draft, upgrade=False)) as source:
+            async with source.transaction():
+                source.rows("DROP TABLE keys")
+                source.migrate()
+            count: int = source.value("SELECT count(*) FROM tables")
+            if url:
+                await _fill_postgres(url, source, force)
+        folder.restore_keys(keys)
+        if not url:  # as a file, since the old store may be too damaged to open
+            wal.unlink(missing_ok=True)
+            Path(f"{folder.store}-shm").unlink(missing_ok=True)
+            os.replace(draft, folder.store)
+    return count
+
+
+async def _fill_postgres(url: str, source: Database, force: bool) -> None:
+    with closing(Database(url, no_timeouts=True, upgrade=False)) as target:
+        async with target.transaction():
+            target.migrate()  # here, so that a refusal below undoes it
+            for (table,) in source.rows(LIST_TABLES):
+                if not force and target.value(f"SELECT 1 FROM {table} LIMIT 1"):
+                    raise Conflict("That database has a server's data. To replace it, add --force.")
+                target.rows(f"TRUNCATE {table}")
+                copy_table(table, source.stream, target.execute_many)
+
+
+def _open_existing(folder: DataDir, url: str | None) -> Database:
     if not (url or folder.store.exists()):
         raise NotFound(f"{folder.path} has no store. Give the server's --data or --store.")
-    return Database(url or folder.store, no_timeouts=True)
+    # No upgrade: a server of the previous release may still be running on it.
+    return Database(url or folder.store, no_timeouts=True, upgrade=False)
 
 
 @contextmanager
-def _naming(file: Path) -> Iterator[None]:
+def _file_errors(file: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:

@@ -1,9 +1,9 @@
-"""PostgreSQL, which the processes of several hosts can share."""
+"""The PostgreSQL driver, with which the processes of several hosts can share a store."""
 
 import logging
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, nullcontext, suppress
 from functools import lru_cache
 from typing import Any, TypeVar
 
@@ -18,22 +18,24 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-ANSWER_S = 3.0  # that a statement may take, whatever has become of the server
-RECONNECT_S = 1.0  # after a failure to reach it, during which calls fail at once
-SERIAL_LOCK = int.from_bytes(b"gamenite")
+REPLY_TIMEOUT_S = 3.0  # for a statement, whatever has become of the server
+RECONNECT_S = 1.0  # how long calls fail at once after the server could not be reached
+SHARED_ROWS_LOCK = int.from_bytes(b"gamenite")
 
 _DEFAULTS = {"connect_timeout": "2", "application_name": "gamenight", "client_encoding": "utf8"}
 # The server ends the transaction of a writer that is frozen or cut off, which frees its locks.
 _TIMEOUTS = (
     "SET lock_timeout = '1s'; SET statement_timeout = '2500ms';"
-    " SET idle_in_transaction_session_timeout = '3s'; SET tcp_user_timeout = '5s';"
-    " SET tcp_keepalives_idle = 30"
+    " SET idle_in_transaction_session_timeout = '3s'; SET tcp_user_timeout = '5s'"
+)
+_NO_TIMEOUTS = (
+    "SET lock_timeout = 0; SET statement_timeout = 0; SET idle_in_transaction_session_timeout = 0"
 )
 # Whatever the server's defaults: a commit is on disk, and a statement sees all earlier commits.
 _SETTINGS = (
     "SELECT set_config('synchronous_commit', 'on', false)"
     " WHERE current_setting('synchronous_commit') = 'off';"
-    " SET default_transaction_isolation = 'read committed'"
+    " SET default_transaction_isolation = 'read committed'; SET tcp_keepalives_idle = 30"
 )
 
 
@@ -42,11 +44,11 @@ class _Timeout(psycopg.OperationalError):
 
 
 class _DeadlineConnection(psycopg.Connection[Any]):
-    """No setting of libpq's ends the wait for a server that is frozen."""
+    """A connection that gives up on a frozen server, which no setting of libpq's does."""
 
     def wait(self, gen: Generator[Any, Any, T], *args: Any, **kwargs: Any) -> T:
-        def in_time() -> Generator[Any, Any, T]:
-            give_up_at = time.monotonic() + ANSWER_S
+        def with_deadline() -> Generator[Any, Any, T]:
+            give_up_at = time.monotonic() + REPLY_TIMEOUT_S
             try:
                 wanted = next(gen)
                 while (ready := (yield wanted)) or time.monotonic() < give_up_at:
@@ -55,7 +57,7 @@ class _DeadlineConnection(psycopg.Connection[Any]):
                 return end.value  # type: ignore[no-any-return]
             raise _Timeout("the server does not answer")
 
-        return super().wait(in_time(), *args, **kwargs)
+        return super().wait(with_deadline(), *args, **kwargs)
 
 
 class Postgres:
@@ -64,9 +66,9 @@ class Postgres:
         self._no_timeouts = no_timeouts
         self._in_transaction = False
         self._retry_at = 0.0
-        self._connection: psycopg.Connection[Any] | None = None
+        self.write_lock = nullcontext()  # writers work side by side
         try:
-            self._connection = self._connect()
+            self._connection: psycopg.Connection[Any] | None = self._connect()
         except psycopg.Error as error:
             raise StoreError(error) from error
 
@@ -94,29 +96,34 @@ class Postgres:
             yield from rows
         self.rows("CLOSE streamed")
 
-    async def acquire_write_lock(self) -> None:
-        """Writers work side by side."""
-
-    def release_write_lock(self) -> None:
-        pass
-
-    def begin(self, read_only: bool = False) -> None:
+    @contextmanager
+    def transaction(self, read_only: bool = False) -> Iterator[None]:
         self.rows("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY" if read_only else "BEGIN")
         self._in_transaction = True
-
-    def commit(self) -> None:
-        # COMMIT reports no error when it rolls back a transaction in which a statement failed.
-        if self._run(lambda connection: connection.execute("COMMIT").statusmessage) != "COMMIT":
-            raise StoreError("a write failed")
-        self._in_transaction = False
-
-    def roll_back(self) -> None:
-        with suppress(StoreError):
-            self.rows("ROLLBACK")
-        self._in_transaction = False
+        try:
+            yield
+            # COMMIT reports no error when it rolls back a transaction in which a statement failed.
+            if self._run(lambda connection: connection.execute("COMMIT").statusmessage) != "COMMIT":
+                raise StoreError("a write failed")
+        except BaseException:
+            with suppress(StoreError):
+                self.rows("ROLLBACK")
+            raise
+        finally:
+            self._in_transaction = False
 
     def lock_shared_rows(self) -> None:
-        self.rows(f"SELECT pg_advisory_xact_lock({SERIAL_LOCK})")
+        self.rows(f"SELECT pg_advisory_xact_lock({SHARED_ROWS_LOCK})")
+
+    @contextmanager
+    def migrating(self) -> Iterator[None]:
+        self.close()  # time-outs are set when a connection is made
+        before, self._no_timeouts = self._no_timeouts, True
+        try:
+            yield
+        finally:
+            self.close()
+            self._no_timeouts = before
 
     def close(self) -> None:
         if self._connection:
@@ -131,12 +138,12 @@ class Postgres:
             self._connection = self._connection or self._connect()
             return work(self._connection)
         except psycopg.Error as error:
-            is_silent = isinstance(error, _Timeout)
-            if self._connection and not (self._connection.closed or is_silent):
+            timed_out = isinstance(error, _Timeout)
+            if self._connection and not (self._connection.closed or timed_out):
                 raise StoreError(error.diag.message_primary or error) from error
             self.close()
             log.error("PostgreSQL: %s", " ".join(str(error).split()))
-            if is_fresh or is_silent:
+            if is_fresh or timed_out:
                 self._retry_at = time.monotonic() + RECONNECT_S
             elif may_repeat:
                 return self._run(work)  # it may only have been restarted since the last call
@@ -146,7 +153,7 @@ class Postgres:
         kind = psycopg.Connection if self._no_timeouts else _DeadlineConnection
         connection = kind.connect(autocommit=True, **self._parameters)
         try:
-            connection.execute(_SETTINGS if self._no_timeouts else f"{_SETTINGS}; {_TIMEOUTS}")
+            connection.execute(f"{_SETTINGS}; {_NO_TIMEOUTS if self._no_timeouts else _TIMEOUTS}")
         except psycopg.Error:
             connection.close()
             raise
@@ -154,7 +161,7 @@ class Postgres:
 
 
 def _read_url(url: str) -> dict[str, Any]:
-    """libpq's errors quote what they cannot read, and that may be part of the password."""
+    """Parse a URL. It hides libpq's errors, which may quote part of the password."""
     with suppress(psycopg.Error, UnicodeError):
         parameters = conninfo_to_dict(url)
         # With a bare @ or / in a password, its pieces pass for the host, port or database.

@@ -13,14 +13,14 @@ from gamenight.core.sanitize import name_key
 _MODEL = PlackettLuce()
 
 
-class Who(NamedTuple):
-    """A person is their name, and a house bot its strategy."""
+class PlayerKey(NamedTuple):
+    """What the standings know a player by: a person's name, or a house bot's strategy."""
 
     key: str
     is_bot: bool
 
     @classmethod
-    def of(cls, player: Player) -> "Who":
+    def of(cls, player: Player) -> "PlayerKey":
         # The game of someone whom a bot stood in for stays theirs: walking out avoids no loss.
         if player.bot and player.name.startswith(f"{player.bot}-bot"):
             return cls(f"{player.bot}-bot", True)
@@ -36,18 +36,18 @@ class Tally(Struct):
     sigma: float | None = None
 
 
-def counts(result: Result) -> bool:
-    """Not a game that was closed with no winner: by everyone's leaving, the operator or a fault."""
+def is_counted(result: Result) -> bool:
+    """False if a game has no winner because everyone left, or the operator or a fault ended it."""
     return bool(result.winners) or not result.forfeit
 
 
 def add_result(
-    tallies: Mapping[Who, Tally],
+    tallies: Mapping[PlayerKey, Tally],
     players: Sequence[Player],
     result: Result,
     teams: Sequence[Hashable],
 ) -> None:
-    who = [Who.of(player) for player in players]
+    who = [PlayerKey.of(player) for player in players]
     # Someone who left and sat down again has several seats, and the last one counts.
     seats = [seat for seat, each in enumerate(who) if each.is_bot or each not in who[seat + 1 :]]
     sides: defaultdict[tuple[bool, Hashable], list[Tally]] = defaultdict(list)

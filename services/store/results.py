@@ -9,7 +9,7 @@ from gamenight.core.model import PastGame, Standing, TableInfo
 
 from .database import Database
 from .journal import PublicRecord
-from .rating import Tally, Who, add_result, counts
+from .rating import PlayerKey, Tally, add_result, is_counted
 
 
 class Results:
@@ -20,17 +20,18 @@ class Results:
         return bool(self._db.value("SELECT 1 FROM results WHERE code = ?", code))
 
     def add(self, scope: str, record: PublicRecord, teams: Sequence[Hashable], now: float) -> None:
-        """In the transaction of the game's last entry, so that it counts exactly once."""
+        """Store a result. Call it in the transaction of the game's last entry, to count it once."""
         info = record.info
         assert info.result
         is_new = self._db.execute(
             "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
             *(info.code, scope, info.game, int(info.listed), now, encode(info), encode(record)),
         )
-        if not (is_new and counts(info.result)):
+        if not (is_new and is_counted(info.result)):
             return
         self._db.lock_shared_rows()
-        tallies = {who: self._tally(scope, info.game, who) for who in map(Who.of, info.players)}
+        players = map(PlayerKey.of, info.players)
+        tallies = {who: self._tally(scope, info.game, who) for who in players}
         add_result(tallies, info.players, info.result, teams)
         self._db.execute_many(
             "INSERT INTO standings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
@@ -49,19 +50,19 @@ class Results:
 
     def history(self, scope: str, game: str, skip: int, limit: int) -> list[PastGame]:
         """Listed games, newest first."""
-        only, values = _only(scope, game)
+        where, values = _filter(scope, game)
         rows = self._db.rows(
-            f"SELECT info, finished_at FROM results WHERE listed = 1 AND {only}"
+            f"SELECT info, finished_at FROM results WHERE listed = 1 AND {where}"
             " ORDER BY finished_at DESC LIMIT ? OFFSET ?",
             *(*values, limit, skip),
         )
         return [PastGame(decode(info, type=TableInfo), at) for info, at in rows]
 
     def standings(self, scope: str, game: str, skip: int, limit: int) -> list[Standing]:
-        only, values = _only(scope, game)
+        where, values = _filter(scope, game)
         rows = self._db.rows(
             "SELECT game, name, bot, played, won, points, mu - 3 * sigma AS rating"
-            f" FROM standings WHERE {only}"
+            f" FROM standings WHERE {where}"
             " ORDER BY game, rating DESC NULLS LAST, won DESC, points DESC, player, bot"
             " LIMIT ? OFFSET ?",
             *(*values, limit, skip),
@@ -71,7 +72,7 @@ class Results:
             for game, name, bot, played, won, points, rating in rows
         ]
 
-    def _tally(self, scope: str, game: str, who: Who) -> Tally:
+    def _tally(self, scope: str, game: str, who: PlayerKey) -> Tally:
         rows = self._db.rows(
             "SELECT name, played, won, points, mu, sigma FROM standings"
             " WHERE scope = ? AND game = ? AND player = ? AND bot = ?",
@@ -80,5 +81,5 @@ class Results:
         return Tally(*rows[0]) if rows else Tally()
 
 
-def _only(scope: str, game: str) -> tuple[str, list[str]]:
+def _filter(scope: str, game: str) -> tuple[str, list[str]]:
     return ("scope = ? AND game = ?", [scope, game]) if game else ("scope = ?", [scope])

@@ -2,11 +2,7 @@
 
 from .journal import ENTRY_FORMATS
 
-# What a backup copies.
-TABLES = (
-    "tables", "journal", "seats", "results", "standings", "clubs", "tickets", "contents",
-    "catalog", "memory",
-)  # fmt: skip
+CREATE_FORMAT_TABLE = "CREATE TABLE IF NOT EXISTS format (version INTEGER NOT NULL)"
 
 # The statements that lead to each format. Never edit a released migration: add another, numbered
 # one above today's FORMAT. A format that only adds a kind of journal entry needs none.
@@ -100,3 +96,9 @@ MIGRATIONS: dict[int, list[str]] = {
 }
 
 FORMAT = max(*MIGRATIONS, *ENTRY_FORMATS.values())
+
+
+def migration(old: int, new: int) -> list[str]:
+    """The statements that take a store from one format to another. An empty store has format 0."""
+    steps = [sql for number in range(old + 1, new + 1) for sql in MIGRATIONS.get(number, [])]
+    return [*steps, "DELETE FROM format", f"INSERT INTO format VALUES ({new})"]

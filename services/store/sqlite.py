@@ -1,17 +1,17 @@
-"""The SQLite file."""
+"""The SQLite driver."""
 
 import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from .driver import StoreError
 from .write_lock import WriteLock
 
-BUSY_S = 1.0  # that a writer waits, in its turn, for a program that takes no turns
-OPENING_S = 10.0
+BUSY_TIMEOUT_S = 1.0  # how long a writer waits for a program that does not use our write lock
+OPEN_TIMEOUT_S = 10.0
 
 
 class Sqlite:
@@ -27,16 +27,13 @@ class Sqlite:
                 )
             if not path.exists():
                 path.touch(0o600)  # it holds every seed
-            self._lock = WriteLock(path.with_suffix(".lock"))
-            self._open(OPENING_S)
+            self.write_lock = WriteLock(path.with_suffix(".lock"))
+            self._open(OPEN_TIMEOUT_S)
         except (OSError, sqlite3.Error) as error:
             raise StoreError(error) from error
 
     def rows(self, sql: str, values: Sequence[object] = ()) -> list[Any]:
-        try:
-            return self._connected().execute(sql, values).fetchall()
-        except sqlite3.Error as error:
-            raise StoreError(error) from error
+        return list(self.stream(sql, values))
 
     def execute(self, sql: str, rows: Iterable[Sequence[object]]) -> int:
         try:
@@ -44,61 +41,58 @@ class Sqlite:
         except sqlite3.Error as error:
             raise StoreError(error) from error
 
-    def stream(self, sql: str) -> Iterator[Any]:
+    def stream(self, sql: str, values: Sequence[object] = ()) -> Iterator[Any]:
         try:
-            yield from self._connected().execute(sql)
+            yield from self._connected().execute(sql, values)
         except sqlite3.Error as error:
             raise StoreError(error) from error
 
-    async def acquire_write_lock(self) -> None:
-        await self._lock.take()
+    def lock_shared_rows(self) -> None:
+        """Do nothing, since SQLite has one writer at a time."""
 
-    def release_write_lock(self) -> None:
-        self._lock.give_back()
-
-    def begin(self, read_only: bool = False) -> None:
+    @contextmanager
+    def transaction(self, read_only: bool = False) -> Iterator[None]:
         self.rows("BEGIN" if read_only else "BEGIN IMMEDIATE")
-
-    def commit(self) -> None:
-        self.rows("COMMIT")
-        if self._files() != self._opened:
+        try:
+            yield
+            self.rows("COMMIT")
+        except BaseException:
+            with suppress(sqlite3.Error):
+                self._connection.rollback()
+            raise
+        if self._inodes() != self._open_inodes:
             raise StoreError("its file was replaced")
 
-    def roll_back(self) -> None:
-        with suppress(sqlite3.Error):
-            self._connection.rollback()
-
-    def lock_shared_rows(self) -> None:
-        """There is only ever one writer."""
+    def migrating(self) -> AbstractContextManager[None]:
+        return self.write_lock.blocking()
 
     def close(self) -> None:
         self._connection.close()
-        self._lock.close()
+        self.write_lock.close()
 
     def _open(self, timeout: float) -> None:
-        self._opened = (0, 0)
+        self._open_inodes = (0, 0)
         self._connection = sqlite3.connect(self._path, timeout=timeout, isolation_level=None)
         if self._connection.execute("PRAGMA journal_mode").fetchone() != ("wal",):
-            with self._lock.held():  # this change does not wait for a busy file
+            with self.write_lock.blocking():  # this change does not wait for a busy file
                 self._connection.execute("PRAGMA journal_mode = WAL")
         self._connection.execute("PRAGMA synchronous = FULL")
         self._connection.execute("PRAGMA fullfsync = ON")  # a real one on macOS
-        self._connection.execute("PRAGMA user_version")  # a read, which makes the log's file
-        self._opened = self._files()
-        if timeout > BUSY_S:
-            self._connection.execute(f"PRAGMA busy_timeout = {BUSY_S * 1000:.0f}")
+        self._connection.execute("PRAGMA user_version")  # a read, which creates the -wal file
+        self._open_inodes = self._inodes()
+        self._connection.execute(f"PRAGMA busy_timeout = {BUSY_TIMEOUT_S * 1000:.0f}")
 
     def _connected(self) -> sqlite3.Connection:
-        """SQLite would go on writing to a deleted file, and all of it would be lost."""
-        if self._opened == (0, 0) or (
-            not self._connection.in_transaction and self._files() != self._opened
+        """The connection, reopened if its files changed: SQLite would write to deleted ones."""
+        if self._open_inodes == (0, 0) or (
+            not self._connection.in_transaction and self._inodes() != self._open_inodes
         ):
-            self._files()
+            self._inodes()  # raises, so that no empty store replaces a missing one
             self._connection.close()
-            self._open(BUSY_S)
+            self._open(BUSY_TIMEOUT_S)
         return self._connection
 
-    def _files(self) -> tuple[int, int]:
+    def _inodes(self) -> tuple[int, int]:
         try:
             return os.stat(self._path).st_ino, os.stat(f"{self._path}-wal").st_ino
         except OSError as error:

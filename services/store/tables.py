@@ -1,4 +1,4 @@
-"""Stored tables: charters, journals, and where each token's seat is."""
+"""Stored game tables: their specs, journals and summaries, and the table of each seat token."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ _decode_spec = Decoder(TableSpec).decode
 _decode_entry = Decoder(Entry).decode
 _decode_info = Decoder(TableInfo).decode
 
-AWAKE = 0.0  # the waking time of a table that belongs in memory
+AWAKE = 0.0  # the `wake_at` of a table that an engine should keep in memory
 
 DAY_S = 86_400
 FRIENDS_EXPIRE_S = 90 * DAY_S
@@ -32,7 +32,7 @@ _NEXT_SEQ = f"seq + 1 FROM {_JOURNAL} AND seq = ?"
 
 
 class JournalKey(NamedTuple):
-    """Time first, so that games under way lie together and a commit rewrites few pages."""
+    """A journal's key. Time is first, so live games lie together and a commit writes few pages."""
 
     created_at: float
     code: str
@@ -59,7 +59,7 @@ class TableStore:
         self._begin_journal, self._extend_journal = map(append.format, (_FIRST_SEQ, _NEXT_SEQ))
 
     def create(self, spec: TableSpec, now: float) -> JournalKey | None:
-        """None if the code is taken."""
+        """Store a new table and return its key, or None if the code is taken."""
         created = self._db.execute(
             "INSERT INTO tables VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?, NULL)"
             " ON CONFLICT DO NOTHING",
@@ -86,19 +86,19 @@ class TableStore:
         return StoredTable(key, _decode_spec(spec), journal, _decode_info(info), *times)
 
     def append(self, key: JournalKey, head: int, entries: list[Entry]) -> bool:
-        """The fence: False, with nothing written, if the stored journal does not end at `head`."""
+        """Append entries if the stored journal ends at `head`. Otherwise return False."""
         if not entries:
-            # With no row to collide on, wait for any engine that is describing the table.
+            # With no row to collide on, wait for any engine that is updating the summary.
             found = self._db.execute("UPDATE tables SET online = online WHERE code = ?", key.code)
             return bool(found) and self.head(key) == head
         if head:
-            is_ours = self._db.execute(self._extend_journal, encode(entries[0]), *key, *key, head)
+            appended = self._db.execute(self._extend_journal, encode(entries[0]), *key, *key, head)
         else:
-            is_ours = self._db.execute(self._begin_journal, encode(entries[0]), *key, *key)
-        if is_ours and len(entries) > 1:
+            appended = self._db.execute(self._begin_journal, encode(entries[0]), *key, *key)
+        if appended and len(entries) > 1:
             rest = [(*key, seq, encode(entry)) for seq, entry in enumerate(entries[1:], head + 2)]
             self._db.execute_many("INSERT INTO journal VALUES (?, ?, ?, ?)", rest)
-        return bool(is_ours)
+        return bool(appended)
 
     def head(self, key: JournalKey) -> int:
         return self._db.value(f"SELECT max(seq) FROM {_JOURNAL}", *key) or 0
@@ -130,7 +130,7 @@ class TableStore:
         return code
 
     def due_before(self, by: float) -> list[str]:
-        """The tables that an engine must look at: attended, near a deadline, or to expire."""
+        """The tables that an engine must load: those in use, near a deadline, or to expire."""
         rows = self._db.rows(
             "SELECT code FROM tables WHERE wake_at <= ?"
             " UNION ALL SELECT code FROM tables WHERE expires_at <= ?",
@@ -152,7 +152,7 @@ class TableStore:
         return len(keys)
 
     def unfinished(self, everything: bool, limit: int, scope: str = "") -> list[TableInfo]:
-        """Newest first. Unless `everything`, the scope's listed tables with someone online."""
+        """The scope's listed tables with someone online, or with `everything` all, newest first."""
         only = "" if everything else "AND online > 0 AND listed = 1 AND scope = ?"
         rows = self._db.rows(
             f"SELECT info FROM tables WHERE finished = 0 {only} ORDER BY created_at DESC LIMIT ?",

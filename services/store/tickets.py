@@ -1,4 +1,4 @@
-"""Stored places in the queues."""
+"""Players' places in the matchmaking queues."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 from .database import Database
 
 
-class Ticket(NamedTuple):
+class StoredTicket(NamedTuple):
     token_hash: bytes
     place: int
     game: str
@@ -18,13 +18,13 @@ class Tickets:
     def __init__(self, database: Database) -> None:
         self._db = database
 
-    def in_order(self) -> list[Ticket]:
+    def in_order(self) -> list[StoredTicket]:
         rows = self._db.rows("SELECT * FROM tickets ORDER BY place")
-        return [Ticket(*row) for row in rows]
+        return [StoredTicket(*row) for row in rows]
 
-    def add(self, ticket: Ticket) -> None:
+    def add(self, ticket: StoredTicket) -> None:
         self._db.execute("INSERT INTO tickets VALUES (?, ?, ?, ?, ?)", *ticket)
 
-    def remove(self, tickets: Iterable[Ticket]) -> int:
+    def remove(self, tickets: Iterable[StoredTicket]) -> int:
         rows = [(ticket.token_hash,) for ticket in tickets]
         return self._db.execute_many("DELETE FROM tickets WHERE token_hash = ?", rows)

@@ -1,4 +1,4 @@
-"""Writers that rely on SQLite's busy handler starve each other, so they queue on a lock."""
+"""A file lock on which SQLite's writers queue. Its own busy handler lets them starve."""
 
 import asyncio
 import sys
@@ -11,7 +11,7 @@ from typing import TextIO
 
 from .driver import StoreError
 
-TURN_S = 3.0  # that a writer waits for its turn
+TIMEOUT_S = 3.0
 
 if sys.platform == "win32":
     from portalocker import LOCK_EX, LOCK_NB, LockException, lock, unlock
@@ -31,15 +31,15 @@ class WriteLock:
         self._queued: asyncio.Future[None] | None = None
         self._is_wanted = False
 
-    async def take(self) -> None:
+    async def __aenter__(self) -> None:
         if self._queued is None:
             with suppress(LockException):
                 lock(self._file, LOCK_EX | LOCK_NB)
                 return
-            self._queued = self._queue()
+            self._queued = self._wait_in_thread()
         self._is_wanted = True
         try:
-            await asyncio.wait([self._queued], timeout=TURN_S)
+            await asyncio.wait([self._queued], timeout=TIMEOUT_S)
         finally:
             self._is_wanted = False
         if not self._queued.done():
@@ -47,37 +47,38 @@ class WriteLock:
         queued, self._queued = self._queued, None
         queued.result()
 
-    def give_back(self) -> None:
+    async def __aexit__(self, *_: object) -> None:
         unlock(self._file)
 
     @contextmanager
-    def held(self) -> Iterator[None]:
+    def blocking(self) -> Iterator[None]:
+        """Hold the lock, and block the process for as long as it takes to get it."""
         lock(self._file, LOCK_EX)
         try:
             yield
         finally:
-            self.give_back()
+            unlock(self._file)
 
     def close(self) -> None:
         self._file.close()
 
-    def _queue(self) -> asyncio.Future[None]:
-        """In a thread, so that the process keeps beating. A wait cannot be called off."""
-        had: Future[None] = Future()
+    def _wait_in_thread(self) -> asyncio.Future[None]:
+        """Wait for the lock while the heartbeat goes on. The wait cannot be cancelled."""
+        acquired: Future[None] = Future()
 
         def wait() -> None:
             try:
                 lock(self._file, LOCK_EX)
-                had.set_result(None)
+                acquired.set_result(None)
             except (LockException, ValueError):
-                had.set_exception(StoreError("its lock cannot be taken"))
+                acquired.set_exception(StoreError("its lock cannot be taken"))
 
-        def pass_on_if_too_late(_: object) -> None:
+        def release_if_unwanted(_: object) -> None:
             if not (self._is_wanted or self._file.closed) and self._queued is queued:
                 self._queued = None
-                self.give_back()
+                unlock(self._file)
 
-        queued = asyncio.wrap_future(had)
-        queued.add_done_callback(pass_on_if_too_late)
+        queued = asyncio.wrap_future(acquired)
+        queued.add_done_callback(release_if_unwanted)
         threading.Thread(target=wait, daemon=True).start()
         return queued

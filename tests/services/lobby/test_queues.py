@@ -1,5 +1,5 @@
 from gamenight.services.lobby.queues import LEASE_S, Queues
-from gamenight.services.store.tickets import Ticket
+from gamenight.services.store.tickets import StoredTicket
 
 
 def arrive(queues, *names):
@@ -21,7 +21,7 @@ def test_the_first_to_come_are_served_and_a_namesake_is_passed_over():
 
 
 def test_a_stored_ticket_keeps_its_place_until_its_lease_ends():
-    queues = Queues([Ticket(b"old", 41, "game", "Old")], now=100)
+    queues = Queues([StoredTicket(b"old", 41, "game", "Old")], now=100)
     arrive(queues, "Ann", "Bob")
     assert party(queues) == [] and queues.lapsed(100 + LEASE_S - 0.1) == []
     assert queues.lapsed(100 + LEASE_S) == [queues.waiters[b"old"]]

@@ -11,11 +11,11 @@ from gamenight.rules.content import Content
 from gamenight.rules.registry import find_game
 from gamenight.services.store import Database, Store, StoreError
 from gamenight.services.store.journal import Entry, SeatTaken, TableSpec, Tick
-from gamenight.services.store.tickets import Ticket
+from gamenight.services.store.tickets import StoredTicket
 
 CODE = "AAAAAAAA"
 GAME = find_game("tictactoe")
-CHARTER = TableSpec.new(
+SPEC = TableSpec.new(
     CODE, GAME, {"seats": 2}, [SeatTaken("Zoë", b"\0z")], listed=True, queued=False
 )
 
@@ -26,12 +26,12 @@ def ticks(*times):
 
 async def test_a_table_comes_back_as_it_was_stored(store, open_store):
     async with store.database.transaction():
-        key = store.tables.create(CHARTER, 1e9 + 1 / 3)
-        assert not store.tables.create(CHARTER, 2e9)
+        key = store.tables.create(SPEC, 1e9 + 1 / 3)
+        assert not store.tables.create(SPEC, 2e9)
         assert store.tables.append(key, 0, ticks(1, 2, 3))
     tables = open_store().tables
     stored = tables.load(CODE)
-    assert (stored.spec, stored.journal) == (CHARTER, ticks(1, 2, 3))
+    assert (stored.spec, stored.journal) == (SPEC, ticks(1, 2, 3))
     assert stored.updated_at == 1e9 + 1 / 3
     assert tables.head(stored.key) == tables.head(key) == 3
     assert tables.locate(b"\0z") == CODE
@@ -41,42 +41,42 @@ async def test_a_table_comes_back_as_it_was_stored(store, open_store):
 
 @pytest.mark.parametrize("head", [0, 1, 3])
 @pytest.mark.parametrize("entries", [[], ticks(8, 9)])
-async def test_the_fence_stops_a_writer_that_is_behind_or_ahead(store, head, entries):
+async def test_a_writer_that_is_behind_or_ahead_cannot_append(store, head, entries):
     async with store.database.transaction():
-        key = store.tables.create(CHARTER, 0)
+        key = store.tables.create(SPEC, 0)
         store.tables.append(key, 0, ticks(1, 2))
         assert not store.tables.append(key, head, entries)
     assert store.tables.load(CODE).journal == ticks(1, 2)
 
 
 async def test_a_failed_transaction_leaves_nothing(store):
-    shelf, ticket = store.content.of(GAME), Ticket(b"t", 1, "tictactoe", "Ann")
+    storage, ticket = store.content.of(GAME), StoredTicket(b"t", 1, "tictactoe", "Ann")
     with pytest.raises(StoreError):
         async with store.database.transaction():
-            shelf.remember({"seen": 1})
-            assert shelf.recall() == {"seen": 1}
+            storage.remember({"seen": 1})
+            assert storage.recall() == {"seen": 1}
             store.tickets.add(ticket)
             store.tickets.add(ticket)
-    assert (shelf.recall(), store.tickets.in_order()) == ({}, [])
+    assert (storage.recall(), store.tickets.in_order()) == ({}, [])
 
 
 async def test_content_is_text_whatever_it_says(store, open_store):
     name = "?%s'; DROP TABLE catalog; --"
     async with store.database.transaction():
         store.content.of(GAME).add(name, Content(["é"], "one"), 1)
-    shelf = open_store().content.of(GAME)
-    assert shelf.content(shelf.catalog()[name], list[str]) == ["é"]
+    storage = open_store().content.of(GAME)
+    assert storage.content(storage.catalog()[name], list[str]) == ["é"]
 
 
-def test_processes_that_start_together_and_serialise_lose_no_update(where):
+def test_processes_that_start_together_and_lock_shared_rows_lose_no_update(where):
     async def count():
         with closing(Database(where)) as database:
-            shelf = Store(database).content.of(GAME)
+            storage = Store(database).content.of(GAME)
             for _ in range(25):
                 async with database.transaction():
                     database.lock_shared_rows()
-                    shelf.remember({"count": shelf.recall().get("count", 0) + 1})
-            return shelf.recall()["count"]
+                    storage.remember({"count": storage.recall().get("count", 0) + 1})
+            return storage.recall()["count"]
 
     with ThreadPoolExecutor() as pool:
         assert max(pool.map(lambda _: asyncio.run(count()), range(4))) == 100

@@ -12,11 +12,19 @@ from engine_bench import KEYS, Bench
 
 from gamenight.protocol.commands import Move
 from gamenight.protocol.table import Command, Join
+from gamenight.services.store import Database
+from gamenight.services.store.backup import LIST_TABLES, write_backup
 from gamenight.services.store.journal import ENTRY_FORMATS, Entry
-from gamenight.services.store.schema import FORMAT, TABLES
+from gamenight.services.store.schema import FORMAT
 
 SAMPLES = Path(__file__).parent / "formats"
 FORMATS = range(1, FORMAT + 1)
+
+
+def load_sample(version, folder):
+    with closing(sqlite3.connect(folder / "old.db")) as old:
+        old.executescript((SAMPLES / f"{version}.sql").read_text())
+    return folder / "old.db"
 
 
 def test_every_kind_of_entry_has_a_format():
@@ -48,12 +56,9 @@ def test_a_format_keeps_its_kinds_of_entry(pinned):
 
 @pytest.mark.parametrize("version", FORMATS)
 async def test_stored_games_play_on(version, tmp_path):
-    stem = SAMPLES / str(version)
-    facts = json.loads(stem.with_suffix(".json").read_text())
+    facts = json.loads((SAMPLES / f"{version}.json").read_text())
     assert facts["keys"] == msgspec.to_builtins(KEYS)
-    with closing(sqlite3.connect(tmp_path / "old.db")) as old:
-        old.executescript(stem.with_suffix(".sql").read_text())
-    bench, games = Bench(tmp_path / "old.db", facts["made_at"] + 3600), set()
+    bench, games = Bench(load_sample(version, tmp_path), facts["made_at"] + 3600), set()
 
     for code, views in facts["views"].items():
 
@@ -79,7 +84,15 @@ async def test_stored_games_play_on(version, tmp_path):
     assert bench.store.results.standings("", "tictactoe", 0, 9)[0].won == 1
 
 
-def test_a_backup_covers_the_whole_schema(tmp_path):
-    database = Bench(tmp_path / "new.db").store.database
-    names = database.rows("SELECT name FROM sqlite_master WHERE type = 'table'")
-    assert {name for (name,) in names} == {"format", *TABLES}
+@pytest.mark.parametrize("version", FORMATS)
+def test_a_backup_has_every_row_of_the_store_in_its_format(version, tmp_path):
+    def rows(file):
+        with closing(sqlite3.connect(file)) as database:
+            return {line for line in database.iterdump() if line.startswith("INSERT")}
+
+    store, backup = load_sample(version, tmp_path), tmp_path / "backup.db"
+    with closing(Database(store, upgrade=False)) as database, database.snapshot():
+        write_backup(database.stream, KEYS, backup)
+    assert {row for row in rows(backup) if '"keys"' not in row} == rows(store)
+    with closing(sqlite3.connect(store)) as old, closing(sqlite3.connect(backup)) as copy:
+        assert set(copy.execute(LIST_TABLES)) == {("keys",), *old.execute(LIST_TABLES)}
