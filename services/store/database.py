@@ -105,7 +105,7 @@ class Database:
             if (version := self.format()) >= wanted:
                 return  # another process migrated it while this one waited
             if version:
-                log.info("upgrading the store from format %d to %d", version, schema.FORMAT)
+                log.warning("upgrading the store from format %d to %d", version, schema.FORMAT)
                 if isinstance(where, Path):
                     self._back_up(Path(f"{where}.format-{version}.bak"))
             self.migrate()
@@ -121,7 +121,7 @@ class Database:
                 f"The store was not upgraded, because it cannot be backed up to {file}: "
                 f"{error.strerror or error}."
             ) from None
-        log.info("the store is backed up in %s", file)
+        log.warning("the store is backed up in %s", file)
 
 
 def _connect(where: Path | str, no_timeouts: bool) -> Driver:

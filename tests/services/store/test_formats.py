@@ -11,7 +11,7 @@ import pytest
 from engine_bench import KEYS, Bench
 
 from gamenight.protocol.commands import Move
-from gamenight.protocol.table import Command, Join
+from gamenight.protocol.table import Command, Join, Watch
 from gamenight.services.store import Database
 from gamenight.services.store.backup import LIST_TABLES, write_backup
 from gamenight.services.store.journal import ENTRY_FORMATS, Entry
@@ -82,6 +82,19 @@ async def test_stored_games_play_on(version, tmp_path):
     bench.engine.compute_pool.close()
     assert games == {"tictactoe", "symbols", "rummy", "taboo", "eggdrop"}
     assert bench.store.results.standings("", "tictactoe", 0, 9)[0].won == 1
+
+
+@pytest.mark.parametrize("version", FORMATS)
+async def test_every_stored_journal_replays_to_the_same_events(version, tmp_path):
+    facts = json.loads((SAMPLES / f"{version}.json").read_text())
+    bench = Bench(load_sample(version, tmp_path), facts["made_at"])
+    for (code,) in bench.store.database.rows("SELECT code FROM tables"):
+        events = (await bench.ask(Watch(after=0), code=code)).events
+        assert events
+        # The first sample has no record of its events.
+        for number, old in enumerate(facts["events"][code] if version > 1 else []):
+            assert {key: events[number][key] for key in old} == old  # a field may have been added
+    bench.engine.compute_pool.close()
 
 
 @pytest.mark.parametrize("version", FORMATS)

@@ -1,14 +1,13 @@
 """Runs `gamenight` as a future release would: with one more migration than today's.
 
-    python upgrade_child.py [--kill-at STEP] [--also SQL] [--max-file-bytes N] open STORE
-    python upgrade_child.py COMMAND ...
+    python upgrade_child.py [--kill-at STEP] [--also SQL] [--max-file-bytes N] COMMAND ...
 
+COMMAND is one of gamenight's, or `open STORE`, which opens the store as an engine does.
 A step is a statement sent to the store, or the renaming of the finished backup.
 """
 
 import argparse
 import itertools
-import logging
 import os
 import resource
 import signal
@@ -53,7 +52,6 @@ def open_store(store, kill_at):
     else:
         store = Path(store)
         kill_before_step(kill_at, Sqlite)
-    logging.basicConfig(level=logging.INFO)
     print("opening", flush=True)
     try:
         Database(store).close()

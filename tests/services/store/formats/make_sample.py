@@ -1,28 +1,34 @@
-"""Writes a sample of today's format, with an unfinished game of each kind. Run it once a format:
+"""Writes a sample store of today's format. Run it once for each new format:
 
     PYTHONPATH=tests python tests/services/store/formats/make_sample.py
 
-N.sql is the store. N.json has its keys, which guard nothing else, and what each seat saw.
+N.sql is the store, with an unfinished game of each kind and a journal entry of each kind.
+N.json has its keys, which guard nothing else, and what the seats and spectators saw.
 N.tags lists the kinds of journal entry that the format has.
 """
 
 import asyncio
 import json
 import sqlite3
+import sys
 import tempfile
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
+from unittest.mock import patch
 
 import msgspec
 from engine_bench import KEYS, Bench, token
 
+from gamenight.errors import InternalError
 from gamenight.games.taboo.decks import Card
+from gamenight.protocol import commands
 from gamenight.protocol.commands import Move, Say, Start
-from gamenight.protocol.table import Command, Create, Detach, Join
+from gamenight.protocol.table import AdminCommand, Command, Create, Detach, Join, Watch
 from gamenight.rules.content import Content
 from gamenight.rules.registry import find_game
 from gamenight.services.store.journal import ENTRY_FORMATS
 from gamenight.services.store.schema import FORMAT
+from gamenight.services.store.tables import DAY_S
 
 TILT = {"type": "tilt", "moves": "r"}
 # The game, its options, its players, and how many moves are made.
@@ -33,6 +39,54 @@ TABLES = {
     "BBBBBBBB": ("taboo", {"deck": "ours", "rounds": 1}, ["Gus", "Hal", "Ida", "Jo"], 2),
     "EEEEEEEE": ("eggdrop", {"seats": 1, "level": "2"}, ["Kit"], 1),
 }
+# Who sends what at one more table, whose host is Lou. None is the operator.
+# A new command needs only a line here.
+COMMANDS = [
+    ("Lou", commands.Kick("Ned")),
+    ("Lou", commands.AddBot("random")),
+    ("Lou", commands.Start()),
+    ("Lou", commands.Pause(True)),
+    ("Lou", commands.Pause(False)),
+    (None, commands.ResetToken("Oz", token("Oz, again"))),
+    (None, commands.End()),
+    ("Lou", commands.Rematch()),
+    ("Max", commands.Leave()),
+]
+
+
+async def seat(bench, code, game, options, names):
+    host = names[0]
+    await bench.ask(Create(host, token(host), host, game=game, options=options), code=code)
+    for name in names[1:]:
+        await bench.ask(Join(name, token(name), name), code=code)
+
+
+async def send_commands(bench, code):
+    await seat(bench, code, "rummy", {"seats": 5}, ["Lou", "Max", "Ned", "Oz"])
+    await bench.ask(Join("another device", token("Max")), code=code)
+    for number, (name, command) in enumerate(COMMANDS):
+        id = f"command {number}"
+        request = Command(id, token(name), command) if name else AdminCommand(id, command)
+        await bench.ask(request, code=code)
+
+
+async def crash(bench, code):
+    await seat(bench, code, "tictactoe", {}, ["Pat", "Quin"])
+    broken = patch("gamenight.rules.match.Match.act", side_effect=RuntimeError("on purpose"))
+    quiet = patch("logging.Logger.exception")
+    with broken, quiet, suppress(InternalError):
+        await bench.ask(Command("move", token("Pat"), Move({"cell": 0})), code=code)
+
+
+async def time_out_and_expire(bench, code):
+    """Returns the bench as it is once the table has expired."""
+    await seat(bench, code, "rummy", {"seats": 2, "clock": 10, "grace": 0}, ["Rex", "Sue"])
+    await bench.wait(11)
+    for name in ("Rex", "Sue"):
+        await bench.ask(Detach(token(name), name), code=code)
+    bench = bench.restarted(100 * DAY_S)
+    await bench.work()
+    return bench
 
 
 async def play(bench, code, game, options, names, moves):
@@ -43,8 +97,7 @@ async def play(bench, code, game, options, names, moves):
         return {name: await bench.ask(Join(name, token(name), name), code=code) for name in names}
 
     host = names[0]
-    await bench.ask(Create(host, token(host), host, game=game, options=options), code=code)
-    await look()
+    await seat(bench, code, game, options, names)
     if game == "taboo":
         await do(host, "start", Start())
     await do(host, "chat", Say("good luck"))
@@ -60,11 +113,18 @@ async def play(bench, code, game, options, names, moves):
 
 
 async def main(folder):
-    bench = Bench(folder / "sample.db")
+    bench = await time_out_and_expire(Bench(folder / "sample.db"), "XXXXXXXX")
+    await send_commands(bench, "CCCCCCCC")
+    await crash(bench, "FFFFFFFF")
     cards = [Card(f"word{number}", ("one", "two", "three")) for number in range(12)]
     async with bench.store.database.transaction():
         bench.store.content.of(find_game("taboo")).add("ours", Content(cards, "12 cards"), 0)
     views = {code: await play(bench, code, *table) for code, table in TABLES.items()}
+    codes = [code for (code,) in bench.store.database.rows("SELECT code FROM tables")]
+    events = {code: (await bench.ask(Watch(after=0), code=code)).events for code in codes}
+    used = {type(entry.input) for code in codes for entry in bench.store.tables.load(code).journal}
+    if missing := sorted(kind.__name__ for kind in ENTRY_FORMATS.keys() - used):
+        sys.exit(f"The sample has no entry of the kind {', '.join(missing)}. Add it to COMMANDS.")
     # The built-in decks and levels would make it large.
     bench.store.database.rows(
         "DELETE FROM contents WHERE digest NOT IN (SELECT digest FROM catalog)"
@@ -74,6 +134,7 @@ async def main(folder):
     with closing(sqlite3.connect(bench.path)) as store, stem.with_suffix(".sql").open("x") as file:
         file.writelines(f"{line}\n" for line in store.iterdump())
     facts = {"keys": msgspec.to_builtins(KEYS), "made_at": bench.wall, "views": views}
+    facts["events"] = events
     stem.with_suffix(".json").write_text(json.dumps(facts) + "\n")
     tags = sorted(kind.__struct_config__.tag for kind in ENTRY_FORMATS)
     stem.with_suffix(".tags").write_text("\n".join(tags) + "\n")
