@@ -15,10 +15,9 @@ import click
 from gamenight.core.sanitize import near_miss, plain_text
 from gamenight.errors import IllegalMove, Invalid, InvalidMove
 from gamenight.games.eggdrop import Action, Eggdrop, Event, Tilt
-from gamenight.games.eggdrop.built_in import built_in_levels
 from gamenight.games.eggdrop.commands import read_letters
 from gamenight.games.eggdrop.level import EMOJI, Level, counted
-from gamenight.games.eggdrop.reader import MAX_FILE_BYTES, read_level
+from gamenight.games.eggdrop.reader import MAX_FILE_BYTES, built_in_levels, read_level
 from gamenight.games.eggdrop.run import Run
 from gamenight.games.eggdrop.solver import SOLVE_WORK
 from gamenight.games.eggdrop.solver import solve as solve_level

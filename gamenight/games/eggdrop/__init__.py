@@ -1,11 +1,6 @@
 """Eggdrop."""
 
 from .messages import Action, Done, Event, Hint, Pick, Restart, Tilt, Undo, View
-from .rules import Rules
-from .text import EggdropText
+from .rules import Eggdrop
 
 __all__ = ["Action", "Done", "Eggdrop", "Event", "Hint", "Pick", "Restart", "Tilt", "Undo", "View"]
-
-
-class Eggdrop(Rules):
-    text = EggdropText()

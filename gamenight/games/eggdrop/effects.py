@@ -8,13 +8,13 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from gamenight import Computation, Context, GameStorage, Lookup, name_key
+from gamenight import Computation, GameStorage, Lookup, name_key
 
 from .level import Level
-from .messages import Began, HintDropped, Hinted, Listing, NewRecord, NoSuchLevel, Options, Record
+from .messages import Began, HintDropped, Hinted, Listing, NewRecord, NoSuchLevel, Record
 from .run import MAX_UNDO, Run
 from .solver import HINT_WORK, Solution, solve
-from .state import State
+from .state import State, Table
 
 MAX_LISTED = 200  # any further levels are picked by name
 PICK_S = 120  # that racers wait for their host
@@ -37,7 +37,7 @@ class ListLevels(Lookup, frozen=True):
             for name, digest in islice(shelf.catalog().items(), MAX_LISTED)
         ]
 
-    def deliver(self, state: State, answer: list[Listing], table: Context[Options]) -> None:
+    def deliver(self, state: State, answer: list[Listing], table: Table) -> None:
         if state.phase == "loading":
             state.phase, state.levels = "picking", answer
             state.deadline = table.now + PICK_S if state.racing else None
@@ -60,7 +60,7 @@ class FetchLevel(Lookup, frozen=True):
         level = shelf.content(digest, Level)
         return Fetched(digest, level, _listing(name, level, shelf.recall().get(digest)))
 
-    def deliver(self, state: State, answer: Fetched | None, table: Context[Options]) -> None:
+    def deliver(self, state: State, answer: Fetched | None, table: Table) -> None:
         if state.phase != "loading":
             return
         if answer is None:
@@ -93,7 +93,7 @@ class KeepRecord(Lookup, frozen=True):
         shelf.remember({self.digest: msgspec.to_builtins(self.record)})
         return True, self.record
 
-    def deliver(self, state: State, answer: tuple[bool, Record], table: Context[Options]) -> None:
+    def deliver(self, state: State, answer: tuple[bool, Record], table: Table) -> None:
         assert state.level
         is_new, record = answer
         state.phase, state.level = "over", replace(state.level, record=record)
@@ -110,7 +110,7 @@ class FindHint(Computation, frozen=True):
     def run(self) -> Solution:
         return solve(self.rest, HINT_WORK)
 
-    def deliver(self, state: State, answer: Solution, table: Context[Options]) -> None:
+    def deliver(self, state: State, answer: Solution, table: Table) -> None:
         if state.phase != "playing" or state.hint_asked_at != self.asked_at:
             return
         state.hint_asked_at = None

@@ -17,14 +17,10 @@ class Level(Struct, frozen=True):
     par: int | None = None  # the best possible score, where it has been proved
 
     @property
-    def width(self) -> int:
-        return max(map(len, self.rows))
-
-    @property
     def summary(self) -> str:
         eggs = sum(row.count(EGG) for row in self.rows)
         moves = "any number of moves" if self.moves is None else counted(self.moves, "move")
-        return f"{len(self.rows)} x {self.width}, {counted(eggs, 'egg')}, {moves}"
+        return f"{len(self.rows)} x {max(map(len, self.rows))}, {counted(eggs, 'egg')}, {moves}"
 
 
 def counted(number: int, noun: str) -> str:

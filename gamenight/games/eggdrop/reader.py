@@ -3,7 +3,11 @@
 import json
 import re
 import unicodedata
+from functools import cache
+from importlib.resources import files
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from gamenight import Invalid
 
@@ -72,6 +76,18 @@ def read_level(data: bytes) -> tuple[Level, list[str]]:
     if any(HOLE in row.strip() for row in rows) and not any(map(_TWO_TILES.search, rows)):
         warnings.append(f"{place}: the space after each tile is a hole, which stops eggs.")
     return Level(rows, moves), warnings
+
+
+@cache
+def built_in_levels() -> dict[str, Level]:
+    """By name, easiest first."""
+    levels = {}
+    for file in sorted((files(__package__) / "data").iterdir(), key=lambda file: file.name):
+        if named := re.fullmatch(r"\d+-(.+)\.txt", file.name):
+            data = file.read_bytes()
+            level, _ = read_level(data)
+            levels[named[1]] = replace(level, par=int(data.rpartition(b"Best score:")[2]))
+    return levels
 
 
 def _decode(data: bytes) -> str:

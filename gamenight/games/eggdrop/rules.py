@@ -4,7 +4,6 @@ from difflib import get_close_matches
 
 from gamenight import (
     Content,
-    Context,
     Dice,
     Game,
     GameStorage,
@@ -14,7 +13,6 @@ from gamenight import (
     plain_text,
 )
 
-from .built_in import built_in_levels
 from .effects import FetchLevel, FindHint, KeepRecord, ListLevels, find_level
 from .level import Level, counted
 from .messages import (
@@ -37,16 +35,17 @@ from .messages import (
     Undo,
     View,
 )
-from .reader import read_level
+from .reader import built_in_levels, read_level
 from .run import MAX_UNDO, Run
-from .state import State
+from .state import State, Table
+from .text import EggdropText
 from .tray import MOVES, landed
 
 LAST_CHANCE_S = 60  # to undo a run that has ended short of clearing the level
 HINT_PATIENCE_S = 60  # after which a hint that never came may be asked for again
 
 
-class Rules(Game[Options, State, Action, View, Event]):
+class Eggdrop(Game[Options, State, Action, View, Event]):
     name = "eggdrop"
     title = "Eggdrop"
     summary = "tilt eggs into nests"
@@ -64,16 +63,17 @@ class Rules(Game[Options, State, Action, View, Event]):
     plays_on = True
     table_defaults = {"grace": 0}
     queue_defaults = {}
+    text = EggdropText()
     content_kind = "level"
     free_bots = False  # tilting and giving up at random is no race
 
-    def setup(self, table: Context[Options]) -> State:
+    def setup(self, table: Table) -> State:
         wanted = table.options.level
         table.send(FetchLevel(plain_text(wanted)) if wanted else ListLevels())
         racing = sum(not player.left for player in table.players) > 1
         return State(len(table.players), racing, _picker(table))
 
-    def apply(self, state: State, seat: int, action: Action, table: Context[Options]) -> None:
+    def apply(self, state: State, seat: int, action: Action, table: Table) -> None:
         if isinstance(action, Pick):
             if state.phase != "picking":
                 raise IllegalMove("The level has been picked already.")
@@ -152,7 +152,7 @@ class Rules(Game[Options, State, Action, View, Event]):
     def deadline(self, state: State) -> float | None:
         return state.deadline
 
-    def expire(self, state: State, table: Context[Options]) -> None:
+    def expire(self, state: State, table: Table) -> None:
         if state.phase == "picking":
             _fetch(state, state.levels[0].name, table)
             return
@@ -160,7 +160,7 @@ class Rules(Game[Options, State, Action, View, Event]):
             table.emit(TimeUp())
         _end(state, table)
 
-    def seat_changed(self, state: State, seat: int, table: Context[Options]) -> None:
+    def seat_changed(self, state: State, seat: int, table: Table) -> None:
         state.picker = _picker(table)
         if state.phase in ("loading", "picking"):
             if all(player.left for player in table.players):
@@ -185,7 +185,7 @@ class Rules(Game[Options, State, Action, View, Event]):
         return {name: Content(level, level.summary) for name, level in built_in_levels().items()}
 
 
-def _picker(table: Context[Options]) -> int:
+def _picker(table: Table) -> int:
     """The host, unless someone else is better placed to answer."""
 
     def absence(seat: int) -> tuple[bool, ...]:
@@ -201,12 +201,12 @@ def _racer(state: State, seat: int) -> Racer:
     return Racer(seat, seat in state.finished, state.runs[seat].moves, state.runs[seat].score)
 
 
-def _fetch(state: State, level: str, table: Context[Options]) -> None:
+def _fetch(state: State, level: str, table: Table) -> None:
     state.phase, state.deadline = "loading", None
     table.send(FetchLevel(level))
 
 
-def _tilt(state: State, seat: int, moves: str, table: Context[Options]) -> None:
+def _tilt(state: State, seat: int, moves: str, table: Table) -> None:
     run = state.runs[seat]
     if not moves or moves.strip(MOVES):
         raise IllegalMove("A tilt is l, r, f or b.")
@@ -228,7 +228,7 @@ def _tilt(state: State, seat: int, moves: str, table: Context[Options]) -> None:
         state.deadline = table.now + LAST_CHANCE_S
 
 
-def _take_back(state: State, seat: int, action: Undo | Restart, table: Context[Options]) -> None:
+def _take_back(state: State, seat: int, action: Undo | Restart, table: Table) -> None:
     run = state.runs[seat]
     made = len(run.moves)
     if not made:
@@ -243,7 +243,7 @@ def _take_back(state: State, seat: int, action: Undo | Restart, table: Context[O
     table.emit(Undid(seat, made - len(run.moves)))
 
 
-def _ask_for_hint(state: State, seat: int, table: Context[Options]) -> None:
+def _ask_for_hint(state: State, seat: int, table: Table) -> None:
     run = state.runs[seat]
     _refuse_if_ended(run)
     if state.hint_asked_at is not None and table.now < state.hint_asked_at + HINT_PATIENCE_S:
@@ -259,7 +259,7 @@ def _refuse_if_ended(run: Run) -> None:
         raise IllegalMove(f"No {'moves' if eggs else 'eggs'} are left: undo, restart or done.")
 
 
-def _finish(state: State, seat: int, table: Context[Options]) -> None:
+def _finish(state: State, seat: int, table: Table) -> None:
     state.finished.add(seat)
     if state.racing and seat not in state.gave_up:
         table.emit(Finished(seat))
@@ -267,7 +267,7 @@ def _finish(state: State, seat: int, table: Context[Options]) -> None:
         _end(state, table)
 
 
-def _end(state: State, table: Context[Options]) -> None:
+def _end(state: State, table: Table) -> None:
     state.phase, state.deadline = "over", None
     leaders = state.leaders()
     if leaders and (score := state.runs[leaders[0]].score) > 0:

@@ -5,8 +5,12 @@ Loading and scoring each last for one lookup. A table whose options name a level
 
 from msgspec import Struct
 
-from .messages import Listing, Phase
+from gamenight import Context
+
+from .messages import Listing, Options, Phase
 from .run import Run
+
+Table = Context[Options]
 
 
 class State(Struct):

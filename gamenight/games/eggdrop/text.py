@@ -1,6 +1,6 @@
 """Eggdrop on a terminal."""
 
-from wcwidth import wcswidth
+from wcwidth import clip, ljust, wcswidth
 
 from gamenight import InvalidMove, Scene, Text, name_key
 
@@ -121,14 +121,17 @@ def _picker(levels: list[Listing], scene: Scene) -> str:
         size = level.summary.replace("any number of moves", "no limit")
         par = "" if level.par is None else str(level.par)
         record = f"{level.record.score} {level.record.holder}" if level.record else ""
-        table.append((f"{number:3}", _cut(level.name, 20), size, par, record))
+        table.append((f"{number:3}", clip(level.name, 0, 20, fillchar=""), size, par, record))
     widths = [max(map(wcswidth, column)) for column in zip(*table, strict=True)]
-    lines = [_cut("  ".join(map(_pad, row, widths)).rstrip(), scene.width) for row in table]
+    lines = [
+        clip("  ".join(map(ljust, row, widths)).rstrip(), 0, scene.width, fillchar="")
+        for row in table
+    ]
     return "\n".join([scene.paint(lines[0], "bold"), *lines[1:]])
 
 
 def _heading(level: Listing, scene: Scene) -> str:
-    parts = [scene.paint(_cut(level.name, 24), "bold")]
+    parts = [scene.paint(clip(level.name, 0, 24, fillchar=""), "bold")]
     if level.par is not None:
         parts.append(f"Par: {level.par}")
     if level.record:
@@ -144,7 +147,7 @@ def _progress(board: Board) -> str:
 def _standings(racers: list[Racer], scene: Scene) -> list[str]:
     width = max((wcswidth(scene.names[racer.seat]) for racer in racers), default=0)
     return [
-        f"{_pad(scene.names[racer.seat], width)}  {racer.score:4}  {_recent(racer.moves or '')}"
+        f"{ljust(scene.names[racer.seat], width)}  {racer.score:4}  {_recent(racer.moves or '')}"
         for racer in sorted(racers, key=lambda racer: -(racer.score or 0))
     ]
 
@@ -173,13 +176,3 @@ def _hinted(event: Hinted) -> str:
 
 def _recent(moves: str) -> str:
     return f"...{moves[-_MOVES_SHOWN:]}" if len(moves) > _MOVES_SHOWN else moves or "none"
-
-
-def _pad(text: str, columns: int) -> str:
-    return text + " " * (columns - wcswidth(text))
-
-
-def _cut(text: str, columns: int) -> str:
-    while wcswidth(text) > columns:
-        text = text[:-1]
-    return text

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from wcwidth import wcswidth
+from wcwidth import ljust, rjust, width
 
 from gamenight import Scene
 
@@ -68,25 +68,20 @@ def _by_seat(
         name + (" (left)" if seat in retired else " (you)" if seat == scene.seat else "")
         for seat, name in enumerate(scene.names)
     ]
-    width = max(map(wcswidth, names))
-    heading = " " * (width + 2) + "".join(f"{title:>7}" for title in columns)
+    widest = max(map(width, names))
+    heading = " " * (widest + 2) + "".join(f"{title:>7}" for title in columns)
     lines = [scene.paint(heading, "dim")]
     for seat, name in enumerate(names):
         figures = "".join(f"{column[seat]:>7}" for column in columns.values())
-        line = name + " " * (width - wcswidth(name)) + figures
+        line = ljust(name, widest) + figures
         lines.append(scene.paint(f"> {line}", "bold") if seat == turn else f"  {line}")
     return lines
 
 
 def _melds(view: View, scene: Scene) -> list[str]:
-    items = [
-        (
-            f"{scene.paint(f'[{number}]', 'dim')} {show(meld, scene)}",
-            len(f"[{number}] {spell(*meld)}"),
-        )
-        for number, meld in enumerate(view.melds, 1)
-    ]
-    return _flow("Melds", items, "   ", scene) if items else []
+    melds = enumerate(view.melds, 1)
+    items = [f"{scene.paint(f'[{number}]', 'dim')} {show(meld, scene)}" for number, meld in melds]
+    return _flow("Melds", items, "   ", scene)
 
 
 def _pile(view: View, scene: Scene) -> list[str]:
@@ -97,7 +92,7 @@ def _pile(view: View, scene: Scene) -> list[str]:
     lines = []
     for start in range(0, len(view.pile), per_row):
         cards = view.pile[start : start + per_row]
-        faces = [" " * (3 - len(spell(card))) + _card(card, scene) for card in cards]
+        faces = [rjust(_card(card, scene), 3) for card in cards]
         depths = [f"{len(view.pile) - start - offset:>3}" for offset in range(len(cards))]
         lines.append(("" if start else "Pile").ljust(_MARGIN - 1) + " ".join(faces))
         lines.append(scene.paint(" take".ljust(_MARGIN - 1) + " ".join(depths), "dim"))
@@ -105,23 +100,20 @@ def _pile(view: View, scene: Scene) -> list[str]:
 
 
 def _hand(view: View, scene: Scene) -> list[str]:
-    items = []
-    for card in view.hand:
-        face, width = _card(card, scene), len(spell(card))
-        items.append((f"({face})", width + 2) if card in (view.drawn, view.debt) else (face, width))
+    marked = (view.drawn, view.debt)
+    items = [f"({_card(c, scene)})" if c in marked else _card(c, scene) for c in view.hand]
     return _flow("Hand", items, " ", scene)
 
 
-def _flow(label: str, items: Sequence[tuple[str, int]], gap: str, scene: Scene) -> list[str]:
-    """Lines of items. Each comes with its width, which colour would make hard to measure."""
+def _flow(label: str, items: Sequence[str], gap: str, scene: Scene) -> list[str]:
     rows: list[list[str]] = []
     room = 0
-    for text, width in items:
-        if width > room:
+    for text in items:
+        if width(text) > room:
             rows.append([])
             room = scene.width - _MARGIN - 1
         rows[-1].append(text)
-        room -= width + len(gap)
+        room -= width(text) + len(gap)
     return [
         ("" if index else label).ljust(_MARGIN) + gap.join(row) for index, row in enumerate(rows)
     ]

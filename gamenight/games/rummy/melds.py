@@ -81,30 +81,24 @@ def melds_in(cards: int, wrap: bool) -> list[Placing]:
         linked = cards & (cards << 1 | cards >> 1 | _ENDS)  # so that there are fewer to remember
         for suit in SUIT_MASKS:
             if hints & suit:
-                found += _runs_in(linked & suit, suit, wrap)
+                found += _melds_among(linked & suit, suit, wrap)
     a, b, c, d = cards, cards >> 13, cards >> 26, cards >> 39
     thrice = (a & b & (c | d) | c & d & (a | b)) & 0x1FFF
     while thrice:
         rank = thrice.bit_length() - 1
-        thrice ^= 1 << rank
-        found += _sets_in(cards & ACES << rank)
+        thrice, group = thrice ^ 1 << rank, ACES << rank
+        found += _melds_among(cards & group, group, wrap)
     return found
 
 
 @cache
-def _runs_in(cards: int, suit: int, wrap: bool) -> list[Placing]:
-    return [(run, None) for run in _runs_of(suit, wrap) if run & cards == run]
+def _melds_among(cards: int, group: int, wrap: bool) -> list[Placing]:
+    return [(meld, None) for meld in _melds_of(group, wrap) if meld & cards == meld]
 
 
 @cache
-def _runs_of(suit: int, wrap: bool) -> list[int]:
-    return [meld for meld in all_melds(wrap) if meld & suit == meld]
-
-
-@cache
-def _sets_in(cards: int) -> list[Placing]:
-    """Among cards of one rank."""
-    return [(meld, None) for meld in all_melds(False) if meld & cards == meld]
+def _melds_of(group: int, wrap: bool) -> list[int]:
+    return [meld for meld in all_melds(wrap) if meld & group == meld]
 
 
 @cache

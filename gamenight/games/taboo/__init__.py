@@ -1,10 +1,5 @@
 """Taboo."""
 
-from .rules import Rules
-from .text import TabooText
+from .rules import Taboo
 
 __all__ = ["Taboo"]
-
-
-class Taboo(Rules):
-    text = TabooText()

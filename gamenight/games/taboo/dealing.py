@@ -12,9 +12,9 @@ from typing import Any
 
 from msgspec import Struct
 
-from gamenight import Dice, GameStorage, Invalid, Lookup
+from gamenight import Dice, GameStorage, Invalid, Lookup, name_key
 
-from .decks import Card, word_key
+from .decks import Card
 from .messages import Dealt, UsedUp
 from .state import State, Stock, Table
 
@@ -38,7 +38,7 @@ def _pool(shelf: GameStorage, digests: Iterable[str]) -> _Pool:
     if pool is None:
         # The later deck wins, so that a host's own card replaces a built-in one.
         cards = {
-            f"seen:{word_key(card.word)}": card
+            f"seen:{name_key(card.word)}": card
             for digest in mix
             for card in shelf.content(digest, list[Card])
         }

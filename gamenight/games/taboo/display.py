@@ -3,8 +3,6 @@
 The board is printed again whenever it changes, so the clock and the tally are left off it.
 """
 
-from typing import assert_never
-
 from wcwidth import wrap
 
 from gamenight import Ink, Scene
@@ -137,8 +135,6 @@ def _sentence(event: m.Event, scene: Scene) -> str:
         case m.Scored():
             sentence = f"Team {event.team} scored {_count(event.points, 'point')} this turn."
             return scene.paint(sentence, _TEAM_INKS[event.team])
-        case _:
-            assert_never(event)
 
 
 def _settled(event: m.Settled, scene: Scene) -> str:

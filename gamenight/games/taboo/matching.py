@@ -45,7 +45,7 @@ _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3
 def taboo_in(clue: str, card: Card) -> str | None:
     """What a clue has that the card bans: its word, a part of that, or a forbidden word."""
     said = _words(clue)
-    if _names(clue, card.word):
+    if is_right(clue, card):
         return card.word
     for part in _words(card.word):
         if part not in _FILLERS and _has_phrase(said, [part]):
@@ -60,15 +60,10 @@ def taboo_in(clue: str, card: Card) -> str | None:
     return None
 
 
-def is_right(guess: str, card: Card) -> bool:
-    """Whether a guess has the card's whole word in it, as "is it a dog?" has."""
-    return _names(guess, card.word)
-
-
-def _names(text: str, word: str) -> bool:
-    said, phrase = _words(text), _words(word)
+def is_right(text: str, card: Card) -> bool:
+    said, phrase = _words(text), _words(card.word)
     if not phrase:  # all punctuation
-        return word in text
+        return card.word in text
     if len(phrase) > 1 and phrase[0] in _ARTICLES and _has_phrase(said, phrase[1:]):
         return True
     return _has_phrase(said, phrase) or _has_in_pieces(said, "".join(phrase))

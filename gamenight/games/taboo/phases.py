@@ -30,7 +30,6 @@ from .messages import (
     Scored,
     Stalled,
     Started,
-    Team,
     TimeUp,
     Warned,
 )
@@ -71,10 +70,6 @@ def end_turn(state: State, points: int, table: Table) -> None:
         state.scores[state.turn.team] += points
     table.emit(Scored(state.turn.team, points))
     next_turn(state, table)
-
-
-def expire(state: State, table: Table) -> None:
-    _ON_DEADLINE[state.phase](state, table)
 
 
 def roster_changed(state: State, table: Table) -> None:
@@ -194,13 +189,9 @@ def _put_down(turn: Turn, outcome: Outcome) -> None:
         turn.hand = None
 
 
-def _can_serve(state: State, seat: int | None, team: Team) -> bool:
-    return seat in state.roster.online(team)
-
-
 def _appoint_cluegiver(state: State, table: Table) -> None:
     turn = state.turn
-    if not _can_serve(state, turn.cluegiver, turn.team):
+    if turn.cluegiver not in state.roster.online(turn.team):
         turn.cluegiver = state.roster.rotate(turn.team, turn.passed_over)
         if turn.cluegiver is not None:
             table.emit(Appointed(turn.cluegiver, "cluegiver", turn.team))
@@ -208,12 +199,12 @@ def _appoint_cluegiver(state: State, table: Table) -> None:
 
 def _appoint_observer(state: State, table: Table) -> None:
     turn, team = state.turn, rival(state.turn.team)
-    if not _can_serve(state, turn.observer, team) and (online := state.roster.online(team)):
+    if (online := state.roster.online(team)) and turn.observer not in online:
         turn.observer = table.dice.choice(online)
         table.emit(Appointed(turn.observer, "observer", team))
 
 
-_ON_DEADLINE: dict[Phase, Callable[[State, Table], None]] = {
+ON_DEADLINE: dict[Phase, Callable[[State, Table], None]] = {
     "ready": _pass_over,
     "clueing": _warn_or_stop,
     "held": _resume,

@@ -27,9 +27,10 @@ from .messages import (
     View,
 )
 from .state import State, Table, rival
+from .text import TabooText
 
 
-class Rules(Game[Options, State, Action, View, Event]):
+class Taboo(Game[Options, State, Action, View, Event]):
     name = "taboo"
     title = "Taboo"
     summary = "get your team to say the word"
@@ -51,6 +52,7 @@ class Rules(Game[Options, State, Action, View, Event]):
     drop_in = True
     table_defaults = {"rejoin": "name", "grace": 0}
     queue_defaults = {}
+    text = TabooText()
     content_kind = "deck"
     free_bots = False  # the listed moves are only the buttons
     reveals = (TimeUp,)
@@ -82,7 +84,7 @@ class Rules(Game[Options, State, Action, View, Event]):
         return state.due
 
     def expire(self, state: State, table: Table) -> None:
-        phases.expire(state, table)
+        phases.ON_DEADLINE[state.phase](state, table)
 
     def check_chat(self, state: State, seat: int, text: str) -> None:
         # Nobody else's chat is checked: a refusal would tell them what is on the card.

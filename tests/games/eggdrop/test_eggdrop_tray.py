@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gamenight.games.eggdrop.built_in import built_in_levels
 from gamenight.games.eggdrop.level import MAX_MOVES, Level
+from gamenight.games.eggdrop.reader import built_in_levels
 from gamenight.games.eggdrop.run import Run
 from gamenight.games.eggdrop.solver import solve
 from gamenight.games.eggdrop.tray import Tray

@@ -1,6 +1,6 @@
 """Cards, the reading of deck files, and the decks that come with the game."""
 
-from .card import Card, word_key
+from .draft import Card
 from .reader import built_in_decks, read_deck
 
-__all__ = ["Card", "built_in_decks", "read_deck", "word_key"]
+__all__ = ["Card", "built_in_decks", "read_deck"]

@@ -3,18 +3,20 @@
 from collections.abc import Iterable
 from statistics import median_low
 
-from gamenight import Content, Invalid
+from msgspec import Struct
 
-from .card import Card, word_key
+from gamenight import Content, Invalid, name_key
+
 from .limits import MAX_CARDS, MAX_FORBIDDEN, MAX_WARNINGS, MAX_WORD_CHARS
+
+
+class Card(Struct, frozen=True):
+    word: str
+    forbidden: list[str]
 
 
 def refusal(line: int, cause: str) -> Invalid:
     return Invalid(f"line {line}: {cause}.")
-
-
-def too_many_cards(line: int) -> Invalid:
-    return refusal(line, f"a deck has at most {MAX_CARDS:,} cards; split the file")
 
 
 def quoted(text: str) -> str:
@@ -39,7 +41,7 @@ class Draft:
             self.skip(line, f"{quoted(word)} has no forbidden words")
         else:
             self._added += 1
-            first_line, first = self._cards.setdefault(word_key(word), (line, card))
+            first_line, first = self._cards.setdefault(name_key(word), (line, card))
             if first is not card:
                 self.warn(line, f"{quoted(word)} repeats line {first_line}, which is kept")
             if any("\ufffd" in text for text in (word, *card.forbidden)):
@@ -71,7 +73,7 @@ class Draft:
 
     def _check_room(self, line: int) -> None:
         if self._added + len(self._skipped) >= MAX_CARDS:
-            raise too_many_cards(line)
+            raise refusal(line, f"a deck has at most {MAX_CARDS:,} cards; split the file")
 
     def _check_limits(self, line: int, card: Card) -> None:
         self._check_room(line)

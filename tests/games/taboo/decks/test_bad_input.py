@@ -2,7 +2,7 @@
 
 import pytest
 
-from gamenight.errors import Invalid
+from gamenight import Invalid
 from gamenight.games.taboo.decks import Card, limits, read_deck
 
 GOOD = b"Cat,pet,purr,whiskers\nSun,star,hot,sky\n"

@@ -4,7 +4,8 @@ import re
 import unicodedata
 from collections import Counter
 
-from gamenight.games.taboo.decks import built_in_decks, word_key
+from gamenight import name_key
+from gamenight.games.taboo.decks import built_in_decks
 
 CARDS = [card for deck in built_in_decks().values() for card in deck.value]
 
@@ -24,7 +25,7 @@ def test_decks_are_many_and_read_without_doubt():
 
 def test_no_word_comes_twice_even_spelled_apart_or_in_the_plural():
     def loose(word):
-        letters = unicodedata.normalize("NFKD", word_key(word).removeprefix("the "))
+        letters = unicodedata.normalize("NFKD", name_key(word).removeprefix("the "))
         return "".join(filter(str.isalnum, letters)).removesuffix("s")
 
     assert repeats(loose(card.word) for card in CARDS) == []
@@ -32,10 +33,10 @@ def test_no_word_comes_twice_even_spelled_apart_or_in_the_plural():
 
 def test_each_card_forbids_five_words_besides_its_own():
     for card in CARDS:
-        own = set(re.findall(r"\w+", word_key(card.word))) | {word_key(card.word)}
+        own = set(re.findall(r"\w+", name_key(card.word))) | {name_key(card.word)}
         assert len(card.forbidden) == 5, card
-        assert len({word_key(word) for word in card.forbidden} - own) == 5, card
+        assert len({name_key(word) for word in card.forbidden} - own) == 5, card
 
 
 def test_no_two_cards_forbid_the_same_five():
-    assert repeats(frozenset(map(word_key, card.forbidden)) for card in CARDS) == []
+    assert repeats(frozenset(map(name_key, card.forbidden)) for card in CARDS) == []

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from gamenight.games.taboo.decks import Card, read_deck, word_key
+from gamenight import name_key
+from gamenight.games.taboo.decks import Card, read_deck
 
 FORMS = sorted((Path(__file__).parent / "forms").glob("[a-z]*"))
 CARDS = [
@@ -127,6 +128,6 @@ def test_repeated_json_keys_are_reported_by_line():
     assert content.warnings == ['line 3: "Cat" repeats line 2, which is kept.']
 
 
-def test_word_key():
-    assert word_key(" Straße ") == word_key("STRASSE") == word_key("ｓｔｒａｓｓｅ")
-    assert word_key("Cafe\u0301") == word_key("café") != word_key("cafe")
+def test_name_key():
+    assert name_key(" Straße ") == name_key("STRASSE") == name_key("ｓｔｒａｓｓｅ")
+    assert name_key("Cafe\u0301") == name_key("café") != name_key("cafe")

@@ -8,9 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from gamenight.core.sanitize import plain_text
-from gamenight.errors import Invalid
-from gamenight.games.taboo.decks import Card, read_deck, word_key
+from gamenight import Invalid, name_key, plain_text
+from gamenight.games.taboo.decks import Card, read_deck
 
 FORMS = [path.read_bytes() for path in sorted((Path(__file__).parent / "forms").glob("[a-z]*"))]
 SCRAPS = [
@@ -58,7 +57,7 @@ def write(cards, rng):
 def test_a_written_deck_is_read_back():
     for seed in range(400):
         rng = random.Random(seed)
-        words = {word_key(word): word for word in (random_word(rng) for _ in range(8))}
+        words = {name_key(word): word for word in (random_word(rng) for _ in range(8))}
         cards = [
             Card(word, [random_word(rng) for _ in range(rng.randint(2, 6))])
             for word in list(words.values())[: rng.randint(2, 8)]
