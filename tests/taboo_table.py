@@ -1,4 +1,4 @@
-"""A Taboo table driven as the server drives it, with a fake clock and a fake shelf."""
+"""A Taboo table driven as the server drives it, with a fake clock and in-memory game storage."""
 
 import msgspec
 import pytest
@@ -18,7 +18,7 @@ def make_cards(count, stem="word"):
     return [Card(f"{stem}{n}x", [f"ban{n}x", f"bar{n}x"]) for n in range(count)]
 
 
-def over_the_wire(value, kind):
+def round_trip(value, kind):
     copy = msgspec.json.decode(msgspec.json.encode(value), type=kind)
     assert copy == value
     return copy

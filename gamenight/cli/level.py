@@ -1,4 +1,4 @@
-"""`gamenight level`: Eggdrop's level files."""
+"""`gamenight level`: play and solve Eggdrop level files."""
 
 import json
 import os
@@ -15,14 +15,14 @@ import click
 from gamenight.core.sanitize import near_miss, plain_text
 from gamenight.errors import IllegalMove, Invalid, InvalidMove
 from gamenight.games.eggdrop import Action, Eggdrop, Event, Tilt
-from gamenight.games.eggdrop.commands import read_letters
-from gamenight.games.eggdrop.level import EMOJI, Level, counted
+from gamenight.games.eggdrop.commands import parse_tilts
+from gamenight.games.eggdrop.level import EMOJI, Level, pluralize
 from gamenight.games.eggdrop.reader import MAX_FILE_BYTES, built_in_levels, read_level
 from gamenight.games.eggdrop.run import Run
 from gamenight.games.eggdrop.solver import SOLVE_WORK
 from gamenight.games.eggdrop.solver import solve as solve_level
 from gamenight.rules.text import Scene
-from gamenight.tools.eggdrop_solo import Solo
+from gamenight.tools.eggdrop_solo import SoloGame
 
 from .content import add_server_commands
 
@@ -51,20 +51,20 @@ def play(file: str, moves: str | None, as_json: bool, plain: bool) -> None:
     chosen = _load(file)
     if as_json:
         run = Run(chosen)
-        run.play(read_letters(moves or ""))
+        run.play(parse_tilts(moves or ""))
         grid = [row if plain else row.translate(str.maketrans(EMOJI)) for row in run.rows()]
         outcome = {"score": run.score, "grid": grid, "moves_used": len(run.moves)}
         click.echo(json.dumps(outcome, ensure_ascii=not _writes_unicode()))
         return
-    console = _Console(Solo(Eggdrop(), plain_text(Path(file).stem), chosen), plain)
+    console = _Console(SoloGame(Eggdrop(), plain_text(Path(file).stem), chosen), plain)
     if moves is None:
-        console.converse()
+        console.run()
     else:
-        if tilts := read_letters(moves):
+        if tilts := parse_tilts(moves):
             console.act(Tilt(tilts))
         console.draw()
     board = console.match.view(0).board
-    click.echo(f"Final score: {board.score}, in {counted(len(board.moves), 'move')}.")
+    click.echo(f"Final score: {board.score}, in {pluralize(len(board.moves), 'move')}.")
 
 
 @level.command()
@@ -115,7 +115,7 @@ def _writes_unicode() -> bool:
 class _Console:
     """Shows a solo game on standard output, and reads its moves from standard input."""
 
-    def __init__(self, solo: Solo, plain: bool) -> None:
+    def __init__(self, solo: SoloGame, plain: bool) -> None:
         self.solo, self.match, self.text = solo, solo.match, solo.match.game.text
         terminal = os.environ.get("TERM")
         self.in_place = sys.stdout.isatty() and terminal != "dumb"
@@ -132,7 +132,7 @@ class _Console:
         width = shutil.get_terminal_size().columns if self.in_place else sys.maxsize
         return replace(self.screen, width=width, moves=self.match.moves(0))
 
-    def converse(self) -> None:
+    def run(self) -> None:
         if sys.stdin is None:
             return
         if sys.stdin.isatty():
@@ -143,7 +143,7 @@ class _Console:
         while self.match.result() is None:
             click.echo(f"Your turn: {self.text.prompt(self.solo.view(), self.scene)}")
             try:
-                if not self._obey(input("> ")):
+                if not self._handle_line(input("> ")):
                     return
             except (InvalidMove, IllegalMove) as refusal:
                 click.echo(refusal)
@@ -164,8 +164,8 @@ class _Console:
             click.echo(board)
         self.drawn = board
 
-    def _obey(self, line: str) -> bool:
-        """Returns whether to go on."""
+    def _handle_line(self, line: str) -> bool:
+        """Carry out a typed line, and return whether to keep playing."""
         word = next(iter(line.lower().split()), "").removeprefix("/")
         if word in ("quit", "exit", "leave", "q"):
             return False

@@ -1,4 +1,4 @@
-"""One level played with no server: the same rules, with their errands run on the spot."""
+"""Plays one Eggdrop level without a server, running the rules' effects in this process."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -12,8 +12,8 @@ from gamenight.rules.game import AnyGame
 from gamenight.rules.match import Emitted, Match
 
 
-class _OneLevel:
-    """A shelf that keeps no records, so `Solo` shows none."""
+class _OneLevelStorage:
+    """A `GameStorage` that holds one level and saves no records."""
 
     def __init__(self, name: str, level: Level) -> None:
         self._name, self._level = name, level
@@ -31,9 +31,11 @@ class _OneLevel:
         pass
 
 
-class Solo:
+class SoloGame:
+    """A one-player match on a level, with best-score records left out of its view and events."""
+
     def __init__(self, game: AnyGame, name: str, level: Level) -> None:
-        self._shelf = _OneLevel(name, level)
+        self._storage = _OneLevelStorage(name, level)
         self.match = Match(game, Options(level="1"), b"", [Player("You")])
         self.match.start()
         self.run_effects()
@@ -48,6 +50,6 @@ class Solo:
     def run_effects(self) -> list[Event]:
         emitted: list[Emitted] = []
         for number, effect in list(self.match.effects.items()):
-            answer = effect.run(self._shelf) if isinstance(effect, Lookup) else effect.run()
+            answer = effect.run(self._storage) if isinstance(effect, Lookup) else effect.run()
             emitted += self.match.deliver(number, answer)
         return [event for event, _ in emitted if not isinstance(event, NewRecord)]

@@ -22,7 +22,7 @@ SAVED_SEAT = Note
 
 # The answers to lookups and computations are filed under their class's name. If one is renamed,
 # map today's name to the one in the golden files.
-RENAMED_EFFECTS = {}
+RENAMED_EFFECTS = {"CountCards": "TakeStock", "SaveRecord": "KeepRecord"}
 
 # Classes that have no public name, but that a public attribute leads to.
 REACHABLE_CLASSES = {"Client.records": Records}

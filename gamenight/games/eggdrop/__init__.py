@@ -1,4 +1,4 @@
-"""Eggdrop."""
+"""Eggdrop: tilt a tray to roll eggs into nests."""
 
 from .messages import Action, Done, Event, Hint, Pick, Restart, Tilt, Undo, View
 from .rules import Eggdrop

@@ -1,4 +1,4 @@
-"""What a player types during a level."""
+"""Parses what a player types during a level."""
 
 import re
 
@@ -29,15 +29,16 @@ _ARROW = re.compile(r"\x1b[\[O]([ABCD])")
 _ARROWS = {"A": " f ", "B": " b ", "C": " r ", "D": " l "}
 
 
-def read_letters(text: str) -> str:
-    """The tilts in a text, as `l`, `r`, `f` and `b`. Other characters are ignored."""
+def parse_tilts(text: str) -> str:
+    """Return the tilts in a text, as `l`, `r`, `f` and `b`, ignoring other characters."""
     return "".join(_LETTERS.get(letter, "") for letter in text)
 
 
-def read_command(line: str, moves_left: int | None) -> Action:
-    """Words come before letters, since `undo` and `left` both have tilts in them."""
+def parse_command(line: str, moves_left: int | None) -> Action:
+    """Parse a typed line into an action, or raise `InvalidMove`."""
     words = re.findall(r"[^\W\d_]+", _ARROW.sub(lambda key: _ARROWS[key[1]], line).lower())
     moves = ""
+    # Whole words are tried before letters, since `undo` and `left` both contain tilts.
     for word in words:
         if word in COMMANDS:
             if len(words) > 1 or any(map(str.isdigit, line)):
@@ -45,7 +46,7 @@ def read_command(line: str, moves_left: int | None) -> Action:
             return COMMANDS[word]
         if word not in DIRECTIONS and (meant := near_miss(word, WORDS)):
             raise InvalidMove(f"Did you mean {meant}?")
-        moves += DIRECTIONS.get(word) or read_letters(word)
+        moves += DIRECTIONS.get(word) or parse_tilts(word)
     if not moves:
         raise InvalidMove("Tilt with l, r, f (up) or b (down).")
     if min(len(moves), moves_left or len(moves)) > MAX_TILTS:

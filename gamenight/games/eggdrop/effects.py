@@ -1,4 +1,4 @@
-"""What Eggdrop asks of the server: levels, best scores and hints."""
+"""Eggdrop's effects, which load levels, save best scores and compute hints."""
 
 from collections.abc import Mapping
 from itertools import islice
@@ -17,11 +17,11 @@ from .solver import HINT_WORK, Solution, solve
 from .state import State, Table
 
 MAX_LISTED = 200  # any further levels are picked by name
-PICK_S = 120  # that racers wait for their host
+PICK_S = 120  # how long racers wait for their host to pick a level
 
 
 def find_level(wanted: str, catalog: Mapping[str, str]) -> str | None:
-    """The name of the level that has this name, in any case, or else this number."""
+    """Find a level by its name, in any case, or else by its number. Return its exact name."""
     if wanted in catalog:
         return wanted
     known = {str(number): name for number, name in enumerate(catalog, 1)}
@@ -79,8 +79,8 @@ class FetchLevel(Lookup, frozen=True):
         table.emit(Began(answer.listing.name, seconds))
 
 
-class KeepRecord(Lookup, frozen=True):
-    """Compares afresh, since another table may have set a record during this game."""
+class SaveRecord(Lookup, frozen=True):
+    """Save a score if it beats the stored record, which another table may have just set."""
 
     digest: str
     seat: int

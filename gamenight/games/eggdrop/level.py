@@ -1,4 +1,4 @@
-"""A level, and the two alphabets in which it is written."""
+"""The `Level` type, and the ASCII and emoji characters for its tiles."""
 
 from msgspec import Struct
 
@@ -19,9 +19,9 @@ class Level(Struct, frozen=True):
     @property
     def summary(self) -> str:
         eggs = sum(row.count(EGG) for row in self.rows)
-        moves = "any number of moves" if self.moves is None else counted(self.moves, "move")
-        return f"{len(self.rows)} x {max(map(len, self.rows))}, {counted(eggs, 'egg')}, {moves}"
+        moves = "any number of moves" if self.moves is None else pluralize(self.moves, "move")
+        return f"{len(self.rows)} x {max(map(len, self.rows))}, {pluralize(eggs, 'egg')}, {moves}"
 
 
-def counted(number: int, noun: str) -> str:
+def pluralize(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if abs(number) == 1 else 's'}"

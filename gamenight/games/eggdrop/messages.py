@@ -1,4 +1,4 @@
-"""Eggdrop on the wire: options, actions, the view and events."""
+"""The types that Eggdrop sends and stores: options, actions, the view and events."""
 
 from typing import Annotated, Literal
 
@@ -30,15 +30,15 @@ class Tilt(Tagged, tag="tilt", frozen=True):
 
 
 class Undo(Tagged, tag="undo", frozen=True):
-    pass
+    """Take back the last tilt."""
 
 
 class Restart(Tagged, tag="restart", frozen=True):
-    pass
+    """Take back every tilt."""
 
 
 class Hint(Tagged, tag="hint", frozen=True):
-    pass
+    """Ask for the best next tilt."""
 
 
 class Done(Tagged, tag="done", frozen=True):
@@ -94,7 +94,7 @@ class NoSuchLevel(Tagged, tag="no_such_level", frozen=True):
 
 
 class Tilted(Tagged, tag="tilted", frozen=True):
-    """The frames are not sent: they follow from the rows before and the moves."""
+    """A player tilted the tray. Clients compute the frames from `before` and `moves`."""
 
     seat: int
     before: Rows
@@ -131,7 +131,7 @@ class Finished(Tagged, tag="finished", frozen=True):
 
 
 class TimeUp(Tagged, tag="time_up", frozen=True):
-    pass
+    """A race has reached its time limit."""
 
 
 class NewRecord(Tagged, tag="new_record", frozen=True):

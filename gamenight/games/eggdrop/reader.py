@@ -1,4 +1,4 @@
-"""Level files: the number of rows, the number of moves, the map, and then any notes."""
+"""Reads level files: the number of rows, the number of moves, the map, and then any notes."""
 
 import json
 import re
@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from gamenight import Invalid
 
-from .level import EGG, EMOJI, HOLE, MAX_MOVES, MAX_SIDE, NEST, Level, counted
+from .level import EGG, EMOJI, HOLE, MAX_MOVES, MAX_SIDE, NEST, Level, pluralize
 
 MAX_FILE_BYTES = 2_000_000
 MAX_LINES = 20_000
@@ -31,7 +31,7 @@ _TWO_TILES = re.compile(r"\S\S")
 
 _Alphabet = dict[str, str]  # from what is written to the tile that it stands for
 _ASCII: _Alphabet = {tile: tile for tile in [*EMOJI, HOLE]}
-_EMOJI: _Alphabet = {picture: tile for tile, picture in EMOJI.items()} | {HOLE: HOLE}
+_EMOJI: _Alphabet = {emoji: tile for tile, emoji in EMOJI.items()} | {HOLE: HOLE}
 
 
 class _Line(NamedTuple):
@@ -44,10 +44,10 @@ class _Line(NamedTuple):
 
 
 def read_level(data: bytes) -> tuple[Level, list[str]]:
-    """The level and any warnings; or raise `Invalid` with the place and the cause."""
+    """Return a file's level and any warnings. Raise `Invalid` with the line and the cause."""
     lines = _lines(_decode(data))
-    said = (line for line in lines if line.uncommented)
-    first, second = next(said, None), next(said, None)
+    filled = (line for line in lines if line.uncommented)
+    first, second = next(filled, None), next(filled, None)
     if first is None:
         raise Invalid("line 1: there is no level here, only comments or blank lines.")
     count = _number(first, "the number of rows")
@@ -68,7 +68,7 @@ def read_level(data: bytes) -> tuple[Level, list[str]]:
     warnings = []
     if len(rows) != count:
         warnings.append(
-            f"line {first.number}: says {counted(count, 'row')}, "
+            f"line {first.number}: says {pluralize(count, 'row')}, "
             f"but the map has {len(rows)} ({place})."
         )
     if not any(NEST in row for row in rows):
@@ -80,7 +80,7 @@ def read_level(data: bytes) -> tuple[Level, list[str]]:
 
 @cache
 def built_in_levels() -> dict[str, Level]:
-    """By name, easiest first."""
+    """Return the levels in `data/NN-name.txt`, easiest first. A note in each gives its par."""
     levels = {}
     for file in sorted((files(__package__) / "data").iterdir(), key=lambda file: file.name):
         if named := re.fullmatch(r"\d+-(.+)\.txt", file.name):
@@ -134,10 +134,10 @@ def _move_limit(line: _Line) -> int | None:
 
 
 def _body(lines: list[_Line]) -> tuple[list[_Line], _Alphabet]:
-    """The lines from the map's first on, without comments, and the alphabet of its first row."""
+    """Return the lines from the map on, without comments, and the alphabet of its first row."""
     alphabet = _ASCII
     for line in lines:
-        if any(picture in line.uncommented for picture in EMOJI.values()):
+        if any(emoji in line.uncommented for emoji in EMOJI.values()):
             alphabet = _EMOJI
             break
         if _is_row(line.text, _ASCII):
@@ -150,7 +150,7 @@ def _body(lines: list[_Line]) -> tuple[list[_Line], _Alphabet]:
 
 
 def _map(body: list[_Line], alphabet: _Alphabet, count: int) -> list[_Line]:
-    """Rows are read while they are made of tiles. The stated count settles what is in doubt."""
+    """Return the leading lines that are made of tiles, using the stated count where in doubt."""
     end = next(
         (at for at, line in enumerate(body) if line.text and not _is_row(line.text, alphabet)),
         len(body),
@@ -168,7 +168,7 @@ def _map(body: list[_Line], alphabet: _Alphabet, count: int) -> list[_Line]:
     if end < len(body) and (gap == end or len(rows) < count):
         rows_follow = end + 1 < len(body) and _is_row(body[end + 1].text, alphabet)
         due = len(rows) < count
-        if (due and rows_follow and gap == end) or _is_spoilt_row(
+        if (due and rows_follow and gap == end) or _is_mistyped_row(
             body[end].text, rows[-1].text, alphabet, due
         ):
             raise _unknown_tile(body[end], alphabet)
@@ -179,8 +179,8 @@ def _is_row(text: str, alphabet: _Alphabet) -> bool:
     return bool(text) and alphabet.keys() >= set(text)
 
 
-def _is_spoilt_row(text: str, above: str, alphabet: _Alphabet, due: bool) -> bool:
-    """Tells a row with a wrong tile from a note, which may well mention a tile or two."""
+def _is_mistyped_row(text: str, above: str, alphabet: _Alphabet, due: bool) -> bool:
+    """Whether a line is a row with a wrong tile, rather than a note that mentions a tile."""
     before_comment = text.partition(" #")[0].strip()
     if len(before_comment) > 1 and _is_row(before_comment, alphabet):
         return True

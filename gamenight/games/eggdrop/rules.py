@@ -13,39 +13,20 @@ from gamenight import (
     plain_text,
 )
 
-from .effects import FetchLevel, FindHint, KeepRecord, ListLevels, find_level
-from .level import Level, counted
-from .messages import (
-    Action,
-    Board,
-    Done,
-    Event,
-    Finished,
-    Hint,
-    Options,
-    Pick,
-    Racer,
-    Record,
-    Restart,
-    Thinking,
-    Tilt,
-    Tilted,
-    TimeUp,
-    Undid,
-    Undo,
-    View,
-)
+from . import messages as m
+from .effects import FetchLevel, FindHint, ListLevels, SaveRecord, find_level
+from .level import Level, pluralize
 from .reader import built_in_levels, read_level
 from .run import MAX_UNDO, Run
 from .state import State, Table
 from .text import EggdropText
-from .tray import MOVES, landed
+from .tray import MOVES, count_landed
 
 LAST_CHANCE_S = 60  # to undo a run that has ended short of clearing the level
-HINT_PATIENCE_S = 60  # after which a hint that never came may be asked for again
+HINT_TIMEOUT_S = 60  # after which a hint that never came may be asked for again
 
 
-class Eggdrop(Game[Options, State, Action, View, Event]):
+class Eggdrop(Game[m.Options, State, m.Action, m.View, m.Event]):
     name = "eggdrop"
     title = "Eggdrop"
     summary = "tilt eggs into nests"
@@ -73,39 +54,39 @@ class Eggdrop(Game[Options, State, Action, View, Event]):
         racing = sum(not player.left for player in table.players) > 1
         return State(len(table.players), racing, _picker(table))
 
-    def apply(self, state: State, seat: int, action: Action, table: Table) -> None:
-        if isinstance(action, Pick):
+    def apply(self, state: State, seat: int, action: m.Action, table: Table) -> None:
+        if isinstance(action, m.Pick):
             if state.phase != "picking":
                 raise IllegalMove("The level has been picked already.")
             _fetch(state, plain_text(action.level), table)
             return
         if state.phase != "playing":
             raise IllegalMove("Pick a level first.")
-        if state.racing and isinstance(action, Undo | Restart | Hint):
+        if state.racing and isinstance(action, m.Undo | m.Restart | m.Hint):
             raise IllegalMove("A race has no undo, restart or hint.")
         match action:
-            case Tilt():
+            case m.Tilt():
                 _tilt(state, seat, action.moves, table)
-            case Undo() | Restart():
-                _take_back(state, seat, action, table)
-            case Hint():
+            case m.Undo() | m.Restart():
+                _undo(state, seat, action, table)
+            case m.Hint():
                 _ask_for_hint(state, seat, table)
-            case Done():
+            case m.Done():
                 if not state.runs[seat].moves:
                     raise IllegalMove("Make a move first.")
                 _finish(state, seat, table)
 
-    def view(self, state: State, seat: int | None) -> View:
+    def view(self, state: State, seat: int | None) -> m.View:
         if not state.runs:
             picker = state.picker if state.phase == "picking" else None
-            return View(state.phase, picker, state.levels)
+            return m.View(state.phase, picker, state.levels)
         run = next(iter(state.runs.values()))
         racers = []
         if state.racing:
             run = state.runs[seat] if seat in state.runs else Run(run.level)
             racers = [_racer(state, other) for other in state.runs]
-        board = Board(run.rows(), run.moves, run.moves_left, run.score, run.ended)
-        return View(state.phase, level=state.level, board=board, racers=racers)
+        board = m.Board(run.rows(), run.moves, run.moves_left, run.score, run.ended)
+        return m.View(state.phase, level=state.level, board=board, racers=racers)
 
     def disguise(self, state: State, seat: int | None, dice: Dice) -> None:
         if state.racing and state.phase == "playing":
@@ -118,20 +99,20 @@ class Eggdrop(Game[Options, State, Action, View, Event]):
             return [seat for seat in state.runs if seat not in state.finished]
         return [state.picker] if state.phase == "picking" else []
 
-    def moves(self, state: State, seat: int) -> list[Action]:
+    def moves(self, state: State, seat: int) -> list[m.Action]:
         if state.phase == "picking":
-            return [Pick(level.name) for level in state.levels]
+            return [m.Pick(level.name) for level in state.levels]
         run = state.runs[seat]
-        moves: list[Action] = [] if run.ended else [Tilt(move) for move in MOVES]
+        moves: list[m.Action] = [] if run.ended else [m.Tilt(move) for move in MOVES]
         if run.moves:
-            moves.append(Done())
+            moves.append(m.Done())
         if run.history:
-            moves.append(Undo())
+            moves.append(m.Undo())
         if not state.racing:
             if run.moves:
-                moves.append(Restart())
+                moves.append(m.Restart())
             if not run.ended and state.hint_asked_at is None:
-                moves.append(Hint())
+                moves.append(m.Hint())
         return moves
 
     def result(self, state: State) -> Result | None:
@@ -141,7 +122,7 @@ class Eggdrop(Game[Options, State, Action, View, Event]):
         leaders = state.leaders()
         if not (leaders and state.level):
             return Result([], scores, "everyone left", forfeit=True)
-        reason = f"{counted(scores[leaders[0]], 'point')} on {state.level.name}"
+        reason = f"{pluralize(scores[leaders[0]], 'point')} on {state.level.name}"
         if not state.racing:
             return Result(leaders if scores[leaders[0]] > 0 else [], scores, reason)
         if len(leaders) == len(state.runs) > 1:
@@ -157,7 +138,7 @@ class Eggdrop(Game[Options, State, Action, View, Event]):
             _fetch(state, state.levels[0].name, table)
             return
         if state.racing:
-            table.emit(TimeUp())
+            table.emit(m.TimeUp())
         _end(state, table)
 
     def seat_changed(self, state: State, seat: int, table: Table) -> None:
@@ -170,7 +151,7 @@ class Eggdrop(Game[Options, State, Action, View, Event]):
                 state.gave_up.add(seat)
             _finish(state, seat, table)
 
-    def check_options(self, options: Options, shelf: GameStorage) -> None:
+    def check_options(self, options: m.Options, shelf: GameStorage) -> None:
         catalog = shelf.catalog()
         if options.level and find_level(options.level, catalog) is None:
             close = get_close_matches(options.level, catalog, n=1)
@@ -186,7 +167,7 @@ class Eggdrop(Game[Options, State, Action, View, Event]):
 
 
 def _picker(table: Table) -> int:
-    """The host, unless someone else is better placed to answer."""
+    """Return the seat that picks the level: the host, unless they have left or are offline."""
 
     def absence(seat: int) -> tuple[bool, ...]:
         player = table.players[seat]
@@ -195,10 +176,10 @@ def _picker(table: Table) -> int:
     return min(range(len(table.players)), key=absence)
 
 
-def _racer(state: State, seat: int) -> Racer:
+def _racer(state: State, seat: int) -> m.Racer:
     if state.phase == "playing":
-        return Racer(seat, seat in state.finished, None, None)
-    return Racer(seat, seat in state.finished, state.runs[seat].moves, state.runs[seat].score)
+        return m.Racer(seat, seat in state.finished, None, None)
+    return m.Racer(seat, seat in state.finished, state.runs[seat].moves, state.runs[seat].score)
 
 
 def _fetch(state: State, level: str, table: Table) -> None:
@@ -213,9 +194,9 @@ def _tilt(state: State, seat: int, moves: str, table: Table) -> None:
     _refuse_if_ended(run)
     rows, position, score = run.rows(), run.position, run.score
     made = run.play(moves)
-    moved = run.position != position or any(any(run.tray.roll(position, m)) for m in set(made))
-    nested, fried = landed(position, run.position)
-    tilted = Tilted(
+    moved = run.position != position or any(any(run.tray.roll(position, x)) for x in set(made))
+    nested, fried = count_landed(position, run.position)
+    tilted = m.Tilted(
         seat, rows, made, len(moves) - len(made), moved, nested, fried, run.score - score
     )
     table.emit(tilted, to=[seat] if state.racing else None)
@@ -228,29 +209,29 @@ def _tilt(state: State, seat: int, moves: str, table: Table) -> None:
         state.deadline = table.now + LAST_CHANCE_S
 
 
-def _take_back(state: State, seat: int, action: Undo | Restart, table: Table) -> None:
+def _undo(state: State, seat: int, action: m.Undo | m.Restart, table: Table) -> None:
     run = state.runs[seat]
     made = len(run.moves)
     if not made:
         raise IllegalMove("There is no move to take back.")
-    if isinstance(action, Restart):
+    if isinstance(action, m.Restart):
         run.restart()
     elif run.history:
         run.undo()
     else:
         raise IllegalMove(f"Undo goes back {MAX_UNDO:,} moves at most; restart goes all the way.")
     state.deadline = None
-    table.emit(Undid(seat, made - len(run.moves)))
+    table.emit(m.Undid(seat, made - len(run.moves)))
 
 
 def _ask_for_hint(state: State, seat: int, table: Table) -> None:
     run = state.runs[seat]
     _refuse_if_ended(run)
-    if state.hint_asked_at is not None and table.now < state.hint_asked_at + HINT_PATIENCE_S:
+    if state.hint_asked_at is not None and table.now < state.hint_asked_at + HINT_TIMEOUT_S:
         raise IllegalMove("A hint is on its way already.")
     state.hint_asked_at = table.now
     table.send(FindHint(seat, table.now, run.moves, Level(run.rows(), run.moves_left)))
-    table.emit(Thinking(seat))
+    table.emit(m.Thinking(seat))
 
 
 def _refuse_if_ended(run: Run) -> None:
@@ -262,7 +243,7 @@ def _refuse_if_ended(run: Run) -> None:
 def _finish(state: State, seat: int, table: Table) -> None:
     state.finished.add(seat)
     if state.racing and seat not in state.gave_up:
-        table.emit(Finished(seat))
+        table.emit(m.Finished(seat))
     if state.finished >= state.runs.keys():
         _end(state, table)
 
@@ -271,7 +252,7 @@ def _end(state: State, table: Table) -> None:
     state.phase, state.deadline = "over", None
     leaders = state.leaders()
     if leaders and (score := state.runs[leaders[0]].score) > 0:
-        # The result waits for the answer, so that a new record is news within the game.
+        # The result waits for the answer, so that a new record is announced during the game.
         state.phase = "scoring"
-        record = Record(score, table.players[leaders[0]].name)
-        table.send(KeepRecord(state.digest, leaders[0], record))
+        record = m.Record(score, table.players[leaders[0]].name)
+        table.send(SaveRecord(state.digest, leaders[0], record))

@@ -1,9 +1,9 @@
-"""One player's attempt at a level."""
+"""One player's attempt at a level: the position, the moves, the score and the undo history."""
 
 from collections import deque
 
 from .level import MAX_MOVES, Level, Rows
-from .tray import Position, Tray, landed, points
+from .tray import Position, Tray, count_landed, points
 
 MAX_UNDO = 1000
 
@@ -29,21 +29,21 @@ class Run:
     @property
     def cleared(self) -> bool:
         """Whether as many eggs are in nests as there could be."""
-        nested, _ = landed(self.tray.start, self.position)
+        nested, _ = count_landed(self.tray.start, self.position)
         return nested == min(cells.bit_count() for cells in self.tray.start)
 
     def rows(self) -> Rows:
         return self.tray.rows(self.position)
 
     def play(self, moves: str) -> str:
-        """Tilt until the moves or the run end. Returns the moves that were made."""
+        """Tilt until the moves or the run end, and return the moves that were made."""
         made = len(self.moves)
         for move in moves:
             if self.ended:
                 break
             self.history.append((self.position, self.score))
             after = self.tray.tilt(self.position, move)
-            self.score += points(*landed(self.position, after), self.moves_left)
+            self.score += points(*count_landed(self.position, after), self.moves_left)
             self.position = after
             self.moves += move
         return self.moves[made:]

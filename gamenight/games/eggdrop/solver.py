@@ -1,8 +1,8 @@
-"""The search for a level's best score.
+"""A beam search for a level's best score.
 
-It goes breadth first, keeping only the most promising positions at each depth, and starts again
-with a wider beam until a pass has dropped none, which is a proof. So a level that is too large
-to prove still gets a deep answer. The limit counts work, not time: answers can be repeated.
+It goes breadth first and keeps only the most promising positions at each depth. It repeats with
+a wider beam until a pass drops none, which proves the result. A level that is too large to prove
+still gets a deep answer. The limit counts work, not time, so that answers are repeatable.
 """
 
 from heapq import nlargest
@@ -11,7 +11,7 @@ from operator import itemgetter
 from msgspec import Struct
 
 from .level import MAX_MOVES, Level
-from .tray import MOVES, Position, Tray, landed, points
+from .tray import MOVES, Position, Tray, count_landed, points
 
 # A unit of work is one frame on a small tray; larger trays are charged more.
 HINT_WORK = 4_000_000
@@ -30,7 +30,7 @@ class Solution(Struct, frozen=True):
 
 
 def solve(level: Level, max_work: int = SOLVE_WORK) -> Solution:
-    """The best score found with one move or more, and the shortest way found to it."""
+    """Return the best score found with one move or more, and the shortest way found to it."""
     search = _Search(level, max_work)
     beam = _FIRST_BEAM
     while not (proved := search.sweep(beam)) and search.work_left > 0:
@@ -47,7 +47,7 @@ class _Search:
         self.moves = ""
 
     def sweep(self, beam: int) -> bool:
-        """One pass. Returns whether it looked at everything that could beat the best."""
+        """Search once with this beam width. Return whether nothing better can have been missed."""
         roll, unit = self.tray.roll, 1 + self.tray.size / _CELLS_PER_UNIT
         # A position met again, no sooner and with no more points, has nothing new to offer.
         seen: dict[Position, int] = {self.tray.start: 0}
@@ -65,7 +65,7 @@ class _Search:
                     for after in roll(before, move):  # noqa: B007
                         frames += 1
                     self.work_left -= frames * unit
-                    score = score_before + points(*landed(before, after), left)
+                    score = score_before + points(*count_landed(before, after), left)
                     if self._beats_best(score, depth + 1):
                         self.score, self.moves = score, path + move
                     if left == 1 or (after in seen and seen[after] >= score):

@@ -1,6 +1,7 @@
-"""A table's state. Its phase goes loading -> picking -> loading -> playing -> scoring -> over.
+"""The state of a game of Eggdrop.
 
-Loading and scoring each last for one lookup. A table whose options name a level skips picking.
+Its phase goes loading -> picking -> loading -> playing -> scoring -> over. Loading and scoring
+each last for one lookup. A table whose options name a level skips picking.
 """
 
 from msgspec import Struct

@@ -1,39 +1,20 @@
-"""Eggdrop on a terminal."""
+"""Eggdrop's terminal interface."""
 
 from wcwidth import clip, ljust, wcswidth
 
 from gamenight import InvalidMove, Scene, Text, name_key
 
-from .commands import WORDS, read_command
+from . import messages as m
+from .commands import WORDS, parse_command
 from .effects import MAX_LISTED
-from .level import counted
-from .messages import (
-    MAX_NAME_CHARS,
-    Action,
-    Began,
-    Board,
-    Event,
-    Finished,
-    HintDropped,
-    Hinted,
-    Listing,
-    NewRecord,
-    NoSuchLevel,
-    Pick,
-    Racer,
-    Thinking,
-    Tilted,
-    TimeUp,
-    Undid,
-    View,
-)
-from .pictures import animation, legend, picture
+from .level import pluralize
+from .render import animation, draw_tray, legend
 
-_WAYS = {"l": "left", "r": "right", "f": "up", "b": "down"}
+_DIRECTION_NAMES = {"l": "left", "r": "right", "f": "up", "b": "down"}
 _MOVES_SHOWN = 30
 
 
-class EggdropText(Text[Action, View, Event]):
+class EggdropText(Text[m.Action, m.View, m.Event]):
     words = WORDS
     help = (
         "Tilt with l, r, f (up) or b (down), or with left, right, up, down; several fit on a line, "
@@ -41,26 +22,26 @@ class EggdropText(Text[Action, View, Event]):
         "hint. Pick a level by its number or its name."
     )
 
-    def parse(self, line: str, view: View, scene: Scene) -> Action:
+    def parse(self, line: str, view: m.View, scene: Scene) -> m.Action:
         if view.board:
-            return read_command(line, view.board.moves_left)
+            return parse_command(line, view.board.moves_left)
         if view.phase != "picking":
             raise InvalidMove("The level is not here yet.")
         known = {name_key(level.name): level.name for level in view.levels}
         known |= {str(number): level.name for number, level in enumerate(view.levels, 1)}
         if name := known.get(name_key(line)):
-            return Pick(name)
-        if len(view.levels) == MAX_LISTED and 0 < len(line.strip()) <= MAX_NAME_CHARS:
-            return Pick(line.strip())
+            return m.Pick(name)
+        if len(view.levels) == MAX_LISTED and 0 < len(line.strip()) <= m.MAX_NAME_CHARS:
+            return m.Pick(line.strip())
         raise InvalidMove(f"Pick a level by its number, 1-{len(view.levels)}, or by its name.")
 
-    def draw(self, view: View, scene: Scene) -> str:
+    def draw(self, view: m.View, scene: Scene) -> str:
         if view.phase == "picking":
             return _picker(view.levels, scene)
         if not (view.board and view.level):
             return ""
         board = view.board
-        lines = [_heading(view.level, scene), picture(board.rows, scene)]
+        lines = [_heading(view.level, scene), draw_tray(board.rows, scene)]
         if not board.moves:
             lines.append(legend(board.rows, scene))
         if not view.racers or any(racer.seat == scene.seat for racer in view.racers):
@@ -72,33 +53,33 @@ class EggdropText(Text[Action, View, Event]):
             lines += _standings(view.racers, scene)
         return "\n".join(lines)
 
-    def tell(self, event: Event, scene: Scene) -> str:
+    def tell(self, event: m.Event, scene: Scene) -> str:
         match event:
-            case Began(seconds=None):
+            case m.Began(seconds=None):
                 return ""
-            case Began():
+            case m.Began():
                 return f"The race is on: {event.level}, in {event.seconds} seconds."
-            case NoSuchLevel():
+            case m.NoSuchLevel():
                 return f"There is no level called {event.level}."
-            case Tilted():
-                return _tilted(event, scene)
-            case Undid():
-                return f"{scene.who(event.seat)} took back {counted(event.moves, 'move')}."
-            case Thinking():
+            case m.Tilted():
+                return _describe_tilt(event, scene)
+            case m.Undid():
+                return f"{scene.who(event.seat)} took back {pluralize(event.moves, 'move')}."
+            case m.Thinking():
                 return "Looking for a hint..."
-            case Hinted():
-                return scene.paint(_hinted(event), "cyan")
-            case HintDropped():
+            case m.Hinted():
+                return scene.paint(_describe_hint(event), "cyan")
+            case m.HintDropped():
                 return "The hint came too late: the tray has changed."
-            case Finished():
+            case m.Finished():
                 return f"{scene.who(event.seat)} finished."
-            case TimeUp():
+            case m.TimeUp():
                 return "Time is up."
-            case NewRecord():
+            case m.NewRecord():
                 news = f"{scene.who(event.seat)} set a record for this level: {event.score}!"
                 return scene.paint(news, "green")
 
-    def prompt(self, view: View, scene: Scene) -> str:
+    def prompt(self, view: m.View, scene: Scene) -> str:
         if not scene.moves:
             return ""
         if not view.board:
@@ -111,11 +92,11 @@ class EggdropText(Text[Action, View, Event]):
         clock = "" if scene.time_left_s is None else f" ({scene.time_left_s:.0f} s left)"
         return f"{tilt}; or done{clock}"
 
-    def frames(self, event: Event, scene: Scene) -> list[str]:
-        return animation(event.before, event.moves, scene) if isinstance(event, Tilted) else []
+    def frames(self, event: m.Event, scene: Scene) -> list[str]:
+        return animation(event.before, event.moves, scene) if isinstance(event, m.Tilted) else []
 
 
-def _picker(levels: list[Listing], scene: Scene) -> str:
+def _picker(levels: list[m.Listing], scene: Scene) -> str:
     table = [("  #", "Level", "Size", "Par", "Record")]
     for number, level in enumerate(levels, 1):
         size = level.summary.replace("any number of moves", "no limit")
@@ -123,14 +104,12 @@ def _picker(levels: list[Listing], scene: Scene) -> str:
         record = f"{level.record.score} {level.record.holder}" if level.record else ""
         table.append((f"{number:3}", clip(level.name, 0, 20, fillchar=""), size, par, record))
     widths = [max(map(wcswidth, column)) for column in zip(*table, strict=True)]
-    lines = [
-        clip("  ".join(map(ljust, row, widths)).rstrip(), 0, scene.width, fillchar="")
-        for row in table
-    ]
+    rows = ("  ".join(map(ljust, row, widths)).rstrip() for row in table)
+    lines = [clip(row, 0, scene.width, fillchar="") for row in rows]
     return "\n".join([scene.paint(lines[0], "bold"), *lines[1:]])
 
 
-def _heading(level: Listing, scene: Scene) -> str:
+def _heading(level: m.Listing, scene: Scene) -> str:
     parts = [scene.paint(clip(level.name, 0, 24, fillchar=""), "bold")]
     if level.par is not None:
         parts.append(f"Par: {level.par}")
@@ -139,12 +118,12 @@ def _heading(level: Listing, scene: Scene) -> str:
     return "   ".join(parts)
 
 
-def _progress(board: Board) -> str:
+def _progress(board: m.Board) -> str:
     left = "no limit" if board.moves_left is None else board.moves_left
     return f"Moves: {_recent(board.moves)}   Moves left: {left}   Points: {board.score}"
 
 
-def _standings(racers: list[Racer], scene: Scene) -> list[str]:
+def _standings(racers: list[m.Racer], scene: Scene) -> list[str]:
     width = max((wcswidth(scene.names[racer.seat]) for racer in racers), default=0)
     return [
         f"{ljust(scene.names[racer.seat], width)}  {racer.score:4}  {_recent(racer.moves or '')}"
@@ -152,26 +131,29 @@ def _standings(racers: list[Racer], scene: Scene) -> list[str]:
     ]
 
 
-def _tilted(event: Tilted, scene: Scene) -> str:
+def _describe_tilt(event: m.Tilted, scene: Scene) -> str:
     outcome = [] if event.moved else ["nothing moved"]
     if event.nested:
-        outcome.append(scene.paint(f"{counted(event.nested, 'egg')} nested", "green"))
+        outcome.append(scene.paint(f"{pluralize(event.nested, 'egg')} nested", "green"))
     if event.fried:
-        outcome.append(scene.paint(f"{counted(event.fried, 'egg')} fried", "red"))
+        outcome.append(scene.paint(f"{pluralize(event.fried, 'egg')} fried", "red"))
     if event.nested or event.fried:
         outcome.append(f"{event.points:+} points")
-    told = f"{scene.who(event.seat)} tilted {_WAYS.get(event.moves) or _recent(event.moves)}"
+    tilts = _DIRECTION_NAMES.get(event.moves) or _recent(event.moves)
+    told = f"{scene.who(event.seat)} tilted {tilts}"
     told += f": {', '.join(outcome)}." if outcome else "."
     return f"{told} Moves past the end were dropped." if event.dropped else told
 
 
-def _hinted(event: Hinted) -> str:
+def _describe_hint(event: m.Hinted) -> str:
     if event.move is None:
         found = "there are no more points to win" if event.proved else "no more points were found"
         return f"Hint: {found} from here."
     worth = "the best from here" if event.proved else "the best found before the search limit"
-    total = counted(event.score, "point")
-    return f"Hint: tilt {_WAYS[event.move]} ({event.move}). It leads to {total}, {worth}."
+    total = pluralize(event.score, "point")
+    return (
+        f"Hint: tilt {_DIRECTION_NAMES[event.move]} ({event.move}). It leads to {total}, {worth}."
+    )
 
 
 def _recent(moves: str) -> str:

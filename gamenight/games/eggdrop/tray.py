@@ -1,7 +1,7 @@
-"""How eggs roll, and what they score.
+"""Simulates rolling eggs, and scores them.
 
-A set of cells is an integer with a bit for each cell, so that all eggs move in a few operations
-however many there are, and a position is cheap to keep and to compare.
+A set of cells is a bitboard, an integer with a bit for each cell, so that all eggs move in a
+few operations however many there are, and a position is cheap to keep and to compare.
 """
 
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ Position = tuple[int, int]  # the eggs, and the empty nests
 
 
 class Tray:
-    """What never changes in a level. Positions are passed in and out."""
+    """The fixed tiles of a level. Its methods take and return the positions of eggs and nests."""
 
     def __init__(self, rows: Rows) -> None:
         self._lengths = [len(row) for row in rows]
@@ -37,7 +37,7 @@ class Tray:
         self.start: Position = _cells(tiles, EGG), _cells(tiles, NEST)
 
     def roll(self, position: Position, move: str) -> Iterator[Position]:
-        """The position after each frame of a tilt; none, if nothing moves."""
+        """Yield the position after each frame of a tilt, or nothing if no egg moves."""
         forward, backward, step = self._shifts[move]
         rolling, nests = position
         resting, free, traps = 0, self._floor | nests, self._pans | nests
@@ -81,14 +81,14 @@ class Tray:
         )
 
 
-def landed(before: Position, after: Position) -> tuple[int, int]:
-    """How many eggs went into nests, and how many into pans."""
+def count_landed(before: Position, after: Position) -> tuple[int, int]:
+    """Return how many eggs went into nests, and how many into pans."""
     nested = before[1].bit_count() - after[1].bit_count()
     return nested, before[0].bit_count() - after[0].bit_count() - nested
 
 
 def points(nested: int, fried: int, moves_left: int | None) -> int:
-    """The score of one tilt, which is counted among the moves left."""
+    """Return the score of one tilt. `moves_left` includes that tilt."""
     return nested * (NEST_POINTS + (moves_left or 0)) + fried * PAN_POINTS
 
 

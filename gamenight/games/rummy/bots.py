@@ -1,4 +1,4 @@
-"""The simple strategies."""
+"""Rummy's simple bots."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""Cards. One is written as its rank and suit, `3h` or `Tc`; several are often a mask of bits."""
+"""Playing cards. A card is its rank and suit, as `3h` or `Tc`; a set of cards is a bit mask."""
 
 from collections.abc import Iterable
 from functools import cache, lru_cache
@@ -22,9 +22,9 @@ def mask_of(cards: Iterable[Card]) -> int:
     return mask
 
 
-@lru_cache(maxsize=256)  # a hand is spelled for its moves, its views and its next turn
+@lru_cache(maxsize=256)  # a hand is listed for its moves, its views and its next turn
 def cards_of(mask: int) -> Cards:
-    """By suit, then from ace to king."""
+    """Return the cards in a mask, by suit and then from ace to king."""
     return (
         _in_suit(mask & SPADES)
         + _in_suit(mask & HEARTS)
@@ -48,14 +48,14 @@ def mask_points(mask: int) -> int:
 
 
 def points(*cards: Card) -> int:
-    """What cards count together: 2-9 are 5 each, ten to king 10, aces 15."""
+    """Return the cards' total value: 2-9 count 5 each, ten to king 10, and aces 15."""
     return mask_points(mask_of(cards))
 
 
-def spell(*cards: Card) -> str:
-    """As people type them. Refusals use this, since they cannot know what a terminal shows."""
+def format_cards(*cards: Card) -> str:
+    """Write cards as people type them, in plain ASCII for messages that any screen can show."""
     return " ".join(cards).replace("T", "10")
 
 
-def count(number: int, noun: str) -> str:
+def pluralize(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"

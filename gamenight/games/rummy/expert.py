@@ -1,4 +1,4 @@
-"""The strongest house strategy. It values each choice in points, and takes the best."""
+"""The strongest built-in bot, which estimates each choice's value in points and takes the best."""
 
 from collections.abc import Sequence
 
@@ -7,11 +7,11 @@ from .melds import Layout, layout_of, triples
 from .messages import CallRummy, DealStarted, Discarded, Event, Play, Played, Took, View
 from .strategy import Strategy
 
-DRAW_WORTH = 4.0  # of an unknown card over none
+DRAW_VALUE = 4.0  # of an unknown card over none
 CHANCE_PER_TURN = 0.03  # that one particular unseen card comes our way
 PILE_CHANCE = 0.5  # that a card in the pile is still there at our next turn
-MAX_TURNS = 8.0  # how far ahead it is worth hoping
-GIFT_WEIGHT = 1.0  # a point for an opponent against one for us
+MAX_TURNS = 8.0  # how many turns ahead it looks, at most
+OPPONENT_WEIGHT = 1.0  # a point for an opponent against one for us
 
 
 class Expert(Strategy):
@@ -37,41 +37,41 @@ class Expert(Strategy):
     def pick_up_cards(self, view: View, counts: Sequence[int]) -> int:
         if not counts:
             return 0
-        outlook, hand = Outlook(view, self.seat, self.held), mask_of(view.hand)
+        evaluator, hand = Evaluator(view, self.seat, self.held), mask_of(view.hand)
 
-        def worth(count: int) -> float:
+        def value(count: int) -> float:
             if not count:
-                return outlook.played_out(outlook.layout, hand, 0, spare=True) + DRAW_WORTH
+                return evaluator.rollout(evaluator.layout, hand, 0, spare=True) + DRAW_VALUE
             taken = view.pile[-count:]
-            return outlook.played_out(outlook.layout, hand | mask_of(taken), BIT[taken[0]])
+            return evaluator.rollout(evaluator.layout, hand | mask_of(taken), BIT[taken[0]])
 
-        return max((0, *counts), key=worth)
+        return max((0, *counts), key=value)
 
     def play_cards(self, view: View, plays: Sequence[Play]) -> Play:
         if len(plays) == 1:
             return plays[0]
-        outlook, hand = Outlook(view, self.seat, self.held), mask_of(view.hand)
+        evaluator, hand = Evaluator(view, self.seat, self.held), mask_of(view.hand)
         debt = BIT[view.debt] if view.debt else 0
 
-        def worth(play: Play) -> float:
+        def value(play: Play) -> float:
             cards = mask_of(play.cards)
-            layout = outlook.layout.after(cards, play.meld)
-            return mask_points(cards) + outlook.played_out(layout, hand ^ cards, debt & ~cards)
+            layout = evaluator.layout.after(cards, play.meld)
+            return mask_points(cards) + evaluator.rollout(layout, hand ^ cards, debt & ~cards)
 
-        return max(plays, key=worth)
+        return max(plays, key=value)
 
     def discard(self, view: View, cards: Sequence[Card]) -> Card:
-        outlook, hand = Outlook(view, self.seat, self.held), mask_of(cards)
+        evaluator, hand = Evaluator(view, self.seat, self.held), mask_of(cards)
 
-        def worth(card: Card) -> float:
+        def value(card: Card) -> float:
             bit = BIT[card]
-            return outlook.kept(hand ^ bit) - GIFT_WEIGHT * outlook.gift(bit)
+            return evaluator.hand_value(hand ^ bit) - OPPONENT_WEIGHT * evaluator.discard_cost(bit)
 
-        return max(cards, key=worth)
+        return max(cards, key=value)
 
 
-class Outlook:
-    """What one view, and the cards counted so far, say about the rest of the deal."""
+class Evaluator:
+    """Estimates the value of hands and discards, from one view and the cards counted so far."""
 
     def __init__(self, view: View, seat: int, held: int) -> None:
         self.layout = layout_of(view.melds, view.options.wrap)
@@ -91,22 +91,22 @@ class Outlook:
         # The chance of being caught with a card, rather than shedding it in time.
         self.risk = 1 / (1 + self.turns / 3)
 
-    def played_out(self, layout: Layout, hand: int, debt: int, spare: bool = False) -> float:
-        """The worth of a hand that makes its best play until it has none.
+    def rollout(self, layout: Layout, hand: int, debt: int, spare: bool = False) -> float:
+        """Estimate the value of a hand that makes its best play until it has none.
 
         With `spare`, a card still to be drawn will be the discard.
         """
         score = 0
-        while plays := layout.placings(hand) if spare else layout.plays(hand, debt):
+        while plays := layout.placements(hand) if spare else layout.plays(hand, debt):
             cards, meld = max(plays, key=lambda play: (play[0] & debt, mask_points(play[0])))
             score += mask_points(cards)
             layout, hand, debt = layout.after(cards, meld), hand ^ cards, debt & ~cards
-        return score + self.kept(hand)
+        return score + self.hand_value(hand)
 
-    def kept(self, hand: int) -> float:
-        """The melds that a hand may yet make, less what it may cost."""
+    def hand_value(self, hand: int) -> float:
+        """Estimate the points of a hand's future melds, less the cost of being caught with it."""
         unseen_chance = CHANCE_PER_TURN * self.turns
-        worth = -self.risk * mask_points(hand)
+        value = -self.risk * mask_points(hand)
         for card in cards_of(hand):
             bit, miss = BIT[card], 1.0
             for meld in self.triples[bit]:
@@ -117,15 +117,15 @@ class Outlook:
                     miss *= 1 - PILE_CHANCE
                 elif missing & self.unseen:
                     miss *= 1 - unseen_chance
-            worth += (1 - miss) * (1 + self.risk) * mask_points(bit)
-        return worth
+            value += (1 - miss) * (1 + self.risk) * mask_points(bit)
+        return value
 
-    def gift(self, discard: int) -> float:
-        """The points that opponents can expect from a discard."""
+    def discard_cost(self, discard: int) -> float:
+        """Estimate the points that opponents gain from a discard."""
         known = self.pile | self.held | discard
-        gift = float(mask_points(discard)) if self.layout.homes(discard) else 0.0
+        cost = float(mask_points(discard)) if self.layout.accepting_melds(discard) else 0.0
         for meld in self.triples[discard]:
             missing = meld & ~known
             if missing & self.unseen == missing:
-                gift += self.hidden ** missing.bit_count() * mask_points(meld)
-        return gift
+                cost += self.hidden ** missing.bit_count() * mask_points(meld)
+        return cost

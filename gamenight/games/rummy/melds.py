@@ -1,4 +1,4 @@
-"""What is a meld, and what can be played beside the melds on the table. Cards are masks here."""
+"""Finds melds and lay-offs. Sets of cards are bit masks here."""
 
 from collections.abc import Sequence
 from functools import cache, lru_cache, reduce
@@ -20,7 +20,7 @@ from .cards import (
 )
 
 # Cards, and the index of the meld that they are laid off on: None for a new meld.
-Placing = tuple[int, int | None]
+Placement = tuple[int, int | None]
 
 _ENDS = ACES | ACES << 12  # aces and kings
 _SETS = {
@@ -35,7 +35,7 @@ _SETS = {
 
 @cache
 def all_melds(wrap: bool) -> dict[int, Cards]:
-    """Every meld there is, with its cards in the order that they lie."""
+    """Map every possible meld's mask to its cards, in the order that they lie on the table."""
     melds = {mask_of(cards): cards for sets in _SETS.values() for cards in sets}
     ranks = RANKS + (RANKS if wrap else "A")
     for suit in SUITS:
@@ -52,7 +52,7 @@ def in_order(cards: int, wrap: bool) -> Cards:
 
 @cache
 def triples(wrap: bool) -> dict[int, list[int]]:
-    """The three-card melds that each card is in. Any longer meld holds one of them."""
+    """Map each card to the three-card melds that contain it. Any longer meld contains one."""
     threes = [meld for meld in all_melds(wrap) if meld.bit_count() == 3]
     return {bit: [meld for meld in threes if meld & bit] for bit in BIT.values()}
 
@@ -62,8 +62,8 @@ _NEAR = {bit: reduce(or_, melds) for bit, melds in triples(True).items()}
 
 
 @cache
-def _melding(wrap: bool) -> dict[Card, tuple[int, int, set[int]]]:
-    """Each card's bit, the cards near it, and every choice of those that has it in a meld."""
+def _meld_index(wrap: bool) -> dict[Card, tuple[int, int, set[int]]]:
+    """Map each card to its bit, its neighbours, and each subset of those that melds it."""
     found = {}
     for card, bit in BIT.items():
         choices = set(triples(wrap)[bit])
@@ -73,12 +73,12 @@ def _melding(wrap: bool) -> dict[Card, tuple[int, int, set[int]]]:
     return found
 
 
-def melds_in(cards: int, wrap: bool) -> list[Placing]:
-    """Every new meld among some cards, overlapping ones too."""
-    found: list[Placing] = []
+def melds_in(cards: int, wrap: bool) -> list[Placement]:
+    """Return every new meld among some cards, including those that overlap."""
+    found: list[Placement] = []
     # A run has three cards in a row, or else an ace beside its king.
     if hints := cards & cards >> 1 & cards >> 2 | cards & ACES & cards >> 12:
-        linked = cards & (cards << 1 | cards >> 1 | _ENDS)  # so that there are fewer to remember
+        linked = cards & (cards << 1 | cards >> 1 | _ENDS)  # fewer distinct masks to cache
         for suit in SUIT_MASKS:
             if hints & suit:
                 found += _melds_among(linked & suit, suit, wrap)
@@ -92,18 +92,19 @@ def melds_in(cards: int, wrap: bool) -> list[Placing]:
 
 
 @cache
-def _melds_among(cards: int, group: int, wrap: bool) -> list[Placing]:
+def _melds_among(cards: int, group: int, wrap: bool) -> list[Placement]:
     return [(meld, None) for meld in _melds_of(group, wrap) if meld & cards == meld]
 
 
 @cache
 def _melds_of(group: int, wrap: bool) -> list[int]:
+    """Return the melds within one suit or one rank."""
     return [meld for meld in all_melds(wrap) if meld & group == meld]
 
 
 @cache
-def _openings(meld: int, wrap: bool) -> tuple[list[int], int, int]:
-    """A meld's lay-offs, the cards that fit it alone, and all the cards in its lay-offs.
+def _layoffs(meld: int, wrap: bool) -> tuple[list[int], int, int]:
+    """Return a meld's lay-offs, the cards that fit it alone, and all the cards in its lay-offs.
 
     A lay-off is a card that fits, or that and the next beyond it: three would be a meld anyway.
     """
@@ -120,7 +121,7 @@ def _openings(meld: int, wrap: bool) -> tuple[list[int], int, int]:
 
 
 class Layout:
-    """The melds on the table. It never changes: `after` makes the next one."""
+    """The melds on the table. It is immutable: `after` returns the layout that follows a play."""
 
     __slots__ = ("fits", "layoffs", "masks", "melds", "reach", "wrap")
 
@@ -128,12 +129,12 @@ class Layout:
         self.masks = masks
         self.wrap = wrap
         self.melds: tuple[Cards, ...] = ()
-        self.layoffs: list[Placing] = []
+        self.layoffs: list[Placement] = []
         self.fits = 0  # every card that is a lay-off by itself
         self.reach = 0  # every card in `layoffs`
         if masks:
             rest = _layout(masks[:-1], wrap)
-            layoffs, fits, reach = _openings(masks[-1], wrap)
+            layoffs, fits, reach = _layoffs(masks[-1], wrap)
             self.melds = (*rest.melds, all_melds(wrap)[masks[-1]])
             self.layoffs = [*rest.layoffs, *zip(layoffs, repeat(len(rest.masks)))]
             self.fits, self.reach = rest.fits | fits, rest.reach | reach
@@ -144,14 +145,14 @@ class Layout:
             return _layout((*masks, cards), self.wrap)
         return _layout((*masks[:index], masks[index] | cards, *masks[index + 1 :]), self.wrap)
 
-    def homes(self, cards: int) -> list[int]:
-        """The melds that would take all of these cards, sets first."""
+    def accepting_melds(self, cards: int) -> list[int]:
+        """Return the indexes of the melds that all of these cards fit, sets first."""
         melds = all_melds(self.wrap)
         found = [index for index, mask in enumerate(self.masks) if mask | cards in melds]
         return sorted(found, key=lambda index: self.melds[index][0][0] != self.melds[index][1][0])
 
-    def placings(self, cards: int) -> list[Placing]:
-        """The new melds and lay-offs among some cards."""
+    def placements(self, cards: int) -> list[Placement]:
+        """Return the new melds and the lay-offs among some cards."""
         found = melds_in(cards, self.wrap)
         if cards & self.fits:
             missing = ALL_CARDS ^ cards
@@ -161,10 +162,10 @@ class Layout:
         return found
 
     def can_pay(self, debt: int, hand: int) -> bool:
-        """Whether one card of a hand can be played, with a card left over to discard."""
+        """Whether the owed card can be played from a hand, with a card left over to discard."""
         if debt & self.fits:
             return hand != debt
-        _, near, choices = _melding(self.wrap)[DECK[debt.bit_length() - 1]]
+        _, near, choices = _meld_index(self.wrap)[DECK[debt.bit_length() - 1]]
         if hand & near in choices and hand.bit_count() > 3:
             return True
         if debt & self.reach and hand & self.fits:
@@ -173,12 +174,12 @@ class Layout:
                     return True
         return False
 
-    def plays(self, hand: int, debt: int) -> list[Placing]:
-        """The placings that keep a card to discard, and leave the debt, if any, payable."""
+    def plays(self, hand: int, debt: int) -> list[Placement]:
+        """Return the placements that keep a card to discard, and leave any debt payable."""
         plays = []
-        for cards, index in self.placings(hand):
+        for cards, index in self.placements(hand):
             rest = hand ^ cards
-            # A play takes no opening away, so the next layout is made only if it may add one.
+            # A play removes no lay-off, so the next layout is built only if it may add one.
             if rest and (
                 not debt & rest
                 or self.can_pay(debt, rest)
@@ -188,10 +189,10 @@ class Layout:
         return plays
 
     def takes(self, hand: int, pile: Sequence[Card]) -> list[int]:
-        """How many cards a hand may take from the pile."""
-        counts, reach, melding = [], self.reach, _melding(self.wrap)
+        """Return each number of cards that a hand may take from the pile."""
+        counts, reach, meld_index = [], self.reach, _meld_index(self.wrap)
         for count, card in enumerate(reversed(pile), 1):
-            bit, near, choices = melding[card]
+            bit, near, choices = meld_index[card]
             hand |= bit
             # Most cards fail this first test, which is much the cheaper.
             if (hand & near in choices or bit & reach) and self.can_pay(bit, hand):
@@ -199,11 +200,11 @@ class Layout:
         return counts
 
 
-# A play's layout is wanted to list it, to check it, to make it, and to make the next one from.
+# Cached, since a play's layout is needed to list it, check it, apply it and build the next one.
 _layout = lru_cache(maxsize=256)(Layout)
 
 
 @lru_cache(maxsize=256)
 def layout_of(melds: tuple[Cards, ...], wrap: bool) -> Layout:
-    """The layout that a view shows."""
+    """Build the layout of the melds that a view shows."""
     return Layout(tuple(map(mask_of, melds)), wrap)

@@ -1,4 +1,4 @@
-"""Rummy's options, actions, events and view: all that leaves the server."""
+"""The types that rummy sends and stores: options, actions, events and the view."""
 
 from typing import Annotated, Literal
 
@@ -41,7 +41,7 @@ class Play(Tagged, tag="play", frozen=True):
 
 
 class CallRummy(Tagged, tag="call_rummy", frozen=True):
-    """As `Play`, with cards from the pile."""
+    """Claim cards from the pile and play them. The fields are as in `Play`."""
 
     cards: _SomeCards
     meld: int | None = None
@@ -61,7 +61,7 @@ class DealStarted(Tagged, tag="deal_started", frozen=True):
 
 
 class HandDealt(Tagged, tag="hand_dealt", frozen=True):
-    """Told to that seat alone."""
+    """A seat's new hand. Sent only to that seat."""
 
     seat: int
     cards: Cards
@@ -77,7 +77,7 @@ class Drew(Tagged, tag="drew", frozen=True):
 
 
 class CardDrawn(Tagged, tag="card_drawn", frozen=True):
-    """Follows `Drew`, and is told to that seat alone."""
+    """The card that a seat drew. Sent after `Drew`, and only to that seat."""
 
     seat: int
     card: Card

@@ -1,11 +1,11 @@
-"""The moves of a turn, and calling rummy. Each checks everything before it changes anything."""
+"""Validates and applies the moves of a turn, and calls of rummy."""
 
 from collections.abc import Callable
 from typing import Any
 
 from gamenight import IllegalMove
 
-from .cards import BIT, Cards, cards_of, count, mask_of, mask_points, spell
+from .cards import BIT, Cards, cards_of, format_cards, mask_of, mask_points, pluralize
 from .melds import Layout, all_melds, in_order
 from .messages import (
     Action,
@@ -25,7 +25,7 @@ from .messages import (
 from .state import Deal, State, Table, end_turn
 
 # The moves that each phase allows the player whose turn it is, and the phase that follows.
-TURN: dict[Phase, dict[type[Action], Phase]] = {
+TRANSITIONS: dict[Phase, dict[type[Action], Phase]] = {
     "TURN_START": {Draw: "PICKED_UP_CARDS", Take: "PICKED_UP_CARDS"},
     "PICKED_UP_CARDS": {Play: "PLAYED_CARDS", Discard: "TURN_START"},
     "PLAYED_CARDS": {Play: "PLAYED_CARDS", Discard: "TURN_START"},
@@ -33,6 +33,7 @@ TURN: dict[Phase, dict[type[Action], Phase]] = {
 
 
 def make_move(state: State, seat: int, action: Action, table: Table) -> None:
+    """Apply a player's move, or raise `IllegalMove` before changing anything."""
     deal = state.deal
     if state.result:
         raise IllegalMove("The game is over.")
@@ -43,13 +44,13 @@ def make_move(state: State, seat: int, action: Action, table: Table) -> None:
         return
     if seat != deal.turn:
         raise IllegalMove(f"It is not your turn: waiting for {table.players[deal.turn].name}.")
-    next_phase = TURN[deal.phase].get(type(action))
+    next_phase = TRANSITIONS[deal.phase].get(type(action))
     if next_phase is None:
         if deal.phase == "TURN_START":
             raise IllegalMove("Pick up first: draw from the stock, or take from the pile.")
         raise IllegalMove("You have already picked up: play if you like, then discard.")
 
-    _MAKE[type(action)](deal, action, table)
+    _HANDLERS[type(action)](deal, action, table)
     deal.phase = next_phase
     if next_phase == "TURN_START":
         end_turn(state, table)
@@ -71,15 +72,19 @@ def _draw(deal: Deal, _: Draw, table: Table) -> None:
 def _take(deal: Deal, action: Take, table: Table) -> None:
     if action.count < 1:
         raise IllegalMove("Take one card or more, or draw from the stock.")
-    cannot = f"You can't take {count(action.count, 'card')}"
+    cannot = f"You can't take {pluralize(action.count, 'card')}"
     if action.count > len(deal.pile):
         raise IllegalMove(f"{cannot}: the pile has {len(deal.pile) or 'none'}.")
     cards = deal.pile[-action.count :]
     hand, debt = deal.hands[deal.turn] | mask_of(cards), cards[0]
     if not deal.layout.can_pay(BIT[debt], hand):
-        if any(placed & BIT[debt] for placed, _ in deal.layout.placings(hand)):
-            raise IllegalMove(f"{cannot}: playing {spell(debt)} would leave nothing to discard.")
-        raise IllegalMove(f"{cannot}: you would have to play {spell(debt)}, and it fits no meld.")
+        if any(placed & BIT[debt] for placed, _ in deal.layout.placements(hand)):
+            raise IllegalMove(
+                f"{cannot}: playing {format_cards(debt)} would leave nothing to discard."
+            )
+        raise IllegalMove(
+            f"{cannot}: you would have to play {format_cards(debt)}, and it fits no meld."
+        )
 
     deal.hands[deal.turn], deal.pile = hand, deal.pile[: -action.count]
     deal.debt, deal.discarder = debt, None
@@ -88,22 +93,26 @@ def _take(deal: Deal, action: Take, table: Table) -> None:
 
 def _play(deal: Deal, action: Play, table: Table) -> None:
     hand = deal.hands[deal.turn]
-    cards = _find(action.cards, hand, "your hand")
-    index = _place(deal.layout, cards, action.meld)
+    cards = _parse_cards(action.cards, hand, "your hand")
+    index = _choose_meld(deal.layout, cards, action.meld)
     if cards == hand:
         raise IllegalMove("You must keep one card to discard.")
     debt = None if deal.debt in action.cards else deal.debt
     if debt and not deal.layout.after(cards, index).can_pay(BIT[debt], hand ^ cards):
-        raise IllegalMove(f"You owe a play with {spell(debt)}, and could not make it after that.")
+        raise IllegalMove(
+            f"You owe a play with {format_cards(debt)}, and could not make it after that."
+        )
 
     deal.hands[deal.turn], deal.debt = hand ^ cards, debt
     _lay(deal, deal.turn, cards, index, table, called=False)
 
 
 def _discard(deal: Deal, action: Discard, table: Table) -> None:
-    card = _find((action.card,), deal.hands[deal.turn], "your hand")
+    card = _parse_cards((action.card,), deal.hands[deal.turn], "your hand")
     if deal.debt:
-        raise IllegalMove(f"You owe a play with {spell(deal.debt)}, which you took from the pile.")
+        raise IllegalMove(
+            f"You owe a play with {format_cards(deal.debt)}, which you took from the pile."
+        )
 
     deal.hands[deal.turn] ^= card
     deal.pile += (action.card,)
@@ -111,7 +120,7 @@ def _discard(deal: Deal, action: Discard, table: Table) -> None:
     table.emit(Discarded(deal.turn, action.card))
 
 
-_MAKE: dict[type[Action], Callable[[Deal, Any, Table], None]] = {
+_HANDLERS: dict[type[Action], Callable[[Deal, Any, Table], None]] = {
     Draw: _draw,
     Take: _take,
     Play: _play,
@@ -126,45 +135,45 @@ def _call_rummy(deal: Deal, seat: int, action: CallRummy, table: Table) -> None:
         raise IllegalMove("Rummy can be called only between a discard and the next pick-up.")
     if deal.discarder == seat:
         raise IllegalMove("You can't call rummy after your own discard.")
-    cards = _find(action.cards, mask_of(deal.pile), "the pile")
-    index = _place(deal.layout, cards, action.meld)
+    cards = _parse_cards(action.cards, mask_of(deal.pile), "the pile")
+    index = _choose_meld(deal.layout, cards, action.meld)
 
     deal.pile = tuple(card for card in deal.pile if not BIT[card] & cards)
     _lay(deal, seat, cards, index, table, called=True)
 
 
-def _find(cards: Cards, among: int, where: str) -> int:
-    """The mask of cards that a client has named."""
+def _parse_cards(cards: Cards, among: int, where: str) -> int:
+    """Return the mask of the cards that a client named, which must all be in `among`."""
     mask = 0
     for card in cards:
         bit = BIT.get(card)
         if bit is None:
             raise IllegalMove("There is no such card: one is a rank and a suit, as 3h or Tc.")
         if bit & mask:
-            raise IllegalMove(f"You named {spell(card)} twice.")
+            raise IllegalMove(f"You named {format_cards(card)} twice.")
         if not bit & among:
-            raise IllegalMove(f"{spell(card)} is not in {where}.")
+            raise IllegalMove(f"{format_cards(card)} is not in {where}.")
         mask |= bit
     if not mask:
         raise IllegalMove("Name one card or more.")
     return mask
 
 
-def _place(layout: Layout, cards: int, chosen: int | None) -> int | None:
-    """The meld that cards go on, or None for a new one."""
+def _choose_meld(layout: Layout, cards: int, chosen: int | None) -> int | None:
+    """Return the index of the meld that the cards go on, or None for a new one."""
     if chosen is None and cards in all_melds(layout.wrap):
         return None
-    homes = layout.homes(cards)
-    if chosen in homes:
+    accepting_melds = layout.accepting_melds(cards)
+    if chosen in accepting_melds:
         return chosen
-    named = spell(*cards_of(cards))
+    named = format_cards(*cards_of(cards))
     if chosen is not None:
         if not 0 <= chosen < len(layout.melds):
             raise IllegalMove(f"There is no such meld: the table has {len(layout.melds)}.")
-        raise IllegalMove(f"{named} can't be laid off on {spell(*layout.melds[chosen])}.")
-    if homes:
-        return homes[0]
-    if cards in all_melds(True) or Layout(layout.masks, True).homes(cards):
+        raise IllegalMove(f"{named} can't be laid off on {format_cards(*layout.melds[chosen])}.")
+    if accepting_melds:
+        return accepting_melds[0]
+    if cards in all_melds(True) or Layout(layout.masks, True).accepting_melds(cards):
         raise IllegalMove("An ace is high or low: at this table a run can't go K-A-2.")
     raise IllegalMove(
         f"{named} fits no meld on the table, and a new one is three or more of a rank or in a run."

@@ -1,4 +1,4 @@
-"""Rummy 500, as the server sees it."""
+"""Rummy 500's `Game` class. The moves are in `moves`, and turns and deals are in `state`."""
 
 from functools import cache
 
@@ -17,7 +17,7 @@ _TAKES = [Take(count) for count in range(len(DECK))]
 
 
 @cache
-def _placing(kind: type[Play | CallRummy], cards: int, meld: int | None, wrap: bool) -> Action:
+def _placement(kind: type[Play | CallRummy], cards: int, meld: int | None, wrap: bool) -> Action:
     return kind(in_order(cards, wrap), meld)
 
 
@@ -111,17 +111,17 @@ class Rules(Game[Options, State, Action, View, Event]):
                 moves.append(_TAKES[count])
         elif seat == deal.turn:
             for cards, meld in layout.plays(hand, BIT[deal.debt] if deal.debt else 0):
-                moves.append(_placing(Play, cards, meld, layout.wrap))
+                moves.append(_placement(Play, cards, meld, layout.wrap))
             if not deal.debt:
                 for card in cards_of(hand):
                     moves.append(_DISCARDS[card])
         if may_call:
-            for cards, meld in layout.placings(mask_of(deal.pile)):
-                moves.append(_placing(CallRummy, cards, meld, layout.wrap))
+            for cards, meld in layout.placements(mask_of(deal.pile)):
+                moves.append(_placement(CallRummy, cards, meld, layout.wrap))
         return moves
 
     def default_move(self, state: State, seat: int) -> Action:
-        """Leaves the hand as nearly as it can the way that its owner had it."""
+        """Draw, pay a debt or discard, changing the player's hand as little as possible."""
         deal = state.deal
         if deal.phase == "TURN_START":
             return _DRAW

@@ -1,10 +1,10 @@
-"""A game's state, and its course from one turn and deal to the next."""
+"""The state of a game of rummy, and the transitions between its turns and deals."""
 
 from msgspec import Struct
 
 from gamenight import Context, Result
 
-from .cards import DECK, Card, Cards, cards_of, count, mask_of, mask_points
+from .cards import DECK, Card, Cards, cards_of, mask_of, mask_points, pluralize
 from .melds import Layout
 from .messages import DealEnded, DealStarted, Ending, HandDealt, Options, Phase, Played, TurnStarted
 
@@ -102,5 +102,5 @@ def _result(state: State) -> Result | None:
     if deals < state.options.deals and (best < state.options.target or len(leaders) > 1):
         return None
     each = " each" if len(leaders) > 1 else ""
-    reason = f"{best} points{each} after {count(deals, 'deal')}"
+    reason = f"{best} points{each} after {pluralize(deals, 'deal')}"
     return Result([] if leaders == playing else leaders, scores, reason)

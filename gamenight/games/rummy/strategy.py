@@ -1,4 +1,4 @@
-"""The base of every rummy bot."""
+"""The base class for rummy bots."""
 
 from abc import abstractmethod
 from collections.abc import Sequence
@@ -11,31 +11,31 @@ from .messages import Action, CallRummy, Discard, Draw, Event, Play, Take, View
 
 
 class Strategy(Bot[Action, View, Event]):
-    """Each decision gets the seat's view and its legal choices, and returns one of them.
+    """A rummy bot. Each decision gets the seat's view and its legal choices, and returns one.
 
     One instance plays one game. It has `self.seat`, and `self.random` for anything left to chance.
     """
 
     @abstractmethod
     def pick_up_cards(self, view: View, counts: Sequence[int]) -> int:
-        """How many cards to take from the pile, or 0 to draw. `counts` rises, and may be empty."""
+        """Return how many to take from the pile, or 0 to draw. `counts` rises, and may be empty."""
 
     @abstractmethod
     def play_cards(self, view: View, plays: Sequence[Play]) -> Play | None:
-        """A play, or None to go on to the discard. Asked again while there is any to make.
+        """Return a play, or None to go on to the discard. Called again while a play is possible.
 
         If it stops with `view.debt` unpaid, the best-scoring play with that card is made for it.
         """
 
     @abstractmethod
     def discard(self, view: View, cards: Sequence[Card]) -> Card:
-        """The card that ends the turn."""
+        """Return the card to discard, which ends the turn."""
 
     def on_game_event(self, event: Event) -> None:
-        """Hear all that the seat is told, its own moves too, in order."""
+        """Receive each event that the seat is sent, in order, including those of its own moves."""
 
     def call_rummy(self, view: View, calls: Sequence[CallRummy]) -> CallRummy | None:
-        """Cards to claim from the pile, or None. Asked in anyone's turn, when there are some."""
+        """Return cards to claim from the pile, or None. Called in any turn that has such cards."""
         return None
 
     def on_event(self, event: Event) -> None:
@@ -70,7 +70,7 @@ class Strategy(Bot[Action, View, Event]):
     def pause_s(self, view: View) -> float:
         if view.discarder is None:
             return 1.0
-        if not layout_of(view.melds, view.options.wrap).placings(mask_of(view.pile)):
+        if not layout_of(view.melds, view.options.wrap).placements(mask_of(view.pile)):
             return 2.0
         # People get the first chance to call, then other bots, before a pick-up ends it.
         return 6.0 if view.turn == self.seat else 5.0

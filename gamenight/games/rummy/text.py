@@ -1,33 +1,13 @@
-"""Rummy on a terminal."""
+"""Rummy's terminal interface."""
 
 import re
 from collections.abc import Sequence
 
 from gamenight import InvalidMove, Scene, Text
 
-from .board import GLYPHS, draw_board, draw_scores, show
-from .cards import Card, Cards, count, points, spell
-from .messages import (
-    Action,
-    CallRummy,
-    CardDrawn,
-    DealEnded,
-    DealStarted,
-    Discard,
-    Discarded,
-    Draw,
-    Drew,
-    Event,
-    HandDealt,
-    Play,
-    Played,
-    Restocked,
-    Retired,
-    Take,
-    Took,
-    TurnStarted,
-    View,
-)
+from . import messages as m
+from .cards import Card, Cards, format_cards, pluralize, points
+from .render import GLYPHS, draw_board, draw_cards, draw_scores
 
 # Pasted suits may be outlined, or followed by a variation selector.
 _TYPED = str.maketrans(
@@ -38,7 +18,7 @@ _NUMBER = re.compile(r"[0-9]{1,4}")
 _MAX_TOLD_CARDS = 8
 
 
-class RummyText(Text[Action, View, Event]):
+class RummyText(Text[m.Action, m.View, m.Event]):
     words = ("draw", "take", "play", "meld", "lay", "discard", "rummy")
     help = (
         "draw              pick up the top card of the stock (or just d)\n"
@@ -50,24 +30,24 @@ class RummyText(Text[Action, View, Event]):
         "A card is a rank and a suit, in any case: As, 3h, 10c or Tc, Qd."
     )
 
-    def parse(self, line: str, view: View, scene: Scene) -> Action:
+    def parse(self, line: str, view: m.View, scene: Scene) -> m.Action:
         match line.lower().translate(_TYPED).split():
             case ["draw" | "d"] | ["draw", "stock"]:
-                return Draw()
+                return m.Draw()
             case ["draw", *_]:
                 raise InvalidMove("Type draw alone for the stock, or take 3 for the pile.")
             case ["take" | "t"]:
-                return Take(1)
+                return m.Take(1)
             case ["take" | "t", word]:
-                return Take(_depth(word, view))
+                return m.Take(_parse_depth(word, view))
             case ["take" | "t", *_]:
                 raise InvalidMove("Type how many to take, as take 3, or the deepest, as take 7h.")
             case ["play" | "p" | "meld" | "lay"] | ["lay", "off"]:
                 raise InvalidMove(_list_plays(scene))
             case ["lay", "off", *words] | ["play" | "p" | "meld" | "lay", *words]:
-                return Play(*_placing(words))
+                return m.Play(*_parse_placement(words))
             case ["discard" | "d", word]:
-                return Discard(_card(word))
+                return m.Discard(_parse_card(word))
             case ["discard" | "d", *_]:
                 raise InvalidMove("Name one card to discard, as discard 10c.")
             case ["rummy" | "r"] | ["call"] | ["call", "rummy"]:
@@ -75,52 +55,51 @@ class RummyText(Text[Action, View, Event]):
                     return call
                 raise InvalidMove("There is nothing in the pile that you can claim now.")
             case ["call", "rummy", *words] | ["rummy" | "r" | "call", *words]:
-                return CallRummy(*_placing(words))
+                return m.CallRummy(*_parse_placement(words))
             case [word] if _CARD.fullmatch(word):
                 raise InvalidMove(f"Say what to do with it: take, play or discard {word}.")
             case [_, _, *_] as words if all(map(_CARD.fullmatch, words)):
-                return Play(*_placing(words))
+                return m.Play(*_parse_placement(words))
         raise InvalidMove("A move starts with draw, take, play, discard or rummy.")
 
-    def draw(self, view: View, scene: Scene) -> str:
+    def draw(self, view: m.View, scene: Scene) -> str:
         return draw_board(view, scene)
 
-    def tell(self, event: Event, scene: Scene) -> str:
+    def tell(self, event: m.Event, scene: Scene) -> str:
         match event:
-            case DealStarted():
+            case m.DealStarted():
                 title = scene.paint(f"Deal {event.deal}.", "bold")
                 starts = "start" if event.first == scene.seat else "starts"
-                upturned = show([event.upturned], scene)
+                upturned = draw_cards([event.upturned], scene)
                 return f"{title} {upturned} is turned up. {scene.who(event.first)} {starts}."
-            case HandDealt():
-                return f"You were dealt {show(event.cards, scene)}."
-            case TurnStarted():
+            case m.HandDealt():
+                return f"You were dealt {draw_cards(event.cards, scene)}."
+            case m.TurnStarted():
                 return ""
-            case Drew():
+            case m.Drew():
                 mine = event.seat == scene.seat
                 return "" if mine else f"{scene.who(event.seat)} drew from the stock."
-            case CardDrawn():
-                return f"You drew {show([event.card], scene)}."
-            case Took():
-                cards = show(event.cards, scene)
+            case m.CardDrawn():
+                return f"You drew {draw_cards([event.card], scene)}."
+            case m.Took():
+                cards = draw_cards(event.cards, scene)
                 if len(event.cards) > _MAX_TOLD_CARDS:
-                    cards = (
-                        f"{show(event.cards[:1], scene)} and the {len(event.cards) - 1} above it"
-                    )
+                    deepest = draw_cards(event.cards[:1], scene)
+                    cards = f"{deepest} and the {len(event.cards) - 1} above it"
                 return f"{scene.who(event.seat)} took {cards} from the pile."
-            case Played():
+            case m.Played():
                 return _tell_play(event, scene)
-            case Discarded():
-                return f"{scene.who(event.seat)} discarded {show([event.card], scene)}."
-            case Restocked():
+            case m.Discarded():
+                return f"{scene.who(event.seat)} discarded {draw_cards([event.card], scene)}."
+            case m.Restocked():
                 if not event.stock:
                     return "The stock ran out, with no pile to remake it: this turn ends the deal."
-                size = count(event.stock, "card")
+                size = pluralize(event.stock, "card")
                 return f"The stock ran out, and is remade with {size} from the pile."
-            case Retired():
+            case m.Retired():
                 whose = "Your" if event.seat == scene.seat else f"{scene.names[event.seat]}'s"
                 return f"{whose} hand is out of play, and will count against the score."
-            case DealEnded():
+            case m.DealEnded():
                 why = "the stock ran out" if event.ending == "stock" else "one player is left"
                 if event.out is not None:
                     why = "you" if event.out == scene.seat else scene.names[event.out]
@@ -128,11 +107,11 @@ class RummyText(Text[Action, View, Event]):
                 title = scene.paint(f"Deal {event.deal} is over: {why}.", "bold")
                 return f"{title}\n{draw_scores(event, scene)}"
 
-    def prompt(self, view: View, scene: Scene) -> str:
+    def prompt(self, view: m.View, scene: Scene) -> str:
         if not scene.moves:
             return ""
         call = _best_call(scene)
-        claim = f"rummy to claim {_brief(call.cards, scene)}" if call else ""
+        claim = f"rummy to claim {_abbreviate(call.cards, scene)}" if call else ""
         if view.turn != scene.seat:
             return f"type {claim}" if call else ""
         if view.phase == "TURN_START":
@@ -140,29 +119,29 @@ class RummyText(Text[Action, View, Event]):
         plays = _plays(scene)
         if view.debt:
             play = next(play for play in plays if view.debt in play.cards)
-            return f"you owe {show([view.debt], scene)}; type {_as_typed(play)}"
+            return f"you owe {draw_cards([view.debt], scene)}; type {_as_typed(play)}"
         if plays:
             return f"type {_as_typed(plays[0])}, or discard a card"
-        return f"type discard and a card, like discard {spell(view.hand[-1])}"
+        return f"type discard and a card, like discard {format_cards(view.hand[-1])}"
 
 
-def _card(word: str) -> Card:
+def _parse_card(word: str) -> Card:
     found = _CARD.fullmatch(word)
     if not found:
         raise InvalidMove(f"{word[:12]!a} is not a card. Type a rank and a suit: 3h, 10c, Qs, Ad.")
     return found[1].replace("10", "t").upper() + found[2]
 
 
-def _depth(word: str, view: View) -> int:
+def _parse_depth(word: str, view: m.View) -> int:
     if _NUMBER.fullmatch(word):
         return int(word)
-    card = _card(word)
+    card = _parse_card(word)
     if card not in view.pile:
-        raise InvalidMove(f"{spell(card)} is not in the pile.")
+        raise InvalidMove(f"{format_cards(card)} is not in the pile.")
     return len(view.pile) - view.pile.index(card)
 
 
-def _placing(words: Sequence[str]) -> tuple[Cards, int | None]:
+def _parse_placement(words: Sequence[str]) -> tuple[Cards, int | None]:
     meld = None
     if "on" in words:
         number = words[-1].strip("[]")
@@ -171,26 +150,28 @@ def _placing(words: Sequence[str]) -> tuple[Cards, int | None]:
         words, meld = words[:-2], int(number) - 1
     if len(words) > 13:
         raise InvalidMove("No meld has more than 13 cards.")
-    return tuple(map(_card, words)), meld
+    return tuple(map(_parse_card, words)), meld
 
 
-def _plays(scene: Scene) -> list[Play]:
-    """Those on offer, the best-scoring first."""
-    plays = [move for move in scene.moves if isinstance(move, Play)]
+def _plays(scene: Scene) -> list[m.Play]:
+    """Return the plays on offer, the best-scoring first."""
+    plays = [move for move in scene.moves if isinstance(move, m.Play)]
     return sorted(plays, key=lambda play: -points(*play.cards))
 
 
-def _best_call(scene: Scene) -> CallRummy | None:
-    calls = [move for move in scene.moves if isinstance(move, CallRummy)]
+def _best_call(scene: Scene) -> m.CallRummy | None:
+    calls = [move for move in scene.moves if isinstance(move, m.CallRummy)]
     return max(calls, key=lambda call: points(*call.cards), default=None)
 
 
-def _as_typed(play: Play) -> str:
-    return f"play {spell(*play.cards)}" + ("" if play.meld is None else f" on {play.meld + 1}")
+def _as_typed(play: m.Play) -> str:
+    return f"play {format_cards(*play.cards)}" + (
+        "" if play.meld is None else f" on {play.meld + 1}"
+    )
 
 
 def _list_takes(scene: Scene) -> str:
-    counts = [str(move.count) for move in scene.moves if isinstance(move, Take)]
+    counts = [str(move.count) for move in scene.moves if isinstance(move, m.Take)]
     if len(counts) > 3:
         return f"take {', '.join(counts[:3])}..."
     if len(counts) > 1:
@@ -206,17 +187,17 @@ def _list_plays(scene: Scene) -> str:
     return f"You can {'; '.join(map(_as_typed, plays[:6]))}{more}."
 
 
-def _brief(cards: Cards, scene: Scene) -> str:
-    """A long run by its ends."""
+def _abbreviate(cards: Cards, scene: Scene) -> str:
+    """Draw cards, showing only the ends of a long run."""
     if len(cards) <= 4:
-        return show(cards, scene)
-    return f"{show(cards[:1], scene)} to {show(cards[-1:], scene)}"
+        return draw_cards(cards, scene)
+    return f"{draw_cards(cards[:1], scene)} to {draw_cards(cards[-1:], scene)}"
 
 
-def _tell_play(event: Played, scene: Scene) -> str:
-    cards = _brief(event.cards, scene)
+def _tell_play(event: m.Played, scene: Scene) -> str:
+    cards = _abbreviate(event.cards, scene)
     if event.onto:
-        cards += f" on {_brief(event.onto, scene)}"
+        cards += f" on {_abbreviate(event.onto, scene)}"
     verb = "laid off" if event.onto else "melded"
     if event.called:
         verb = scene.paint("called rummy:", "yellow")

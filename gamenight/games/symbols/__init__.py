@@ -1,4 +1,4 @@
-"""Match Symbols."""
+"""Match Symbols: find the pairs in a face-down grid."""
 
 from gamenight import RandomBot
 

@@ -35,7 +35,7 @@ class Perfect(Bot[Open, Grid, Event]):
 
 
 class Forgetful(Perfect):
-    """Each cell that is opened may push others out of its head."""
+    """Forgets each known cell with a chance of 15% whenever a cell is opened."""
 
     def on_event(self, event: Event) -> None:
         if isinstance(event, Opened):

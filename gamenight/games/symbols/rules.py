@@ -41,7 +41,7 @@ class Grid(Struct, frozen=True):
 
 
 class Open(Tagged, tag="open", frozen=True):
-    """One cell, or both of a turn at once."""
+    """Open one cell, or both cells of a turn at once."""
 
     cells: Annotated[tuple[str, ...], Meta(min_length=1, max_length=2)]
 

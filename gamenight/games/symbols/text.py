@@ -1,4 +1,4 @@
-"""Match Symbols on a terminal."""
+"""Match Symbols' terminal interface."""
 
 import re
 from string import ascii_uppercase

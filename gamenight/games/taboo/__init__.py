@@ -1,4 +1,4 @@
-"""Taboo."""
+"""Taboo: two teams race to guess words from clues."""
 
 from .rules import Taboo
 

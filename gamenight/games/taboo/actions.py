@@ -1,52 +1,33 @@
-"""What each of Taboo's actions needs, and what it does."""
+"""Validates and applies Taboo's actions."""
 
 from gamenight import IllegalMove, plain_text
 
+from . import messages as m
 from . import phases
 from .dealing import deal
-from .matching import is_right, taboo_in
-from .messages import (
-    Action,
-    Begin,
-    Buzz,
-    CardAction,
-    Clue,
-    Clued,
-    Confirm,
-    Correct,
-    Corrected,
-    Got,
-    Guess,
-    Guessed,
-    Move,
-    Moved,
-    Outcome,
-    Played,
-    Settled,
-    Skip,
-    Slipped,
-)
+from .matching import find_taboo_word, guesses_word
 from .state import State, Table
 
 MAX_SCORE = 9999
 MAX_TEXT_CHARS = 400  # of a clue or a guess
 
 
-def apply(state: State, seat: int, action: Action, table: Table) -> None:
+def apply(state: State, seat: int, action: m.Action, table: Table) -> None:
+    """Apply a player's action, or raise `IllegalMove` before changing anything."""
     _require(state.phase != "over", "The game is over.")
     match action:
-        case Begin():
+        case m.Begin():
             _begin(state, seat, action, table)
-        case Confirm():
+        case m.Confirm():
             _confirm(state, seat, action, table)
-        case Move():
+        case m.Move():
             _require(seat == table.host, "Only the host can move a player.")
             _move(state, action, table)
-        case Correct():
+        case m.Correct():
             _require(seat == table.host, "Only the host can correct a score.")
             _correct(state, action, table)
         case _:
-            _answer_card(state, seat, action, table)
+            _apply_card_action(state, seat, action, table)
 
 
 def guessers(state: State) -> list[int]:
@@ -58,14 +39,14 @@ def _require(condition: bool, reason: str) -> None:
         raise IllegalMove(reason)
 
 
-def _begin(state: State, seat: int, action: Begin, table: Table) -> None:
+def _begin(state: State, seat: int, action: m.Begin, table: Table) -> None:
     _require(state.phase == "ready", "No turn is waiting to start.")
     _require(seat == state.turn.cluegiver, "Only the cluegiver can start the clock.")
     _require(action.turn == state.turn.number, "Too late: that turn is over.")
     phases.start_clock(state, table)
 
 
-def _confirm(state: State, seat: int, action: Confirm, table: Table) -> None:
+def _confirm(state: State, seat: int, action: m.Confirm, table: Table) -> None:
     turn = state.turn
     _require(action.turn == turn.number, "Too late: that turn has been scored.")
     _require(state.phase == "review", "A turn is scored when its time is up.")
@@ -76,7 +57,7 @@ def _confirm(state: State, seat: int, action: Confirm, table: Table) -> None:
     phases.end_turn(state, points, table)
 
 
-def _move(state: State, action: Move, table: Table) -> None:
+def _move(state: State, action: m.Move, table: Table) -> None:
     roster, seat = state.roster, action.seat
     seated = 0 <= seat < len(roster.teams) and not roster.players[seat].left
     _require(seated, "There is no such player.")
@@ -87,71 +68,71 @@ def _move(state: State, action: Move, table: Table) -> None:
     last = state.phase != "waiting" and roster.online(old) == [seat]
     _require(not last, f"That would leave team {old} with nobody online.")
     roster.teams[seat] = action.team
-    table.emit(Moved(seat, action.team))
+    table.emit(m.Moved(seat, action.team))
     phases.roster_changed(state, table)
 
 
-def _correct(state: State, action: Correct, table: Table) -> None:
+def _correct(state: State, action: m.Correct, table: Table) -> None:
     _require(state.phase != "waiting", "The game has not started.")
     _require(0 <= action.score <= MAX_SCORE, f"A score is from 0 to {MAX_SCORE}.")
-    table.emit(Corrected(action.team, state.scores[action.team], action.score))
+    table.emit(m.Corrected(action.team, state.scores[action.team], action.score))
     state.scores[action.team] = action.score
 
 
-def _answer_card(state: State, seat: int, action: CardAction, table: Table) -> None:
-    turn, card, typed = state.turn, state.turn.hand, state.options.mode == "typed"
+def _apply_card_action(state: State, seat: int, action: m.CardAction, table: Table) -> None:
+    turn, card, typed = state.turn, state.turn.card, state.options.mode == "typed"
     if card is None or phases.time_left_s(state, table) <= 0:
         raise IllegalMove("No card is in play: the clock is not running.")
     _check_role(state, seat, action)
-    if isinstance(action, Buzz) and not typed and _crossed_with_got(state, action):
-        turn.played[-1] = Played(turn.played[-1].word, "buzzed")
-        table.emit(Settled(action.card, "buzzed", seat, turn.tally))
+    if isinstance(action, m.Buzz) and not typed and _raced_with_got(state, action):
+        turn.played[-1] = m.Played(turn.played[-1].word, "buzzed")
+        table.emit(m.Settled(action.card, "buzzed", seat, turn.tally))
         return
     _require(action.card == state.dealt, "Too late: that card is gone.")
 
-    def settle(outcome: Outcome, by: int | None) -> None:
-        turn.played.append(Played(card.word, outcome))
-        table.emit(Settled(state.dealt, outcome, by, turn.tally))
+    def settle(outcome: m.Outcome, by: int | None) -> None:
+        turn.played.append(m.Played(card.word, outcome))
+        table.emit(m.Settled(state.dealt, outcome, by, turn.tally))
         deal(state, table)
 
     match action:
-        case Got():
+        case m.Got():
             settle("guessed", None)
-        case Skip():
+        case m.Skip():
             settle("skipped", seat)
-        case Buzz():
+        case m.Buzz():
             settle("buzzed", seat)
-        case Clue():
+        case m.Clue():
             text = _clean(action.text)
-            if slip := taboo_in(text, card):
-                table.emit(Slipped(slip), to=turn.holders)
+            if slip := find_taboo_word(text, card):
+                table.emit(m.Slipped(slip), to=turn.holders)
                 settle("buzzed", None)
             else:
-                table.emit(Clued(seat, text))
-        case Guess():
+                table.emit(m.Clued(seat, text))
+        case m.Guess():
             text = _clean(action.text)
-            table.emit(Guessed(seat, text))
-            if is_right(text, card):
+            table.emit(m.Guessed(seat, text))
+            if guesses_word(text, card):
                 state.scores[turn.team] += 1
                 settle("guessed", seat)
 
 
-def _check_role(state: State, seat: int, action: CardAction) -> None:
+def _check_role(state: State, seat: int, action: m.CardAction) -> None:
     turn, typed = state.turn, state.options.mode == "typed"
-    if isinstance(action, Clue | Guess):
+    if isinstance(action, m.Clue | m.Guess):
         _require(typed, "At this table clues and guesses are spoken, not typed.")
-    if isinstance(action, Got):
+    if isinstance(action, m.Got):
         _require(not typed, "At this table a card scores when its word is typed.")
     match action:
-        case Buzz():
+        case m.Buzz():
             _require(seat == turn.observer, "Only the observer can buzz.")
-        case Guess():
+        case m.Guess():
             _require(seat in guessers(state), "Only the cluegiver's teammates can guess.")
         case _:
             _require(seat == turn.cluegiver, "Only the cluegiver can do that.")
 
 
-def _crossed_with_got(state: State, buzz: Buzz) -> bool:
+def _raced_with_got(state: State, buzz: m.Buzz) -> bool:
     """Whether the cluegiver claimed the card while the buzz for it was on its way."""
     played = state.turn.played
     return buzz.card == state.dealt - 1 and bool(played) and played[-1].outcome == "guessed"

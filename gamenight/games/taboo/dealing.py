@@ -1,10 +1,10 @@
-"""Choosing decks, dealing, and the memory of what has been seen.
+"""Chooses decks, deals cards, and remembers which cards have been shown.
 
-A card is dealt, and remembered, at the moment when it is shown. Nothing is reserved, so no card is
-lost to a game that ends early, and tables need no agreement beyond the shelf's transaction.
+A card is dealt and remembered at the moment when it is shown. Nothing is reserved, so a game that
+ends early wastes no card, and tables need no coordination beyond the storage's transaction.
 
-The memory holds `deals`, a count of all cards ever dealt, and for each word `seen:<key>`, that
-count at its last showing. Being kept by word, it survives the editing and mixing of decks.
+The game storage holds `deals`, a count of all cards ever dealt, and for each word `seen:<key>`,
+that count when it was last shown. The key is the word, so it survives editing and mixing decks.
 """
 
 from collections.abc import Iterable, Mapping
@@ -16,16 +16,16 @@ from gamenight import Dice, GameStorage, Invalid, Lookup, name_key
 
 from .decks import Card
 from .messages import Dealt, UsedUp
-from .state import State, Stock, Table
+from .state import DeckSummary, State, Table
 
-_BLIND_DRAWS = 32
+_RANDOM_TRIES = 32
 _MAX_POOLS = 8
 
 
 class _Pool(Struct, frozen=True):
-    """Several decks as one, with each word once."""
+    """The cards of several decks, merged so that each word appears once."""
 
-    cards: dict[str, Card]  # by key in the memory
+    cards: dict[str, Card]  # by key in the game storage
     keys: list[str]
 
 
@@ -50,7 +50,7 @@ def _pool(shelf: GameStorage, digests: Iterable[str]) -> _Pool:
 
 
 def choose_decks(option: str, catalog: Mapping[str, str]) -> dict[str, str]:
-    """The digests, by name, of the decks that the `deck` option asks for."""
+    """Map the decks that the `deck` option names to digests. Raise `Invalid` for an unknown one."""
     wanted = [name.strip() for name in option.split(",") if name.strip()]
     spellings = {name.casefold(): name for name in catalog}
     chosen = {}
@@ -62,19 +62,19 @@ def choose_decks(option: str, catalog: Mapping[str, str]) -> dict[str, str]:
     return chosen
 
 
-class TakeStock(Lookup, frozen=True):
-    """Pin the decks as they are now, and count their cards."""
+class CountCards(Lookup, frozen=True):
+    """Fix the table's decks at their current digests, and count their cards."""
 
     option: str
-    pinned: dict[str, str]  # stands in for a deck that has since left the catalog
+    pinned: dict[str, str]  # the digests in use, in case a deck has since left the catalog
 
-    def run(self, shelf: GameStorage) -> Stock:
+    def run(self, shelf: GameStorage) -> DeckSummary:
         digests = choose_decks(self.option, {**self.pinned, **shelf.catalog()})
         keys, memory = _pool(shelf, digests.values()).keys, shelf.recall()
-        return Stock(digests, len(keys), len(_unseen(keys, memory)))
+        return DeckSummary(digests, len(keys), len(_unseen(keys, memory)))
 
-    def deliver(self, state: State, answer: Stock, table: Table) -> None:
-        state.stock = answer
+    def deliver(self, state: State, answer: DeckSummary, table: Table) -> None:
+        state.decks = answer
 
 
 class Drawn(Struct, frozen=True):
@@ -83,6 +83,8 @@ class Drawn(Struct, frozen=True):
 
 
 class Deal(Lookup, frozen=True):
+    """Draw an unseen card, or else the one shown longest ago, and record it as seen."""
+
     digests: list[str]
     roll: int
 
@@ -98,23 +100,23 @@ class Deal(Lookup, frozen=True):
         if answer.seen_before and not state.used_up:
             state.used_up = True
             table.emit(UsedUp())
-        state.turn.hand = answer.card
+        state.turn.card = answer.card
         state.dealt += 1
         table.emit(Dealt(state.dealt))
 
 
-def take_stock(state: State, table: Table) -> None:
-    table.send(TakeStock(state.options.deck, state.stock.digests))
+def count_cards(state: State, table: Table) -> None:
+    table.send(CountCards(state.options.deck, state.decks.digests))
 
 
 def deal(state: State, table: Table) -> None:
-    """Replace the card in hand. The new one arrives before any other step."""
-    table.send(Deal(list(state.stock.digests.values()), table.dice.below(2**63)))
+    """Ask for a new card to replace the one in play. It arrives before any other step."""
+    table.send(Deal(list(state.decks.digests.values()), table.dice.below(2**63)))
 
 
 def _draw(keys: list[str], memory: Mapping[str, Any], dice: Dice) -> str:
-    # Drawing blind spares a pass over the whole pool, until nearly all of it has been seen.
-    for _ in range(_BLIND_DRAWS):
+    # Random tries avoid a pass over the whole pool, until nearly all of it has been seen.
+    for _ in range(_RANDOM_TRIES):
         if (key := dice.choice(keys)) not in memory:
             return key
     unseen = _unseen(keys, memory)

@@ -1,4 +1,4 @@
-"""Whether typed text has a card's words in it.
+"""Finds a card's words in typed clues and guesses.
 
 Words and phrases match whole, whatever their case, accents, punctuation or simple English plural.
 """
@@ -42,10 +42,10 @@ _SIGNS_IN_NAMES = re.compile(r"(?<=\w)(?:\+\+|#)(?!\w)")  # C++ and C# are not C
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
 
 
-def taboo_in(clue: str, card: Card) -> str | None:
-    """What a clue has that the card bans: its word, a part of that, or a forbidden word."""
+def find_taboo_word(clue: str, card: Card) -> str | None:
+    """Return the card's word, part of it, or forbidden word that a clue contains; or None."""
     said = _words(clue)
-    if is_right(clue, card):
+    if guesses_word(clue, card):
         return card.word
     for part in _words(card.word):
         if part not in _FILLERS and _has_phrase(said, [part]):
@@ -60,7 +60,8 @@ def taboo_in(clue: str, card: Card) -> str | None:
     return None
 
 
-def is_right(text: str, card: Card) -> bool:
+def guesses_word(text: str, card: Card) -> bool:
+    """Whether a text contains the card's whole word, as "is it a dog?" contains "dog"."""
     said, phrase = _words(text), _words(card.word)
     if not phrase:  # all punctuation
         return card.word in text
@@ -73,26 +74,26 @@ def _has_phrase(said: list[str], phrase: list[str]) -> bool:
     joined = "".join(phrase)
     if _UNSPACED.search(joined):
         return joined in "".join(said)
-    return any(_alike(word, joined) for word in said) or any(
-        all(map(_alike, said[start : start + len(phrase)], phrase))
+    return any(_same_word(word, joined) for word in said) or any(
+        all(map(_same_word, said[start : start + len(phrase)], phrase))
         for start in range(len(said) - len(phrase) + 1)
     )
 
 
 def _has_in_pieces(said: list[str], word: str) -> bool:
-    """As "fire fly" has "firefly". Not for forbidden words, or "be at" would have "beat"."""
+    """Match "fire fly" to "firefly". Not for forbidden words, or "be at" would match "beat"."""
     for start in range(len(said)):
         run = ""
         for piece in said[start:]:
             run += piece
-            if _alike(run, word):
+            if _same_word(run, word):
                 return True
             if len(run) > len(word):
                 break
     return False
 
 
-def _alike(one: str, other: str) -> bool:
+def _same_word(one: str, other: str) -> bool:
     if len(one) > len(other):
         one, other = other, one
     # The cheap tests come first: a long clue is compared thousands of times.

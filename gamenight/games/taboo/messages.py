@@ -1,7 +1,7 @@
-"""All of Taboo that travels: options, actions, the view and events.
+"""The types that Taboo sends and stores: options, actions, the view and events.
 
-Turns and cards are numbered from 1 through the game. An action names the one that it answers, so
-that it cannot land on the next.
+Turns and cards are numbered from 1 through the game. An action carries the number of the one that
+it answers, so that a late action cannot apply to the next.
 """
 
 from typing import Annotated, Literal
@@ -136,7 +136,7 @@ class PassedOver(Tagged, tag="passed_over", frozen=True):
 
 
 class Started(Tagged, tag="started", frozen=True):
-    """The clock starts, or goes on."""
+    """The clock has started or resumed."""
 
     seconds: int
 
@@ -146,7 +146,7 @@ class Dealt(Tagged, tag="dealt", frozen=True):
 
 
 class UsedUp(Tagged, tag="used_up", frozen=True):
-    """Once in a game, before the first card that has been seen before."""
+    """Every card has been seen. Sent once in a game, before the first repeated card."""
 
 
 class Clued(Tagged, tag="clued", frozen=True):
@@ -160,7 +160,7 @@ class Guessed(Tagged, tag="guessed", frozen=True):
 
 
 class Slipped(Tagged, tag="slipped", frozen=True):
-    """Why a typed clue was buzzed; for the cluegiver and the observer alone."""
+    """The taboo word that a typed clue contained. Sent only to the cluegiver and the observer."""
 
     word: str
 
@@ -192,7 +192,7 @@ class TimeUp(Tagged, tag="time_up", frozen=True):
 
 
 class Scored(Tagged, tag="scored", frozen=True):
-    """A turn is over."""
+    """A turn has ended, with this many points."""
 
     team: Team
     points: int

@@ -1,4 +1,4 @@
-"""How a game moves from phase to phase.
+"""Taboo's state machine: its phases, and the transitions between them.
 
 phase     ends when                              and then
 --------  -------------------------------------  -----------------------------------------------
@@ -12,28 +12,16 @@ review    the observer confirms, or REVIEW_S     the next turn
 stalled   both teams have someone online         ready, with the time left
           STALL_S pass                           over
 
-Ready, clueing and held give way to stalled when a whole team is offline. The next turn is ready, or
+Ready, clueing and held change to stalled when a whole team is offline. The next turn is ready, or
 after the last one, over.
 """
 
 from collections.abc import Callable
 from math import ceil
 
+from . import messages as m
 from .dealing import deal
-from .messages import (
-    Appointed,
-    Held,
-    Outcome,
-    PassedOver,
-    Phase,
-    Played,
-    Scored,
-    Stalled,
-    Started,
-    TimeUp,
-    Warned,
-)
-from .state import State, Table, Turn, rival
+from .state import State, Table, Turn, other_team
 
 READY_S = 60
 HOLD_S = 30
@@ -47,19 +35,19 @@ def next_turn(state: State, table: Table) -> None:
         state.phase, state.due = "over", None
         return
     state.turn = Turn(state.turn.number + 1, state.options.seconds)
-    _get_ready(state, table)
+    _enter_ready(state, table)
 
 
 def start_clock(state: State, table: Table) -> None:
     state.phase = "clueing"
     state.turn.passed_over = []
-    table.emit(Started(ceil(state.turn.reserve_s)))
+    table.emit(m.Started(ceil(state.turn.reserve_s)))
     _run_to_next_warning(state, table.now)
     deal(state, table)
 
 
 def time_left_s(state: State, table: Table) -> float:
-    """On a clock that is running."""
+    """Return the seconds left in the turn. The clock must be running."""
     assert state.due is not None
     return state.due + state.turn.reserve_s - table.now
 
@@ -68,24 +56,24 @@ def end_turn(state: State, points: int, table: Table) -> None:
     # Typed guesses have scored as they came.
     if state.options.mode == "voice":
         state.scores[state.turn.team] += points
-    table.emit(Scored(state.turn.team, points))
+    table.emit(m.Scored(state.turn.team, points))
     next_turn(state, table)
 
 
 def roster_changed(state: State, table: Table) -> None:
-    """Someone has come, gone or changed teams."""
+    """Update the phase and the roles after a player joins, drops, leaves or changes teams."""
     turn, roster = state.turn, state.roster
     missing = [seat for seat in turn.holders if not roster.is_online(seat)]
     match state.phase:
         case "ready":
-            _get_ready(state, table)
+            _enter_ready(state, table)
         case "stalled" if not roster.absent_teams():
-            _get_ready(state, table)
+            _enter_ready(state, table)
         case "clueing" if missing and time_left_s(state, table) <= 0:
             _time_up(state, table)
         case "clueing" if missing:
             turn.reserve_s = time_left_s(state, table)
-            _put_down(turn, "withdrawn")
+            _retire_card(turn, "withdrawn")
             _hold(state, missing, table)
         case "held":
             _hold(state, missing, table)
@@ -93,11 +81,11 @@ def roster_changed(state: State, table: Table) -> None:
             _appoint_observer(state, table)
 
 
-def _enter(state: State, phase: Phase, limit_s: float, table: Table) -> None:
+def _enter(state: State, phase: m.Phase, limit_s: float, table: Table) -> None:
     state.phase, state.due = phase, table.now + limit_s
 
 
-def _get_ready(state: State, table: Table) -> None:
+def _enter_ready(state: State, table: Table) -> None:
     if state.roster.absent_teams():
         _stall(state, table)
         return
@@ -114,10 +102,10 @@ def _get_ready(state: State, table: Table) -> None:
 def _pass_over(state: State, table: Table) -> None:
     turn = state.turn
     assert turn.cluegiver is not None
-    table.emit(PassedOver(turn.cluegiver))
+    table.emit(m.PassedOver(turn.cluegiver))
     turn.passed_over.append(turn.cluegiver)
     turn.cluegiver = None
-    _get_ready(state, table)
+    _enter_ready(state, table)
 
 
 def _run_to_next_warning(state: State, since: float) -> None:
@@ -129,7 +117,7 @@ def _run_to_next_warning(state: State, since: float) -> None:
 def _warn_or_stop(state: State, table: Table) -> None:
     assert state.due is not None
     if state.turn.reserve_s:
-        table.emit(Warned(round(state.turn.reserve_s)))
+        table.emit(m.Warned(round(state.turn.reserve_s)))
         # From the deadline rather than from now, or a late wake-up would lengthen the turn.
         _run_to_next_warning(state, state.due)
     else:
@@ -139,10 +127,10 @@ def _warn_or_stop(state: State, table: Table) -> None:
 def _time_up(state: State, table: Table) -> None:
     turn = state.turn
     turn.reserve_s = 0
-    _put_down(turn, "unfinished")
+    _retire_card(turn, "unfinished")
     review = bool(turn.played) and state.options.mode == "voice"
     if turn.played:
-        table.emit(TimeUp(list(turn.played), review))
+        table.emit(m.TimeUp(list(turn.played), review))
     if review:
         _enter(state, "review", REVIEW_S, table)
         _appoint_observer(state, table)
@@ -162,7 +150,7 @@ def _hold(state: State, missing: list[int], table: Table) -> None:
         _resume(state, table)
     elif state.phase != "held":
         _enter(state, "held", HOLD_S, table)
-        table.emit(Held(awaited[0], HOLD_S))
+        table.emit(m.Held(awaited[0], HOLD_S))
 
 
 def _resume(state: State, table: Table) -> None:
@@ -173,7 +161,7 @@ def _resume(state: State, table: Table) -> None:
 
 def _stall(state: State, table: Table) -> None:
     _enter(state, "stalled", STALL_S, table)
-    table.emit(Stalled(state.roster.absent_teams()[0], STALL_S))
+    table.emit(m.Stalled(state.roster.absent_teams()[0], STALL_S))
 
 
 def _abandon(state: State, table: Table) -> None:
@@ -183,28 +171,28 @@ def _abandon(state: State, table: Table) -> None:
     state.phase, state.due = "over", None
 
 
-def _put_down(turn: Turn, outcome: Outcome) -> None:
-    if turn.hand:
-        turn.played.append(Played(turn.hand.word, outcome))
-        turn.hand = None
+def _retire_card(turn: Turn, outcome: m.Outcome) -> None:
+    if turn.card:
+        turn.played.append(m.Played(turn.card.word, outcome))
+        turn.card = None
 
 
 def _appoint_cluegiver(state: State, table: Table) -> None:
     turn = state.turn
     if turn.cluegiver not in state.roster.online(turn.team):
-        turn.cluegiver = state.roster.rotate(turn.team, turn.passed_over)
+        turn.cluegiver = state.roster.next_cluegiver(turn.team, turn.passed_over)
         if turn.cluegiver is not None:
-            table.emit(Appointed(turn.cluegiver, "cluegiver", turn.team))
+            table.emit(m.Appointed(turn.cluegiver, "cluegiver", turn.team))
 
 
 def _appoint_observer(state: State, table: Table) -> None:
-    turn, team = state.turn, rival(state.turn.team)
+    turn, team = state.turn, other_team(state.turn.team)
     if (online := state.roster.online(team)) and turn.observer not in online:
         turn.observer = table.dice.choice(online)
-        table.emit(Appointed(turn.observer, "observer", team))
+        table.emit(m.Appointed(turn.observer, "observer", team))
 
 
-ON_DEADLINE: dict[Phase, Callable[[State, Table], None]] = {
+DEADLINE_HANDLERS: dict[m.Phase, Callable[[State, Table], None]] = {
     "ready": _pass_over,
     "clueing": _warn_or_stop,
     "held": _resume,

@@ -1,36 +1,19 @@
-"""Taboo as the server sees it. The course of a game is in `phases`, the moves are in `actions`."""
+"""Taboo's `Game` class. The state machine is in `phases`, and the moves are in `actions`."""
 
 from collections.abc import Mapping
 
 from gamenight import Content, Dice, Game, GameStorage, IllegalMove, Result
 
 from . import actions, phases
-from .dealing import choose_decks, take_stock
+from . import messages as m
+from .dealing import choose_decks, count_cards
 from .decks import Card, built_in_decks, read_deck
-from .matching import taboo_in
-from .messages import (
-    TEAMS,
-    Action,
-    Begin,
-    Buzz,
-    Confirm,
-    Event,
-    Got,
-    Joined,
-    Options,
-    Played,
-    Skip,
-    Team,
-    TeamView,
-    TimeUp,
-    TurnView,
-    View,
-)
-from .state import State, Table, rival
+from .matching import find_taboo_word
+from .state import State, Table, other_team
 from .text import TabooText
 
 
-class Taboo(Game[Options, State, Action, View, Event]):
+class Taboo(Game[m.Options, State, m.Action, m.View, m.Event]):
     name = "taboo"
     title = "Taboo"
     summary = "get your team to say the word"
@@ -55,60 +38,60 @@ class Taboo(Game[Options, State, Action, View, Event]):
     text = TabooText()
     content_kind = "deck"
     free_bots = False  # the listed moves are only the buttons
-    reveals = (TimeUp,)
+    reveals = (m.TimeUp,)
 
     def setup(self, table: Table) -> State:
         state = State(table.options)
         _update_roster(state, table)
-        take_stock(state, table)
+        count_cards(state, table)
         return state
 
     def seat_changed(self, state: State, seat: int, table: Table) -> None:
         _update_roster(state, table)
         if state.phase == "waiting":
             # Since the last count, other tables may have dealt and decks may have been added.
-            take_stock(state, table)
+            count_cards(state, table)
         phases.roster_changed(state, table)
 
     def start(self, state: State, table: Table) -> None:
-        for team in TEAMS:
+        for team in m.TEAMS:
             if len(state.roster.members(team)) < 2:
                 raise IllegalMove(f"Team {team} needs two players: the host can move one to it.")
-        take_stock(state, table)
+        count_cards(state, table)
         phases.next_turn(state, table)
 
-    def apply(self, state: State, seat: int, action: Action, table: Table) -> None:
+    def apply(self, state: State, seat: int, action: m.Action, table: Table) -> None:
         actions.apply(state, seat, action, table)
 
     def deadline(self, state: State) -> float | None:
         return state.due
 
     def expire(self, state: State, table: Table) -> None:
-        phases.ON_DEADLINE[state.phase](state, table)
+        phases.DEADLINE_HANDLERS[state.phase](state, table)
 
     def check_chat(self, state: State, seat: int, text: str) -> None:
         # Nobody else's chat is checked: a refusal would tell them what is on the card.
         turn = state.turn
-        if turn.hand and seat in turn.holders and taboo_in(text, turn.hand):
+        if turn.card and seat in turn.holders and find_taboo_word(text, turn.card):
             raise IllegalMove("That has a word from the card in it, so it was not sent.")
 
-    def view(self, state: State, seat: int | None) -> View:
-        return View(
+    def view(self, state: State, seat: int | None) -> m.View:
+        return m.View(
             phase=state.phase,
             options=state.options,
-            teams={team: _team_view(state, team) for team in TEAMS},
+            teams={team: _team_view(state, team) for team in m.TEAMS},
             turn=None if state.phase in ("waiting", "over") else _turn_view(state, seat),
-            decks=list(state.stock.digests),
-            cards=state.stock.cards,
-            unseen=state.stock.unseen,
+            decks=list(state.decks.digests),
+            cards=state.decks.cards,
+            unseen=state.decks.unseen,
         )
 
     def disguise(self, state: State, seat: int | None, dice: Dice) -> None:
         turn, word = state.turn, f"decoy{dice.below(10**6)}"
-        if turn.hand and seat not in turn.holders:
-            turn.hand = Card(word, [f"un{word}"])
+        if turn.card and seat not in turn.holders:
+            turn.card = Card(word, [f"un{word}"])
         if state.phase != "review":
-            turn.played = [Played(word, card.outcome) for card in turn.played]
+            turn.played = [m.Played(word, card.outcome) for card in turn.played]
 
     def waiting_on(self, state: State) -> list[int]:
         turn, roster = state.turn, state.roster
@@ -125,25 +108,27 @@ class Taboo(Game[Options, State, Action, View, Event]):
                 return [seat for team in roster.absent_teams() for seat in roster.members(team)]
         return []
 
-    def moves(self, state: State, seat: int) -> list[Action]:
+    def moves(self, state: State, seat: int) -> list[m.Action]:
         turn, card = state.turn, state.dealt
         match state.phase:
             case "ready" if seat == turn.cluegiver:
-                return [Begin(turn.number)]
+                return [m.Begin(turn.number)]
             case "clueing" if seat == turn.cluegiver:
-                return [Got(card), Skip(card)] if state.options.mode == "voice" else [Skip(card)]
+                return (
+                    [m.Got(card), m.Skip(card)] if state.options.mode == "voice" else [m.Skip(card)]
+                )
             case "clueing" if seat == turn.observer:
-                return [Buzz(card)]
+                return [m.Buzz(card)]
             case "review" if seat == turn.observer:
-                return [Confirm(turn.number)]
+                return [m.Confirm(turn.number)]
         return []
 
     def result(self, state: State) -> Result | None:
         if state.phase != "over":
             return None
         teams, early = state.roster.teams, state.abandoned_by is not None
-        best = max(TEAMS, key=state.scores.__getitem__)
-        high, low = state.scores[best], state.scores[rival(best)]
+        best = max(m.TEAMS, key=state.scores.__getitem__)
+        high, low = state.scores[best], state.scores[other_team(best)]
         if high == low:
             winners, reason = [], f"{high} all"
         else:
@@ -157,7 +142,7 @@ class Taboo(Game[Options, State, Action, View, Event]):
     def teams(self, state: State) -> list[str]:
         return list(state.roster.teams)
 
-    def check_options(self, options: Options, shelf: GameStorage) -> None:
+    def check_options(self, options: m.Options, shelf: GameStorage) -> None:
         choose_decks(options.deck, shelf.catalog())
 
     def read_content(self, data: bytes) -> Content:
@@ -171,18 +156,18 @@ def _update_roster(state: State, table: Table) -> None:
     roster = state.roster
     roster.players = list(table.players)
     for seat in range(len(roster.teams), len(roster.players)):
-        table.emit(Joined(seat, roster.admit(seat)))
+        table.emit(m.Joined(seat, roster.add_player(seat)))
 
 
-def _team_view(state: State, team: Team) -> TeamView:
+def _team_view(state: State, team: m.Team) -> m.TeamView:
     seats = state.roster.members(team)
     offline = [seat for seat in seats if not state.roster.is_online(seat)]
-    return TeamView(seats, offline, state.scores[team])
+    return m.TeamView(seats, offline, state.scores[team])
 
 
-def _turn_view(state: State, seat: int | None) -> TurnView:
+def _turn_view(state: State, seat: int | None) -> m.TurnView:
     turn = state.turn
-    return TurnView(
+    return m.TurnView(
         number=turn.number,
         round=turn.round,
         team=turn.team,
@@ -191,6 +176,6 @@ def _turn_view(state: State, seat: int | None) -> TurnView:
         tally=turn.tally,
         reserve_s=float(turn.reserve_s),
         card_number=state.dealt,
-        card=turn.hand if seat in turn.holders else None,
+        card=turn.card if seat in turn.holders else None,
         played=list(turn.played) if state.phase == "review" else [],
     )

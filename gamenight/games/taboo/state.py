@@ -1,4 +1,4 @@
-"""What the server knows of a game of Taboo."""
+"""The state of a game of Taboo."""
 
 from collections.abc import Collection
 
@@ -12,16 +12,16 @@ from .messages import TEAMS, Options, Phase, Played, Team
 Table = Context[Options]
 
 
-def rival(team: Team) -> Team:
+def other_team(team: Team) -> Team:
     return "B" if team == "A" else "A"
 
 
 class Roster(Struct):
-    """Who is on which team, and whose turn it is to give clues."""
+    """The players, their teams, and the order in which they give clues."""
 
     players: list[Player] = []
     teams: list[Team] = []  # by seat
-    rota: list[int] = []  # all seats; those who have waited longest to give clues come first
+    rotation: list[int] = []  # all seats; those who have waited longest to give clues come first
 
     def members(self, team: Team) -> list[int]:
         return [
@@ -39,25 +39,25 @@ class Roster(Struct):
     def absent_teams(self) -> list[Team]:
         return [team for team in TEAMS if not self.online(team)]
 
-    def admit(self, seat: int) -> Team:
+    def add_player(self, seat: int) -> Team:
         team = min(TEAMS, key=lambda team: len(self.online(team)))
         self.teams.append(team)
-        self.rota.append(seat)
+        self.rotation.append(seat)
         return team
 
-    def rotate(self, team: Team, excluded: Collection[int]) -> int | None:
-        """The team's next cluegiver. Whoever is offline keeps their place at the front."""
+    def next_cluegiver(self, team: Team, excluded: Collection[int]) -> int | None:
+        """Choose the next cluegiver and move them to the back. Offline players keep their place."""
         online = self.online(team)
-        for seat in self.rota:
+        for seat in self.rotation:
             if seat in online and seat not in excluded:
-                self.rota.remove(seat)
-                self.rota.append(seat)
+                self.rotation.remove(seat)
+                self.rotation.append(seat)
                 return seat
         return None
 
 
-class Stock(Struct, frozen=True):
-    """The decks that a table plays with."""
+class DeckSummary(Struct, frozen=True):
+    """The decks that a table plays with, and how many cards they have."""
 
     digests: dict[str, str] = {}  # by name
     cards: int = 0
@@ -70,7 +70,7 @@ class Turn(Struct):
     cluegiver: int | None = None
     observer: int | None = None
     passed_over: list[int] = []
-    hand: Card | None = None
+    card: Card | None = None
     played: list[Played] = []
 
     @property
@@ -98,7 +98,7 @@ class State(Struct):
     roster: Roster = field(default_factory=Roster)
     scores: dict[Team, int] = field(default_factory=lambda: dict.fromkeys(TEAMS, 0))
     turn: Turn = field(default_factory=lambda: Turn(0, 0))  # turn 0 is the waiting room
-    stock: Stock = field(default_factory=Stock)
-    dealt: int = 0  # so also the number of the card in hand
+    decks: DeckSummary = field(default_factory=DeckSummary)
+    dealt: int = 0  # so also the number of the card in play
     used_up: bool = False
     abandoned_by: Team | None = None

@@ -12,16 +12,16 @@ class Perfect(Bot[Mark, Board, Marked]):
     """Never loses, and wins as soon as it can."""
 
     def move(self, view: Board, moves: Sequence[Mark]) -> Mark:
-        worth = {move: _worth(tuple(view.cells), self.seat, move.cell) for move in moves}
-        best = max(worth.values())
-        return self.random.choice([move for move in moves if worth[move] == best])
+        value = {move: _negamax(tuple(view.cells), self.seat, move.cell) for move in moves}
+        best = max(value.values())
+        return self.random.choice([move for move in moves if value[move] == best])
 
 
 @cache
-def _worth(cells: tuple[str | None, ...], seat: int, cell: int) -> int:
-    """What marking a cell is worth to a seat, with best play after it."""
+def _negamax(cells: tuple[str | None, ...], seat: int, cell: int) -> int:
+    """Return the value to a seat of marking a cell, with best play after it."""
     after = (*cells[:cell], MARKS[seat], *cells[cell + 1 :])
     free = [other for other, mark in enumerate(after) if not mark]
     if three_in_a_row(after):
         return 1 + len(free)
-    return -max((_worth(after, 1 - seat, reply) for reply in free), default=0)
+    return -max((_negamax(after, 1 - seat, reply) for reply in free), default=0)

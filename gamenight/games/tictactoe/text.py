@@ -1,4 +1,4 @@
-"""Tic-tac-toe on a terminal, where the cells are 1-9."""
+"""Tic-tac-toe's terminal interface, which numbers the cells 1-9."""
 
 from gamenight import InvalidMove, Scene, Text
 

@@ -18,7 +18,7 @@ from gamenight.games.eggdrop.messages import (
     Record,
     TimeUp,
 )
-from gamenight.games.eggdrop.pictures import MAX_FRAMES, picture
+from gamenight.games.eggdrop.render import MAX_FRAMES, draw_tray
 from gamenight.rules.match import Match
 from gamenight.rules.registry import find_game
 from gamenight.tools.checker.driver import MemoryShelf
@@ -28,20 +28,20 @@ TEXT = GAME.text
 NAMES = ["Ann", "Bob", "Cy"]
 
 
-def over_the_wire(value, kind):
+def round_trip(value, kind):
     data = msgspec.json.encode(value)
     assert len(data) < 100_000
     return msgspec.json.decode(data, type=kind)
 
 
-def new_shelf(**levels):
+def new_storage(**levels):
     built_in = {name: content.value for name, content in GAME.built_in_content().items()}
     return MemoryShelf(**built_in | levels)
 
 
 class Table:
     def __init__(self, level="hot-pan", seats=1, shelf=None):
-        self.shelf = shelf or new_shelf()
+        self.shelf = shelf or new_storage()
         self.players = [Player(name) for name in NAMES[:seats]]
         self.match = Match(GAME, Options(level), b"seed", self.players)
         self.match.table.host = 0
@@ -54,7 +54,7 @@ class Table:
             assert (TEXT.draw(view, scene) + TEXT.prompt(view, scene)).isascii()
             for event, audience in emitted:
                 if audience is None or seat in audience:
-                    heard.append(over_the_wire(event, GAME.event_type))
+                    heard.append(round_trip(event, GAME.event_type))
                     assert TEXT.tell(heard[-1], scene).isascii()
         for number, effect in list(self.match.effects.items()):
             if isinstance(effect, Lookup):
@@ -65,10 +65,10 @@ class Table:
         return Scene(names=NAMES, seat=seat, moves=moves, **screen)
 
     def view(self, seat=0):
-        return over_the_wire(self.match.view(seat), GAME.view_type)
+        return round_trip(self.match.view(seat), GAME.view_type)
 
     def act(self, action, seat=0):
-        self.publish(self.match.act(seat, over_the_wire(action, GAME.action_type)))
+        self.publish(self.match.act(seat, round_trip(action, GAME.action_type)))
 
     def compute(self, number=None):
         number = min(self.match.effects) if number is None else number
@@ -93,7 +93,7 @@ def test_it_is_installed():
 
 
 def test_only_a_higher_score_takes_the_record():
-    shelf = new_shelf()
+    shelf = new_storage()
     tables = [Table(shelf=shelf) for _ in range(4)]
     for table, moves, score, is_new in zip(
         tables, ["lbr", "br", "br", "llbr"], [12, 13, 13, 11], [1, 1, 0, 0], strict=True
@@ -133,9 +133,9 @@ def test_an_absent_or_idle_host_does_not_block_a_race():
 
 def test_options_name_a_level_of_the_catalog():
     for level in ("", "3", "HOT-PAN"):
-        GAME.check_options(Options(level), new_shelf())
+        GAME.check_options(Options(level), new_storage())
     with pytest.raises(Invalid, match="Did you mean hot-pan"):
-        GAME.check_options(Options("hotpan"), new_shelf())
+        GAME.check_options(Options("hotpan"), new_storage())
 
 
 def test_the_last_move_can_be_undone_for_a_while():
@@ -290,12 +290,12 @@ def test_frames_show_the_roll():
 
 def test_emoji_columns_line_up():
     rows = ("#.0O@P#", "  # . #")
-    assert set(map(wcswidth, picture(rows, Scene(unicode=True)).splitlines())) == {14}
+    assert set(map(wcswidth, draw_tray(rows, Scene(unicode=True)).splitlines())) == {14}
 
 
 @pytest.mark.parametrize("side", [50, 200])
 def test_a_large_level_stays_small_on_the_wire_and_fits_the_screen(side):
-    table = Table("vast", shelf=new_shelf(vast=Level(("0" + "." * (side - 1),) * side, None)))
+    table = Table("vast", shelf=new_storage(vast=Level(("0" + "." * (side - 1),) * side, None)))
     table.act(Tilt("rl" * 50))
     scene = table.scene(unicode=True)
     assert len(TEXT.frames(table.heard[0][-1], scene)) <= MAX_FRAMES

@@ -4,7 +4,7 @@ from random import Random
 
 import msgspec
 import pytest
-from taboo_table import GAME, Table, make_cards, over_the_wire
+from taboo_table import GAME, Table, make_cards, round_trip
 
 from gamenight import IllegalMove, InvalidMove
 from gamenight.games.taboo.messages import TimeUp
@@ -50,11 +50,11 @@ def check(table, since, shown):
         assert all(table.players[seat].online for seat in holders)
         assert table.view(turn.observer).turn.card == table.card
     for event, _ in table.log[since:]:
-        over_the_wire(event, GAME.event_type)
+        round_trip(event, GAME.event_type)
         if isinstance(event, TimeUp):
             shown.clear()
     for seat in [None, *range(len(table.players))]:
-        view, events = over_the_wire(table.view(seat), GAME.view_type), table.heard(seat, since)
+        view, events = round_trip(table.view(seat), GAME.view_type), table.heard(seat, since)
         sent = msgspec.json.encode([view, events]).decode()
         for words, holders in shown.values():
             assert seat in holders or not any(word in sent for word in words)

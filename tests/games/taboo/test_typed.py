@@ -3,7 +3,7 @@ from taboo_table import ANN, CY, ED, GAME, Table
 
 from gamenight import IllegalMove
 from gamenight.games.taboo.decks import Card
-from gamenight.games.taboo.matching import is_right, taboo_in
+from gamenight.games.taboo.matching import find_taboo_word, guesses_word
 from gamenight.games.taboo.messages import Buzz, Clue, Clued, Got, Guess, Slipped
 
 
@@ -95,7 +95,7 @@ def test_chat_is_no_way_round_the_buzzer(table):
     ],
 )
 def test_buzzed(forbidden, clue):
-    assert taboo_in(clue, Card("Zebra", [forbidden])) == forbidden
+    assert find_taboo_word(clue, Card("Zebra", [forbidden])) == forbidden
 
 
 @pytest.mark.parametrize(
@@ -117,15 +117,15 @@ def test_buzzed(forbidden, clue):
     ],
 )
 def test_not_buzzed(forbidden, clue):
-    assert taboo_in(clue, Card("Zebra", [forbidden])) is None
+    assert find_taboo_word(clue, Card("Zebra", [forbidden])) is None
 
 
 def test_parts_of_the_word_are_taboo_but_for_fillers():
     card = Card("The Lord of the Rings", [])
-    assert taboo_in("one ring", card) == "rings"
-    assert taboo_in("the best of the books", card) is None
-    assert taboo_in("sun flower", Card("Sunflower", []))
-    assert taboo_in("the end", Card("The", []))
+    assert find_taboo_word("one ring", card) == "rings"
+    assert find_taboo_word("the best of the books", card) is None
+    assert find_taboo_word("sun flower", Card("Sunflower", []))
+    assert find_taboo_word("the end", Card("The", []))
 
 
 @pytest.mark.parametrize(
@@ -145,4 +145,4 @@ def test_parts_of_the_word_are_taboo_but_for_fillers():
     ],
 )
 def test_guesses(word, guess, right):
-    assert is_right(guess, Card(word, [])) == right
+    assert guesses_word(guess, Card(word, [])) == right

@@ -1,6 +1,6 @@
-"""Cards, the reading of deck files, and the decks that come with the game."""
+"""Reads Taboo deck files, and provides the built-in decks."""
 
-from .draft import Card
+from .builder import Card
 from .reader import built_in_decks, read_deck
 
 __all__ = ["Card", "built_in_decks", "read_deck"]

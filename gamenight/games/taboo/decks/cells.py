@@ -1,11 +1,11 @@
-"""The text of one cell: cleaning it, and taking apart a list that was written in it."""
+"""Cleans the text of one cell, and splits a list that was written in one."""
 
 import re
 import unicodedata
 
 from gamenight import plain_text
 
-from .draft import refusal
+from .builder import error_at
 from .limits import MAX_CELL_CHARS
 
 # Commas and semicolons include their Chinese, Japanese and Arabic forms.
@@ -18,7 +18,8 @@ _QUOTED = re.compile(r'(?<!\w)"[^"]*"')
 _NUMBER = re.compile(r"(\d{1,18})(?:\.0*)?")
 
 
-def clean(text: str, line: int) -> str:
+def clean_cell(text: str, line: int) -> str:
+    """Return a cell as plain, normalised text. Raise `Invalid` if it is too long."""
     _check_length(text, line)
     text = plain_text(text)
     if text.isascii():
@@ -27,7 +28,7 @@ def clean(text: str, line: int) -> str:
 
 
 def whole_number(text: str) -> int | None:
-    """Spreadsheets may write 12 as 12.0."""
+    """Parse a whole number, which a spreadsheet may write as 12.0; or return None."""
     match = _NUMBER.fullmatch(text.strip())
     return int(match[1]) if match else None
 
@@ -37,8 +38,8 @@ def is_list(text: str) -> bool:
     return _in_brackets(text) or any(mark in text for mark in _LIST_SEPARATORS)
 
 
-def unpack(text: str, line: int) -> list[str]:
-    """The clean words of `a, b`, `a|b`, `{a,"b c"}` or `['a', 'b']`."""
+def split_list(text: str, line: int) -> list[str]:
+    """Split `a, b`, `a|b`, `{a,"b c"}` or `['a', 'b']` into words; raise `Invalid` if too long."""
     _check_length(text, line)
     text = text.strip()
     if _in_brackets(text):
@@ -47,7 +48,7 @@ def unpack(text: str, line: int) -> list[str]:
         text = text.replace(",\n", ",")
     outside = _QUOTED.sub("", text)
     mark = max(_LIST_SEPARATORS, key=outside.count)
-    return [clean("".join(item).strip(",;\n "), line) for item in _ITEMS[mark].findall(text)]
+    return [clean_cell("".join(item).strip(",;\n "), line) for item in _ITEMS[mark].findall(text)]
 
 
 def _in_brackets(text: str) -> bool:
@@ -57,4 +58,4 @@ def _in_brackets(text: str) -> bool:
 def _check_length(text: str, line: int) -> None:
     # Unicode normalisation is quadratic in a run of accents, so this must come before it.
     if len(text) > MAX_CELL_CHARS:
-        raise refusal(line, f"a text is longer than {MAX_CELL_CHARS:,} characters")
+        raise error_at(line, f"a text is longer than {MAX_CELL_CHARS:,} characters")

@@ -1,65 +1,66 @@
-"""Whether a table has a header, and which of its columns hold what."""
+"""Decides whether a table has a header, and which columns hold the word and the forbidden words."""
 
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from .cells import clean, is_list, whole_number
-from .draft import Draft, quoted, refusal
+from .builder import DeckBuilder, error_at, quoted
+from .cells import clean_cell, is_list, whole_number
+from .column_names import DIFFICULTIES, ColumnRole, numbered_columns, repeated_columns, role_of
 from .limits import MAX_COLUMNS
-from .names import LEVELS, Role, numbered, repeated, role_of
 from .rows import Row
 
 _ADD_HEADER = "name the columns in a first line such as id,word,forbidden1,forbidden2"
 
 
-class Layout(NamedTuple):
+class Columns(NamedTuple):
     word: int
     forbidden: list[int]
     width: int = MAX_COLUMNS  # a cell past this means that the row has slipped
 
 
 def is_header(row: Row, below: Sequence[Row]) -> bool:
-    """Known names are not enough: `Taboo,word,forbidden,game` is a card."""
-    names = [clean(cell, row.line) for cell in row.cells]
+    """Whether a row is a header. Names alone cannot tell: `Taboo,word,forbidden,game` is a card."""
+    names = [clean_cell(cell, row.line) for cell in row.cells]
     roles = [role_of(name) for name in names]
     known = len(roles) - roles.count(None)
-    series = numbered(names)
-    if series and not any(numbered(other.cells) for other in below[:1]):
+    series = numbered_columns(names)
+    if series and not any(numbered_columns(other.cells) for other in below[:1]):
         lettered = any(map(str.isalpha, names[series[0]]))
         if known or (lettered and (len(series) > 2 or row.filled == 3)):
             return True
-    if repeated(names) and not any(repeated(other.cells) for other in below[:1]):
+    if repeated_columns(names) and not any(repeated_columns(other.cells) for other in below[:1]):
         return True
-    has_ids = _numbers(below, 0) and whole_number(names[0]) is None
+    has_ids = _holds_numbers(below, 0) and whole_number(names[0]) is None
     if has_ids and (known or whole_number(below[0].cells[0]) in (0, 1)):
         return True
-    if any(_lists(below, at) and not is_list(cell) for at, cell in enumerate(row.cells)):
+    if any(_holds_lists(below, at) and not is_list(cell) for at, cell in enumerate(row.cells)):
         return known > 0 or len(below) > 2
-    if Role.WORD not in roles:
-        return roles[1:] == [Role.FORBIDDEN] and all(other.filled > 2 for other in below[:3])
-    if Role.FORBIDDEN not in roles:
-        return known == row.filled and Role.EXTRA in roles
-    in_order = roles.index(Role.WORD) < roles.index(Role.FORBIDDEN)
+    if ColumnRole.WORD not in roles:
+        return roles[1:] == [ColumnRole.FORBIDDEN] and all(other.filled > 2 for other in below[:3])
+    if ColumnRole.FORBIDDEN not in roles:
+        return known == row.filled and ColumnRole.EXTRA in roles
+    in_order = roles.index(ColumnRole.WORD) < roles.index(ColumnRole.FORBIDDEN)
     return in_order and known * 2 > row.filled
 
 
-def layout_from_header(header: Row, below: Sequence[Row], draft: Draft) -> Layout:
-    names = [clean(cell, header.line) for cell in header.cells]
+def columns_from_header(header: Row, below: Sequence[Row], deck: DeckBuilder) -> Columns:
+    """Choose the columns by their names. Raise `Invalid` if the header is ambiguous."""
+    names = [clean_cell(cell, header.line) for cell in header.cells]
     roles = [role_of(name) for name in names]
     texts = [
         at
         for at, name in enumerate(names)
-        if name and roles[at] is not Role.EXTRA and not _numbers(below, at)
+        if name and roles[at] is not ColumnRole.EXTRA and not _holds_numbers(below, at)
     ]
     forbidden = (
-        numbered(names)
-        or repeated(names)
-        or [at for at in texts if roles[at] is Role.FORBIDDEN]
-        or [at for at in texts if _lists(below, at)]
+        numbered_columns(names)
+        or repeated_columns(names)
+        or [at for at in texts if roles[at] is ColumnRole.FORBIDDEN]
+        or [at for at in texts if _holds_lists(below, at)]
     )
     others = [at for at in texts if at not in forbidden]
-    words = [at for at, role in enumerate(roles) if role is Role.WORD and at not in forbidden]
+    words = [at for at, role in enumerate(roles) if role is ColumnRole.WORD and at not in forbidden]
     if len(words) > 1:
         words = [at for at in words if at in others]
     if not forbidden:
@@ -68,72 +69,71 @@ def layout_from_header(header: Row, below: Sequence[Row], draft: Draft) -> Layou
     words = words or _most_varied(others, below)
     if len(words) != 1 or not forbidden:
         what = "the word" if forbidden else "the forbidden words"
-        raise refusal(
+        raise error_at(
             header.line, f"the header does not show where {what} should be; {_ADD_HEADER}"
         )
 
     word = words[0]
-    if roles[word] is not Role.WORD:
-        draft.warn(header.line, f"read as a header, with the words under {quoted(names[word])}")
+    if roles[word] is not ColumnRole.WORD:
+        deck.warn(header.line, f"read as a header, with the words under {quoted(names[word])}")
     for at in others:
         if at != word and at not in forbidden:
-            draft.warn(header.line, f"the column {quoted(names[at])} is left out")
+            deck.warn(header.line, f"the column {quoted(names[at])} is left out")
     # Forbidden words run on into columns that have no name.
     at = max(forbidden) + 1
     while at < MAX_COLUMNS and not header.cell(at):
         forbidden.append(at)
         at += 1
-    return Layout(word, forbidden, max(at, len(names)))
+    return Columns(word, forbidden, max(at, len(names)))
 
 
-def layout_without_header(rows: Sequence[Row], draft: Draft) -> Layout:
+def columns_without_header(rows: Sequence[Row], deck: DeckBuilder) -> Columns:
+    """Choose the columns by their contents. Raise `Invalid` if that is ambiguous."""
     line = rows[0].line
     word = min(next(at for at, cell in enumerate(row.cells) if cell) for row in rows)
     if word:
-        draft.warn(line, f"column 1 is empty, so the words are taken from column {word + 1}")
-    if _numbers(rows, word):
+        deck.warn(line, f"column 1 is empty, so the words are taken from column {word + 1}")
+    if _holds_numbers(rows, word):
         numbers = [whole_number(row.cell(word)) for row in rows]
         if numbers not in (list(range(len(rows))), list(range(1, len(rows) + 1))):
-            raise refusal(line, f"column {word + 1} could hold ids or words; {_ADD_HEADER}")
-        draft.warn(line, f"column {word + 1} only counts the rows, and is left out")
+            raise error_at(line, f"column {word + 1} could hold ids or words; {_ADD_HEADER}")
+        deck.warn(line, f"column {word + 1} only counts the rows, and is left out")
         word += 1
     for mark in (": ", " - "):
         if len(rows) > 1 and sum(mark in row.cell(word) for row in rows) > 0.7 * len(rows):
             cause = f'"{mark.strip()}" seems to end the word; put a comma there, or {_ADD_HEADER}'
-            raise refusal(line, cause)
+            raise error_at(line, cause)
     forbidden = list(range(word + 1, MAX_COLUMNS))
     for at in range(word + 1, len(rows[0].cells)):
-        if len(rows) > 2 and all(row.cell(at).casefold() in LEVELS for row in rows):
-            draft.warn(line, f"column {at + 1} holds a difficulty, and is left out")
+        if len(rows) > 2 and all(row.cell(at).casefold() in DIFFICULTIES for row in rows):
+            deck.warn(line, f"column {at + 1} holds a difficulty, and is left out")
             forbidden.remove(at)
-    _doubt_columns(rows, forbidden, draft)
-    return Layout(word, forbidden)
+    _warn_of_odd_columns(rows, forbidden, deck)
+    return Columns(word, forbidden)
 
 
-def _doubt_columns(rows: Sequence[Row], forbidden: list[int], draft: Draft) -> None:
-    """Without a header, a category can only be suspected."""
+def _warn_of_odd_columns(rows: Sequence[Row], forbidden: list[int], deck: DeckBuilder) -> None:
+    """Warn of a column that looks like a category or a list: only a header could confirm it."""
     line = rows[0].line
     endings = Counter(row.cells[-1] for row in rows if len(row.cells) - 1 in forbidden[1:])
     varied = len({row.cell(at) for row in rows for at in forbidden[:1]})
     if endings.total() >= 20 and len(endings) * 10 <= varied:
-        draft.warn(
-            line, f"the last column repeats as a category would; if it is one, {_ADD_HEADER}"
-        )
+        deck.warn(line, f"the last column repeats as a category would; if it is one, {_ADD_HEADER}")
     width = max(len(row.cells) for row in rows)
-    lists = [at for at in forbidden if at < width and _lists(rows, at)]
+    lists = [at for at in forbidden if at < width and _holds_lists(rows, at)]
     if lists and all(row.filled > 2 and row.cell(lists[0] + 1) for row in rows):
-        draft.warn(line, f"column {lists[0] + 1} holds a list, but is not the last; {_ADD_HEADER}")
+        deck.warn(line, f"column {lists[0] + 1} holds a list, but is not the last; {_ADD_HEADER}")
 
 
-def _numbers(rows: Sequence[Row], column: int) -> bool:
+def _holds_numbers(rows: Sequence[Row], column: int) -> bool:
     return len(rows) > 1 and all(whole_number(row.cell(column)) is not None for row in rows)
 
 
-def _lists(rows: Sequence[Row], column: int) -> bool:
+def _holds_lists(rows: Sequence[Row], column: int) -> bool:
     return sum(is_list(row.cell(column)) for row in rows) > 0.7 * len(rows)
 
 
 def _most_varied(columns: list[int], rows: Sequence[Row]) -> list[int]:
-    """Words differ from row to row, where a category or a difficulty repeats."""
+    """Find the columns that vary most: words differ from row to row, but categories repeat."""
     variety = {at: len({row.cell(at) for row in rows}) for at in columns}
     return [at for at in columns if variety[at] > 0.8 * max(variety.values())]

@@ -2,8 +2,8 @@
 
 import re
 
-from .cells import clean
-from .draft import Draft, quoted, refusal
+from .builder import DeckBuilder, error_at, quoted
+from .cells import clean_cell
 
 SAVE_AS = "save the cards as CSV in UTF-8"
 
@@ -22,13 +22,13 @@ _LINE_END = re.compile(r"\r\n?")
 _SAMPLE_CHARS = 65_536
 
 
-def decode(data: bytes, draft: Draft) -> str:
+def decode(data: bytes, deck: DeckBuilder) -> str:
     """Return a file's text, with line feeds as line ends. Raise `Invalid` if it is not text."""
     from chardet import EncodingEra, detect  # slow to import, and most processes read no file
 
     for signature, kind in _OTHER_FORMATS.items():
         if re.match(signature, data):
-            raise refusal(1, f"this is {kind}; {SAVE_AS}")
+            raise error_at(1, f"this is {kind}; {SAVE_AS}")
     found = detect(
         data, max_bytes=len(data) or 1, encoding_era=EncodingEra.MODERN_WEB, prefer_superset=True
     )["encoding"]
@@ -41,13 +41,13 @@ def decode(data: bytes, draft: Draft) -> str:
     except UnicodeDecodeError as error:
         before = _LINE_END.sub("\n", error.object[: error.start].decode(encoding, "replace"))
         cause = f"some bytes are not text in the file's {encoding} encoding; {SAVE_AS}"
-        raise (refusal(before.count("\n") + 1, cause) if found else refusal(1, _BINARY)) from None
+        raise (error_at(before.count("\n") + 1, cause) if found else error_at(1, _BINARY)) from None
     # Exports leave the odd NUL in a text, so a few control characters prove nothing.
     sample = text[:_SAMPLE_CHARS]
     if len(_CONTROL.findall(sample)) > 0.2 * len(sample):
-        raise refusal(1, _BINARY)
+        raise error_at(1, _BINARY)
     if not encoding.upper().startswith("UTF"):
-        _warn_of_guess(text, encoding, draft)
+        _warn_of_guess(text, encoding, deck)
     return text
 
 
@@ -56,13 +56,13 @@ def _is_mostly_utf8(data: bytes) -> bool:
     return len(valid) - len(valid.encode("ascii", "ignore")) >= len(data) - len(valid.encode())
 
 
-def _warn_of_guess(text: str, encoding: str, draft: Draft) -> None:
+def _warn_of_guess(text: str, encoding: str, deck: DeckBuilder) -> None:
     """Name the guessed encoding, with the first word that a wrong guess would spoil."""
     for line, row in enumerate(text.split("\n"), 1):
         if not row.isascii():
             word = next(word for word in re.split(r'[,;\t"]', row) if not word.isascii())
-            example = quoted(clean(word[:80], line))
-            draft.warn(
+            example = quoted(clean_cell(word[:80], line))
+            deck.warn(
                 line, f"not UTF-8, so read as {encoding}; if {example} looks wrong, {SAVE_AS}"
             )
             return

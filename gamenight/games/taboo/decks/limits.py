@@ -1,4 +1,4 @@
-"""How large a deck may be. Together these bound the time and memory that reading takes."""
+"""Size limits for a deck, which together bound the time and memory that reading takes."""
 
 MAX_FILE_BYTES = 15 * 2**20
 MAX_CARDS = 100_000  # counting repeats and skipped rows

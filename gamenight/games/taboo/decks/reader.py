@@ -1,4 +1,4 @@
-"""From the bytes of a deck file to its cards: tell the form by the content, and hand over."""
+"""Reads a deck file: detects its format from the content, and calls that format's reader."""
 
 import re
 from collections.abc import Mapping
@@ -7,13 +7,13 @@ from importlib.resources import files
 
 from gamenight import Content, Invalid
 
-from .block_form import read_blocks
+from .block_format import read_blocks
+from .builder import DeckBuilder, error_at
 from .decoding import SAVE_AS, decode
-from .draft import Draft, refusal
-from .json_form import read_json
+from .json_format import read_json
 from .limits import MAX_FILE_BYTES, MAX_LINES
 from .rows import SEPARATORS, find_separator
-from .table_form import read_table
+from .table_format import read_table
 
 _COLOURS = re.compile(r"\x1b\[[0-9;]*+m")  # their semicolons must not pass for separators
 _FENCE = re.compile(r"^```\w*+ *+$", re.MULTILINE)
@@ -24,48 +24,48 @@ _MARKUP = re.compile(r"\s*+<(?:\?xml|!doctype|html|table)", re.IGNORECASE)
 
 
 def read_deck(data: bytes) -> Content:
-    """The value is a `list[Card]`. `Invalid` gives the place and the cause, but no file name."""
+    """Read a file into a `list[Card]`. Raise `Invalid` with the line and the cause."""
     if len(data) > MAX_FILE_BYTES:
         raise Invalid(
             f"the file is larger than {MAX_FILE_BYTES // 2**20} MiB, the most for a deck."
         )
-    draft = Draft()
-    return _read_text(decode(data, draft), draft)
+    deck = DeckBuilder()
+    return _read_text(decode(data, deck), deck)
 
 
 @cache
 def built_in_decks() -> Mapping[str, Content]:
     """Return the decks that come with the game, one for each CSV file, in alphabetical order."""
     return {
-        file.name.removesuffix(".csv"): _read_text(file.read_text("utf-8"), Draft())
+        file.name.removesuffix(".csv"): _read_text(file.read_text("utf-8"), DeckBuilder())
         for file in sorted((files(__package__) / "data").iterdir(), key=lambda file: file.name)
         if file.name.endswith(".csv")
     }
 
 
-def _read_text(text: str, draft: Draft) -> Content:
+def _read_text(text: str, deck: DeckBuilder) -> Content:
     text = _FENCE.sub("", _COLOURS.sub("", text))
     if not text.strip():
-        raise refusal(1, "the file is empty")
+        raise error_at(1, "the file is empty")
     if text.count("\n") > MAX_LINES:
-        raise refusal(MAX_LINES + 1, f"a deck has at most {MAX_LINES:,} lines; split the file")
+        raise error_at(MAX_LINES + 1, f"a deck has at most {MAX_LINES:,} lines; split the file")
     if _MARKUP.match(text):
-        raise refusal(1, f"this is a web page or an XML document; {SAVE_AS}")
+        raise error_at(1, f"this is a web page or an XML document; {SAVE_AS}")
 
     if (comments := _PREAMBLE.match(text)) and comments[0]:
-        draft.warn(1, "the comments at the top are skipped")
-        text = _without(comments)
+        deck.warn(1, "the comments at the top are skipped")
+        text = _blank_out(comments)
     if hint := _EXCEL_HINT.match(text):
-        read_table(_without(hint), hint[1], draft)
+        read_table(_blank_out(hint), hint[1], deck)
     elif _JSON.match(text):
-        read_json(text, draft)
+        read_json(text, deck)
     elif separator := find_separator(text):
-        read_table(text, separator, draft)
+        read_table(text, separator, deck)
     else:
-        read_blocks(text, draft)
-    return draft.finish()
+        read_blocks(text, deck)
+    return deck.build()
 
 
-def _without(start: re.Match[str]) -> str:
-    """The text without its start, but with the same line numbers."""
+def _blank_out(start: re.Match[str]) -> str:
+    """Return the text without the matched start, keeping the line numbers."""
     return "\n" * start[0].count("\n") + start.string[start.end() :]

@@ -1,4 +1,4 @@
-"""Finding the separator of a table, and cutting its text into cells."""
+"""Finds the separator of a table, and splits its text into rows of cells."""
 
 import re
 from collections import Counter
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from .draft import refusal
+from .builder import error_at
 from .limits import MAX_COLUMNS, MAX_VALUES
 
 SEPARATORS = "\t;,|，،；"
@@ -29,9 +29,9 @@ class Row(NamedTuple):
 
 
 def find_separator(text: str) -> str | None:
-    """The one that comes first on most lines, since a later one may belong to a list in a cell.
+    """Return the table's separator, or None if the text has one word on each line.
 
-    None if the text is no table, but has a word to a line.
+    The one that comes first on most lines wins, since a later one may belong to a list in a cell.
     """
     sample = _QUOTED_BREAK.sub("list", text.lstrip()[:200_000])
     lines = [line.rstrip(_PADDING) for line in sample.split("\n")]
@@ -47,7 +47,7 @@ def find_separator(text: str) -> str | None:
 
 
 def split_rows(text: str, separator: str) -> Iterator[Row]:
-    """The rows that are not blank.
+    """Yield the rows that are not blank. Raise `Invalid` for an open quote or too many cells.
 
     The csv module will not do: it either refuses `"a" ,b` or lets an open quote swallow the
     following cards, and it cuts up an unquoted `{a,b}`.
@@ -73,14 +73,14 @@ def split_rows(text: str, separator: str) -> Iterator[Row]:
             in_quotes, in_brackets, bare = match.groups()
             if bare and bare[0] == '"' and bare.count('"') % 2:
                 at = line + text.count("\n", start, position)
-                raise refusal(at, f"the quotation mark in column {len(cells) + 1} is never closed")
+                raise error_at(at, f"the quotation mark in column {len(cells) + 1} is never closed")
             cells.append((in_brackets or bare or (in_quotes or "").replace('""', '"')).strip())
             if len(cells) > MAX_COLUMNS:
-                raise refusal(line, f"a row has at most {MAX_COLUMNS} columns")
+                raise error_at(line, f"a row has at most {MAX_COLUMNS} columns")
             position = match.end() + text.startswith(separator, match.end())
         values += len(cells)
         if values > MAX_VALUES:
-            raise refusal(line, f"a table has at most {MAX_VALUES:,} cells; split the file")
+            raise error_at(line, f"a table has at most {MAX_VALUES:,} cells; split the file")
         while cells and not cells[-1]:
             cells.pop()
         if any(cell.strip("-:") for cell in cells):  # not blank, nor a rule under a header

@@ -1,4 +1,4 @@
-"""The table, drawn for a terminal."""
+"""Renders rummy's table and scores for a terminal."""
 
 from collections.abc import Iterable, Sequence
 
@@ -6,14 +6,14 @@ from wcwidth import ljust, rjust, width
 
 from gamenight import Scene
 
-from .cards import Card, count, spell
+from .cards import Card, format_cards, pluralize
 from .messages import DealEnded, View
 
 GLYPHS = {"s": "♠", "h": "♥", "c": "♣", "d": "♦"}
 _MARGIN = 7
 
 
-def show(cards: Iterable[Card], scene: Scene) -> str:
+def draw_cards(cards: Iterable[Card], scene: Scene) -> str:
     return " ".join(_card(card, scene) for card in cards)
 
 
@@ -24,10 +24,10 @@ def draw_board(view: View, scene: Scene) -> str:
         title = f"Deal {view.deal} (to {options.target} points or {options.deals} deals)"
     columns = {"Cards": view.hand_sizes, "Played": view.played, "Total": view.totals}
     turn = None if view.over else view.turn
-    stock = count(view.stock, "card") + (", remade: the deal ends with it" * view.restocked)
+    stock = pluralize(view.stock, "card") + (", remade: the deal ends with it" * view.restocked)
     lines = [
         scene.paint(title, "bold"),
-        *_by_seat(
+        *_seat_table(
             {name: list(map(str, column)) for name, column in columns.items()},
             scene,
             turn,
@@ -50,15 +50,15 @@ def draw_scores(event: DealEnded, scene: Scene) -> str:
         "Deal": [f"{score:+}" for score in nets],
         "Total": [str(score) for score in event.totals],
     }
-    return "\n".join(_by_seat(columns, scene))
+    return "\n".join(_seat_table(columns, scene))
 
 
 def _card(card: Card, scene: Scene) -> str:
-    text = spell(card)[:-1] + scene.pick(GLYPHS[card[1]], card[1])
+    text = format_cards(card)[:-1] + scene.pick(GLYPHS[card[1]], card[1])
     return scene.paint(text, "red") if card[1] in "hd" else text
 
 
-def _by_seat(
+def _seat_table(
     columns: dict[str, list[str]],
     scene: Scene,
     turn: int | None = None,
@@ -80,12 +80,14 @@ def _by_seat(
 
 def _melds(view: View, scene: Scene) -> list[str]:
     melds = enumerate(view.melds, 1)
-    items = [f"{scene.paint(f'[{number}]', 'dim')} {show(meld, scene)}" for number, meld in melds]
-    return _flow("Melds", items, "   ", scene)
+    items = [
+        f"{scene.paint(f'[{number}]', 'dim')} {draw_cards(meld, scene)}" for number, meld in melds
+    ]
+    return _wrap("Melds", items, "   ", scene)
 
 
 def _pile(view: View, scene: Scene) -> list[str]:
-    """Under each card, the number that `take` needs to reach it."""
+    """Draw the pile, with the number that `take` needs to reach each card below it."""
     if not view.pile:
         return ["Pile".ljust(_MARGIN) + "empty"]
     per_row = max(1, (scene.width - _MARGIN - 1) // 4)
@@ -102,10 +104,11 @@ def _pile(view: View, scene: Scene) -> list[str]:
 def _hand(view: View, scene: Scene) -> list[str]:
     marked = (view.drawn, view.debt)
     items = [f"({_card(c, scene)})" if c in marked else _card(c, scene) for c in view.hand]
-    return _flow("Hand", items, " ", scene)
+    return _wrap("Hand", items, " ", scene)
 
 
-def _flow(label: str, items: Sequence[str], gap: str, scene: Scene) -> list[str]:
+def _wrap(label: str, items: Sequence[str], gap: str, scene: Scene) -> list[str]:
+    """Wrap items into lines that fit the screen, with a label before the first."""
     rows: list[list[str]] = []
     room = 0
     for text in items:

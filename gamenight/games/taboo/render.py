@@ -1,4 +1,4 @@
-"""Taboo on a terminal: the board and the commentary.
+"""Renders Taboo's board and events for a terminal.
 
 The board is printed again whenever it changes, so the clock and the tally are left off it.
 """
@@ -25,7 +25,7 @@ def draw(view: m.View, scene: Scene) -> str:
     for team in m.TEAMS:
         lines += _team(team, view.teams[team], scene)
     if view.phase == "waiting" and view.cards:
-        lines += _wrap(_stock(view), scene)
+        lines += _wrap(_deck_summary(view), scene)
     if view.turn and view.turn.card:
         lines += _card(view.turn.card, scene)
     if view.turn and view.turn.played:
@@ -34,7 +34,7 @@ def draw(view: m.View, scene: Scene) -> str:
 
 
 def tell(event: m.Event, scene: Scene) -> str:
-    lines = _wrap(_sentence(event, scene), scene)
+    lines = _wrap(_describe(event, scene), scene)
     if isinstance(event, m.TimeUp) and not event.review:  # in a review the board has them
         lines += _played(event.played, scene)
     return "\n".join(lines)
@@ -46,7 +46,8 @@ def _heading(view: m.View, scene: Scene) -> str:
         return "Final score"
     if turn is None:
         how = "spoken on a call" if options.mode == "voice" else "typed"
-        return f"Taboo: {_count(options.rounds, 'round')}, {options.seconds} s a turn, clues {how}."
+        rounds = _pluralize(options.rounds, "round")
+        return f"Taboo: {rounds}, {options.seconds} s a turn, clues {how}."
     when = scene.paint(f"Round {turn.round} of {options.rounds}", "bold")
     if view.phase == "stalled" or turn.cluegiver is None or turn.observer is None:
         return f"{when}: paused until each team has someone online."
@@ -66,9 +67,9 @@ def _team(team: m.Team, members: m.TeamView, scene: Scene) -> list[str]:
     return _wrap(", ".join(names) or "nobody", scene, f"  {label}  ", " " * 14)
 
 
-def _stock(view: m.View) -> str:
+def _deck_summary(view: m.View) -> str:
     decks = ", ".join(view.decks) if len(view.decks) <= 4 else f"{len(view.decks)} decks"
-    unseen = f"{view.unseen:,} of {_count(view.cards, 'card')} unseen, from {decks}."
+    unseen = f"{view.unseen:,} of {_pluralize(view.cards, 'card')} unseen, from {decks}."
     return unseen if view.unseen else f"{unseen} The longest unseen will come first."
 
 
@@ -90,21 +91,21 @@ def _played(played: list[m.Played], scene: Scene) -> list[str]:
     return lines
 
 
-def _sentence(event: m.Event, scene: Scene) -> str:
+def _describe(event: m.Event, scene: Scene) -> str:
     match event:
         case m.Joined():
-            return f"{_is(event.seat, scene)} on team {event.team}."
+            return f"{_subject_is(event.seat, scene)} on team {event.team}."
         case m.Moved():
-            return f"{_is(event.seat, scene)} now on team {event.team}, moved by the host."
+            return f"{_subject_is(event.seat, scene)} now on team {event.team}, moved by the host."
         case m.Corrected():
             return f"The host changed team {event.team}'s score from {event.old} to {event.score}."
         case m.Appointed():
-            sentence = f"{_is(event.seat, scene)} the {event.role} for team {event.team}."
+            sentence = f"{_subject_is(event.seat, scene)} the {event.role} for team {event.team}."
             return scene.paint(sentence, "bold") if event.seat == scene.seat else sentence
         case m.PassedOver():
             return f"{scene.who(event.seat)} did not start in time."
         case m.Started():
-            return scene.paint(f"Go! {_count(event.seconds, 'second')} on the clock.", "bold")
+            return scene.paint(f"Go! {_pluralize(event.seconds, 'second')} on the clock.", "bold")
         case m.Dealt():
             return ""
         case m.UsedUp():
@@ -117,7 +118,7 @@ def _sentence(event: m.Event, scene: Scene) -> str:
         case m.Slipped():
             return f'The clue had "{event.word}" in it, and was not sent.'
         case m.Settled():
-            return scene.paint(_settled(event, scene), _OUTCOME_INKS[event.outcome])
+            return scene.paint(_describe_settled(event, scene), _OUTCOME_INKS[event.outcome])
         case m.Warned():
             return scene.paint(f"{event.seconds} seconds left!", "yellow")
         case m.Held():
@@ -133,11 +134,11 @@ def _sentence(event: m.Event, scene: Scene) -> str:
         case m.TimeUp():
             return scene.paint("Time is up!", "bold", "yellow")
         case m.Scored():
-            sentence = f"Team {event.team} scored {_count(event.points, 'point')} this turn."
+            sentence = f"Team {event.team} scored {_pluralize(event.points, 'point')} this turn."
             return scene.paint(sentence, _TEAM_INKS[event.team])
 
 
-def _settled(event: m.Settled, scene: Scene) -> str:
+def _describe_settled(event: m.Settled, scene: Scene) -> str:
     who = None if event.seat is None else scene.who(event.seat)
     if event.outcome == "guessed":
         cheer = f"{who} got it!" if who else "Got it!"
@@ -147,11 +148,11 @@ def _settled(event: m.Settled, scene: Scene) -> str:
     return f"Buzz! {who} voided the card." if who else "Buzz! That clue voided the card."
 
 
-def _is(seat: int, scene: Scene) -> str:
+def _subject_is(seat: int, scene: Scene) -> str:
     return "You are" if seat == scene.seat else f"{scene.names[seat]} is"
 
 
-def _count(number: int, noun: str) -> str:
+def _pluralize(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 

@@ -1,7 +1,7 @@
-"""JSON, parsed so that each value knows its line.
+"""A JSON parser that records the line of each value.
 
-The standard parser forgets places and drops repeated keys, and warnings need both. This one also
-lets pass what people leave in a file that they edit: comments, and a comma after the last item.
+The standard parser drops positions and repeated keys, and warnings need both. This one also
+accepts what people leave in a file that they edit: comments, and a comma after the last item.
 """
 
 import json
@@ -42,12 +42,12 @@ _TOKEN = re.compile(
 
 
 def parse_json(text: str) -> Node:
-    """Several values in a row, as in JSON Lines, come as an array."""
+    """Parse JSON, or JSON Lines as an array. Raise `Invalid` with the line and the column."""
     parser = _Parser(text)
     values = [parser.value(0)]
     while parser.token:
         if parser.token not in ("{", "["):
-            raise parser.error("the end of the file")
+            raise parser.expected("the end of the file")
         values.append(parser.value(0))
     return values[0] if len(values) == 1 else Array(1, values)
 
@@ -64,51 +64,51 @@ class _Parser:
     def value(self, depth: int) -> Node:
         self._values += 1
         if self._values > MAX_VALUES:
-            raise self._refusal(f"a deck has at most {MAX_VALUES:,} JSON values; split the file")
+            raise self._error(f"a deck has at most {MAX_VALUES:,} JSON values; split the file")
         if depth > MAX_JSON_DEPTH:
-            raise self._refusal(f"the JSON is nested more than {MAX_JSON_DEPTH} deep")
+            raise self._error(f"the JSON is nested more than {MAX_JSON_DEPTH} deep")
         line, token = self._line, self.token
         if token.startswith('"'):
             return Scalar(line, self._string(), is_string=True)
-        if self._take("["):
+        if self._accept("["):
             items = []
-            while not self._take("]"):
+            while not self._accept("]"):
                 items.append(self.value(depth + 1))
                 self._end_item("]")
             return Array(line, items)
-        if self._take("{"):
+        if self._accept("{"):
             members = []
-            while not self._take("}"):
+            while not self._accept("}"):
                 key = self._string()
-                if not self._take(":"):
-                    raise self.error("a colon")
+                if not self._accept(":"):
+                    raise self.expected("a colon")
                 members.append((key, self.value(depth + 1)))
                 self._end_item("}")
             return Object(line, members)
         if len(token) < 2 and not token.isdecimal():
-            raise self.error("a value")
+            raise self.expected("a value")
         self._advance()
         return Scalar(line, "" if token == "null" else token, is_string=False)
 
-    def error(self, expected: str) -> Invalid:
+    def expected(self, what: str) -> Invalid:
         ended = "" if self.token else ", but the file ends"
-        return self._refusal(f"the JSON is broken: expected {expected}{ended}")
+        return self._error(f"the JSON is broken: expected {what}{ended}")
 
     def _string(self) -> str:
         if len(self.token) < 2 or self.token[0] != '"':
-            raise self.error("a text in double quotes, closed on the same line")
+            raise self.expected("a text in double quotes, closed on the same line")
         try:
             text = json.loads(self.token, strict=False) if "\\" in self.token else self.token[1:-1]
         except ValueError:
-            raise self.error("a valid escape after each backslash") from None
+            raise self.expected("a valid escape after each backslash") from None
         self._advance()
         return text
 
     def _end_item(self, closer: str) -> None:
-        if not self._take(",") and self.token != closer:
-            raise self.error(f"a comma or {closer}")
+        if not self._accept(",") and self.token != closer:
+            raise self.expected(f"a comma or {closer}")
 
-    def _take(self, token: str) -> bool:
+    def _accept(self, token: str) -> bool:
         if self.token != token:
             return False
         self._advance()
@@ -120,6 +120,6 @@ class _Parser:
         self._line += self._text.count("\n", self._position, start)
         self._position, self.token = start, match[1]
 
-    def _refusal(self, cause: str) -> Invalid:
+    def _error(self, cause: str) -> Invalid:
         column = self._position - self._text.rfind("\n", 0, self._position)
         return Invalid(f"line {self._line}, column {column}: {cause}.")

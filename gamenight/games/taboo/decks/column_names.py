@@ -1,4 +1,4 @@
-"""What people call the columns of a deck, or the keys of a card in JSON."""
+"""Recognises the names that people give to a deck's columns, or to a card's keys in JSON."""
 
 import re
 import unicodedata
@@ -8,7 +8,7 @@ from enum import Enum, auto
 from functools import lru_cache
 
 
-class Role(Enum):
+class ColumnRole(Enum):
     WORD = auto()
     FORBIDDEN = auto()
     EXTRA = auto()  # an id, a difficulty, a category
@@ -45,42 +45,44 @@ _EXTRA = _names("""
     сложность уровень категория тема 编号 难度 类别 分类 難度 類別 番号 難易度 カテゴリ カテゴリー
     번호 난이도 분류 카테고리 رقم الفئة الصعوبة شماره دسته سختی
 """)
-LEVELS = frozenset({"easy", "medium", "normal", "hard", "difficult"})
+DIFFICULTIES = frozenset({"easy", "medium", "normal", "hard", "difficult"})
 _DIGITS = re.compile(r"\d+")
 
 
 @lru_cache(maxsize=1024)
-def role_of(name: str) -> Role | None:
+def role_of(name: str) -> ColumnRole | None:
     letters = _letters(name)
     if letters in _EXTRA or name.strip() == "#":
-        return Role.EXTRA
+        return ColumnRole.EXTRA
     if letters in _WORD:
-        return Role.WORD
-    return Role.FORBIDDEN if any(stem in letters for stem in _FORBIDDEN) else None
+        return ColumnRole.WORD
+    return ColumnRole.FORBIDDEN if any(stem in letters for stem in _FORBIDDEN) else None
 
 
-def numbered(names: Sequence[str]) -> list[int]:
-    """The places of a series such as `banned1, banned2`, in any language, in the series' order."""
+def numbered_columns(names: Sequence[str]) -> list[int]:
+    """Return the indexes of a series such as `banned1, banned2`, in the order of its numbers."""
     by_stem: dict[str, list[tuple[int, int]]] = defaultdict(list)
     for place, name in enumerate(names):
         digits = _DIGITS.findall(name[:60])
         stem = _letters(name)
-        if len(digits) == 1 and role_of(stem) is not Role.EXTRA:
+        if len(digits) == 1 and role_of(stem) is not ColumnRole.EXTRA:
             by_stem[stem].append((int(digits[0]), place))
     series = [
         [place for _, place in sorted(members)]
         for members in by_stem.values()
         if len(members) > 1 and _counts_up(sorted(number for number, _ in members))
     ]
-    return max(series, key=lambda s: (role_of(names[s[0]]) is Role.FORBIDDEN, len(s)), default=[])
+    return max(
+        series, key=lambda s: (role_of(names[s[0]]) is ColumnRole.FORBIDDEN, len(s)), default=[]
+    )
 
 
-def repeated(names: Sequence[str]) -> list[int]:
-    """The places of a name that comes three times or more, or of `Taboo A, Taboo B, Taboo C`."""
+def repeated_columns(names: Sequence[str]) -> list[int]:
+    """Return the indexes of a name used three times or more, or of `Taboo A, Taboo B, Taboo C`."""
     by_stem: dict[str, list[int]] = defaultdict(list)
     for place, name in enumerate(names):
         if name:
-            by_stem[name[:-1] if role_of(name) is Role.FORBIDDEN else name].append(place)
+            by_stem[name[:-1] if role_of(name) is ColumnRole.FORBIDDEN else name].append(place)
     return next((places for places in by_stem.values() if len(places) > 2), [])
 
 

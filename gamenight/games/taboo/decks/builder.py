@@ -1,4 +1,4 @@
-"""The deck being read. Every file form hands its cards to this, so all are judged alike."""
+"""Collects and validates a deck's cards, so that every file format gets the same checks."""
 
 from collections.abc import Iterable
 from statistics import median_low
@@ -15,16 +15,16 @@ class Card(Struct, frozen=True):
     forbidden: list[str]
 
 
-def refusal(line: int, cause: str) -> Invalid:
+def error_at(line: int, cause: str) -> Invalid:
     return Invalid(f"line {line}: {cause}.")
 
 
 def quoted(text: str) -> str:
-    """Cleaned text, short enough for a message."""
+    """Quote cleaned text for a message, shortening it if it is long."""
     return f'"{text}"' if len(text) <= 40 else f'"{text[:37]}..."'
 
 
-class Draft:
+class DeckBuilder:
     def __init__(self) -> None:
         self._cards: dict[str, tuple[int, Card]] = {}
         self._warnings: list[tuple[int, str]] = []
@@ -32,7 +32,7 @@ class Draft:
         self._added = 0
 
     def add(self, line: int, word: str, forbidden: Iterable[str]) -> None:
-        """Take a card whose texts have been through `cells.clean`."""
+        """Add a card of cleaned texts (see `clean_cell`). Raise `Invalid` if it exceeds a limit."""
         card = Card(word, list(filter(None, forbidden)))
         self._check_limits(line, card)
         if not word:
@@ -48,45 +48,46 @@ class Draft:
                 self.warn(line, f"{quoted(word)} lost letters when the file was converted")
 
     def skip(self, line: int, cause: str) -> None:
-        """Leave out something that should have been a card."""
-        self._check_room(line)
+        """Record a row that is not a valid card. Raise `Invalid` if there are too many rows."""
+        self._check_card_count(line)
         self._skipped.append((line, cause))
         self.warn(line, f"skipped, as {cause}")
 
-    def warn(self, line: int, remark: str) -> None:
-        self._warnings.append((line, remark))
+    def warn(self, line: int, warning: str) -> None:
+        self._warnings.append((line, warning))
 
-    def finish(self) -> Content:
+    def build(self) -> Content:
+        """Return the deck. Raise `Invalid` if it is empty, or most of its rows were skipped."""
         if len(self._skipped) > self._added:
             line, cause = self._skipped[0]
             more = ", and most of the file is no better" if len(self._skipped) > 1 else ""
-            raise refusal(line, cause + more)
+            raise error_at(line, cause + more)
         if not self._cards:
-            raise refusal(1, "the file holds no cards")
-        self._doubt_long_cards()
+            raise error_at(1, "the file holds no cards")
+        self._warn_of_long_cards()
         self._warnings.sort(key=lambda warning: warning[0])
-        warnings = [f"line {line}: {remark}." for line, remark in self._warnings[:MAX_WARNINGS]]
+        warnings = [f"line {line}: {warning}." for line, warning in self._warnings[:MAX_WARNINGS]]
         if len(self._warnings) > MAX_WARNINGS:
             warnings.append(f"{len(self._warnings) - MAX_WARNINGS:,} more warnings are not shown.")
         cards = [card for _, card in self._cards.values()]
         return Content(cards, "1 card" if len(cards) == 1 else f"{len(cards):,} cards", warnings)
 
-    def _check_room(self, line: int) -> None:
+    def _check_card_count(self, line: int) -> None:
         if self._added + len(self._skipped) >= MAX_CARDS:
-            raise refusal(line, f"a deck has at most {MAX_CARDS:,} cards; split the file")
+            raise error_at(line, f"a deck has at most {MAX_CARDS:,} cards; split the file")
 
     def _check_limits(self, line: int, card: Card) -> None:
-        self._check_room(line)
+        self._check_card_count(line)
         longest = max([card.word, *card.forbidden], key=len)
         if len(longest) > MAX_WORD_CHARS:
-            raise refusal(line, f"{quoted(longest)} is longer than {MAX_WORD_CHARS} characters")
+            raise error_at(line, f"{quoted(longest)} is longer than {MAX_WORD_CHARS} characters")
         if len(card.forbidden) > MAX_FORBIDDEN:
-            raise refusal(
+            raise error_at(
                 line, f"{quoted(card.word)} has more than {MAX_FORBIDDEN} forbidden words"
             )
 
-    def _doubt_long_cards(self) -> None:
-        """A lost line break joins two cards, which nothing else would notice."""
+    def _warn_of_long_cards(self) -> None:
+        """Warn of cards that look like two joined by a lost line break."""
         usual = median_low(len(card.forbidden) for _, card in self._cards.values())
         for line, card in self._cards.values():
             if len(card.forbidden) >= max(2 * usual, 8):

@@ -1,4 +1,4 @@
-"""A tray on a terminal, still and rolling."""
+"""Renders a tray for a terminal, as a still picture or as an animation."""
 
 import re
 
@@ -14,11 +14,11 @@ MAX_ANIMATED_ROWS = 50
 _WIDE = str.maketrans({**EMOJI, HOLE: HOLE * 2})
 _INKS: dict[str, Ink] = {GRASS: "dim", EGG: "yellow", NEST: "cyan", FULL_NEST: "green", PAN: "red"}
 _NAMES = {EGG: "egg", NEST: "nest", FULL_NEST: "full nest", PAN: "pan", WALL: "wall"}
-_STRETCH = re.compile(r"(.)\1*")
+_SAME_TILES = re.compile(r"(.)\1*")
 
 
-def picture(rows: Rows, screen: Screen) -> str:
-    """Emoji where they fit; else ASCII, cut into strips if even that is too wide."""
+def draw_tray(rows: Rows, screen: Screen) -> str:
+    """Draw in emoji where they fit, or else in ASCII, cut into strips if that is too wide."""
     if _fits_emoji(rows, screen):
         return "\n".join(rows).translate(_WIDE)
     width, strip = max(map(len, rows)), max(screen.width, 20)
@@ -38,7 +38,7 @@ def legend(rows: Rows, screen: Screen) -> str:
 
 
 def animation(rows: Rows, moves: str, screen: Screen) -> list[str]:
-    """Every frame from `rows` on, or an even sample of them that keeps the first and the last."""
+    """Return the frames of some tilts, or an even sample that keeps the first and the last."""
     if len(rows) > MAX_ANIMATED_ROWS or max(map(len, rows)) > min(screen.width, 100):
         return []
     tray = Tray(rows)
@@ -48,7 +48,7 @@ def animation(rows: Rows, moves: str, screen: Screen) -> list[str]:
     last = len(frames) - 1
     if last >= MAX_FRAMES:
         frames = [frames[index * last // (MAX_FRAMES - 1)] for index in range(MAX_FRAMES)]
-    return [picture(tray.rows(frame), screen) for frame in frames] if last else []
+    return [draw_tray(tray.rows(frame), screen) for frame in frames] if last else []
 
 
 def _fits_emoji(rows: Rows, screen: Screen) -> bool:
@@ -56,8 +56,8 @@ def _fits_emoji(rows: Rows, screen: Screen) -> bool:
 
 
 def _paint(row: str, screen: Screen) -> str:
-    def inked(stretch: re.Match[str]) -> str:
-        ink = _INKS.get(stretch[1])
-        return screen.paint(stretch[0], ink) if ink else stretch[0]
+    def painted(tiles: re.Match[str]) -> str:
+        ink = _INKS.get(tiles[1])
+        return screen.paint(tiles[0], ink) if ink else tiles[0]
 
-    return _STRETCH.sub(inked, row) if screen.colour else row
+    return _SAME_TILES.sub(painted, row) if screen.colour else row
