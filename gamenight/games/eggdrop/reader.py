@@ -117,6 +117,8 @@ def _lines(text: str) -> list[_Line]:
 
 def _number(line: _Line, meaning: str) -> int:
     word = line.uncommented.strip()
+    if "\ufffd" in word:
+        raise Invalid(f"line {line.number}: this is binary data, or text that is not UTF-8.")
     if not (word.isdecimal() and len(word) < 20):
         raise Invalid(f"line {line.number}: expected {meaning}, but found {word[:20]!r}.")
     return int(word)

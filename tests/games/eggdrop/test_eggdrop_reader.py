@@ -30,6 +30,7 @@ BAD = [
     (b"", "line 1: the file is empty"),
     (" \n\n", "line 1: there is no level"),
     (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary"),
+    (b"\0\0\1\0\1\0\x10\x10", "line 1: this is binary"),
     (b"PK\x03\x04\x14\0", "spreadsheet"),
     (b"\xd0\xcf\x11\xe0\xa1", "spreadsheet"),
     ("1\n5\n0O\n" + "x" * 2_000_000, "at most 2 MB"),
