@@ -2,13 +2,17 @@ PYTHON ?= python3
 BIN := .venv/bin
 PEERS ?= .venv/peers
 
-.PHONY: serve test faults lint
+.PHONY: serve test test-all faults lint
 
 serve: .venv/installed
 	$(BIN)/gamenight serve $(ARGS)
 
+# With no other program on PATH, so that these tests keep needing only Python.
 test: .venv/installed
-	$(BIN)/pytest --numprocesses 3 --dist loadfile $(ARGS)
+	PATH="$(abspath $(BIN))" $(BIN)/pytest --numprocesses 4 -m 'not extended' $(ARGS)
+
+test-all: .venv/installed
+	$(BIN)/pytest --numprocesses 3 $(ARGS)
 
 faults: .venv/installed
 	$(BIN)/pytest tests/faults --long --quiet --capture=no $(ARGS)

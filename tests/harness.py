@@ -10,9 +10,13 @@ import signal
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from click.testing import CliRunner
 from ports import claim_ports
+
+from gamenight.cli import main
 
 GAMENIGHT = [sys.executable, "-m", "gamenight"]
 PATIENCE_S = 30
@@ -24,6 +28,7 @@ def environment(**extra):
 
 
 def gamenight(*arguments, **variables):
+    """Runs a command as a process of its own."""
     return subprocess.run(
         [*GAMENIGHT, *map(str, arguments)],
         capture_output=True,
@@ -32,6 +37,19 @@ def gamenight(*arguments, **variables):
         stdin=subprocess.DEVNULL,
         env=environment(**variables),
     )
+
+
+def invoke(*arguments):
+    """Runs a command in this process, which saves starting Python, and returns as `gamenight` does.
+
+    Not for commands that change their process: `serve`, the services, `--load` and `--password`.
+    """
+    words = list(map(str, arguments))
+    unset = dict.fromkeys(os.environ.keys() - environment().keys())
+    runner = CliRunner(env=unset, catch_exceptions=False)
+    with ThreadPoolExecutor(1) as thread:  # this one may be running an event loop already
+        done = thread.submit(runner.invoke, main, words, prog_name="gamenight").result()
+    return subprocess.CompletedProcess(words, done.exit_code, done.stdout, done.stderr)
 
 
 def program(name):
@@ -50,18 +68,17 @@ def wait_for(condition):
     return value
 
 
-def is_running(pid):
-    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True)
-    return state.stdout.strip()[:1] not in ("", "Z")
-
-
 class Server:
-    """`gamenight serve`. Started again, it has the same data and ports."""
+    """`gamenight serve`. Started again, it has the same data and ports.
 
-    def __init__(self, data, *arguments, variables=None):
+    It has one engine, which is cheaper to start. With `engines=None` it has the default number.
+    """
+
+    def __init__(self, data, *arguments, variables=None, engines=1):
         self.data = data
         self.variables = variables or {}
         self.arguments = [str(argument) for argument in arguments]
+        self.engines = engines
         self.telnet_port, self.http_port, self.bus_port, _ = claim_ports(4)
         self.log = data.with_suffix(".log")
 
@@ -84,6 +101,7 @@ class Server:
                     f"--data={self.data}",
                     *ports,
                     "--bot-pace=0",
+                    *([f"--engines={self.engines}"] if self.engines else []),
                     *self.arguments,
                 ],
                 stdin=subprocess.PIPE,
@@ -117,7 +135,7 @@ class Server:
         return self.read_until(answer_start)
 
     def status(self):
-        done = gamenight("status", "--json", "--data", self.data)
+        done = invoke("status", "--json", "--data", self.data)
         return json.loads(done.stdout) if done.returncode == 0 else {"processes": []}
 
     def pids(self, role=None):
@@ -146,14 +164,16 @@ class Server:
 
     async def telnet(self, name=None):
         """A bare socket, as `nc` is. With a name, it is logged in."""
-        line = Conversation(*await asyncio.open_connection("127.0.0.1", self.telnet_port))
-        await line.expect("Enter your name:")
+        client = Conversation(*await asyncio.open_connection("127.0.0.1", self.telnet_port))
+        await client.expect("Enter your name:")
         if name:
-            await line.ask(name, "Hello")
-        return line
+            await client.ask(name, "Hello")
+        return client
 
 
 class Conversation:
+    """Sends lines to a socket or a process, and waits for patterns in what comes back."""
+
     def __init__(self, reader, writer):
         self.reader, self.writer = reader, writer
         self.received = b""

@@ -61,8 +61,8 @@ class Web:
     def __init__(self, http, server):
         self.http, self.url = http, server.url
 
-    async def socket(self, name=None):
-        socket = Socket(await self.http.ws_connect(f"{self.url}/ws"))
+    async def socket(self, name=None, headers=None):
+        socket = Socket(await self.http.ws_connect(f"{self.url}/ws", headers=headers))
         await socket.expect("hello")
         if name:
             await socket.do("name", name=name)

@@ -72,6 +72,7 @@ def records(standings, game):
     return {row["name"]: (row["played"], row["won"]) for row in rows}
 
 
+@pytest.mark.needs("git", "tar")
 def test_games_under_way_survive_an_upgrade(release, tmp_path):
     with Server(tmp_path / "data", variables=variables_for(release)) as old:
         assert all(which_run(release, old))

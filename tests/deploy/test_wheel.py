@@ -16,7 +16,7 @@ from playwright.async_api import expect
 ROOT = Path(__file__).parents[2]
 FOLDERS = ["gamenight", "broker", "services", "gateways"]
 
-pytestmark = [pytest.mark.packaging, pytest.mark.timeout(600)]
+pytestmark = pytest.mark.timeout(600)
 
 
 @pytest.fixture(scope="module")

@@ -8,7 +8,7 @@ def seed(request):
     """Printed, so that it is in the report of a run that fails."""
     chosen = request.config.getoption("--seed")
     chosen = secrets.randbelow(10**6) if chosen is None else chosen
-    print(f"\nto repeat: make test ARGS='{request.node.nodeid} --long --seed={chosen}'")
+    print(f"\nto repeat: make test-all ARGS='{request.node.nodeid} --long --seed={chosen}'")
     return chosen
 
 

@@ -41,7 +41,7 @@ def test_the_telnet_gateway_notices_a_dead_link(long, on_two_hosts):
 
 def test_another_host_is_told_what_it_lacks(tmp_path):
     far = tmp_path / "far"
-    with Server(tmp_path / "near", "--bus-host=localhost", "--engines=1") as server:
+    with Server(tmp_path / "near", "--bus-host=localhost") as server:
         assert server.bus.startswith("gamenight://localhost:")
         assert (server.data / "bus.url").read_text().strip() == server.bus
 

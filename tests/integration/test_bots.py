@@ -10,6 +10,8 @@ from harness import gamenight
 
 from gamenight import Bot, Forfeit, RandomBot, autoplay, connect, events
 
+pytestmark = pytest.mark.shared_server
+
 THRIFTY = f"{Path(__file__).parents[2]}/examples/rummy_strategy.py:Thrifty"
 
 

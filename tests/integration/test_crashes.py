@@ -3,9 +3,12 @@ import re
 import signal
 
 import pytest
-from harness import REJOIN_CODE, gamenight, is_running, wait_for
+from harness import REJOIN_CODE, invoke, wait_for
+from processes import is_running
 
 from gamenight import connect
+
+pytestmark = pytest.mark.shared_server
 
 
 async def game_under_way(server):
@@ -56,28 +59,28 @@ async def test_a_waiting_player_keeps_their_place_when_the_lobby_is_killed(serve
 
 
 @pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGKILL])
-async def test_both_players_rejoin_their_board_after_a_restart(own_server, how):
-    tokens = [re.search(REJOIN_CODE, each.text)[0] for each in await game_under_way(own_server)]
-    pids = own_server.pids()
-    own_server.stop(how)
+async def test_both_players_rejoin_their_board_after_a_restart(server, how):
+    tokens = [re.search(REJOIN_CODE, each.text)[0] for each in await game_under_way(server)]
+    pids = server.pids()
+    server.stop(how)
     wait_for(lambda: not any(map(is_running, pids)))
-    assert "No server is running" in gamenight("status", "--data", own_server.data).stderr
+    assert "No server is running" in invoke("status", "--data", server.data).stderr
 
-    own_server.start()
-    ann, bob = await own_server.telnet(), await own_server.telnet()
+    server.start()
+    ann, bob = await server.telnet(), await server.telnet()
     await ann.ask(tokens[0], r"X \| 2 \| 3[\s\S]*Waiting for Bob")
     await bob.ask(tokens[1], r"X \| 2 \| 3[\s\S]*Your turn")
     await finish(ann, bob)
 
 
-async def test_a_client_of_the_library_rides_out_a_restart(own_server):
-    async with connect(own_server.bus) as client:
+async def test_a_client_of_the_library_rides_out_a_restart(server):
+    async with connect(server.bus) as client:
         ann = await client.create("tictactoe", "Ann")
         bob = await client.join(ann.code, "Bob")
         feed = await client.watch(ann.code, after=0)
         await ann.act({"cell": 0})
-        own_server.stop()
-        own_server.start()
+        server.stop()
+        server.start()
         await anext(update async for update in bob if update.my_turn)
         await bob.act({"cell": 4})
         await bob.leave()

@@ -6,7 +6,10 @@ import sys
 from pathlib import Path
 
 import msgpack
+import pytest
 from harness import environment
+
+pytestmark = pytest.mark.shared_server
 
 DOCS = Path(__file__).parents[2] / "docs"
 

@@ -2,9 +2,12 @@ import asyncio
 import json
 import re
 
+import pytest
 from harness import REJOIN_CODE
 
 from gamenight import connect
+
+pytestmark = pytest.mark.shared_server
 
 
 async def paired(server, game, first="Ann", second="Bob"):

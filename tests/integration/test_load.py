@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 from aiohttp import web
 from aiohttp.test_utils import RawTestServer
-from harness import Server, gamenight
+from harness import Server, gamenight, invoke
 
 
 @pytest.fixture(scope="module")
@@ -42,14 +42,14 @@ def test_an_absent_server_is_named(scheme):
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         url = f"{scheme}://127.0.0.1:{unused.getsockname()[1]}"
-        done = gamenight("load", url)
+        done = invoke("load", url)
     assert done.returncode == 1
     assert done.stderr.startswith(f"Error: Cannot play at {url}")
 
 
 @pytest.mark.parametrize("target", ["web", "ftp://127.0.0.1", "ws://127.0.0.1:port", "ws://"])
 def test_a_bad_target_is_explained(target):
-    assert "A target is websocket, telnet or bus" in gamenight("load", target).stderr
+    assert "A target is websocket, telnet or bus" in invoke("load", target).stderr
 
 
 async def test_a_redirect_is_not_followed(server):
@@ -57,5 +57,5 @@ async def test_a_redirect_is_not_followed(server):
         return web.Response(status=307, headers={"Location": f"{server.url}/ws"})
 
     async with RawTestServer(redirect) as front:
-        done = await asyncio.to_thread(gamenight, "load", front.make_url("/"), "--games=1")
+        done = await asyncio.to_thread(invoke, "load", front.make_url("/"), "--games=1")
     assert "redirects" in done.stderr

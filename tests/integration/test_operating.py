@@ -109,7 +109,7 @@ def test_the_manual_lists_every_metric():
 def test_what_nobody_catches_is_one_line_without_its_message():
     script = """
 import asyncio
-from gamenight.process import run_service
+from gamenight.runtime.process import run_service
 async def main():
     asyncio.get_running_loop().call_soon(int, "a secret")
     await asyncio.sleep(0)

@@ -1,5 +1,9 @@
 import signal
 
+import pytest
+
+pytestmark = pytest.mark.shared_server
+
 
 async def test_play_remembers_its_seat_and_shows_what_was_missed(server):
     bob = await server.telnet("Bob")

@@ -13,7 +13,7 @@ import urllib.request
 from pathlib import Path
 
 import pytest
-from harness import Server, gamenight, program
+from harness import Server, gamenight, invoke
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -44,7 +44,14 @@ def test_a_command(checkout, command):
     assert "forfeit" not in done.stderr
 
 
-@pytest.mark.parametrize("command", [each for each in COMMANDS if " serve" in each])
+@pytest.mark.parametrize(
+    "command",
+    [
+        pytest.param(each, marks=[pytest.mark.needs("openssl")] if "--tls-cert" in each else [])
+        for each in COMMANDS
+        if " serve" in each
+    ],
+)
 def test_a_server(checkout, command):
     words = shlex.split(command.replace("0.0.0.0", "127.0.0.1"))
     start = words.index("serve")
@@ -53,7 +60,7 @@ def test_a_server(checkout, command):
     if "--tls-cert" in words:
         make = "req -x509 -newkey ed25519 -nodes -keyout privkey.pem -out fullchain.pem -subj /CN=a"
         name = ["-addext", "subjectAltName=IP:127.0.0.1"]
-        subprocess.run([program("openssl"), *make.split(), *name], check=True, capture_output=True)
+        subprocess.run(["openssl", *make.split(), *name], check=True, capture_output=True)
         trust = ssl.create_default_context(cafile="fullchain.pem")
 
     with Server(checkout / "data", *words[start + 1 :], variables=variables) as server:
@@ -69,7 +76,7 @@ def test_a_server(checkout, command):
 
 
 def test_the_hosts_page_has_every_option_of_serve():
-    options = set(re.findall(r"^  (--[\w-]+)", gamenight("serve", "--help").stdout, re.M))
+    options = set(re.findall(r"^  (--[\w-]+)", invoke("serve", "--help").stdout, re.M))
     assert options == set(re.findall(r"`(--[\w-]+)", (ROOT / "docs/hosting.md").read_text()))
 
 

@@ -4,7 +4,8 @@ import socket
 import stat
 
 import pytest
-from harness import Server, gamenight, is_running
+from harness import Server, gamenight, invoke
+from processes import is_running
 
 from gamenight import connect
 
@@ -22,7 +23,7 @@ def test_status_lists_separate_processes(server):
     assert {"broker", "lobby", "bots", "telnet"} < set(roles) and roles.count("engine") == 2
     assert len(set(server.pids()) - {server.process.pid}) == len(roles)
     assert (status["tables"], status["players"]) == (0, 0)
-    assert "engine" in gamenight("status", "--bus", server.bus).stdout
+    assert "engine" in invoke("status", "--bus", server.bus).stdout
 
 
 def test_secrets_on_disk_are_for_the_owner_only(server):
@@ -69,17 +70,18 @@ def test_client_commands_say_when_no_server_runs(tmp_path, command):
     assert "No server is running" in refusal(*command, "--data", tmp_path)
 
 
-def test_ctrl_c_stops_every_process(own_server):
-    pids = own_server.pids()
-    assert own_server.stop(signal.SIGINT) == 0
-    assert not any(map(is_running, pids))
-
-
 async def test_game_takes_newcomers_straight_in_with_the_hosts_options(tmp_path):
-    with Server(tmp_path / "data", "--game=symbols", "--set=rows=2", "--engines=1") as server:
+    with Server(tmp_path / "data", "--game=symbols", "--set=rows=2") as server:
         ann = await server.telnet("Ann")
         await ann.expect("Waiting for an opponent")
         await (await server.telnet("Bob")).expect(r"\n2 [ .]+\r\nPairs")
         async with connect(data=server.data) as client:
             seat = await client.create("symbols", "Cy", {"cols": 3})
             assert [seat.latest.table.options[key] for key in ("rows", "cols")] == [2, 3]
+
+
+def test_ctrl_c_stops_every_process(server):
+    """The last test, since it leaves the module's server stopped."""
+    pids = server.pids()
+    assert pids and server.stop(signal.SIGINT) == 0
+    assert not any(map(is_running, pids))

@@ -5,10 +5,12 @@ import io
 import json
 
 import pytest
-from harness import REJOIN_CODE, Server, gamenight
+from harness import REJOIN_CODE, Server, invoke
 
 from gamenight import Invalid, connect
 from gamenight.errors import NotFound
+
+pytestmark = pytest.mark.shared_server
 
 
 async def win(client, winner, loser, **settings):
@@ -22,7 +24,7 @@ async def win(client, winner, loser, **settings):
 
 async def test_history_replay_and_standings(tmp_path, store_url):
     def run(*arguments):
-        done = gamenight(*arguments, "--data", server.data)
+        done = invoke(*arguments, "--data", server.data)
         return done.stdout + done.stderr
 
     with Server(tmp_path / "data", f"--store={store_url}") as server:
@@ -91,8 +93,8 @@ async def test_a_club_has_its_own_queue_tables_and_records(own_server):
         assert await everyone.records.standings() == await everyone.records.history() == []
         with pytest.raises(NotFound, match="No club"):
             await everyone.in_club("2222-2222-2222").create("rummy", "Eve")
-    assert "Ann" in gamenight("standings", "--club", club, "--data", own_server.data).stdout
-    assert club not in gamenight("replay", code, "--json", "--data", own_server.data).stdout
+    assert "Ann" in invoke("standings", "--club", club, "--data", own_server.data).stdout
+    assert club not in invoke("replay", code, "--json", "--data", own_server.data).stdout
     assert all(club.encode() not in file.read_bytes() for file in own_server.data.iterdir())
     await ann.ask("club leave", "You are in no club")
 
@@ -112,9 +114,9 @@ async def test_a_club_has_its_own_decks_and_card_memory(server, tmp_path):
         (tmp_path / name).write_text("".join(f"{name}{n},alpha,beta,gamma\n" for n in range(99)))
     async with connect(server.bus) as everyone:
         code = await everyone.create_club("Us")
-        gamenight("deck", "add", tmp_path / "ours", "--club", code, "--data", server.data)
-        gamenight("deck", "add", tmp_path / "shared", "--data", server.data)
-        assert "ours" in gamenight("deck", "list", "--club", code, "--data", server.data).stdout
+        invoke("deck", "add", tmp_path / "ours", "--club", code, "--data", server.data)
+        invoke("deck", "add", tmp_path / "shared", "--data", server.data)
+        assert "ours" in invoke("deck", "list", "--club", code, "--data", server.data).stdout
         club = everyone.in_club(code)
         assert await start(club, "ours") == 99
         with pytest.raises(Invalid, match="ours"):

@@ -1,7 +1,10 @@
 import asyncio
 import re
 
-from harness import REJOIN_CODE, Server, gamenight
+import pytest
+from harness import REJOIN_CODE, Server, invoke
+
+pytestmark = pytest.mark.shared_server
 
 NAMES = ["Ann", "Bob", "Cy", "Dee", "Eve", "Fay"]
 WORD = r"zq\d+w"
@@ -88,14 +91,14 @@ async def test_the_console(server):
 async def test_an_added_level_is_played_with_a_hint_and_outlives_its_replacement(server, tmp_path):
     level = tmp_path / "mine.in"
     level.write_text("3\n5\n#####\n#0.O#\n#####\n")
-    assert "Added the level mine" in gamenight("level", "add", level, "--data", server.data).stdout
-    assert "mine" in gamenight("level", "list", "--data", server.data).stdout
+    assert "Added the level mine" in invoke("level", "add", level, "--data", server.data).stdout
+    assert "mine" in invoke("level", "list", "--data", server.data).stdout
     ann = await server.telnet("Ann")
     await ann.ask("play eggdrop level=nowhere", "nowhere")
     await ann.ask("play eggdrop level=mine", r"#0\.O#")
 
     level.write_text("3\n5\n#####\n#0.P#\n#####\n")
-    assert gamenight("level", "add", level, "--data", server.data).returncode == 0
+    assert invoke("level", "add", level, "--data", server.data).returncode == 0
     await ann.ask("udno", "Did you mean 'undo'")
     await ann.ask("hint", "(?i)hint.*right")
     await ann.ask("r", r"#\.0O#[\s\S]*#\.\.@#[\s\S]*15[\s\S]*Play again")

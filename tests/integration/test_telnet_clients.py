@@ -8,7 +8,9 @@ import subprocess
 import pyte
 import pytest
 import wcwidth
-from harness import GAMENIGHT, PATIENCE_S, environment, program
+from harness import GAMENIGHT, PATIENCE_S, environment
+
+pytestmark = pytest.mark.shared_server
 
 IAC_WILL_TTYPE, GO_AHEAD, WILL_ECHO = b"\xff\xfb\x18", b"\xff\xf9", b"\xff\xfb\x01"
 
@@ -51,12 +53,14 @@ def window(command, **variables):
             os.close(master), os.close(slave)
 
 
-@pytest.mark.parametrize("client", ["telnet", "play"])
+@pytest.mark.parametrize(
+    "client", [pytest.param("telnet", marks=pytest.mark.needs("telnet")), "play"]
+)
 async def test_news_is_printed_above_a_half_typed_line(server, client, tmp_path):
     if client == "play":
         command = [*GAMENIGHT, "play", "--bus", server.bus]
     else:
-        command = [program("telnet"), "127.0.0.1", str(server.telnet_port)]
+        command = ["telnet", "127.0.0.1", str(server.telnet_port)]
     with window(command, XDG_STATE_HOME=str(tmp_path)) as zoe:
         await zoe.shows("Enter your name:$")
         zoe.type("Zoë\r")

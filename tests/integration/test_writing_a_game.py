@@ -1,6 +1,7 @@
 """The tutorial's code and commands, and games from files on a real server."""
 
 import asyncio
+import contextlib
 import re
 import shlex
 import subprocess
@@ -37,14 +38,25 @@ class Handicap(TicTacToe):
 """
 
 
-@pytest.fixture
-def folder(tmp_path, monkeypatch):
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
     """The current one, with the page's files in it."""
+    folder = tmp_path_factory.mktemp("tutorial")
     for name, code in re.findall(r"```python (\S+)\n(.*?)```", PAGE, re.S):
-        with (tmp_path / name).open("a") as file:
+        with (folder / name).open("a") as file:
             file.write(code + "\n\n")
-    monkeypatch.chdir(tmp_path)
-    return tmp_path
+    with contextlib.chdir(folder):
+        yield folder
+
+
+@pytest.fixture(scope="module")
+def server(folder):
+    """The page's `serve` command, with its other games and two of ours."""
+    (folder / "broken.py").write_text("import gamenight\n1 / 0\n")
+    (folder / "slow.py").write_text(SLOW_GAME)
+    others = [f"--load={name}.py" for name in ("broken", "slow", "numbered", "lowball")]
+    with Server(folder / "data", *others, *shlex.split(SERVE)[2:]) as running:
+        yield running
 
 
 def test_the_page_builds_the_example_which_is_short_and_uses_public_names(folder):
@@ -70,67 +82,62 @@ def test_the_pages_commands(folder, command):
     assert "NOT checked" not in done.stdout
 
 
-async def test_the_example_over_telnet_against_mcts_through_a_restart(folder):
-    (folder / "broken.py").write_text("import gamenight\n1 / 0\n")
-    with Server(folder / "data", "--load=broken.py", *shlex.split(SERVE)[2:]) as server:
-        assert server.log.read_text().count("broken.py, line 2: loading it raised Zero") == 1
-        ann = await server.telnet("Ann")
-        await ann.ask("play connect4", "You are in the queue")
-        code = (await ann.ask("add bot mcts", r"table (\w{8})"))[1]
-        token = (await ann.expect(r"\w{4}-\w{4}-\w{4}"))[0]
-        await ann.expect("Your turn")
-        await ann.ask("1", r"mcts\S* dropped a disc")
+async def test_the_example_over_telnet_against_mcts_through_a_restart(server):
+    assert server.log.read_text().count("broken.py, line 2: loading it raised Zero") == 1
+    ann = await server.telnet("Ann")
+    await ann.ask("play connect4", "You are in the queue")
+    code = (await ann.ask("add bot mcts", r"table (\w{8})"))[1]
+    token = (await ann.expect(r"\w{4}-\w{4}-\w{4}"))[0]
+    await ann.expect("Your turn")
+    await ann.ask("1", r"mcts\S* dropped a disc")
 
-        async with server.command("watch", code) as lacking:
-            await lacking.expect(r'not installed here[\s\S]*"columns"')
-        async with server.command("watch", code, "--load", EXAMPLE) as having:
-            await having.expect("1 2 3 4 5 6 7")
+    async with server.command("watch", code) as lacking:
+        await lacking.expect(r'not installed here[\s\S]*"columns"')
+    async with server.command("watch", code, "--load", EXAMPLE) as having:
+        await having.expect("1 2 3 4 5 6 7")
 
-        server.stop()
-        server.start()
-        ann = await server.telnet("Ann")
-        await ann.ask(f"rejoin {token}", "Your turn")
-        column = 1
-        while True:
-            said = await ann.ask(str(column), r"no room|dropped[\s\S]*?(Your turn|Play again)")
-            if said[1] == "Play again":
+    server.stop()
+    server.start()
+    ann = await server.telnet("Ann")
+    await ann.ask(f"rejoin {token}", "Your turn")
+    column = 1
+    while True:
+        said = await ann.ask(str(column), r"no room|dropped[\s\S]*?(Your turn|Play again)")
+        if said[1] == "Play again":
+            break
+        column += said[0] == "no room"
+    assert re.search(r"mcts\S* wins: four in a row", ann.text)
+
+
+async def test_a_files_deadline_lookup_and_computation(server):
+    ann, bob = await server.telnet("Ann"), await server.telnet("Bob")
+    code = (await ann.ask("create auction seats=2 seconds=1", r"table (\w{8})"))[1]
+    await bob.ask(f"join {code}", '"auction": 1')
+    await bob.expect("no bid stood alone")
+
+    async with connect(server.bus) as client, asyncio.timeout(30):
+        seat = await client.create("handicap", "Cy", {})
+        await client.join(seat.code, "Di")
+        async for update in seat:
+            assert update.table.result is None
+            if update.view["cells"][4] == "O":
                 break
-            column += said[0] == "no room"
-        assert re.search(r"mcts\S* wins: four in a row", ann.text)
 
 
-async def test_a_files_deadline_lookup_and_computation(folder):
-    (folder / "slow.py").write_text(SLOW_GAME)
-    with Server(folder / "data", "--load=numbered.py", "--load=slow.py") as server:
-        ann, bob = await server.telnet("Ann"), await server.telnet("Bob")
-        code = (await ann.ask("create auction seats=2 seconds=1", r"table (\w{8})"))[1]
-        await bob.ask(f"join {code}", '"auction": 1')
-        await bob.expect("no bid stood alone")
+async def test_clients_with_and_without_the_game(server):
+    battle = ["battle", "lowball", "--games=2", "--load=lowball.py", "--bus", server.bus]
+    assert gamenight(*battle).returncode == 0
 
-        async with connect(server.bus) as client, asyncio.timeout(30):
-            seat = await client.create("handicap", "Cy", {})
-            await client.join(seat.code, "Di")
-            async for update in seat:
-                assert update.table.result is None
-                if update.view["cells"][4] == "O":
-                    break
-
-
-async def test_clients_with_and_without_the_game(folder):
-    with Server(folder / "data", "--load=lowball.py") as server:
-        battle = ["battle", "lowball", "--games=2", "--load=lowball.py", "--bus", server.bus]
-        assert gamenight(*battle).returncode == 0
-
-        ann = await server.telnet("Ann")
-        code = (await ann.ask("create lowball seats=3", r"table (\w{8})"))[1]
-        async with (
-            server.command("bot", "lowball", "--load=lowball.py", "--join", code) as bot,
-            server.command("play", "--name=Bob") as bob,
-        ):
-            await bob.ask(f"join {code}", r"not installed here[\s\S]*Your turn")
-            await bob.ask("rules", "seconds=30")
-            bob.send("2")
-            await ann.expect("Your turn")
-            ann.send("2")
-            await bob.expect("a bid of|no bid stood alone")
-            assert await bot.process.wait() == 0
+    ann = await server.telnet("Ann")
+    code = (await ann.ask("create lowball seats=3", r"table (\w{8})"))[1]
+    async with (
+        server.command("bot", "lowball", "--load=lowball.py", "--join", code) as bot,
+        server.command("play", "--name=Bob") as bob,
+    ):
+        await bob.ask(f"join {code}", r"not installed here[\s\S]*Your turn")
+        await bob.ask("rules", "seconds=30")
+        bob.send("2")
+        await ann.expect("Your turn")
+        ann.send("2")
+        await bob.expect("a bid of|no bid stood alone")
+        assert await bot.process.wait() == 0

@@ -9,6 +9,8 @@ from gamenight.client.connection import Connection
 from gamenight.gateways.web.compat import rummy_tables
 from gamenight.gateways.web.compat.rummy_json import Who
 
+pytestmark = pytest.mark.shared_server
+
 
 @pytest.fixture
 async def gateways(server):

@@ -9,9 +9,11 @@ import uuid
 from pathlib import Path
 
 import pytest
-from harness import PATIENCE_S, Server, program
+from harness import PATIENCE_S, Server
 
 from gamenight import connect
+
+pytestmark = pytest.mark.shared_server
 
 SUITS = ["HEARTS", "DIAMONDS", "CLUBS", "SPADES"]
 RANKS = ["ACE", "TWO", "THREE", "FOUR", "FIVE", "SIX", "SEVEN", "EIGHT", "NINE", "TEN"]
@@ -326,16 +328,16 @@ async def test_a_name_is_free_again_once_its_game_is_over(game, restart_gateway)
     await game.post("create/{}", 409)
 
 
-async def test_a_game_outlives_its_gateway_and_its_server(http, own_server, restart_gateway):
-    game = await Game(http, own_server).begin()
+async def test_a_game_outlives_its_gateway_and_its_server(game, server, restart_gateway):
+    await game.begin()
     await game.pass_turn()
     stream = await game.subscribe()
     before = await game.state(), await game.hand(0)
-    await restart_gateway(own_server, signal.SIGKILL)
+    await restart_gateway(server, signal.SIGKILL)
     stream.close()
     assert (await game.state(), await game.hand(0)) == before
-    own_server.stop()
-    await asyncio.to_thread(own_server.start)
+    server.stop()
+    await asyncio.to_thread(server.start)
     assert (await game.state(), await game.hand(0)) == before
     await game.pass_turn()
 
@@ -380,8 +382,8 @@ async def test_it_is_an_ordinary_table_whatever_the_servers_defaults(http, tmp_p
         bob.close()
 
 
+@pytest.mark.needs("curl")
 def test_the_manuals_example(server):
-    program("curl")
     manual = (Path(__file__).parents[3] / "docs/compatibility.md").read_text(encoding="utf-8")
     script = re.search(r"```sh\n(.*?)```", manual, re.DOTALL)[1]
     for line in script.replace("localhost:8001", server.url).splitlines():

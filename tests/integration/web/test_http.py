@@ -6,8 +6,10 @@ import uuid
 from pathlib import Path
 
 import pytest
-from harness import PATIENCE_S, program
-from web_clients import Web, chat_in, mark
+from harness import PATIENCE_S
+from web_clients import chat_in, mark
+
+pytestmark = pytest.mark.shared_server
 
 ANN = {"name": "Ann", "game": "tictactoe"}
 
@@ -18,8 +20,8 @@ async def two_seats(web):
     return ann["code"], ann["token"], bob["token"]
 
 
+@pytest.mark.needs("sh", "curl")
 def test_the_walk_through_in_the_docs(server):
-    program("curl")
     manual = (Path(__file__).parents[3] / "docs/web-api.md").read_text()
     script = re.search(r"### A game with curl.*?```sh\n(.*?)```", manual, re.S)[1]
     done = subprocess.run(
@@ -130,8 +132,8 @@ async def test_requests_that_race_with_one_key_make_one_table(web):
     assert "16" in (await web.call("/api/tables", ANN, key="1", status=400))["message"]
 
 
-async def test_keys_and_tokens_hold_across_a_restart(http, own_server):
-    web, key = Web(http, own_server), str(uuid.uuid4())
+async def test_keys_and_tokens_hold_across_a_restart(web, server):
+    key = str(uuid.uuid4())
 
     async def everything():
         ann = await web.call("/api/tables", ANN, key=key, status=201)
@@ -147,13 +149,14 @@ async def test_keys_and_tokens_hold_across_a_restart(http, own_server):
         return [(seat["token"], seat["code"]) for seat in (ann, bob, cy, di)]
 
     before = await everything()
-    own_server.stop()
-    own_server.start()
+    server.stop()
+    server.start()
     seat = await web.call("/api/seat", token=before[0][0])
     assert seat["update"]["view"]["cells"][0] == "X"
     assert await everything() == before
     assert chat_in(await web.call(f"/api/tables/{seat['code']}?after=0")) == ["once"]
-    assert not any(token in own_server.log.read_text() for token, _ in before)
+    assert not any(token in server.log.read_text() for token, _ in before)
+    await web.call("/api/seat/leave", {}, token=before[2][0], status=204)  # Cy, from the queue
 
 
 async def test_an_upload_replaces_nothing(web):

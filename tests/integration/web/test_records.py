@@ -3,7 +3,7 @@
 import base64
 import json
 
-from harness import gamenight
+from harness import invoke
 from web_clients import chat_in, mark
 
 from gamenight.gateways.web.records import PAGE_BYTES
@@ -69,7 +69,7 @@ async def test_a_long_replay_comes_in_pages_and_is_what_the_command_prints(web, 
         pages.append(await web.call(f"/api/tables/{code}/replay?after={after}"))
     updates = [update for page in pages for update in page["updates"]]
     assert len(pages) > 1 and chat_in(*updates) == chat
-    printed = gamenight("replay", code, "--json", "--data", server.data).stdout
+    printed = invoke("replay", code, "--json", "--data", server.data).stdout
     assert updates == [{"type": "update", **json.loads(line)} for line in printed.splitlines()]
     in_words = await web.call(f"/api/tables/{code}/replay?text=true")
     assert "Cy put X on 1" in str(in_words)

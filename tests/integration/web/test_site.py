@@ -16,6 +16,8 @@ from gamenight.client import Client
 from gamenight.gateways.web import requests
 from gamenight.gateways.web.http.seat_sessions import SEAT_IDLE_S, HeldSeats
 
+pytestmark = pytest.mark.shared_server
+
 ELSEWHERE = "https://elsewhere.example"
 
 
@@ -103,7 +105,7 @@ async def test_an_idle_seat_is_let_go_and_retaken(web, server):
         held = HeldSeats(Client(bus), b"secret")
         async with held.new(requests.Create("rummy", name="Ann"), None) as (token, follower):
             held.release_idle(time.monotonic() + SEAT_IDLE_S + 1)
-            code = follower.session.place.code
+            code = follower.session.feed.code
         fan = await web.socket()
         await fan.do("watch", code=code)
         held.release_idle(time.monotonic())

@@ -7,6 +7,8 @@ import pytest
 from harness import PATIENCE_S, Server
 from web_clients import Web, chat_in, mark
 
+pytestmark = pytest.mark.shared_server
+
 
 async def two_at_a_table(web, game="tictactoe", **options):
     ann, bob = await web.socket("Ann"), await web.socket("Bob")
@@ -169,7 +171,7 @@ async def test_an_uploaded_deck_can_be_played(web):
 
 
 async def test_a_move_that_no_engine_has_seen_goes_with_its_connection(http, tmp_path):
-    with Server(tmp_path / "data", "--engines=1") as server:
+    with Server(tmp_path / "data") as server:
         web, (engine,) = Web(http, server), server.pids("engine")
         ann, bob = await two_at_a_table(web)
         server.process.send_signal(signal.SIGSTOP)  # so that it starts no other engine yet

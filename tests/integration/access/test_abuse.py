@@ -1,15 +1,15 @@
-"""Bad manners on each port of a real server, while a bystander's table goes on."""
+"""Floods, garbage and guesses on each port of a real server, while a bystander's table goes on."""
 
 import asyncio
 import json
 import socket
-import subprocess
 from contextlib import suppress
 from random import Random
 
 import pytest
 import zmq
 from harness import REJOIN_CODE, Server
+from processes import memory_kib
 from raw_bus import ask, raw_socket
 from web_clients import Web
 
@@ -24,38 +24,29 @@ from gamenight.protocol.table import AdminCommand, Command, Create, Join, TableU
 MAX_GROWTH_KIB = 48 * 1024
 
 
-def memory_kib(pids):
-    sizes = subprocess.check_output(["ps", "-o", "rss=", "-p", ",".join(map(str, pids))])
-    assert len(sizes.split()) == len(pids), "a process has died"
-    return [int(size) for size in sizes.split()]
-
-
 @pytest.fixture
 async def bystander(server):
     """Says something at its table whenever it is called, and at the end."""
-    pids = server.pids()
-    before = memory_kib(pids)
-    line = await server.telnet("Bystander")
-    await line.ask("create tictactoe", REJOIN_CODE)
+    before = {pid: memory_kib(pid) for pid in server.pids()}
+    client = await server.telnet("Bystander")
+    await client.ask("create tictactoe", REJOIN_CODE)
 
     async def speak():
-        await line.ask("say still here", "Bystander.*still here")
+        await client.ask("say still here", "Bystander.*still here")
 
     yield speak
     await speak()
-    line.close()
-    assert (
-        max(now - was for now, was in zip(memory_kib(pids), before, strict=True)) < MAX_GROWTH_KIB
-    )
+    client.close()
+    assert max(memory_kib(pid) - was for pid, was in before.items()) < MAX_GROWTH_KIB
 
 
-def pour(port, chunk, times, opening=b""):
+def flood(port, chunk, times, opening=b""):
     """Never reads. Returns whether the server hung up, or stopped reading."""
-    with socket.create_connection(("127.0.0.1", port), timeout=5) as line:
+    with socket.create_connection(("127.0.0.1", port), timeout=5) as client:
         try:
-            line.sendall(opening)
+            client.sendall(opening)
             for _ in range(times):
-                line.sendall(chunk)
+                client.sendall(chunk)
         except OSError:
             return True
     return False
@@ -72,24 +63,24 @@ async def test_garbage_on_every_port(server, bystander):
     for port in (server.telnet_port, server.http_port, server.bus_port, server.bus_port + 1):
         for opening in openings:
             for size in (1, 70, 5000):
-                await asyncio.to_thread(pour, port, random.randbytes(size), 2, opening)
+                await asyncio.to_thread(flood, port, random.randbytes(size), 2, opening)
         await bystander()
 
 
 async def test_a_flood_on_telnet_is_cut_off(server, bystander):
     for opening, chunk in ((b"Flo\r\n", b"help\r\n"), (b"", b"x"), (b"\xff\xfa\x18", b"x")):
-        assert await asyncio.to_thread(pour, server.telnet_port, chunk * 2**16, 2000, opening)
+        assert await asyncio.to_thread(flood, server.telnet_port, chunk * 2**16, 2000, opening)
         await bystander()
 
 
 @pytest.mark.parametrize("path", ["/ws", "/"])
 async def test_a_flood_on_a_websocket_is_refused(server, bystander, http, path):
-    async with http.ws_connect(server.url + path) as line:
+    async with http.ws_connect(server.url + path) as client:
         with suppress(ConnectionError):
             for _ in range(10 * control.MESSAGES.burst):
-                await line.send_str('{"type": "away"}')
-        heard = [json.loads(message.data) async for message in line]
-    assert heard[-1]["message"] == control.TOO_FAST and line.close_code == 1008
+                await client.send_str('{"type": "away"}')
+        heard = [json.loads(message.data) async for message in client]
+    assert heard[-1]["message"] == control.TOO_FAST and client.close_code == 1008
 
 
 async def test_web_clients_that_never_read(server, bystander):
@@ -98,9 +89,9 @@ async def test_web_clients_that_never_read(server, bystander):
         b"Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\n\r\n"
     )
     games = b'\x81\x90\0\0\0\0{"type":"games"}'  # small, with a large answer
-    assert await asyncio.to_thread(pour, server.http_port, games * 1000, 5000, upgrade)
+    assert await asyncio.to_thread(flood, server.http_port, games * 1000, 5000, upgrade)
     pipelined = b"GET /api/games HTTP/1.1\r\nHost: x\r\n\r\n" * 1000
-    assert await asyncio.to_thread(pour, server.http_port, pipelined, 3000)
+    assert await asyncio.to_thread(flood, server.http_port, pipelined, 3000)
 
 
 async def test_a_bus_client_that_floods_and_never_reads(server, bystander):
@@ -114,11 +105,11 @@ async def test_a_bus_client_that_floods_and_never_reads(server, bystander):
 
 
 async def test_deep_nesting_is_refused(server, bystander, http):
-    line = await Web(http, server).socket("Deep")
+    client = await Web(http, server).socket("Deep")
     for depth in (40, 900, 50_000):
         nest = "[" * depth + "]" * depth
-        await line.socket.send_str(f'{{"type":"create","game":"rummy","options":{{"x":{nest}}}}}')
-        assert (await line.expect("error"))["code"] == "invalid"
+        await client.socket.send_str(f'{{"type":"create","game":"rummy","options":{{"x":{nest}}}}}')
+        assert (await client.expect("error"))["code"] == "invalid"
     with raw_socket(server, zmq.DEALER) as client:
         command = Command("id", new_token(), commands.Move(json.loads("[" * 40 + "]" * 40)))
         assert "32 deep" in ask(client, "table/ABCDEFGH", command).message
@@ -173,72 +164,79 @@ async def test_a_client_has_none_of_the_servers_powers(server):
         await seat.say("still mine")
 
 
-async def test_guessing_codes_is_limited_on_every_door(tmp_path, http):
+@pytest.fixture(scope="module")
+def guess_server(tmp_path_factory):
+    """For tests that use up an address's guesses. Each takes addresses of its own."""
+    with Server(tmp_path_factory.mktemp("guesses") / "data", "--trust-proxy=127.0.0.1") as running:
+        yield running
+
+
+async def test_guessing_codes_is_limited_on_every_door(guess_server, http):
+    server = guess_server
     codes = [derive_code(b"%d" % number) for number in range(control.WRONG_CODES.burst + 60)]
-    with Server(tmp_path / "data", "--engines=1") as server:
-        web = Web(http, server)
-        async with connect(server.bus) as client:
-            seat = await client.create("tictactoe", "Ann")
-            for guess in (
-                client.watch,
-                lambda code: client.in_club(code + "BBBB").tables(),
-                lambda code: client.rejoin(code + "AAAA"),
-            ):
-                with pytest.raises(LimitExceeded, match="wrong codes"):
-                    for code in codes:
-                        with suppress(NotFound):
-                            await guess(code)
-            await seat.say("a seat that is held goes on working")
+    web = Web(http, server)
+    async with connect(server.bus) as client:
+        seat = await client.create("tictactoe", "Ann")
+        for guess in (
+            client.watch,
+            lambda code: client.in_club(code + "BBBB").tables(),
+            lambda code: client.rejoin(code + "AAAA"),
+        ):
+            with pytest.raises(LimitExceeded, match="wrong codes"):
+                for code in codes:
+                    with suppress(NotFound):
+                        await guess(code)
+        await seat.say("a seat that is held goes on working")
 
-        for kind in ("watch {}", "rejoin {}AAAA"):
-            line = await server.telnet("Bob")
-            for code in codes:
-                line.send(kind.format(code))
-            await line.expect("Too many wrong codes")
-            line.close()
-
-        for number in range(len(codes)):  # a new key is no guess
-            body = {"game": "tictactoe", "name": "Cy"}
-            held = await web.call("/api/tables", body, key=f"{number:016}", status=201)
-        statuses = set()
+    for kind in ("watch {}", "rejoin {}AAAA"):
+        client = await server.telnet("Bob")
         for code in codes:
-            headers = {"Authorization": f"Bearer {code}AAAA"}
-            async with http.get(f"{server.url}/api/seat", headers=headers) as answer:
-                statuses.add(answer.status)
-        assert statuses == {401, 429}
-        await web.call("/api/seat/say", {"text": "hi"}, token=held["token"])
+            client.send(kind.format(code))
+        await client.expect("Too many wrong codes")
+        client.close()
 
-        with raw_socket(server, zmq.DEALER) as client:  # a bad `create` would tell of a table too
-            replies = [
-                ask(client, f"table/{code[::-1]}", Create("id", new_token(), game="?"))
-                for code in codes
-            ]
-            assert "limit" in {reply.code for reply in replies}
-            assert isinstance(ask(client, f"table/{seat.code}", Watch()), TableUpdate)
+    for number in range(len(codes)):  # a new key is no guess
+        body = {"game": "tictactoe", "name": "Cy"}
+        held = await web.call("/api/tables", body, key=f"{number:016}", status=201)
+    statuses = set()
+    for code in codes:
+        headers = {"Authorization": f"Bearer {code}AAAA"}
+        async with http.get(f"{server.url}/api/seat", headers=headers) as answer:
+            statuses.add(answer.status)
+    assert statuses == {401, 429}
+    await web.call("/api/seat/say", {"text": "hi"}, token=held["token"])
+
+    with raw_socket(server, zmq.DEALER) as client:  # a bad `create` would tell of a table too
+        replies = [
+            ask(client, f"table/{code[::-1]}", Create("id", new_token(), game="?"))
+            for code in codes
+        ]
+        assert "limit" in {reply.code for reply in replies}
+        assert isinstance(ask(client, f"table/{seat.code}", Watch()), TableUpdate)
 
 
-async def test_guessing_club_codes_is_limited_on_the_web(tmp_path, http):
+async def test_guessing_club_codes_is_limited_on_the_web(guess_server, http):
+    server = guess_server
     codes = [new_token() for _ in range(control.WRONG_CODES.burst + 60)]
-    with Server(tmp_path / "data", "--engines=1", "--trust-proxy=127.0.0.1") as server:
-        arrival = {"game": "tictactoe", "name": "Eve"}
-        ways = [("GET", "club"), ("GET", "history"), ("POST", "tables"), ("POST", "queue")]
-        for number, (method, path) in enumerate(ways):
-            url, statuses = f"{server.url}/api/{path}", set()
-            for code in codes:
-                headers = {"Gamenight-Club": code, "X-Forwarded-For": f"192.0.2.{number}"}
-                async with http.request(method, url, json=arrival, headers=headers) as answer:
-                    statuses.add(answer.status)
-            assert statuses == {404, 429}, path
-        line = await Web(http, server).socket()
-        assert {await line.refused("club", code=code) for code in codes} == {"not_found", "limit"}
+    arrival = {"game": "tictactoe", "name": "Eve"}
+    ways = [("GET", "club"), ("GET", "history"), ("POST", "tables"), ("POST", "queue")]
+    for number, (method, path) in enumerate(ways):
+        url, statuses = f"{server.url}/api/{path}", set()
+        for code in codes:
+            headers = {"Gamenight-Club": code, "X-Forwarded-For": f"192.0.2.{number}"}
+            async with http.request(method, url, json=arrival, headers=headers) as answer:
+                statuses.add(answer.status)
+        assert statuses == {404, 429}, path
+    client = await Web(http, server).socket(headers={"X-Forwarded-For": "192.0.2.99"})
+    assert {await client.refused("club", code=code) for code in codes} == {"not_found", "limit"}
     assert not any(code in server.log.read_text() for code in codes)
 
 
 async def test_no_rate_limits(tmp_path, http):
-    with Server(tmp_path / "data", "--engines=1", "--no-rate-limits") as server:
-        line = await Web(http, server).socket()
+    with Server(tmp_path / "data", "--no-rate-limits") as server:
+        web = await Web(http, server).socket()
         async with connect(server.bus) as client:
             for number in range(2 * control.WRONG_CODES.burst):
-                assert await line.refused("watch", code=derive_code(b"%d" % number)) == "not_found"
+                assert await web.refused("watch", code=derive_code(b"%d" % number)) == "not_found"
                 with pytest.raises(NotFound):
                     await client.rejoin(new_token())

@@ -2,12 +2,12 @@
 
 import resource
 import sqlite3
-import subprocess
 from contextlib import closing, contextmanager
 
 import pytest
 from harness import Server, gamenight
 from postgres import PASSWORD
+from processes import command_line
 
 from gamenight.client import connect
 from gamenight.core.codes import new_id, new_token
@@ -17,6 +17,12 @@ from gamenight.protocol.base import Done
 from gamenight.protocol.commands import Move
 from gamenight.protocol.lobby import Enqueue, SeatLocation
 from gamenight.protocol.table import Command
+
+
+@pytest.fixture
+def server(tmp_path):
+    with Server(tmp_path / "data", engines=None) as running:
+        yield running
 
 
 async def play_through(server, failure, cause):
@@ -43,42 +49,42 @@ async def play_through(server, failure, cause):
 
 
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="limits another process on Linux only")
-async def test_no_room_to_write(own_server):
-    pids = own_server.pids("engine") + own_server.pids("lobby")
+async def test_no_room_to_write(server):
+    pids = server.pids("engine") + server.pids("lobby")
 
     @contextmanager
     def full():
         before = resource.getrlimit(resource.RLIMIT_FSIZE)
-        size = (own_server.data / "gamenight.db-wal").stat().st_size
+        size = (server.data / "gamenight.db-wal").stat().st_size
         for pid in pids:
             resource.prlimit(pid, resource.RLIMIT_FSIZE, (size, before[1]))
         yield
         for pid in pids:
             resource.prlimit(pid, resource.RLIMIT_FSIZE, before)
 
-    await play_through(own_server, full(), "disk")
+    await play_through(server, full(), "disk")
 
 
-async def test_locked_by_another_program(own_server):
+async def test_locked_by_another_program(server):
     @contextmanager
     def locked():
-        with closing(sqlite3.connect(own_server.data / "gamenight.db")) as other:
+        with closing(sqlite3.connect(server.data / "gamenight.db")) as other:
             other.execute("BEGIN IMMEDIATE")
             yield
 
-    await play_through(own_server, locked(), "lock")
+    await play_through(server, locked(), "lock")
 
 
-async def test_the_file_is_gone(own_server):
+async def test_the_file_is_gone(server):
     @contextmanager
     def gone():
-        away = (own_server.data / "gamenight.db").rename(own_server.data / "away")
-        newcomer = gamenight("engine", "--data", own_server.data)
+        away = (server.data / "gamenight.db").rename(server.data / "away")
+        newcomer = gamenight("engine", "--data", server.data)
         assert "it is missing" in newcomer.stderr  # and is not replaced by an empty one
         yield
-        away.rename(own_server.data / "gamenight.db")
+        away.rename(server.data / "gamenight.db")
 
-    await play_through(own_server, gone(), "its file is missing")
+    await play_through(server, gone(), "its file is missing")
 
 
 async def test_postgres_is_gone_and_its_password_shows_nowhere(tmp_path, postgres, postgres_url):
@@ -92,8 +98,7 @@ async def test_postgres_is_gone_and_its_password_shows_nowhere(tmp_path, postgre
 
     with Server(tmp_path / "data", "--store", postgres_url) as server:
         await play_through(server, gone(), "its database does not answer")
-        pids = ",".join(map(str, server.pids()))
-        commands = subprocess.check_output(["ps", "-ww", "-o", "args=", "-p", pids], text=True)
+        commands = "\n".join(map(command_line, server.pids()))
     assert "engine" in commands
     assert PASSWORD not in commands + server.greeting + server.log.read_text()
     assert not (server.data / "gamenight.db").exists()

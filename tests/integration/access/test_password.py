@@ -7,7 +7,8 @@ from contextlib import closing
 import aiohttp
 import pytest
 import zmq
-from harness import Conversation, Server, gamenight, program
+from harness import Conversation, Server, gamenight
+from processes import command_line
 from raw_bus import raw_socket
 from zmq.utils.monitor import recv_monitor_message
 
@@ -24,43 +25,43 @@ WILL_ECHO, WONT_ECHO = b"\xff\xfb\x01", b"\xff\xfc\x01"
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     data = tmp_path_factory.mktemp("private") / "data"
-    with Server(data, "--password", PASSWORD, "--trust-proxy=127.0.0.1", "--engines=1") as running:
+    with Server(data, "--password", PASSWORD, "--trust-proxy=127.0.0.1") as running:
         yield running
     assert PASSWORD not in running.log.read_text() + running.greeting
 
 
-async def dial(server, terminal=None):
-    line = Conversation(*await asyncio.open_connection("127.0.0.1", server.telnet_port))
-    await line.expect("Password: ")
+async def open_telnet(server, terminal=None):
+    client = Conversation(*await asyncio.open_connection("127.0.0.1", server.telnet_port))
+    await client.expect("Password: ")
     if terminal:
-        line.send(b"\xff\xfb\x18\xff\xfa\x18\x00" + terminal + b"\xff\xf0")
-        while WILL_ECHO not in line.received:
-            line.received += await line.reader.read(100)
-        line.send(b"\xff\xfd\x01")
-    return line
+        client.send(b"\xff\xfb\x18\xff\xfa\x18\x00" + terminal + b"\xff\xf0")
+        while WILL_ECHO not in client.received:
+            client.received += await client.reader.read(100)
+        client.send(b"\xff\xfd\x01")
+    return client
 
 
 def test_no_child_has_it_on_its_command_line(server):
     for pid in server.pids():
-        assert b"same" not in subprocess.check_output(["ps", "-ww", "-o", "args=", "-p", str(pid)])
+        assert "same" not in command_line(pid)
 
 
 @pytest.mark.parametrize("terminal", [None, b"xterm", b"mudlet"])
 async def test_telnet_asks_and_does_not_echo(server, terminal):
-    line = await dial(server, terminal)
-    await line.ask("mistake", "not this server's password")
-    await line.ask(PASSWORD, "Enter your name:")
-    await line.ask("\x1b[A\x1b[AAnn", "Hello, Ann!")  # nor is it in the history
-    assert "same" not in line.text and "mistake" not in line.text
-    assert (WONT_ECHO in line.received) == (terminal == b"mudlet")
-    line.close()
+    client = await open_telnet(server, terminal)
+    await client.ask("mistake", "not this server's password")
+    await client.ask(PASSWORD, "Enter your name:")
+    await client.ask("\x1b[A\x1b[AAnn", "Hello, Ann!")  # nor is it in the history
+    assert "same" not in client.text and "mistake" not in client.text
+    assert (WONT_ECHO in client.received) == (terminal == b"mudlet")
+    client.close()
 
 
 async def test_telnet_hangs_up_after_three_tries(server):
-    line = await dial(server)
-    line.send(f"a\r\nb\r\nc\r\n{PASSWORD}\r\nAnn")
-    assert "name" not in await line.rest()
-    line.close()
+    client = await open_telnet(server)
+    client.send(f"a\r\nb\r\nc\r\n{PASSWORD}\r\nAnn")
+    assert "name" not in await client.rest()
+    client.close()
 
 
 async def test_a_bus_client_needs_it_or_the_data_folder(server):
@@ -139,8 +140,8 @@ async def test_guessing_behind_a_proxy_locks_out_only_the_guesser(server, http):
     assert await status(PASSWORD, "192.0.2.2") == 200
 
 
+@pytest.mark.needs("openssl")
 async def test_guessing_is_limited_on_the_bus_and_telnet_and_tls_is_served(tmp_path, http):
-    program("openssl")
     certificate, key = tmp_path / "cert.pem", tmp_path / "key.pem"
     make = (
         "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=t -addext subjectAltName=IP:127.0.0.1"
@@ -149,7 +150,7 @@ async def test_guessing_is_limited_on_the_bus_and_telnet_and_tls_is_served(tmp_p
         [*make.split(), "-out", certificate, "-keyout", key], check=True, capture_output=True
     )
     assert "Cannot use" in gamenight("serve", "--data", tmp_path / "x", "--tls-cert", key).stderr
-    options = ["--password", PASSWORD, "--tls-cert", certificate, "--tls-key", key, "--engines=1"]
+    options = ["--password", PASSWORD, "--tls-cert", certificate, "--tls-key", key]
     with Server(tmp_path / "data", *options) as server:
         url, trust = (
             f"https://127.0.0.1:{server.http_port}",
@@ -169,9 +170,9 @@ async def test_guessing_is_limited_on_the_bus_and_telnet_and_tls_is_served(tmp_p
                 f"{url}/v1/state/x?password={number}", headers=headers, ssl=trust
             ) as answer:
                 statuses.add(answer.status)
-            line = await dial(server)
-            on_telnet = (await line.ask(str(number), "not this server|Too many"))[0]
-            line.close()
+            client = await open_telnet(server)
+            on_telnet = (await client.ask(str(number), "not this server|Too many"))[0]
+            client.close()
             with pytest.raises((Forbidden, LimitExceeded)) as on_bus:
                 async with connect(server.bus, password=str(number)):
                     pass
@@ -181,12 +182,12 @@ async def test_guessing_is_limited_on_the_bus_and_telnet_and_tls_is_served(tmp_p
 
 
 async def test_a_client_that_was_turned_away_gets_in_once_it_may(tmp_path):
-    with Server(tmp_path / "data", "--password", PASSWORD, "--engines=1") as server:
+    with Server(tmp_path / "data", "--password", PASSWORD) as server:
         bus = Connection(BusAddress.parse(server.bus))
         with closing(bus):
             with pytest.raises(Forbidden):
                 await bus.wait_connected()
             server.stop()
-            server.arguments = ["--engines=1"]
+            server.arguments = []
             server.start()
             assert (await Client(bus).create("tictactoe", "Ann")).latest.seat == 0
