@@ -23,7 +23,7 @@ lint: .venv/installed
 	$(BIN)/mypy
 	rm -rf build/installed && mkdir -p build/installed
 	cp -R gamenight build/installed && cp -R broker services gateways build/installed/gamenight
-	cd build/installed && $(abspath $(BIN))/lint-imports --no-logo --no-cache --config ../../pyproject.toml
+	cd build/installed && $(abspath $(BIN))/lint-imports --no-logo --no-cache ../../pyproject.toml
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

@@ -11,13 +11,14 @@ from gamenight.bus.address import BusAddress
 from gamenight.bus.async_socket import (
     DONTWAIT,
     EVENTS,
+    LOCKED_OUT,
     MORE,
     POLLIN,
+    REFUSED,
     AsyncSocket,
     Socket,
     new_socket,
 )
-from gamenight.bus.connector import LOCKED_OUT, REFUSED
 from gamenight.bus.keys import Keys
 from gamenight.errors import Forbidden, LimitExceeded
 from gamenight.protocol import codec

@@ -1,6 +1,6 @@
-"""What happens at any table, whatever its game. These arrive among the game's own events."""
+"""The events of any table, whatever its game. They arrive among the game's own events."""
 
-from typing import Literal
+from typing import Any, Literal, Union
 
 from msgspec import Struct
 
@@ -10,7 +10,7 @@ PREFIX = "table."
 
 
 class TableEvent(Struct, tag_field="type", frozen=True):
-    pass
+    """The base of the events below."""
 
 
 class Joined(TableEvent, tag="table.joined", frozen=True):
@@ -81,7 +81,4 @@ class Continued(TableEvent, tag="table.continued", frozen=True):
     code: str
 
 
-AnyTableEvent = (
-    Joined | Left | Dropped | Returned | Replaced | Said | Started | Paused | ClockWarning
-    | TimedOut | Ended | RematchAsked | Continued
-)  # fmt: skip
+AnyTableEvent: Any = Union[*TableEvent.__subclasses__()]

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from harness import program
 from hypothesis import settings
+from memory_cluster import MemoryCluster
 from postgres import Postgres
 
 settings.register_profile("seeded", derandomize=True, deadline=None)
@@ -57,6 +58,13 @@ def pytest_runtest_setup(item):
     for marker in item.iter_markers("needs"):
         for name in marker.args:
             program(name)
+
+
+@pytest.fixture
+async def cluster(tmp_path):
+    """A server in this process, with no sockets."""
+    async with MemoryCluster(tmp_path / "cluster.db") as running:
+        yield running
 
 
 @pytest.fixture(scope="session")

@@ -2,12 +2,13 @@
 
 import itertools
 
+from gamenight.access.caller import SERVER, caller_at
 from gamenight.bus.keys import Keys
 from gamenight.errors import error_for
 from gamenight.protocol import addresses, codec, commands
 from gamenight.protocol.base import Error
 from gamenight.protocol.broker import Welcome
-from gamenight.protocol.table import Command, Create, Detach, Join, TableUpdate, Watch
+from gamenight.protocol.table import Create, Detach, Join, SeatCommand, TableUpdate, Watch
 from gamenight.services.common.worker import Envelope
 from gamenight.services.engine.engine import Engine
 from gamenight.services.store import Database, Store
@@ -35,7 +36,7 @@ class Bench:
         return Bench(self.path, self.wall + down_s)
 
     def hear(self, message):
-        self.engine.inbox.append(Envelope(addresses.BROKER, 0, message))
+        self.engine.inbox.append(Envelope(addresses.BROKER, SERVER, 0, message))
 
     async def work(self):
         self.sent += await self.engine.work()
@@ -49,7 +50,8 @@ class Bench:
 
     async def ask(self, message, sender=GATEWAY, code=CODE):
         ref = next(self._numbers)
-        self.engine.inbox.append(Envelope(sender, ref, codec.decode(codec.encode(message)), code))
+        received = codec.decode(codec.encode(message))
+        self.engine.inbox.append(Envelope(sender, caller_at(sender), ref, received, code))
         await self.work()
         (reply,) = [codec.decode(body) for *to, body in self.sent if to == [sender, ref]]
         if isinstance(reply, Error):
@@ -69,7 +71,7 @@ class Bench:
 
     async def do(self, name, command, id=None):
         return await self.ask(
-            Command(id or f"{self.wall}/{next(self._numbers)}", token(name), command)
+            SeatCommand(id or f"{self.wall}/{next(self._numbers)}", token(name), command)
         )
 
     async def mark(self, name, cell, id=None, seen=None):

@@ -12,15 +12,17 @@ import msgspec
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gamenight.access.caller import SERVER
 from gamenight.bus.address import BusAddress
-from gamenight.client import Client
 from gamenight.client.connection import Connection
+from gamenight.client.requester import Requester
 from gamenight.core.codes import is_code, read_code, read_token
 from gamenight.errors import GamenightError, Invalid
 from gamenight.gateways.shell.commands import COMMANDS
 from gamenight.gateways.shell.shell import Shell
 from gamenight.gateways.telnet.negotiation import Negotiation
-from gamenight.gateways.web import guards, requests
+from gamenight.gateways.web import codec as web_codec
+from gamenight.gateways.web import operations
 from gamenight.gateways.web.compat import rummy_json, tictactoe
 from gamenight.protocol import codec
 from gamenight.protocol.base import Error
@@ -58,7 +60,7 @@ def near(union):
 
 
 @seeded
-@given(st.binary() | (VALUES | near(codec._ANY_MESSAGE)).map(msgpack.packb))
+@given(st.binary() | (VALUES | near(codec.AnyMessage)).map(msgpack.packb))
 def test_wire(data):
     with suppress(Invalid):
         encoded = codec.encode(codec.decode(data))
@@ -69,10 +71,10 @@ def test_wire(data):
 
 
 @seeded
-@given(st.binary() | (VALUES | near(requests.AnyRequest)).map(json.dumps).map(str.encode))
+@given(st.binary() | (VALUES | near(operations.AnyRequest)).map(json.dumps).map(str.encode))
 def test_web_messages(data):
     with suppress(Invalid):
-        request = guards.decode(msgspec.json.Decoder(requests.AnyRequest), data)
+        request = web_codec.decode(msgspec.json.Decoder(operations.AnyRequest), data)
         assert request.__struct_config__.tag == json.loads(data)["type"]
     with suppress(GamenightError):
         tictactoe._read(data)
@@ -139,18 +141,17 @@ WORDS = st.sampled_from([*COMMANDS, *installed(), "vs", "bot", "seats=2", "=", "
 LINES = st.lists(WORDS | st.text(max_size=8), max_size=4).map(" ".join)
 
 
-class NoServer(Connection):
-    """Refuses every request."""
+def no_server():
+    """A requester whose every request is refused."""
 
-    def __init__(self):
-        self.is_service, self.listeners, self.on_reconnect = True, {}, {}
-        self._loop = asyncio.get_running_loop()
-        self.link, self.subscriber, self.requests = Mock(), Mock(), Mock()
-        self.subscriber.listen = lambda _, listener: listener(Beat())
-        self.requests.send = self._refuse
-
-    def _refuse(self, _address, _message, on_reply, *_):
+    def refuse(_address, _message, on_reply, *_):
         asyncio.get_running_loop().call_soon(on_reply, Error("not_found", "There is no server."))
+        return Mock()
+
+    connection = Connection(Mock())
+    connection.requests.send = refuse
+    connection.subscriber.listen = lambda _, listener: listener(Beat())
+    return Requester(connection, SERVER)
 
 
 @seeded
@@ -158,11 +159,11 @@ class NoServer(Connection):
 def test_shell_lines(lines):
     async def main():
         terminal = Mock(screen=Screen(colour=False), height=24, can_redraw=False)
-        shell = Shell(Client(NoServer()), terminal)
+        shell = Shell(no_server(), terminal)
         for line in ["Ann", *lines]:
             shell.completions(line)
             shell.type(line)
-        shell.hang_up()
+        shell.end_input()
         await shell.run()
         return "".join(line for call in terminal.show.call_args_list for line in call.args[0])
 

@@ -1,110 +1,124 @@
-"""Counts the codes that requests try. A gateway vets its guests, and services vet bus clients.
+"""Checks each request against the permissions and limits that its operation declares. No I/O.
 
-The broker could not: it reads no bodies, so it sees neither a rejoin code nor a refusal.
+Engines and the lobby check bus clients, and each gateway checks its own. The broker could not: it
+reads no bodies, so it sees neither a rejoin code nor a refusal.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
-from gamenight.errors import Forbidden, LimitExceeded, NotFound
-from gamenight.protocol import addresses
+from gamenight.errors import Forbidden, GamenightError, LimitExceeded, NotFound, Unavailable
+from gamenight.protocol import OPERATIONS
 from gamenight.protocol.base import Error, Message
-from gamenight.protocol.lobby import (
-    Chat,
-    CreateClub,
-    Dequeue,
-    Enqueue,
-    Locate,
-    SeatLocation,
-    Upload,
-)
-from gamenight.protocol.table import Command, Create, Join, Replay
+from gamenight.protocol.commands import Move
+from gamenight.protocol.lobby import Dequeue, Enqueue, Locate, SeatLocation
+from gamenight.protocol.operation import Who
+from gamenight.protocol.table import Create, Join, SeatCommand
 
-from .control import AccessControl, Guest, Secrets
+from .caller import Caller
+from .control import AccessControl, FailedAttempts, Secrets
+from .ratelimit import Quota, Rate, TokenBuckets, check_nesting
 
-# On whose behalf a gateway's task asks. All its guests share one connection to the bus.
-GUEST: ContextVar[Guest | None] = ContextVar("guest", default=None)
+SEATS = Rate(3000, 20)  # that an address asks for at a gateway
+MAX_TABLES_OF_ADDRESS = 2000  # unfinished at one engine, or waited for in the lobby
 
 
 class Attempt(NamedTuple):
-    access: AccessControl
+    """A request that tries codes which are new to its address. Its outcome must be recorded."""
+
+    codes: FailedAttempts
     address: str
     request: Message
     secrets: Secrets
 
-    def settle(self, reply: Message) -> None:
+    def record_reply(self, reply: Message) -> None:
         if isinstance(reply, Error):
             if reply.code in (NotFound.code, Forbidden.code):
-                self.miss()
+                self.codes.failed(self.address, self.secrets)
         elif isinstance(self.request, Locate | Dequeue) and reply == SeatLocation():
-            self.miss()
+            self.codes.failed(self.address, self.secrets)
         else:
-            self.hit()
+            self.codes.succeeded(self.address, self.secrets)
 
-    def hit(self) -> None:
-        self.access.codes.hit(self.address, self.secrets)
-
-    def miss(self) -> None:
-        self.access.codes.miss(self.address, self.secrets)
-
-
-def vet(access: AccessControl, address: str, table: str, request: Message) -> Attempt | None:
-    """Refuses a request, or returns the guess in it, which is to be settled by its answer."""
-    if isinstance(request, Command):
-        secrets: Secrets = (table, request.token)
-    else:
-        if access.limited:
-            _meter(access, address, request)
-        named = (table, getattr(request, "token", ""), getattr(request, "club", ""))
-        secrets = tuple(filter(None, named))
-    return (
-        Attempt(access, address, request, secrets)
-        if access.codes.is_new(address, secrets)
-        else None
-    )
+    def record_refusal(self, error: GamenightError) -> None:
+        """Count any refusal of a bus client: it chooses its codes, and each error tells of them."""
+        if not isinstance(error, Unavailable):
+            self.codes.failed(self.address, self.secrets)
 
 
-def _meter(access: AccessControl, address: str, request: Message) -> None:
-    match request:
-        case Chat() if not access.chat.take(address, access.clock()):
-            raise LimitExceeded("That is too much chat from your address. Slow down.")
-        case CreateClub() if not access.clubs.take(address, access.clock()):
-            raise LimitExceeded("Too many clubs have been made from your address. Try again later.")
-        case Upload() if not access.uploads.take(address, access.clock()):
-            raise LimitExceeded("Too many files have come from your address. Try again later.")
-        case Replay() if not access.replays.take(address, access.clock()):
-            raise LimitExceeded(
-                "Too many replays have been asked for from your address. Slow down."
-            )
+class RequestChecker:
+    """Applies each operation's rate limit, and the limit on wrong codes."""
+
+    def __init__(self, access: AccessControl) -> None:
+        self._access = access
+        self._limits = {
+            kind: (TokenBuckets(Rate(limit.burst, limit.per_s)), limit.refusal)
+            for kind, operation in OPERATIONS.items()
+            if access.limited and (limit := operation.limit)
+        }
+
+    def check(self, caller: Caller, request: Message, table: str = "") -> Attempt | None:
+        """Raise a `GamenightError` to refuse a request. Returns its attempt, if it makes one."""
+        if caller.is_service:
+            return None
+        if isinstance(request, SeatCommand):
+            limit = self._limits.get(type(request.do))
+            secrets: Secrets = (table, request.token)
+        else:
+            limit = self._limits.get(type(request))
+            named = (table, getattr(request, "token", ""), getattr(request, "club", ""))
+            secrets = tuple(filter(None, named))
+        if limit and not limit[0].take(caller.address, self._access.clock()):
+            raise LimitExceeded(limit[1])
+        codes = self._access.codes
+        is_new = codes.is_new(caller.address, secrets)
+        return Attempt(codes, caller.address, request, secrets) if is_new else None
 
 
-def vet_guest(to: str, request: Message) -> Attempt | None:
-    guest = GUEST.get()
-    if guest is None:
-        return None
-    access = guest.access
-    guess = vet(access, guest.address, to.partition(addresses.TABLE)[2], request)
-    is_for_a_seat = guess and (
-        isinstance(request, Create | Enqueue) or (isinstance(request, Join) and request.name)
-    )
-    if is_for_a_seat and not access.seats.take(guest.address, access.clock()):
-        raise LimitExceeded("Too many seats have been asked for from your address. Slow down.")
-    return guess
+class GatewayChecker(RequestChecker):
+    """Checks the requests that a gateway makes, with its own key, for its clients."""
+
+    def __init__(self, access: AccessControl) -> None:
+        super().__init__(access)
+        self._seats = TokenBuckets(SEATS)
+
+    def check(self, caller: Caller, request: Message, table: str = "") -> Attempt | None:
+        attempt = super().check(caller, request, table)
+        is_for_a_seat = attempt and (
+            isinstance(request, Create | Enqueue) or (isinstance(request, Join) and request.name)
+        )
+        if is_for_a_seat and not self._seats.take(caller.address, self._access.clock()):
+            raise LimitExceeded("Too many seats have been asked for from your address. Slow down.")
+        return attempt
 
 
-def vet_held(token: str) -> None:
-    """For a token that a gateway knows to be right without asking."""
-    guest = GUEST.get()
-    if guest and guest.access.codes.is_new(guest.address, (token,)):
-        guest.access.codes.hit(guest.address, (token,))
+class ServiceChecker(RequestChecker):
+    """Checks the requests that an engine or the lobby receives."""
+
+    def __init__(self, access: AccessControl, is_open: Callable[[Hashable], bool]) -> None:
+        """`is_open` tells whether a table's code, or a ticket's token, still counts as in use."""
+        super().__init__(access)
+        self._tables = Quota(MAX_TABLES_OF_ADDRESS, is_open)
+
+    def check(self, caller: Caller, request: Message, table: str = "") -> Attempt | None:
+        if caller.is_service:
+            return None
+        if (operation := OPERATIONS.get(type(request))) and operation.who is Who.OPERATOR:
+            require_operator(caller, operation.action)
+        if isinstance(request, SeatCommand) and isinstance(request.do, Move):
+            check_nesting(request.do.action)
+        elif isinstance(request, Create):
+            check_nesting(request.options)
+        attempt = super().check(caller, request, table)
+        if self._access.limited and isinstance(request, (Join, Enqueue)):
+            wanted = table or request.token
+            if not self._tables.take(caller.address, wanted, self._access.clock()):
+                raise LimitExceeded(
+                    f"One address may be at {MAX_TABLES_OF_ADDRESS} tables at once."
+                )
+        return attempt
 
 
-@contextmanager
-def on_behalf_of(guest: Guest | None) -> Iterator[None]:
-    before = GUEST.set(guest)
-    try:
-        yield
-    finally:
-        GUEST.reset(before)
+def require_operator(caller: Caller, action: str = "do that") -> None:
+    if not caller.is_service:
+        raise Forbidden(f"Only the server's operator may {action}.")

@@ -1,4 +1,4 @@
-"""Who gets in, and how much each address may do. Each process has one door. No I/O."""
+"""The server's password, and the limits on connections, messages and wrong codes. No I/O."""
 
 import hmac
 import ipaddress
@@ -17,11 +17,6 @@ WRONG_PASSWORDS = Rate(50, 0.1)
 WRONG_CODES = Rate(100, 1)
 MESSAGES = Rate(2000, 500)  # of one connection to a gateway
 MESSAGES_OF_ADDRESS = Rate(20_000, 5000)
-SEATS = Rate(3000, 20)  # that are asked for at a gateway
-LOBBY_CHAT = Rate(200, 10)
-NEW_CLUBS = Rate(200, 1 / 60)
-UPLOADS = Rate(200, 1 / 60)  # a catalog has its limit, but each new club has a catalog
-REPLAYS = Rate(200, 1)  # for each page, an engine plays the game again
 MAX_CONNECTIONS_OF_ADDRESS = 2000
 MAX_CONNECTIONS = 20_000
 
@@ -32,9 +27,11 @@ TOO_FAST = "That is too many messages at once. Slow down."
 
 Secrets = tuple[str, ...]
 
+new_connection_number = itertools.count().__next__
+
 
 def rate_limit_key(host: str) -> str:
-    """What an address is counted as. Whoever has one IPv6 address has its whole /64."""
+    """The key that limits count a host by. Whoever has one IPv6 address has its whole /64."""
     try:
         address = ipaddress.IPv6Address(host) if ":" in host else None
     except ValueError:
@@ -45,7 +42,7 @@ def rate_limit_key(host: str) -> str:
 
 
 def password_bytes(password: str) -> bytes:
-    """The same from any keyboard."""
+    """Encode a password so that it is the same from any keyboard."""
     return unicodedata.normalize("NFC", password.strip()).encode(errors="replace")
 
 
@@ -57,35 +54,37 @@ class FailedAttempts:
     """
 
     def __init__(self, rate: Rate, what: str, clock: Callable[[], float], limited: bool) -> None:
-        self._misses = TokenBuckets(rate)
+        self._failures = TokenBuckets(rate)
         self._tried = BoundedDict()
         self._what = what
         self._clock = clock
         self._limited = limited
 
     def is_new(self, address: str, secrets: Secrets) -> bool:
-        """Refuses what is new from an address that has no guesses left."""
+        """Whether the address has yet to try these. Raises `LimitExceeded` if it may not now."""
         if not self._limited or self._tried.get(hash((address, secrets))):
             return False
         if all(self._tried.get(hash((address, (secret,)))) for secret in secrets):
             return False
-        if wait_s := self._misses.wait_s(address, self._clock()):
+        if wait_s := self._failures.wait_s(address, self._clock()):
             raise LimitExceeded(
                 f"Too many wrong {self._what} have come from your address. "
                 f"Try again in {math.ceil(wait_s)} s."
             )
         return True
 
-    def hit(self, address: str, secrets: Secrets) -> None:
+    def succeeded(self, address: str, secrets: Secrets) -> None:
         for tried in (secrets, *zip(secrets)):
             self._tried.set(hash((address, tried)), 1)
 
-    def miss(self, address: str, secrets: Secrets) -> None:
+    def failed(self, address: str, secrets: Secrets) -> None:
         self._tried.set(hash((address, secrets)), 1)
-        self._misses.charge(address, self._clock())
+        self._failures.charge(address, self._clock())
 
 
 class AccessControl:
+    """One process's password, and its counts by address. It raises to refuse."""
+
     def __init__(
         self,
         password: str | None = None,
@@ -96,15 +95,9 @@ class AccessControl:
         self.limited = limited
         self.clock = clock
         self.codes = FailedAttempts(WRONG_CODES, "codes", clock, limited)
-        self.seats = TokenBuckets(SEATS)
-        self.clubs = TokenBuckets(NEW_CLUBS)
-        self.uploads = TokenBuckets(UPLOADS)
-        self.replays = TokenBuckets(REPLAYS)
-        self.chat = TokenBuckets(LOBBY_CHAT)
         self._passwords = FailedAttempts(WRONG_PASSWORDS, "passwords", clock, limited)
         self._connections: Counter[str] = Counter()
         self._total = 0
-        self._numbers = itertools.count()
         self._messages = TokenBuckets(MESSAGES)
         self._messages_of_address = TokenBuckets(MESSAGES_OF_ADDRESS)
 
@@ -122,6 +115,21 @@ class AccessControl:
         if not self._connections[address]:
             del self._connections[address]
 
+    def count_messages(self, address: str, connection: int, messages: float = 1) -> None:
+        """Count a connection's messages. What is refused to it costs its address nothing."""
+        if self.limited:
+            now = self.clock()
+            if not (
+                self._messages.take(connection, now, messages)
+                and self._messages_of_address.take(address, now, messages)
+            ):
+                raise LimitExceeded(TOO_FAST)
+
+    def check_token(self, address: str, token: str) -> None:
+        """Apply the limit on wrong codes to a token that is known to be right."""
+        if self.codes.is_new(address, (token,)):
+            self.codes.succeeded(address, (token,))
+
     def check_password(self, address: str, given: str | None) -> None:
         if self.password is None:
             return
@@ -130,30 +138,10 @@ class AccessControl:
         self.check_proof(address, password_bytes(given), password_bytes(self.password))
 
     def check_proof(self, address: str, given: bytes, wanted: bytes) -> None:
-        """A hit is not remembered: that would give neighbours of its address free guesses."""
+        """Compare secrets. A success is not remembered: others at the address could guess on."""
         guess = (given.hex(),)
         is_new = self._passwords.is_new(address, guess)
         if not hmac.compare_digest(given, wanted):
             if is_new:
-                self._passwords.miss(address, guess)
+                self._passwords.failed(address, guess)
             raise Forbidden(WRONG_PASSWORD)
-
-
-class Guest:
-    """One connection to a gateway, or one HTTP request."""
-
-    def __init__(self, access: AccessControl, address: str) -> None:
-        self.access = access
-        self.address = address
-        self._number = next(access._numbers)
-
-    def count(self, messages: float = 1) -> None:
-        """What is refused to one connection costs its neighbours nothing."""
-        access = self.access
-        if access.limited:
-            now = access.clock()
-            if not (
-                access._messages.take(self._number, now, messages)
-                and access._messages_of_address.take(self.address, now, messages)
-            ):
-                raise LimitExceeded(TOO_FAST)

@@ -1,1 +1,1 @@
-"""Connections to the broker. These are the only modules of the library that use ZeroMQ."""
+"""Connections to the broker, and the keys and addresses that they take."""

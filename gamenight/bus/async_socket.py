@@ -1,20 +1,18 @@
 """A plain ZeroMQ socket on the asyncio loop."""
 
 import asyncio
-import secrets
 from collections.abc import Callable
-from contextvars import Context
 
 import zmq
 
 from .address import BusAddress
-from .keys import public_key
 
 Socket = zmq.Socket[bytes]
 
 MESSAGES_PER_PASS = 256
 DEAD_LINK_MS = 10_000
 CONNECT_MS = 3000
+REFUSED, LOCKED_OUT = 400, 500  # the only failures that a handshake can report
 
 # Plain ints: pyzmq's flag enums are slow enough to show in a profile.
 EVENTS, POLLIN, POLLOUT = int(zmq.EVENTS), int(zmq.POLLIN), int(zmq.POLLOUT)
@@ -30,18 +28,8 @@ def new_socket(kind: int, address: BusAddress | None = None) -> Socket:
     return socket
 
 
-def client_socket(kind: int, address: BusAddress, secret: bytes | None = None) -> Socket:
-    """On a server without a password, any key will do for a client."""
-    socket = new_socket(kind, address)
-    secret = secret or secrets.token_bytes(32)
-    socket.curve_secretkey = secret
-    socket.curve_publickey = public_key(secret)
-    socket.curve_serverkey = address.key
-    return socket
-
-
 class AsyncSocket:
-    """Calls `read` for each message that waits, and `after` at the end of each pass.
+    """A socket that calls `read` for each message that waits, and `after` once it is drained.
 
     The socket's descriptor is edge-triggered, and any other use of the socket can swallow its
     wake-up: call `drain_soon` after one.
@@ -60,15 +48,13 @@ class AsyncSocket:
         self._after = after
         self._loop = asyncio.get_running_loop()
         self._scheduled = False
-        # What is read is nobody's in particular, whichever task happened to send last.
-        self._context = Context()
-        self._context.run(self._loop.add_reader, socket.fileno(), self.drain)
+        self._loop.add_reader(socket.fileno(), self.drain)
         self.drain_soon()
 
     def drain_soon(self) -> None:
         if not self._scheduled:
             self._scheduled = True
-            self._loop.call_soon(self.drain, context=self._context)
+            self._loop.call_soon(self.drain)
 
     def drain(self) -> None:
         self._scheduled = False

@@ -13,11 +13,11 @@ from gamenight.protocol.base import Error, Message
 from .link import Link
 
 RETRY_S = 0.25
-PATIENCE_S = 15.0
+TIMEOUT_S = 15.0
 
 
 @dataclass(slots=True, eq=False)
-class Request:
+class PendingRequest:
     address: str
     body: bytes
     on_reply: Callable[[Message], None]
@@ -26,30 +26,30 @@ class Request:
     last_error: str = "The server does not answer."
 
 
-class Requests:
-    """Each sending has a ref of its own, so that the answer to an earlier one is ignored."""
+class PendingRequests:
+    """Retries requests. Each try has its own ref, so the reply to an earlier one is ignored."""
 
     def __init__(self, link: Link, max_bytes: int = codec.MAX_FRAME_BYTES) -> None:
         self._max_bytes = max_bytes
         self._link = link
         self._refs = itertools.count(1)
-        self._by_ref: dict[int, Request] = {}
-        self._open: dict[Request, None] = {}  # in the order in which they were made
+        self._by_ref: dict[int, PendingRequest] = {}
+        self._open: dict[PendingRequest, None] = {}  # in the order in which they were made
 
     def send(
         self,
         address: str,
         message: Message,
         on_reply: Callable[[Message], None],
-        timeout: float = PATIENCE_S,
-    ) -> Request:
+        timeout: float = TIMEOUT_S,
+    ) -> PendingRequest:
         try:
             body = codec.encode(message)
         except (OverflowError, RecursionError, UnicodeError) as error:
             raise Invalid(f"That cannot be sent: {error!s:.100}.") from None
         if len(body) > self._max_bytes - 1024:
             raise LimitExceeded(f"A message may have {self._max_bytes // 2**20} MiB at most.")
-        request = Request(address, body, on_reply, time.monotonic() + timeout)
+        request = PendingRequest(address, body, on_reply, time.monotonic() + timeout)
         self._open[request] = None
         self._transmit(request)
         return request
@@ -58,7 +58,7 @@ class Requests:
     def are_answered(self) -> bool:
         return not self._open
 
-    def cancel(self, request: Request) -> None:
+    def cancel(self, request: PendingRequest) -> None:
         self._open.pop(request, None)
         self._by_ref.pop(request.ref, None)
 
@@ -87,7 +87,7 @@ class Requests:
         if request := self._by_ref.get(ref):
             self._transmit(request)
 
-    def _transmit(self, request: Request) -> None:
+    def _transmit(self, request: PendingRequest) -> None:
         self._by_ref.pop(request.ref, None)
         request.ref = next(self._refs)
         self._by_ref[request.ref] = request

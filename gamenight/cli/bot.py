@@ -1,5 +1,6 @@
 """`gamenight bot`."""
 
+import asyncio
 import itertools
 import os
 import sys
@@ -10,7 +11,7 @@ import click
 from gamenight.bus.data_dir import DataDir
 from gamenight.client import Client, Seat, connect
 from gamenight.client.bot_runner import MOVE_LIMIT_S, Forfeit, autoplay
-from gamenight.errors import Invalid
+from gamenight.errors import GamenightError, Invalid
 from gamenight.rules.game import AnyGame
 from gamenight.rules.registry import find_game
 from gamenight.runtime import cli_options
@@ -66,7 +67,8 @@ def bot(
                 try:
                     last = await autoplay(seat, kind, pace=bot_pace, move_limit_s=move_limit)
                 except BaseException:
-                    seat._abandon()
+                    with suppress(GamenightError, TimeoutError):
+                        await asyncio.wait_for(seat.leave(), 1)
                     raise
                 result = last.table.result
                 if result is None:

@@ -8,31 +8,40 @@ from contextlib import suppress
 
 import click
 
-from gamenight.client.connection import Connection
+from gamenight.client.requester import Requester
 from gamenight.core.codes import new_id, new_token, read_code
 from gamenight.core.model import TableInfo
 from gamenight.core.sanitize import name_key, near_miss, plain_text
 from gamenight.errors import GamenightError, InternalError, Invalid, NotFound
-from gamenight.protocol import addresses, commands, lobby
-from gamenight.protocol.base import Done
+from gamenight.protocol import OPERATIONS, commands, lobby
+from gamenight.protocol.base import Command
+from gamenight.protocol.operation import Operation, Usage, Who
 from gamenight.protocol.table import AdminCommand
 from gamenight.runtime.stdin import read_lines
 
-USAGE = {
-    "tables": "tables               list the tables, unlisted ones too",
-    "who": "who                  list who is online",
-    "start": "start [CODE]         start a table's game",
-    "end": "end [CODE]           end a table's game",
-    "kick": "kick [CODE] NAME     remove a player",
-    "code": "code [CODE] NAME     make a new rejoin code for someone who has lost theirs",
-    "say": "say TEXT             tell everyone",
-    "help": "help                 show this; CODE can be left out where only one table fits",
+TABLE_COMMANDS = {
+    usage.word: (operation, usage)
+    for operation in OPERATIONS.values()
+    if operation.who is not Who.PLAYER
+    for usage in operation.usage
 }
+_ROWS = [
+    ("tables", "list the tables, unlisted ones too"),
+    ("who", "list who is online"),
+    *(
+        (u.syntax.replace(word, f"{word} [CODE]"), u.help)
+        for word, (_, u) in TABLE_COMMANDS.items()
+    ),
+    ("code [CODE] NAME", "make a new rejoin code for someone who has lost theirs"),
+    ("say TEXT", "tell everyone"),
+    ("help", "show this; CODE can be left out where only one table fits"),
+]
+USAGE = {syntax.split()[0]: f"{syntax:<20} {help}" for syntax, help in _ROWS}
 
 
 class Console:
-    def __init__(self, bus: Connection) -> None:
-        self._bus = bus
+    def __init__(self, requester: Requester) -> None:
+        self._requester = requester
         self._lines: asyncio.Queue[str] = asyncio.Queue()
         self._task = asyncio.create_task(self._run())
         if sys.platform != "win32":
@@ -47,51 +56,49 @@ class Console:
             word, _, argument = plain_text(await self._lines.get()).partition(" ")
             try:
                 if word:
-                    click.echo(await self._carry_out(word.lower(), argument))
+                    click.echo(await self._answer(word.lower(), argument))
             except GamenightError as error:
                 click.echo(str(error))
 
-    async def _carry_out(self, word: str, argument: str) -> str:
+    async def _answer(self, word: str, argument: str) -> str:
         match word:
             case "tables":
                 return "\n".join(map(_describe, await self._tables())) or "There are no tables."
             case "who":
-                found = await self._bus.request(addresses.LOBBY, lobby.GetPeople(), lobby.People)
+                found = await self._requester.call(lobby.GetPeople())
                 lines = [f"{each.name}: {each.doing} {each.game}".strip() for each in found.people]
                 return "\n".join(lines) or "Nobody is online."
-            case "start":
-                code = await self._find(argument, lambda table: table.status == "waiting")
-                await self._order(code, commands.Start())
-                return f"Started {code}."
-            case "end":
-                code = await self._find(argument, lambda _: True)
-                await self._order(code, commands.End())
-                return f"Ended {code}."
-            case "kick" if argument:
-                code, name = await self._find_player(argument)
-                await self._order(code, commands.Kick(name))
-                return f"Removed {name} from {code}."
             case "code" if argument:
                 (code, name), token = await self._find_player(argument), new_token()
-                await self._order(code, commands.ResetToken(name, token))
+                await self._send(code, commands.ResetToken(name, token))
                 return f"The new rejoin code of {name} at {code} is {token}"
             case "say" if argument:
-                await self._bus.request(addresses.LOBBY, lobby.Chat(None, argument), Done)
+                await self._requester.call(lobby.Chat(None, argument))
                 for table in await self._tables():
                     with suppress(InternalError):  # its game is not loaded, so nobody is there
-                        await self._order(table.code, commands.Say(argument))
+                        await self._send(table.code, commands.Say(argument))
                 return "Said."
             case "help":
                 return "\n".join(USAGE.values())
+        if word in TABLE_COMMANDS and (argument or not TABLE_COMMANDS[word][1].takes_argument):
+            return await self._table_command(*TABLE_COMMANDS[word], argument)
         meant = word if word in USAGE else near_miss(word, USAGE)
         raise Invalid(
             f"Usage: {USAGE[meant]}" if meant else f"The commands are {', '.join(USAGE)}."
         )
 
+    async def _table_command(self, operation: Operation, usage: Usage, argument: str) -> str:
+        if usage.takes_argument:
+            code, argument = await self._find_player(argument)
+        else:
+            code = await self._find(
+                argument, lambda table: operation.status in (None, table.status)
+            )
+        await self._send(code, operation.parse(usage, argument))
+        return usage.done.format(code=code, argument=argument)
+
     async def _tables(self) -> list[TableInfo]:
-        return (
-            await self._bus.request(addresses.LOBBY, lobby.GetTables(everything=True), lobby.Tables)
-        ).tables
+        return (await self._requester.call(lobby.GetTables(everything=True))).tables
 
     async def _find(
         self, code: str, fits: Callable[[TableInfo], bool], none: str = "No table fits."
@@ -116,8 +123,8 @@ class Console:
 
         return await self._find(code, has_player, f"No table has a {name:.20}."), name
 
-    async def _order(self, code: str, command: commands.AnyCommand) -> None:
-        await self._bus.request(addresses.TABLE + code, AdminCommand(new_id(), command), Done)
+    async def _send(self, code: str, command: Command) -> None:
+        await self._requester.call(AdminCommand(new_id(), command), code)
 
 
 def _describe(table: TableInfo) -> str:

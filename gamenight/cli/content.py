@@ -1,19 +1,15 @@
-"""Bringing decks and levels to a server: `add`, `list`, and `serve`'s own options."""
+"""Sends decks and levels to a server, for `add`, `list` and the options of `serve`."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, closing
 from dataclasses import dataclass
 from pathlib import Path
 
 import click
 
-from gamenight.bus.address import BusAddress
 from gamenight.bus.data_dir import DataDir
-from gamenight.client import connect
-from gamenight.client.connection import Connection
+from gamenight.client.requester import Requester, open_requester
 from gamenight.core.sanitize import content_name, plain_text
 from gamenight.errors import Invalid, NotFound
-from gamenight.protocol import addresses, lobby
+from gamenight.protocol import lobby
 from gamenight.rules.content import Content
 from gamenight.rules.game import AnyGame
 from gamenight.rules.registry import installed
@@ -35,7 +31,7 @@ def shown_path(path: Path) -> str:
 
 
 def read_file(kind: str, path: Path) -> tuple[bytes, Content]:
-    """Every refusal names the file."""
+    """Read a deck or a level. Raises `Invalid`, with the file's name."""
     try:
         with path.open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
@@ -60,22 +56,14 @@ class Upload:
         data, _ = read_file(kind, path)
         return cls(kind, game_taking(kind).name, content_name(name or path.stem), data)
 
-    async def send(self, bus: Connection, club: str = "") -> None:
+    async def send(self, requester: Requester, club: str = "") -> None:
         request = lobby.Upload(self.game, self.name, self.data, club)
-        added = await bus.request(addresses.LOBBY, request, lobby.Uploaded, timeout=60)
+        added = await requester.call(request, timeout=60)
         for warning in added.warnings[:10]:
             click.echo(f"{added.name}: {warning}", err=True)
         if added.warnings[10:]:
             click.echo(f"{added.name}: and {len(added.warnings[10:])} more warnings", err=True)
         click.echo(f"Added the {self.kind} {added.name}: {added.summary}")
-
-
-@asynccontextmanager
-async def as_operator(folder: DataDir, url: str | None) -> AsyncIterator[Connection]:
-    address = BusAddress.parse(url) if url else folder.bus()
-    with closing(Connection(address, secret=folder.keys(create=False).service)) as bus:
-        await bus.wait_connected()
-        yield bus
 
 
 def add_server_commands(group: click.Group, kind: str) -> None:
@@ -87,8 +75,8 @@ def add_server_commands(group: click.Group, kind: str) -> None:
     @cli_options.bus
     def add(file: Path, name: str | None, club: str, folder: DataDir, bus: str | None) -> None:
         async def main(upload: Upload) -> None:
-            async with as_operator(folder, bus) as connection:
-                await upload.send(connection, club)
+            async with open_requester(bus, folder, as_operator=True) as requester:
+                await upload.send(requester, club)
 
         run(main(Upload.read(kind, file, name)))
 
@@ -98,9 +86,8 @@ def add_server_commands(group: click.Group, kind: str) -> None:
     @cli_options.bus
     def list_(club: str, folder: DataDir, bus: str | None) -> None:
         async def main() -> lobby.Catalog:
-            async with connect(bus, data=folder.path) as client:
-                request = lobby.GetCatalog(game_taking(kind).name, club)
-                return await client._bus.request(addresses.LOBBY, request, lobby.Catalog)
+            async with open_requester(bus, folder) as requester:
+                return await requester.call(lobby.GetCatalog(game_taking(kind).name, club))
 
         summaries = run(main()).summaries
         width = max(map(len, summaries), default=0)

@@ -9,14 +9,15 @@ from pathlib import Path
 
 import click
 
+from gamenight.access.caller import SERVER
 from gamenight.bus.address import DEFAULT_PORT, BusAddress, host_for_others
 from gamenight.bus.data_dir import DataDir
 from gamenight.bus.keys import public_key
+from gamenight.bus.zmq_transport import ZmqTransport
 from gamenight.client.connection import Connection
+from gamenight.client.requester import Requester
 from gamenight.errors import InternalError, Invalid, Unavailable
-from gamenight.protocol import addresses
-from gamenight.protocol.base import Done
-from gamenight.protocol.broker import GetProcesses, Processes
+from gamenight.protocol.broker import GetProcesses
 from gamenight.protocol.lobby import CheckDefaults
 from gamenight.rules.options import defaults_by_game
 from gamenight.rules.registry import find_game, installed, loading_variables
@@ -25,6 +26,7 @@ from gamenight.runtime.listen import free_bus_port, free_port
 from gamenight.runtime.logs import start_logging
 from gamenight.runtime.process import run
 from gamenight.runtime.supervisor import Child, stop_all
+from gamenight.services.store import Database  # type: ignore[import-not-found]
 
 from .console import Console
 from .content import Upload
@@ -89,6 +91,8 @@ def serve(
             http_port = free_port(host, http_port, "--http-port", besides=[telnet_port])
             bus_port = free_bus_port(bus_host, bus_port, besides=[telnet_port, http_port])
             keys = folder.keys()
+            # An upgrade may take longer than the children are given to start.
+            Database(store or folder.store).close()
         address = BusAddress(bus_host, bus_port, public_key(keys.broker))
 
         defaults = [f"--set={key}={value}" for key, value in settings.items()]
@@ -132,11 +136,12 @@ async def _supervise(
     children: list[Child] = []
     try:
         children.extend(Child(role, common + own, environment) for role, own in plan)
-        with closing(Connection(address, secret=secret)) as bus, suppress(asyncio.CancelledError):
+        bus = Requester(Connection(ZmqTransport(address, secret)), SERVER)
+        with closing(bus.connection), suppress(asyncio.CancelledError):
             await _until_ready(bus, children)
             for upload in uploads:
                 await upload.send(bus)
-            await bus.request(addresses.LOBBY, CheckDefaults(), Done)
+            await bus.call(CheckDefaults())
             click.echo(greeting)
             with closing(Console(bus)):
                 await asyncio.gather(*(child.keep_running() for child in children))
@@ -144,15 +149,15 @@ async def _supervise(
         stop_all(children)
 
 
-async def _until_ready(bus: Connection, children: Sequence[Child]) -> None:
-    """A process that cannot start has said why, and would only fail again."""
+async def _until_ready(bus: Requester, children: Sequence[Child]) -> None:
+    """Wait for all to join the bus. One that cannot start has said why, and is not retried."""
     for _ in range(2400):
         for child in children:
             if child.process.poll() is not None:
                 raise InternalError(f"The {child.role} could not start.")
-        if bus.link.welcome:
+        if bus.connection.link.welcome:
             with suppress(Unavailable):
-                running = await bus.request(addresses.BROKER, GetProcesses(), Processes, timeout=1)
+                running = await bus.call(GetProcesses(), timeout=1)
                 if len(running.processes) >= len(children):
                     return
         await asyncio.sleep(0.025)

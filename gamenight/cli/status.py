@@ -7,10 +7,9 @@ import click
 import msgspec
 
 from gamenight.bus.data_dir import DataDir
-from gamenight.client import connect
+from gamenight.client.requester import open_requester
 from gamenight.errors import Unavailable
-from gamenight.protocol import addresses
-from gamenight.protocol.broker import GetProcesses, Processes
+from gamenight.protocol.broker import GetProcesses
 from gamenight.protocol.lobby import Counts, GetCounts
 from gamenight.runtime import cli_options
 from gamenight.runtime.process import run
@@ -24,13 +23,13 @@ def status(folder: DataDir, bus: str | None, as_json: bool) -> None:
     """Show a running server's processes, and how many are playing."""
 
     async def gather() -> dict[str, Any]:
-        async with connect(bus, data=folder.path) as client:
-            running = await client._bus.request(addresses.BROKER, GetProcesses(), Processes)
+        async with open_requester(bus, folder) as requester:
+            running = await requester.call(GetProcesses())
             counts: dict[str, Any] = dict.fromkeys(Counts.__struct_fields__)
             with suppress(Unavailable):
-                known = await client._bus.request(addresses.LOBBY, GetCounts(), Counts, timeout=1)
-                counts = msgspec.structs.asdict(known)
-            return {"processes": running.processes, **counts, "bus": client._bus.address.url}
+                counts = msgspec.structs.asdict(await requester.call(GetCounts(), timeout=1))
+            url = requester.connection.address.url
+            return {"processes": running.processes, **counts, "bus": url}
 
     report = run(gather())
     if as_json:

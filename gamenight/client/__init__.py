@@ -1,8 +1,11 @@
-"""The client library. It retries and resynchronises by itself."""
+"""The client library, which retries requests and resynchronises updates by itself.
+
+The names below are public. They wrap `Requester` and the subscriptions, which gateways use too.
+"""
 
 from .bot_runner import Forfeit, autoplay
 from .client import Client, connect
-from .feeds import Feed, Seat
+from .feed import Feed, Seat
 from .update import Update
 
 __all__ = ["Client", "Feed", "Forfeit", "Seat", "Update", "autoplay", "connect"]

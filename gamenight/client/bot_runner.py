@@ -1,4 +1,4 @@
-"""Has a bot play a seat."""
+"""Runs a bot at a seat."""
 
 import asyncio
 import ctypes
@@ -11,11 +11,10 @@ from random import Random
 from typing import Any, Literal, TypeVar
 
 from gamenight.errors import GamenightError, IllegalMove, InvalidMove, LateMove, Unavailable
-from gamenight.events import TableEvent
 from gamenight.rules.bot import Bot
 
-from .feeds import Seat
-from .update import Update
+from .feed import Seat
+from .update import Update, is_table_event
 
 T = TypeVar("T")
 
@@ -24,7 +23,7 @@ MAX_ILLEGAL_MOVES = 3  # in a row
 
 
 class Forfeit(Exception):
-    """A bot has lost its seat. The message follows "it", as in "raised KeyError"."""
+    """Raised when a bot loses its seat. The message follows "it", as in "raised KeyError"."""
 
     def __init__(
         self, cause: Literal["raised", "hung", "illegal"], reason: str, details: str = ""
@@ -42,13 +41,14 @@ async def autoplay(
     random: Random | None = None,
     move_limit_s: float | None = MOVE_LIMIT_S,
 ) -> Update:
-    """Play until the game ends, and return the last update.
+    """Have a bot play a seat until the game ends, and return the last update.
 
     `pace` scales the bot's pauses: 1 is what people can follow. A bot that raises, hangs or keeps
-    moving illegally leaves the table, and `Forfeit` is raised.
+    moving illegally leaves the table, and `Forfeit` is raised. If the seat is lost in another way,
+    its `GamenightError` is raised.
     """
     try:
-        await _Autoplay(seat, strategy, pace, random or Random(), move_limit_s).run()
+        await _BotRunner(seat, strategy, pace, random or Random(), move_limit_s).run()
     except Forfeit as forfeit:
         with suppress(GamenightError):
             await seat.say(f"This bot forfeits: it {forfeit}."[:300])
@@ -58,7 +58,7 @@ async def autoplay(
     return seat.latest
 
 
-class _Autoplay:
+class _BotRunner:
     def __init__(
         self,
         seat: Seat,
@@ -78,7 +78,7 @@ class _Autoplay:
     async def run(self) -> None:
         events: list[Any] = []
         async for update in self._seat:
-            events += [event for event in update.events if not isinstance(event, TableEvent)]
+            events += [event for event in update.events if not is_table_event(event)]
             if update.table.status == "waiting" or update.view is None:
                 continue  # seats can still shift
             if self._pace and update.moves and not await self._pause(update):
@@ -87,17 +87,17 @@ class _Autoplay:
                 pass
 
     async def _pause(self, update: Update) -> bool:
-        """False if there is news by the end of it, which the bot must hear first."""
+        """Wait before a move. Returns False if news came, which the bot must hear first."""
         pause_s = await _in_thread(
             lambda: self._bot_for(update).pause_s(update.view), self._move_limit_s
         )
         await asyncio.sleep(self._pace * pause_s)
         if self._seat.latest.seq == update.seq:
             return True
-        return update.my_turn and self._seat.latest._delta.view == update._delta.view
+        return update.my_turn and self._seat.latest.as_data()["view"] == update.as_data()["view"]
 
     async def _take_turn(self, update: Update, events: list[Any]) -> bool:
-        """False if the bot should be asked again."""
+        """Ask the bot, and send its move. Returns False if it should be asked again."""
         heard, events[:] = events.copy(), []
         action = await _in_thread(lambda: self._think(update, heard), self._move_limit_s)
         if action is None and not (update.moves and update.my_turn):
@@ -136,7 +136,7 @@ class _Autoplay:
 
 
 async def _in_thread(work: Callable[[], T], limit_s: float | None) -> T:
-    """In a thread of its own, which is left behind if it never returns."""
+    """Run a bot's code in a thread, which is left behind if it never returns."""
     loop = asyncio.get_running_loop()
     outcome: asyncio.Future[T | Forfeit] = loop.create_future()
 
@@ -165,8 +165,8 @@ async def _in_thread(work: Callable[[], T], limit_s: float | None) -> T:
 
 
 def _interrupt(thread: threading.Thread) -> str:
-    """Stops a thread that loops in Python, which would slow all others. Returns where it was."""
-    frame = sys._current_frames().get(thread.ident or 0)
+    """Stop a thread that loops in Python, which would slow all others. Returns where it was."""
+    frame = sys._current_frames().get(thread.ident or 0)  # noqa: SLF001 (it is documented)
     if frame is None:
         return ""
     stack = "".join(traceback.format_stack(frame))

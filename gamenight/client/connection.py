@@ -1,78 +1,59 @@
-"""All that one process has open on the bus."""
+"""A process's broker connection: requests, subscriptions and reconnection."""
 
 import asyncio
 import time
 from collections.abc import Callable
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from gamenight.access.checks import Attempt, vet_guest
-from gamenight.access.control import NEEDS_PASSWORD, WRONG_PASSWORD
-from gamenight.bus.address import BusAddress
-from gamenight.bus.connector import LOCKED_OUT
+from gamenight.access.caller import SERVER, Caller
+from gamenight.access.checks import Attempt, GatewayChecker
 from gamenight.bus.link import Link
-from gamenight.bus.requests import PATIENCE_S, Request, Requests
+from gamenight.bus.requests import TIMEOUT_S, PendingRequest, PendingRequests
 from gamenight.bus.subscriber import Subscriber
+from gamenight.bus.transport import Transport
 from gamenight.core.heartbeat import until_next_beat
-from gamenight.errors import (
-    Forbidden,
-    GamenightError,
-    InternalError,
-    LimitExceeded,
-    Unavailable,
-    error_for,
-)
-from gamenight.protocol import codec
-from gamenight.protocol.base import Error, Message
+from gamenight.errors import GamenightError, InternalError, Unavailable, error_for
+from gamenight.protocol import OPERATIONS, codec
+from gamenight.protocol.base import Error, Message, Request
 from gamenight.protocol.broker import Welcome
 from gamenight.protocol.lobby import SeatLocation
 from gamenight.protocol.table import Released, TableUpdate
 
 T = TypeVar("T")
-Reply = TypeVar("Reply", bound=Message)
+OnMessage = Callable[[Message], None]
 
 CONNECT_S = 3.0
-FAREWELL_S = 1.0
+FINISH_S = 1.0
 DRAIN_S = 5.0
 
 
 class Connection:
     def __init__(
-        self,
-        address: BusAddress,
-        role: str = "client",
-        secret: bytes | None = None,
-        client_secret: bytes | None = None,
-    ):
-        """`secret` is the services' key, and `client_secret` one for a server with a password."""
-        self.address = address
-        self.is_service = secret is not None
-        secret = secret or client_secret
-        self._has_key = secret is not None
-        self.link = Link(address, self._on_message, self._on_welcome, role, secret)
+        self, transport: Transport, role: str = "client", checker: GatewayChecker | None = None
+    ) -> None:
+        """A gateway gives a `checker`, since the services trust whatever comes with its key."""
+        self.address = transport.address
+        self.is_service = transport.is_service
+        self.link = Link(transport, self._on_message, self._on_welcome, role)
         max_bytes = codec.MAX_FRAME_BYTES if self.is_service else codec.MAX_CLIENT_FRAME_BYTES
-        self.requests = Requests(self.link, max_bytes)
-        self.subscriber = Subscriber(address, secret)
-        # Who hears what comes unasked: by the id of a join or an enqueue, and all the rest.
-        self.listeners: dict[str, Callable[[Message], None]] = {}
-        self.on_other: Callable[[Message], None] = _ignore
-        # Soft state, to be told to the server again when it may have been lost.
+        self.requests = PendingRequests(self.link, max_bytes)
+        self.subscriber = Subscriber(transport)
+        # For what comes unasked: by the id of a join or an enqueue, and all the rest.
+        self.listeners: dict[str, OnMessage] = {}
+        self.on_other: OnMessage = _ignore
+        # An ordered set of functions that tell the server again what it may have lost.
         self.on_reconnect: dict[Callable[[], None], None] = {}
+        self._checker = checker
         self._loop = asyncio.get_running_loop()
         self._timer = self._loop.call_later(until_next_beat(), self._tick)
 
-    async def wait_connected(self, within_s: float = CONNECT_S) -> None:
-        give_up_at = time.monotonic() + within_s
+    async def wait_connected(self) -> None:
+        """Raises the broker's refusal, or `Unavailable` if it does not answer."""
+        give_up_at = time.monotonic() + CONNECT_S
         while not self.link.welcome:
             if self.link.refusal:
                 raise self.link.refusal
-            if self.link.auth_failure == LOCKED_OUT:
-                raise LimitExceeded(
-                    "Too many wrong passwords have come from your address. Try again in a minute."
-                )
-            if self.link.auth_failure:
-                how = "Give it with --password or GAMENIGHT_PASSWORD."
-                raise Forbidden(WRONG_PASSWORD if self._has_key else f"{NEEDS_PASSWORD} {how}")
             if time.monotonic() > give_up_at:
                 raise Unavailable(
                     f"No server is running at {self.address.host}:{self.address.port}, "
@@ -80,49 +61,40 @@ class Connection:
                 )
             await asyncio.sleep(0.01)
 
-    async def request(
-        self, address: str, message: Message, kind: type[Reply], timeout: float = PATIENCE_S
-    ) -> Reply:
-        future: asyncio.Future[Message] = self._loop.create_future()
-        request = self.send(address, message, partial(settle, future), timeout)
-        try:
-            reply = await future
-        except asyncio.CancelledError:
-            self.requests.cancel(request)
-            raise
-        if isinstance(reply, kind):
-            return reply
-        raise error_from_reply(reply)
+    def check(self, caller: Caller, request: Request[Any], table: str = "") -> Attempt | None:
+        """Check a request that will be sent later, or more than once. `send` does this itself."""
+        return self._checker.check(caller, request, table) if self._checker else None
 
     def send(
         self,
-        address: str,
-        message: Message,
-        on_reply: Callable[[Message], None],
-        timeout: float = PATIENCE_S,
-    ) -> Request:
-        """As `request`, with no task."""
-        if guess := vet_guest(address, message):
-            on_reply = partial(_settle_first, guess, on_reply)
-        return self.requests.send(address, message, on_reply, timeout)
+        caller: Caller,
+        request: Request[Any],
+        on_reply: OnMessage,
+        table: str = "",
+        timeout: float = TIMEOUT_S,
+    ) -> PendingRequest:
+        """Send a request, for the lobby, the broker or a `table`, until it is answered."""
+        if self._checker and (attempt := self._checker.check(caller, request, table)):
+            on_reply = partial(_record_first, attempt, on_reply)
+        return self.requests.send(OPERATIONS[type(request)].to + table, request, on_reply, timeout)
 
-    def request_nowait(self, address: str, message: Message) -> None:
-        """A request that is retried like any other, but whose answer nobody waits for."""
-        self.requests.send(address, message, _ignore)
+    def request_nowait(self, request: Request[Any], table: str) -> None:
+        """Send a request of the process's own, and ignore the reply."""
+        self.send(SERVER, request, _ignore, table)
 
     async def finish(self) -> None:
-        """Give parting requests a moment to be answered."""
-        give_up_at = time.monotonic() + FAREWELL_S
+        """Give the last requests a moment to be answered."""
+        give_up_at = time.monotonic() + FINISH_S
         while self.link.is_up and not self.requests.are_answered and time.monotonic() < give_up_at:
             await asyncio.sleep(0.005)
 
     async def drain(self) -> None:
-        """For a gateway that takes in no more: wait until what it has taken in is answered."""
-        give_up_at, quiet_looks = time.monotonic() + DRAIN_S, 0
-        # One answer may lead to another request, or wait for an update, so look more than once.
-        while self.link.is_up and quiet_looks < 5 and time.monotonic() < give_up_at:
+        """Wait until a gateway that has stopped reading has no requests left."""
+        give_up_at, idle_checks = time.monotonic() + DRAIN_S, 0
+        # One answer may lead to another request, or wait for an update, so check more than once.
+        while self.link.is_up and idle_checks < 5 and time.monotonic() < give_up_at:
             await asyncio.sleep(0.005)
-            quiet_looks = quiet_looks + 1 if self.requests.are_answered else 0
+            idle_checks = idle_checks + 1 if self.requests.are_answered else 0
 
     def close(self) -> None:
         self._timer.cancel()
@@ -133,7 +105,7 @@ class Connection:
         self._timer = self._loop.call_later(until_next_beat(), self._tick)
         self.requests.expire(time.monotonic())
         if self.link.is_up:
-            self.subscriber.repeat_quiet(time.monotonic())
+            self.subscriber.renew_idle(time.monotonic())
 
     def _on_welcome(self, _: Welcome) -> None:
         self.requests.send_all_again()
@@ -153,19 +125,19 @@ class Connection:
 
 
 def error_from_reply(reply: Message) -> GamenightError:
-    """For a reply that is not of the kind expected."""
+    """The error to raise for a reply that is not of the kind expected."""
     if isinstance(reply, Error):
         return error_for(reply.code, reply.message)
     return InternalError(f"The server answered with an unexpected {type(reply).__name__}.")
 
 
-def settle(future: asyncio.Future[T], result: T) -> None:
+def resolve(future: asyncio.Future[T], result: T) -> None:
     if not future.done():  # else its task was cancelled
         future.set_result(result)
 
 
-def _settle_first(guess: Attempt, on_reply: Callable[[Message], None], reply: Message) -> None:
-    guess.settle(reply)
+def _record_first(attempt: Attempt, on_reply: OnMessage, reply: Message) -> None:
+    attempt.record_reply(reply)
     on_reply(reply)
 
 

@@ -1,29 +1,30 @@
-"""Asking about games that are over."""
+"""Queries about finished games."""
 
 from collections.abc import AsyncIterator
 
 from gamenight.core.codes import read_code
 from gamenight.core.model import PastGame, Standing
-from gamenight.protocol import addresses, lobby
-from gamenight.protocol.table import Replay, ReplayPage
+from gamenight.protocol.lobby import GetHistory, GetStandings
+from gamenight.protocol.table import GetReplay, ReplayPage
 
-from .connection import Connection
-from .update import Update
+from .requester import Requester
+from .update import RawUpdate, Update
 
 
 class Records:
-    """The history and standings of a club, or of everyone who plays outside clubs."""
+    """The history and standings of a club, or of everyone who plays outside clubs.
 
-    def __init__(self, bus: Connection, club: str) -> None:
-        self._bus = bus
-        self._club = club
+    Its methods raise `NotFound` for an unknown game, club or table.
+    """
+
+    def __init__(self, requester: Requester) -> None:
+        self._requester = requester
 
     async def history(self, game: str = "", limit: int = 20) -> list[PastGame]:
-        """Finished, listed games, newest first."""
+        """The finished, listed games, newest first."""
         games: list[PastGame] = []
         while len(games) < limit:
-            request = lobby.GetHistory(game, self._club, len(games))
-            page = await self._bus.request(addresses.LOBBY, request, lobby.History)
+            page = await self._requester.call(GetHistory(game, skip=len(games)))
             games += page.games
             if not page.more:
                 break
@@ -31,24 +32,28 @@ class Records:
         return list({past.table.code: past for past in games}.values())[:limit]
 
     async def standings(self, game: str = "", limit: int | None = None) -> list[Standing]:
-        """By game, and best first."""
+        """Each player's record, by game and best first."""
         rows: list[Standing] = []
         while limit is None or len(rows) < limit:
-            request = lobby.GetStandings(game, self._club, len(rows))
-            page = await self._bus.request(addresses.LOBBY, request, lobby.Standings)
+            page = await self._requester.call(GetStandings(game, skip=len(rows)))
             rows += page.rows
             if not page.more:
                 break
         return list({(row.game, row.name, row.bot): row for row in rows}.values())[:limit]
 
     async def replay(self, code: str) -> AsyncIterator[Update]:
-        """Each update of a finished game, as a spectator got it."""
-        address, seq, table = addresses.TABLE + read_code(code), 0, None
-        while True:
-            page = await self._bus.request(address, Replay(seq), ReplayPage)
-            for delta in page.updates:
-                seq, table = delta.seq, delta.table or table
-                assert table
-                yield Update(delta, table, delta.events)
-            if not page.more:
-                return
+        """Yield a game's updates, as a spectator got them. Raises `Conflict` if it is not over."""
+        page = ReplayPage([], more=True)
+        while page.more:
+            after = page.updates[-1].seq if page.updates else 0
+            page = await self._requester.call(GetReplay(after), read_code(code))
+            for update in updates_in(page):
+                yield Update(update)
+
+
+def updates_in(page: ReplayPage) -> list[RawUpdate]:
+    """A page's updates. The first has the table, and later ones only when it has changed."""
+    updates: list[RawUpdate] = []
+    for message in page.updates:
+        updates.append(RawUpdate.of(message, updates[-1].table if updates else None))
+    return updates

@@ -4,75 +4,63 @@ import asyncio
 import math
 from collections.abc import Callable
 
-from gamenight.access.checks import Attempt, vet_guest
-from gamenight.bus.requests import Request
-from gamenight.core.codes import new_id, new_token
+from gamenight.access.caller import SERVER, Caller
+from gamenight.bus.requests import PendingRequest
+from gamenight.core.codes import new_id
 from gamenight.errors import error_for
-from gamenight.protocol import addresses
 from gamenight.protocol.base import Error, Message
 from gamenight.protocol.commands import Leave
 from gamenight.protocol.lobby import Dequeue, Enqueue, SeatLocation
-from gamenight.protocol.table import Command
+from gamenight.protocol.table import SeatCommand
 
 from .connection import Connection
 
 
 class Ticket:
+    """Waits in a queue, and claims its place again after each reconnection."""
+
     def __init__(
-        self,
-        bus: Connection,
-        game: str,
-        name: str,
-        on_wait: Callable[[SeatLocation], None],
-        token: str | None = None,
-        club: str = "",
+        self, connection: Connection, enqueue: Enqueue, on_wait: Callable[[SeatLocation], None]
     ) -> None:
-        self.token = token or new_token()
-        self._bus = bus
-        self._enqueue = Enqueue(new_id(), self.token, name, game, club)
+        self._connection = connection
+        self._enqueue = enqueue
         self._on_wait = on_wait
-        self._request: Request | None = None
-        self._guess: Attempt | None = None
+        self._request: PendingRequest | None = None
         self._code: asyncio.Future[str] = asyncio.get_running_loop().create_future()
 
-    async def wait(self) -> str:
-        """Returns the code of the table at which the token has a seat."""
-        self._guess = vet_guest(addresses.LOBBY, self._enqueue)
-        self._bus.listeners[self._enqueue.id] = self._hear
-        self._bus.on_reconnect[self._claim] = None
-        self._claim()
+    async def wait(self, caller: Caller) -> str:
+        """Return the code of the table at which the token has a seat, once there is one."""
+        connection = self._connection
+        self._claim(caller)
+        connection.listeners[self._enqueue.id] = self._on_message
+        connection.on_reconnect[self._claim] = None
         try:
             return await self._code
         finally:
-            del self._bus.listeners[self._enqueue.id], self._bus.on_reconnect[self._claim]
+            del connection.listeners[self._enqueue.id], connection.on_reconnect[self._claim]
             if self._request:
-                self._bus.requests.cancel(self._request)
+                connection.requests.cancel(self._request)
 
     def withdraw(self) -> None:
         """Leave the queue; or, if that comes too late, the table."""
+        token = self._enqueue.token
 
         def leave_table(reply: Message) -> None:
             if isinstance(reply, SeatLocation) and reply.code:
-                self._bus.request_nowait(
-                    addresses.TABLE + reply.code, Command(new_id(), self.token, Leave())
-                )
+                self._connection.request_nowait(SeatCommand(new_id(), token, Leave()), reply.code)
 
-        self._bus.requests.send(addresses.LOBBY, Dequeue(self.token), leave_table)
+        self._connection.send(SERVER, Dequeue(token), leave_table)
 
-    def _claim(self) -> None:
+    def _claim(self, caller: Caller = SERVER) -> None:
         if self._request is None:
-            self._request = self._bus.requests.send(
-                addresses.LOBBY, self._enqueue, self._answered, math.inf
-            )
+            send = self._connection.send
+            self._request = send(caller, self._enqueue, self._on_reply, timeout=math.inf)
 
-    def _answered(self, reply: Message) -> None:
+    def _on_reply(self, reply: Message) -> None:
         self._request = None
-        if self._guess:
-            self._guess.settle(reply)
-            self._guess = None
-        self._hear(reply)
+        self._on_message(reply)
 
-    def _hear(self, message: Message) -> None:
+    def _on_message(self, message: Message) -> None:
         if self._code.done():
             return
         match message:
@@ -80,10 +68,10 @@ class Ticket:
                 self._code.set_result(code)
             case SeatLocation():
                 # The table may come later in the same frame, and then there is no wait.
-                asyncio.get_running_loop().call_soon(self._tell_of_wait, message)
+                asyncio.get_running_loop().call_soon(self._report_wait, message)
             case Error(code, text):
                 self._code.set_exception(error_for(code, text))
 
-    def _tell_of_wait(self, placed: SeatLocation) -> None:
+    def _report_wait(self, location: SeatLocation) -> None:
         if not self._code.done():
-            self._on_wait(placed)
+            self._on_wait(location)

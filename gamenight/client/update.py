@@ -1,4 +1,4 @@
-"""What a follower of a table is told."""
+"""A table's state for one seat or for a spectator, with the events that led to it."""
 
 from functools import cached_property
 from typing import Any
@@ -6,75 +6,92 @@ from typing import Any
 import msgspec
 
 from gamenight.core.model import TableInfo
-from gamenight.events import PREFIX, AnyTableEvent
+from gamenight.events import PREFIX, AnyTableEvent, TableEvent
 from gamenight.protocol.table import TableUpdate
-from gamenight.rules.game import AnyGame
 from gamenight.rules.registry import installed
 
 
-class Update:
-    """Where a table stands for one seat or for a spectator, and what has happened to get there.
+class RawUpdate(msgspec.Struct, frozen=True):
+    """An update with its view, moves and events as plain data.
 
-    Views, moves and events have the game's own types; they are plain data if it is not installed.
+    Gateways pass these on as they came: giving them their types costs more than the rest of a move.
     """
 
-    def __init__(self, delta: TableUpdate, table: TableInfo, events: list[Any]) -> None:
-        self.table = table
-        self.seq = delta.seq  # counts this audience's updates
-        self.seat = delta.seat  # None for a spectator
-        self.waiting_on = delta.waiting_on
-        self.time_left_s = delta.time_left_s  # until the game's next deadline
-        self._delta = delta
-        self._events = events
+    table: TableInfo
+    seq: int
+    seat: int | None
+    events: list[Any]
+    view: Any
+    moves: list[Any]
+    waiting_on: list[int]
+    time_left_s: float | None
+
+    @classmethod
+    def of(
+        cls, message: TableUpdate, table: TableInfo | None = None, events: list[Any] | None = None
+    ) -> "RawUpdate":
+        """Make one from a message. `table` is the last known, for a message that has none."""
+        m, table = message, message.table or table
+        assert table
+        events = m.events if events is None else events
+        return cls(table, m.seq, m.seat, events, m.view, m.moves, m.waiting_on, m.time_left_s)
 
     @property
     def my_turn(self) -> bool:
         return self.seat in self.waiting_on and not self.table.paused
 
+
+class Update:
+    """A table's state for one seat or for a spectator, with the events that led to it.
+
+    Views, moves and events have the game's own types; they are plain data if it is not installed.
+    """
+
+    def __init__(self, raw: RawUpdate) -> None:
+        self.table = raw.table
+        self.seq = raw.seq  # counts this audience's updates
+        self.seat = raw.seat  # None for a spectator
+        self.waiting_on = raw.waiting_on
+        self.time_left_s = raw.time_left_s  # until the game's next deadline
+        self._raw = raw
+        self._game = installed().get(raw.table.game)
+
+    @property
+    def my_turn(self) -> bool:
+        """Whether the game is waiting for this seat, and is not paused."""
+        return self._raw.my_turn
+
     @cached_property
     def view(self) -> Any:
-        """None until the game is set up."""
-        view = self._delta.view
-        game = self._game
+        """All that the seat may see, or None until the game is set up."""
+        view, game = self._raw.view, self._game
         return view if game is None or view is None else msgspec.convert(view, game.view_type)
 
     @cached_property
     def moves(self) -> list[Any]:
         """The legal moves that the game offers the seat now."""
-        moves, game = self._delta.moves, self._game
+        moves, game = self._raw.moves, self._game
         return [msgspec.convert(move, game.action_type) for move in moves] if game else moves
 
     @cached_property
     def events(self) -> list[Any]:
         """The game's events and those of `gamenight.events`, each once and in order."""
-        return [self._typed(event) for event in self._events]
+        return [self._typed(event) for event in self._raw.events]
 
     def as_data(self) -> dict[str, Any]:
-        """All of it, ready for JSON."""
-        return {
-            "table": msgspec.to_builtins(self.table),
-            "seq": self.seq,
-            "seat": self.seat,
-            "events": self._events,
-            "view": self._delta.view,
-            "moves": self._delta.moves,
-            "waiting_on": self.waiting_on,
-            "time_left_s": self.time_left_s,
-        }
-
-    @property
-    def _game(self) -> AnyGame | None:
-        return installed().get(self.table.game)
-
-    def _after(self, earlier: "Update") -> "Update":
-        return Update(self._delta, self.table, earlier._events + self._events)
+        """The whole update as plain data, ready for JSON."""
+        return msgspec.structs.asdict(self._raw) | {"table": msgspec.to_builtins(self.table)}
 
     def _typed(self, event: Any) -> Any:
-        if isinstance(event, dict) and str(event.get("type")).startswith(PREFIX):
-            kind: Any = AnyTableEvent
-        else:
-            kind = self._game.event_type if self._game else Any
+        own = self._game.event_type if self._game else Any
         try:
-            return msgspec.convert(event, kind)
+            return msgspec.convert(event, AnyTableEvent if is_table_event(event) else own)
         except msgspec.ValidationError:
             return event  # from a newer server
+
+
+def is_table_event(event: object) -> bool:
+    """Whether an event is the table's and not the game's, even one that this release lacks."""
+    if isinstance(event, dict):
+        return str(event.get("type")).startswith(PREFIX)
+    return isinstance(event, TableEvent)

@@ -1,4 +1,4 @@
-"""Addresses and topics on the bus."""
+"""The addresses and topics on the bus."""
 
 BROKER = "broker"
 LOBBY = "lobby"  # a service, and the topic of its chat

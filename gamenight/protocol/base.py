@@ -1,6 +1,10 @@
-"""What all messages share. Readers ignore fields that they do not know."""
+"""The base classes and field types of all messages. Readers ignore fields that they do not know.
 
-from typing import Annotated
+Each message has an explicit tag, which is sent and stored. It never changes, though the class's
+name may.
+"""
+
+from typing import Annotated, Generic, TypeVar
 
 from msgspec import Meta, Struct
 
@@ -9,9 +13,19 @@ Token = Annotated[str, Meta(min_length=12, max_length=200)]
 ShortText = Annotated[str, Meta(max_length=2000)]
 Count = Annotated[int, Meta(ge=0)]
 
+Reply = TypeVar("Reply", bound="Message", covariant=True)
+
 
 class Message(Struct, tag_field="type", frozen=True, omit_defaults=True):
-    pass
+    """The body of an item on the bus."""
+
+
+class Request(Message, Generic[Reply], frozen=True):
+    """A message that is answered with a `Reply`, or with an `Error`."""
+
+
+class Command(Struct, tag_field="type", frozen=True, omit_defaults=True):
+    """A change that a player or the operator asks of a table. It travels inside a request."""
 
 
 class Done(Message, tag="done", frozen=True):

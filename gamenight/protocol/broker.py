@@ -1,23 +1,25 @@
-"""Messages to and from the broker itself."""
+"""The messages to and from the broker itself."""
 
 from msgspec import Struct
 
-from .base import Message, ShortText
+from .addresses import BROKER
+from .base import Message, Request, ShortText
+from .operation import Operation, Who
 
 
 class Hello(Message, tag="hello", frozen=True):
-    """Sent on connecting, and again at every beat."""
+    """A peer's heartbeat. The first one registers it with the broker."""
 
     protocol: int
-    session: int = 0  # a peer that may have lost messages raises it, and starts afresh
+    session: int = 0  # a peer that may have lost messages raises it, and gets a new address
     role: ShortText = "client"
     pid: int = 0
     host: ShortText = ""
-    meters: dict[str, float] = {}  # a service's readings
+    meters: dict[str, float] = {}  # a service's metrics
 
 
 class Welcome(Message, tag="welcome", frozen=True):
-    """The answer to a first hello, and the broker's beat.
+    """The answer to a first hello, and the broker's heartbeat.
 
     When either the address or the epoch changes, messages may have been lost.
     """
@@ -29,23 +31,19 @@ class Welcome(Message, tag="welcome", frozen=True):
 
 
 class Bye(Message, tag="bye", frozen=True):
-    pass
+    """Tells the broker that the sender is disconnecting."""
 
 
 class PeerDisconnected(Message, tag="gone", frozen=True):
-    """Tells engines and the lobby that a peer is no more."""
+    """Tells engines and the lobby that a peer has disconnected."""
 
     address: str
 
 
 class Beat(Message, tag="beat", frozen=True):
-    """Published on a topic in answer to each subscription, and when an engine loads its table."""
+    """A topic's heartbeat. It answers each subscription, and follows the loading of a table."""
 
     seq: int = 0  # of the last update that its sender knows of
-
-
-class GetProcesses(Message, tag="get_processes", frozen=True):
-    pass
 
 
 class Process(Struct, frozen=True):
@@ -58,22 +56,15 @@ class Processes(Message, tag="processes", frozen=True):
     processes: list[Process]
 
 
-class GetMetrics(Message, tag="get_meters", frozen=True):
-    """For services only."""
+@Operation(to=BROKER)
+class GetProcesses(Request[Processes], tag="get_processes", frozen=True):
+    """The server's running processes."""
 
 
 class Metrics(Message, tag="meters", frozen=True):
     readings: list[tuple[Process, dict[str, float]]]
 
 
-Messages = (
-    Hello
-    | Welcome
-    | Bye
-    | PeerDisconnected
-    | Beat
-    | GetProcesses
-    | Processes
-    | GetMetrics
-    | Metrics
-)
+@Operation(to=BROKER, who=Who.OPERATOR)
+class GetMetrics(Request[Metrics], tag="get_meters", frozen=True):
+    """The latest metrics of each process."""

@@ -1,16 +1,16 @@
-"""The bus's wire format, as docs/protocol.md describes it.
+"""Encodes and decodes the bus's frames, as docs/protocol.md describes them.
 
 A frame is a list of items. The broker reads an item's address and ref, and never its body.
 """
 
-from typing import Any
+from typing import Any, Union
 
 import msgspec
 
 from gamenight.errors import GamenightError, Invalid
 
-from . import broker, lobby, table
-from .base import Done, Error, Message
+from . import OPERATIONS
+from .base import Error, Message, Request
 
 VERSION = 1
 MAX_FRAME_BYTES = 16 * 2**20
@@ -21,12 +21,13 @@ MAX_FRAME_ITEMS = 5000
 # reply to its request, and is 0 where there is none.
 Item = tuple[str, int, bytes]
 
-
-_ANY_MESSAGE: Any = Done | Error | broker.Messages | lobby.Messages | table.Messages
+_REQUESTS = [kind for kind in OPERATIONS if issubclass(kind, Request)]
+_OTHERS = [kind for kind in Message.__subclasses__() if kind is not Request]
+AnyMessage: Any = Union[*_REQUESTS, *_OTHERS]
 
 encode = msgspec.msgpack.Encoder().encode
 _decode_frame = msgspec.msgpack.Decoder(list[Item]).decode
-_decode_body = msgspec.msgpack.Decoder(_ANY_MESSAGE).decode
+_decode_body = msgspec.msgpack.Decoder(AnyMessage).decode
 
 _MALFORMED = (msgspec.DecodeError, RecursionError, UnicodeDecodeError, TypeError)
 
@@ -51,7 +52,7 @@ def encode_error(error: GamenightError) -> bytes:
 
 
 def frames(items: list[Item]) -> list[bytes]:
-    """One frame, unless that would be large."""
+    """Encode items as one frame, or as several if one would be too large."""
     frame = encode(items)
     if (len(frame) <= MAX_CLIENT_FRAME_BYTES and len(items) <= MAX_FRAME_ITEMS) or len(items) == 1:
         return [frame]

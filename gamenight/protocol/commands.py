@@ -1,54 +1,98 @@
-"""What a seat, or the operator, can ask of a table. Accepted ones are journalled as they are."""
+"""The commands that a player or the operator can send to a table."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any, Union
 
-from .base import Count, Message, ShortText, Token
+from .base import Command, Count, ShortText, Token
+from .operation import Operation, Usage, Who
 
 
-class Move(Message, tag="move", frozen=True):
+@Operation(who=Who.PLAYER, name="act", journal_format=1)
+class Move(Command, tag="move", frozen=True):
+    """Make a move. With `seen`, it is refused if the turn of that update is over."""
+
     action: Any
-    seen: Count | None = None  # the number of the update that it answers
+    seen: Count | None = None
 
 
-class Say(Message, tag="say", frozen=True):
+@Operation(journal_format=1)
+class Say(Command, tag="say", frozen=True):
+    """Chat at the table."""
+
     text: ShortText
 
 
-class Leave(Message, tag="leave", frozen=True):
-    pass
+@Operation(who=Who.PLAYER, journal_format=1)
+class Leave(Command, tag="leave", frozen=True):
+    """Give up the seat, and with it a game that is under way."""
 
 
-class Rematch(Message, tag="rematch", frozen=True):
-    pass
+@Operation(who=Who.PLAYER, journal_format=1)
+class Rematch(Command, tag="rematch", frozen=True):
+    """Ask to play again."""
 
 
-class Start(Message, tag="start", frozen=True):
-    pass
+@Operation(
+    who=Who.HOST,
+    action="start the game",
+    journal_format=1,
+    usage=[Usage("start", "start the game", "Started {code}.")],
+    status="waiting",
+)
+class Start(Command, tag="start", frozen=True):
+    """Start the game. A table that is full starts by itself."""
 
 
-class Pause(Message, tag="pause", frozen=True):
-    paused: bool
+@Operation(who=Who.HOST, action="seat a bot", bus_only=["name"])
+class AddBot(Command, tag="add_bot", frozen=True):
+    """Seat a house bot, or give it the seat of the absent player `replace`."""
 
-
-class Kick(Message, tag="kick", frozen=True):
-    name: ShortText
-
-
-class AddBot(Message, tag="add_bot", frozen=True):
     strategy: ShortText
-    replace: ShortText | None = None  # an offline player's name; without one it takes a free seat
+    replace: ShortText | None = None
     name: ShortText | None = None  # for a free seat; by default it is called after its strategy
 
 
-class End(Message, tag="end", frozen=True):
-    """For the operator only."""
+@Operation(
+    who=Who.MODERATOR,
+    action="remove a player",
+    journal_format=1,
+    usage=[Usage("kick NAME", "remove a player", "Removed {argument} from {code}.")],
+)
+class Kick(Command, tag="kick", frozen=True):
+    """Remove a player."""
+
+    name: ShortText
 
 
-class ResetToken(Message, tag="reset_token", frozen=True):
-    """For the operator only. Journalled as a hash."""
+@Operation(
+    who=Who.MODERATOR,
+    action="pause the game",
+    journal_format=1,
+    usage=[
+        Usage("pause", "stop the game and its clocks", "Paused {code}."),
+        Usage("resume", "go on after a pause", "Resumed {code}.", {"paused": False}),
+    ],
+    status="playing",
+)
+class Pause(Command, tag="pause", frozen=True, omit_defaults=False):
+    """Stop the game and its clocks, or go on."""
+
+    paused: bool = True
+
+
+@Operation(who=Who.OPERATOR, journal_format=1, usage=[Usage("end", "end a game", "Ended {code}.")])
+class End(Command, tag="end", frozen=True):
+    """End the game with no winner."""
+
+
+@Operation(who=Who.OPERATOR)
+class ResetToken(Command, tag="reset_token", frozen=True):
+    """Give a seat a new rejoin code."""
 
     name: ShortText
     token: Token
 
 
-AnyCommand = Move | Say | Leave | Rematch | Start | Pause | Kick | AddBot | End | ResetToken
+if TYPE_CHECKING:
+    AnyCommand = Command
+else:
+    AnyCommand = Union[*Command.__subclasses__()]

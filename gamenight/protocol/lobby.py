@@ -1,4 +1,4 @@
-"""Messages to and from the lobby. `club` is a club's code, or empty outside clubs."""
+"""The messages to and from the lobby. `club` is a club's code, or empty outside clubs."""
 
 from typing import Annotated, Literal
 
@@ -6,26 +6,15 @@ from msgspec import Meta, Struct
 
 from gamenight.core.model import PastGame, Standing, TableInfo
 
-from .base import Id, Message, ShortText, Token
+from .addresses import LOBBY
+from .base import Done, Id, Message, Request, ShortText, Token
+from .operation import Limit, Operation, Who
 
 Doing = Literal["idle", "waiting", "playing", "watching"]
-Skip = Annotated[int, Meta(ge=0, le=10**9)]  # rows that the sender already has
+GameFilter = Annotated[ShortText, Meta(description="Only this game.")]
+Skip = Annotated[int, Meta(ge=0, le=10**9, description="How many rows you have already.")]
 
-
-class Enqueue(Message, tag="enqueue", frozen=True):
-    id: Id
-    token: Token
-    name: ShortText
-    game: ShortText
-    club: ShortText = ""
-
-
-class Dequeue(Message, tag="dequeue", frozen=True):
-    token: Token
-
-
-class Locate(Message, tag="locate", frozen=True):
-    token: Token
+# Queues and tables
 
 
 class SeatLocation(Message, tag="placed", frozen=True):
@@ -36,13 +25,44 @@ class SeatLocation(Message, tag="placed", frozen=True):
     namesake: bool = False  # someone of the same name waits too, and will not be an opponent
 
 
-class GetTables(Message, tag="get_tables", frozen=True):
+@Operation(to=LOBBY, writes=True)
+class Enqueue(Request[SeatLocation], tag="enqueue", frozen=True):
+    """Wait in a game's queue."""
+
+    id: Id
+    token: Token
+    name: ShortText
+    game: ShortText
+    club: ShortText = ""
+
+
+@Operation(to=LOBBY, writes=True)
+class Dequeue(Request[SeatLocation], tag="dequeue", frozen=True):
+    """Leave the queue. If it comes too late, the reply names the table."""
+
+    token: Token
+
+
+@Operation(to=LOBBY)
+class Locate(Request[SeatLocation], tag="locate", frozen=True):
+    """Find the table at which a token last had a seat."""
+
+    token: Token
+
+
+class TableList(Message, tag="tables", frozen=True):
+    tables: list[TableInfo]
+
+
+@Operation(to=LOBBY, name="tables", http="GET /api/tables", bus_only=["everything"])
+class GetTables(Request[TableList], tag="get_tables", frozen=True):
+    """The tables to join or watch."""
+
     everything: bool = False  # unlisted and unattended ones too; it takes the services' key
     club: ShortText = ""
 
 
-class Tables(Message, tag="tables", frozen=True):
-    tables: list[TableInfo]
+# Presence and chat
 
 
 class Person(Struct, frozen=True):
@@ -51,30 +71,29 @@ class Person(Struct, frozen=True):
     game: ShortText = ""
 
 
-class SetPresence(Message, tag="here", frozen=True):
-    """A peer tells of one of its people; with None, that they have gone."""
+@Operation(to=LOBBY)
+class SetPresence(Request[Done], tag="here", frozen=True):
+    """List someone as online while the sender is connected; with None, stop listing them."""
 
     id: Id
     person: Person | None
-
-
-class GetPeople(Message, tag="get_people", frozen=True):
-    pass
 
 
 class People(Message, tag="people", frozen=True):
     people: list[Person]
 
 
-class Chat(Message, tag="chat", frozen=True):
-    """Sent to the lobby, which publishes it."""
+@Operation(to=LOBBY, name="who", http="GET /api/people")
+class GetPeople(Request[People], tag="get_people", frozen=True):
+    """Who is here."""
+
+
+@Operation(to=LOBBY, limit=Limit(200, 10, "That is too much chat from your address. Slow down."))
+class Chat(Request[Done], tag="chat", frozen=True):
+    """Chat in the lobby, which publishes this same message."""
 
     name: ShortText | None  # None for the operator; it takes the services' key
     text: ShortText
-
-
-class GetCounts(Message, tag="get_counts", frozen=True):
-    pass
 
 
 class Counts(Message, tag="counts", frozen=True):
@@ -84,13 +103,12 @@ class Counts(Message, tag="counts", frozen=True):
     people: int  # connected through a gateway or a terminal
 
 
-class Upload(Message, tag="upload", frozen=True):
-    """Add a deck or a level, or replace the one of that name. It takes the services' key."""
+@Operation(to=LOBBY)
+class GetCounts(Request[Counts], tag="get_counts", frozen=True):
+    """How busy the server is."""
 
-    game: ShortText
-    name: ShortText
-    data: bytes
-    club: ShortText = ""
+
+# Decks and levels
 
 
 class Uploaded(Message, tag="uploaded", frozen=True):
@@ -99,8 +117,20 @@ class Uploaded(Message, tag="uploaded", frozen=True):
     warnings: list[str]
 
 
-class GetCatalog(Message, tag="get_catalog", frozen=True):
+@Operation(
+    to=LOBBY,
+    who=Who.OPERATOR,
+    action="add files",
+    writes=True,
+    # A catalog has its own limit, but each new club has a catalog.
+    limit=Limit(200, 1 / 60, "Too many files have come from your address. Try again later."),
+)
+class Upload(Request[Uploaded], tag="upload", frozen=True):
+    """Add a deck or a level, or replace the one of that name."""
+
     game: ShortText
+    name: ShortText
+    data: bytes
     club: ShortText = ""
 
 
@@ -108,10 +138,20 @@ class Catalog(Message, tag="catalog", frozen=True):
     summaries: dict[str, str]  # by name
 
 
-class GetHistory(Message, tag="get_history", frozen=True):
-    game: ShortText = ""
+@Operation(to=LOBBY, name="catalog", http="GET /api/games/{game}/catalog")
+class GetCatalog(Request[Catalog], tag="get_catalog", frozen=True):
+    """A game's decks or levels."""
+
+    game: ShortText
     club: ShortText = ""
-    skip: Skip = 0
+
+
+@Operation(to=LOBBY, who=Who.OPERATOR)
+class CheckDefaults(Request[Done], tag="check_defaults", frozen=True):
+    """Check that the server has the decks and levels that the operator's options name."""
+
+
+# Results and clubs
 
 
 class History(Message, tag="history", frozen=True):
@@ -119,8 +159,11 @@ class History(Message, tag="history", frozen=True):
     more: bool = False
 
 
-class GetStandings(Message, tag="get_standings", frozen=True):
-    game: ShortText = ""
+@Operation(to=LOBBY, name="history", http="GET /api/history")
+class GetHistory(Request[History], tag="get_history", frozen=True):
+    """The finished games that were listed, newest first."""
+
+    game: GameFilter = ""
     club: ShortText = ""
     skip: Skip = 0
 
@@ -130,29 +173,33 @@ class Standings(Message, tag="standings", frozen=True):
     more: bool = False
 
 
-class CreateClub(Message, tag="create_club", frozen=True):
-    """The sender makes the code, at random, so that a retry finds the same club."""
+@Operation(to=LOBBY, name="standings", http="GET /api/standings")
+class GetStandings(Request[Standings], tag="get_standings", frozen=True):
+    """Games played and won, points and ratings: by game, and best first."""
 
-    club: ShortText
-    name: ShortText
-
-
-class GetClub(Message, tag="get_club", frozen=True):
-    club: ShortText
+    game: GameFilter = ""
+    club: ShortText = ""
+    skip: Skip = 0
 
 
 class Club(Message, tag="club", frozen=True):
     name: str
 
 
-class CheckDefaults(Message, tag="check_defaults", frozen=True):
-    """Whether the decks and levels that the operator's options name are there."""
+@Operation(
+    to=LOBBY,
+    writes=True,
+    limit=Limit(200, 1 / 60, "Too many clubs have been made from your address. Try again later."),
+)
+class CreateClub(Request[Club], tag="create_club", frozen=True):
+    """Make a club. The sender makes the code, at random, so that a retry finds the same club."""
+
+    club: ShortText
+    name: ShortText
 
 
-Messages = (
-    Enqueue | Dequeue | Locate | SeatLocation | GetTables | Tables | SetPresence
-    | GetPeople | People | Chat
-    | GetCounts | Counts | Upload | Uploaded | GetCatalog | Catalog
-    | GetHistory | History | GetStandings | Standings | CreateClub | GetClub | Club
-    | CheckDefaults
-)  # fmt: skip
+@Operation(to=LOBBY)
+class GetClub(Request[Club], tag="get_club", frozen=True):
+    """A club's name."""
+
+    club: ShortText

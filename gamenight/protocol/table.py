@@ -1,61 +1,16 @@
-"""Messages to and from a table."""
+"""The messages to and from a table."""
 
 from typing import Any
 
 from gamenight.core.model import TableInfo
 
-from .base import Count, Id, Message, ShortText, Token
+from .base import Count, Done, Id, Message, Request, ShortText, Token
 from .commands import AnyCommand
-
-
-class Join(Message, tag="join", frozen=True):
-    """Take a seat, or retake the token's, and get its updates.
-
-    A new id displaces whoever holds the seat. The same id again only resumes the hold.
-    """
-
-    id: Id
-    token: Token
-    name: ShortText = ""
-    after: Count | None = None  # ask for the events since this update
-    public_events: bool = True  # False for a holder that gets them by subscription
-
-
-class Create(Join, tag="create", frozen=True, kw_only=True):
-    """Make the table and join it. With the services' key and no name, only make it."""
-
-    game: ShortText
-    options: dict[str, Any] = {}
-    listed: bool = True
-    club: ShortText = ""  # its code
-
-
-class Detach(Message, tag="detach", frozen=True):
-    """The holder is going, and the seat is kept."""
-
-    token: Token
-    hold: Id
-
-
-class Command(Message, tag="command", frozen=True):
-    id: Id
-    token: Token
-    do: AnyCommand
-
-
-class AdminCommand(Message, tag="order", frozen=True):
-    """A command from the operator. It takes the services' key."""
-
-    id: Id
-    do: AnyCommand
-
-
-class Watch(Message, tag="watch", frozen=True):
-    after: Count | None = None
+from .operation import Limit, Operation, Who
 
 
 class TableUpdate(Message, tag="update", frozen=True):
-    """One audience's next update; or, as a reply, where it stands with all that it missed."""
+    """The next update for a seat or for spectators. As a reply, it has the events they missed."""
 
     seq: int
     events: list[Any] = []
@@ -70,10 +25,60 @@ class TableUpdate(Message, tag="update", frozen=True):
     moves: list[Any] = []
 
 
-class Replay(Message, tag="replay", frozen=True):
-    """Asks for a finished game's public updates, after this one."""
+@Operation()
+class Join(Request[TableUpdate], tag="join", frozen=True):
+    """Take a seat, or retake the token's, and get its updates.
 
-    after: Count = 0
+    The id names a connection to the seat. A new id displaces the last one; the same id resumes.
+    """
+
+    id: Id
+    token: Token
+    name: ShortText = ""
+    after: Count | None = None  # ask for the events since this update
+    public_events: bool = True  # False for a client that gets them by subscription
+
+
+@Operation()
+class Create(Join, tag="create", frozen=True, kw_only=True):
+    """Make the table and join it. With the services' key and no name, only make it."""
+
+    game: ShortText
+    options: dict[str, Any] = {}
+    listed: bool = True
+    club: ShortText = ""  # its code
+
+
+@Operation()
+class Detach(Request[Done], tag="detach", frozen=True):
+    """Disconnect from a seat, and keep it."""
+
+    token: Token
+    hold: Id  # the id of the join
+
+
+@Operation()
+class SeatCommand(Request[Done], tag="command", frozen=True):
+    """Carry out a player's command, once for each id."""
+
+    id: Id
+    token: Token
+    do: AnyCommand
+
+
+@Operation(who=Who.OPERATOR)
+class AdminCommand(Request[Done], tag="order", frozen=True):
+    """Carry out the operator's command, once for each id."""
+
+    id: Id
+    do: AnyCommand
+
+
+@Operation()
+class Watch(Request[TableUpdate], tag="watch", frozen=True):
+    """Get the table as a spectator sees it, with the events since the update `after`."""
+
+    after: Count | None = None
 
 
 class ReplayPage(Message, tag="steps", frozen=True):
@@ -81,8 +86,18 @@ class ReplayPage(Message, tag="steps", frozen=True):
     more: bool = False
 
 
+# For each page, an engine plays the game again.
+@Operation(
+    limit=Limit(200, 1, "Too many replays have been asked for from your address. Slow down.")
+)
+class GetReplay(Request[ReplayPage], tag="replay", frozen=True):
+    """Get a finished game's public updates, from the one after `after`."""
+
+    after: Count = 0
+
+
 class Released(Message, tag="released", frozen=True):
-    """A hold is over. With the code `retry`, joining again with its id resumes it."""
+    """Ends a connection to a seat. With the code `retry`, joining again with its id resumes it."""
 
     hold: str
     code: str
@@ -96,14 +111,7 @@ class Listed(Message, tag="listed", frozen=True):
 
 
 class AssignBot(Message, tag="summon", frozen=True):
-    """Asks the house bots to hold a seat. Its token derives from the key."""
+    """Tells the house bots to play a seat. Its token derives from the key."""
 
     code: str
     key: str
-
-
-Messages = (
-    Join | Create | Detach | Command | AdminCommand | Watch | TableUpdate
-    | Released | Listed | AssignBot
-    | Replay | ReplayPage
-)  # fmt: skip

@@ -1,10 +1,10 @@
-"""A table in words: what happened, how it stands, and whose turn it is."""
+"""Describes a table in words: what happened, how it stands, and whose turn it is."""
 
 from collections.abc import Sequence
 from typing import Any
 
 from gamenight import events
-from gamenight.client import Update
+from gamenight.client.update import Update, is_table_event
 from gamenight.core.model import Result
 from gamenight.rules.text import Scene, Screen
 from gamenight.rules.unknown_game import game_at
@@ -29,7 +29,7 @@ def duration(seconds: float) -> str:
 
 
 class Narrator:
-    """Words one update for one screen."""
+    """Puts one update into words, for one screen."""
 
     def __init__(self, update: Update, screen: Screen) -> None:
         self.update = update
@@ -56,11 +56,9 @@ class Narrator:
         return self.game.text.frames(event, self.scene)
 
     def tell(self, event: Any) -> str:
-        """An ending is not told here: `ending` belongs under the last board."""
-        if isinstance(event, events.TableEvent):
+        """An event as a sentence, or nothing. `ending` tells the result, under the last board."""
+        if is_table_event(event):
             return self._tell_table_event(event)
-        if isinstance(event, dict) and str(event.get("type")).startswith(events.PREFIX):
-            return ""
         return self.game.text.tell(event, self.scene)
 
     def ending(self, result: Result) -> str:
@@ -97,7 +95,7 @@ class Narrator:
             return ""
         return self.game.text.prompt(self.update.view, self.scene).rstrip(".")
 
-    def _tell_table_event(self, event: events.TableEvent) -> str:
+    def _tell_table_event(self, event: object) -> str:
         paint = self.scene.paint
         match event:
             case events.Said(name, text):
@@ -133,7 +131,7 @@ class Narrator:
 
 
 def chat_line(name: str | None, text: str, screen: Screen) -> str:
-    """In brackets of its own, so that chat cannot pass for the server's words."""
+    """A line of chat. The name is in brackets, so that it cannot pass for the server's words."""
     if name is None:
         return screen.paint(f"Server: {text}", "yellow")
     return f"{screen.paint(f'<{name}>', 'cyan')} {text}"

@@ -3,54 +3,69 @@
 import asyncio
 from collections.abc import Callable, Coroutine, Mapping, Sequence
 from contextlib import suppress
-from typing import Any, Protocol
+from typing import Any
 
-from gamenight.client import Client, Feed, Seat, Update
-from gamenight.core.codes import new_id, new_token, read_code
+from gamenight.client.requester import Requester
+from gamenight.client.subscription import SeatSubscription, Subscription
+from gamenight.client.update import RawUpdate
+from gamenight.core.codes import new_id
 from gamenight.core.sanitize import clean_chat, clean_name
 from gamenight.errors import Conflict, GamenightError, NotFound
 from gamenight.protocol import addresses, commands, lobby
-from gamenight.protocol.base import Done, Message
+from gamenight.protocol.base import Command, Message
 from gamenight.rules.game import AnyGame
 from gamenight.rules.registry import find_game
 from gamenight.rules.unknown_game import game_at
 
+Opening = Coroutine[Any, Any, Subscription]
 
-class Listener(Protocol):
-    """What a gateway presents. Nothing here may block."""
+
+class SessionListener:
+    """Is told what happens to a session, in order to present it. No method may block."""
 
     def on_queued(self, game: AnyGame, namesake: bool) -> None: ...
 
-    def on_table_entered(self, feed: Feed) -> None:
-        """Its first update follows."""
+    def on_table_entered(self, feed: Subscription) -> None:
+        """The session is at a table. Its first update follows."""
 
-    def on_update(self, update: Update) -> None: ...
+    def on_update(self, update: RawUpdate) -> None: ...
 
     def on_table_exited(self, why: GamenightError | None) -> None:
-        """Back in the lobby without having asked."""
+        """The session is back in the lobby without having asked."""
 
-    def on_lobby_chat(self, name: str | None, text: str) -> None:
-        """Chat in the lobby."""
+    def on_lobby_chat(self, name: str | None, text: str) -> None: ...
 
 
 class Session:
-    def __init__(self, client: Client, listener: Listener, requeues: bool = True) -> None:
-        self.client = client
-        self.name = ""
-        self.club: tuple[str, str] | None = None  # its name and code
-        self.feed: Feed | None = None
+    """Takes a person between the lobby, queues and tables. A refusal is a `GamenightError`."""
+
+    def __init__(
+        self, requester: Requester, listener: SessionListener, requeues: bool = True
+    ) -> None:
+        self.requester = requester  # its caller has the name and the club's code
+        self.listener = listener
+        self.club_name = ""
+        self.feed: Subscription | None = None
         self.queued_for: AnyGame | None = None
-        self.on_seat_change: Callable[[Seat], None] = lambda _: None
-        self._bus = client._bus
-        self._listener = listener
+        self.on_seat_change: Callable[[SeatSubscription], None] = lambda _: None
+        self._connection = requester.connection
         self._requeues = requeues  # when a stranger walks out
         self._id = new_id()
         self._moving: asyncio.Task[None] | None = None  # on the way to a table
-        self._told: lobby.Person | None = None
+        self._presence: lobby.Person | None = None  # as the lobby was last told
 
     @property
-    def seat(self) -> Seat | None:
-        return self.feed if isinstance(self.feed, Seat) else None
+    def name(self) -> str:
+        return self.requester.caller.name
+
+    @property
+    def club(self) -> tuple[str, str] | None:
+        """The name and the code of the club that the session is in."""
+        return (self.club_name, self.requester.caller.club) if self.club_name else None
+
+    @property
+    def seat(self) -> SeatSubscription | None:
+        return self.feed if isinstance(self.feed, SeatSubscription) else None
 
     @property
     def is_in_a_game(self) -> bool:
@@ -59,150 +74,151 @@ class Session:
     def set_name(self, name: str) -> None:
         name = clean_name(name)
         if not self.name:
-            self._bus.subscriber.listen(addresses.LOBBY, self._hear_lobby)
-            self._bus.on_reconnect[self._renew] = None
-        self.name = name
-        self._tell_lobby()
+            self._connection.subscriber.listen(addresses.LOBBY, self._on_lobby_message)
+            self._connection.on_reconnect[self._resend_presence] = None
+        self.requester = self.requester.named(name)
+        self._send_presence()
+
+    async def rename(self, name: str) -> None:
+        """Set the name, and queue again under it if the session is waiting."""
+        self.set_name(name)
+        if self.queued_for:
+            await self.play(self.queued_for.name)
 
     async def enter_club(self, code: str) -> None:
-        """From now on queues, new tables and records are the club's; for "", no club's."""
-        client = self.client.in_club(code)
-        club = (await client._club_name(), client._club) if code else None
+        """Use a club's queues, tables and records from now on; for "", no club's."""
+        club = self.requester.in_club(code).caller.club
+        name = club and (await self.requester.call(lobby.GetClub(club))).name
         await self._leave_current()
-        self.client, self.club = client, club
+        self.requester, self.club_name = self.requester.in_club(club), name
 
     # Going somewhere. A caller that may have to repeat itself chooses the new seat's token.
 
-    async def play(self, game_name: str, token: str | None = None) -> None:
-        """Returns once there is a table or a place in the queue."""
+    async def play(self, game_name: str, token: str = "") -> None:
+        """Queue for a game. Returns once there is a table or a place in the queue."""
         game = find_game(game_name)
         await self._leave_current()
         answered = asyncio.Event()
-        self._enqueue(game, answered, token)
+        self._enqueue(self.requester, game, answered, token)
         with suppress(TimeoutError):
             async with asyncio.timeout(2):
                 await answered.wait()
 
-    async def play_bots(
-        self,
-        game_name: str,
-        strategies: Sequence[str],
-        options: Mapping[str, Any],
-        listed: bool = True,
-        token: str | None = None,
-        id: str | None = None,
-    ) -> None:
-        game = find_game(game_name)
-        if unknown := [strategy for strategy in strategies if strategy not in game.bots]:
-            known = f"try {', '.join(game.bots)}" if game.bots else "it has none"
-            raise NotFound(f"{game.title} has no bot called {unknown[0]:.20}: {known}.")
-        await self.create(game.name, {"seats": 1 + len(strategies), **options}, listed, token, id)
-        await self.seat_bots(strategies)
-
-    async def seat_bots(self, strategies: Sequence[str]) -> None:
-        """A new table's first bots. Asking again seats only those that are missing."""
-        for number, strategy in enumerate(strategies):
-            await self.do(commands.AddBot(strategy), f"first-bot-{number}")
-
     async def create(
         self,
-        game: str,
+        game_name: str,
         options: Mapping[str, Any],
         listed: bool = True,
-        token: str | None = None,
-        id: str | None = None,
+        bots: Sequence[str] = (),
+        token: str = "",
+        id: str = "",
     ) -> None:
-        token, id = token or new_token(), id or new_id()
-        await self._go(self.client._create(game, self.name, options, listed, token, id))
+        """Make a table and sit at it. With `bots`, seat those strategies and nobody else."""
+        if bots:
+            game, options = find_game(game_name), {"seats": 1 + len(bots), **options}
+            if unknown := [strategy for strategy in bots if strategy not in game.bots]:
+                known = f"try {', '.join(game.bots)}" if game.bots else "it has none"
+                raise NotFound(f"{game.title} has no bot called {unknown[0]:.20}: {known}.")
+        await self._move_to(self.requester.create(game_name, options, listed, token, id))
+        await self.seat_bots(bots)
 
-    async def join(self, code: str, token: str | None = None) -> None:
-        await self._go(self.client._join(read_code(code), self.name, token or new_token()))
+    async def seat_bots(self, strategies: Sequence[str]) -> None:
+        """Seat a new table's first bots. Asking again seats only those that are missing."""
+        for number, strategy in enumerate(strategies):
+            await self.send_command(commands.AddBot(strategy), f"first-bot-{number}")
 
-    async def rejoin(self, token: str, after: int | None = None) -> None:
-        await self._go(self.client.rejoin(token, after))
+    async def join(self, code: str, token: str = "") -> None:
+        await self._move_to(self.requester.join(code, token))
+
+    async def rejoin(self, token: str, after: int | None = None, is_guess: bool = True) -> None:
+        requester = self.requester if is_guess else self.requester.unlimited()
+        await self._move_to(requester.rejoin(token, after))
 
     async def watch(self, code: str, after: int | None = None) -> None:
-        await self._go(self.client.watch(code, after))
+        await self._move_to(self.requester.watch(code, after))
 
     async def leave(self) -> None:
         """Go back to the lobby, giving up a seat or a place in the queue."""
         if seat := self.seat:
-            seat._mute()
+            seat.remove_listener()
             try:
                 with suppress(NotFound):
-                    await seat.leave()
+                    await seat.leave(self.requester.caller)
             except GamenightError:
-                seat._listen(self._on_update, self._on_close)
+                seat.set_listener(self._on_update, self._on_close)
                 raise
             self.on_seat_change(seat)
         self.detach()
 
     def detach(self) -> None:
         """Go back to the lobby, keeping a seat for its rejoin code."""
-        self._let_go()
-        self._tell_lobby()
+        self._close_feed()
+        self._send_presence()
 
     def close(self) -> None:
-        """The line has dropped."""
+        """End the session, because its connection has closed. A seat is kept."""
         if self.name:
-            self._bus.subscriber.stop_listening(addresses.LOBBY, self._hear_lobby)
-            del self._bus.on_reconnect[self._renew]
-            self.name = ""
+            self._connection.subscriber.stop_listening(addresses.LOBBY, self._on_lobby_message)
+            del self._connection.on_reconnect[self._resend_presence]
+            self.requester = self.requester.named("")
         self.detach()
 
-    # Being there
+    # At a table
 
-    async def do(self, command: commands.AnyCommand, id: str | None = None) -> None:
+    def require_seat(self) -> SeatSubscription:
         if self.seat is None:
             raise Conflict("You are not seated at a table.")
-        await self.seat._do(command, id)
+        return self.seat
 
-    async def settle(self) -> None:
+    async def send_command(self, command: Command, id: str = "") -> None:
+        await self.require_seat().call(self.requester.caller, command, id)
+
+    async def wait_for_rematch(self) -> None:
         """If a rematch has been agreed, wait to be at its table."""
         if self._moving and self.feed:
             await asyncio.wait([self._moving])
 
-    async def say(self, text: str) -> None:
+    async def say(self, text: str, id: str = "") -> None:
+        """Chat at the table if the session has a seat, and else in the lobby."""
         if self.seat:
-            await self.seat.say(clean_chat(text))
+            await self.send_command(commands.Say(text), id)
         else:
-            await self._bus.request(addresses.LOBBY, lobby.Chat(self.name, clean_chat(text)), Done)
-
-    async def people(self) -> list[lobby.Person]:
-        return (await self._bus.request(addresses.LOBBY, lobby.GetPeople(), lobby.People)).people
+            await self.requester.call(lobby.Chat(self.name, clean_chat(text)))
 
     async def _leave_current(self) -> None:
         if self.is_in_a_game:
             raise Conflict("You are at a table. Leave it first.")
         await self.leave()
 
-    async def _go(self, arrival: Coroutine[Any, Any, Feed]) -> None:
-        """A mistyped code costs nobody their place: the old one is left once the new one is had."""
+    async def _move_to(self, opening: Opening) -> None:
+        """Go to a table. The old one is left only after, so that a mistyped code costs nothing."""
         if self.is_in_a_game:
-            arrival.close()
+            opening.close()
             raise Conflict("You are at a table. Leave it first.")
-        feed = await arrival
-        if self.seat and isinstance(feed, Seat) and self.seat.token == feed.token:
+        feed = await opening
+        if self.seat and isinstance(feed, SeatSubscription) and self.seat.token == feed.token:
             self.detach()
         with suppress(GamenightError):
             await self.leave()
         self._enter(feed)
 
-    def _enqueue(self, game: AnyGame, answered: asyncio.Event, token: str | None = None) -> None:
-        def on_wait(placed: lobby.SeatLocation) -> None:
+    def _enqueue(
+        self, requester: Requester, game: AnyGame, answered: asyncio.Event, token: str = ""
+    ) -> None:
+        def on_wait(location: lobby.SeatLocation) -> None:
             if not answered.is_set():
                 answered.set()
-                self._listener.on_queued(game, placed.namesake)
+                self.listener.on_queued(game, location.namesake)
 
         self.queued_for = game
-        self._tell_lobby()
-        moving = self._move_on(self.client._queue(game.name, self.name, on_wait, token))
+        self._send_presence()
+        moving = self._move_in_background(requester.queue(game.name, on_wait, token))
         moving.add_done_callback(lambda _: answered.set())
 
-    def _move_on(self, arrival: Coroutine[Any, Any, Feed]) -> asyncio.Task[None]:
+    def _move_in_background(self, opening: Opening) -> asyncio.Task[None]:
         async def arrive() -> None:
             try:
-                feed = await arrival
+                feed = await opening
             except GamenightError as error:
                 self._moving = None
                 self._on_close(error)
@@ -211,57 +227,58 @@ class Session:
                 self._enter(feed)
 
         self._moving = asyncio.create_task(arrive())
-        self._moving.add_done_callback(lambda _: arrival.close())
+        self._moving.add_done_callback(lambda _: opening.close())
         return self._moving
 
-    def _enter(self, feed: Feed) -> None:
-        self._let_go()
+    def _enter(self, feed: Subscription) -> None:
+        self._close_feed()
         self.feed = feed
         if not self.name and feed.latest.seat is not None:
             self.set_name(feed.latest.table.players[feed.latest.seat].name)
-        self._tell_lobby()
-        self._listener.on_table_entered(feed)
-        feed._listen(self._on_update, self._on_close)
+        self._send_presence()
+        self.listener.on_table_entered(feed)
+        feed.set_listener(self._on_update, self._on_close)
 
-    def _let_go(self) -> None:
+    def _close_feed(self) -> None:
         if self._moving:
             self._moving.cancel()
         if self.feed:
-            self.feed._mute()
+            self.feed.remove_listener()
             self.feed.close()
         self.feed = self.queued_for = self._moving = None
 
-    def _on_update(self, update: Update) -> None:
-        self._listener.on_update(update)
-        table, feed = update.table, self.feed
-        if isinstance(feed, Seat):
-            self.on_seat_change(feed)
-        if table.status != "over" or self._moving or feed is None:
+    def _on_update(self, update: RawUpdate) -> None:
+        self.listener.on_update(update)
+        table, seat = update.table, self.seat
+        if seat:
+            self.on_seat_change(seat)
+        if table.status != "over" or self._moving or self.feed is None or _has_left(update):
             return
-        if table.next and not isinstance(feed, Seat):
-            self._move_on(self.client.watch(table.next, after=0))
-        elif table.next and isinstance(feed, Seat) and not _has_left(update):
-            feed._mute()
-            self._move_on(feed._go_on())
-        elif self._requeues and isinstance(feed, Seat) and _is_left_waiting(update):
-            feed._mute()
-            feed._abandon()
+        if seat is None:
+            if table.next:
+                self._move_in_background(self.requester.unlimited().watch(table.next, after=0))
+        elif table.next:
+            seat.remove_listener()
+            self._move_in_background(seat.join_next_table())
+        elif self._requeues and _is_left_waiting(update):
+            seat.remove_listener()
+            seat.leave_nowait()
             self.feed = None
-            self._enqueue(game_at(table), asyncio.Event())
+            self._enqueue(self.requester.unlimited(), game_at(table), asyncio.Event())
 
     def _on_close(self, why: GamenightError | None) -> None:
         self.detach()
-        self._listener.on_table_exited(why)
+        self.listener.on_table_exited(why)
 
-    def _hear_lobby(self, message: Message) -> None:
+    def _on_lobby_message(self, message: Message) -> None:
         if isinstance(message, lobby.Chat) and not self.seat:
-            self._listener.on_lobby_chat(message.name, message.text)
+            self.listener.on_lobby_chat(message.name, message.text)
 
-    def _renew(self) -> None:
-        self._told = None
-        self._tell_lobby()
+    def _resend_presence(self) -> None:
+        self._presence = None
+        self._send_presence()
 
-    def _tell_lobby(self) -> None:
+    def _send_presence(self) -> None:
         person = None
         if self.feed and self.name:
             doing: lobby.Doing = "playing" if self.seat else "watching"
@@ -270,19 +287,19 @@ class Session:
             person = lobby.Person(self.name, "waiting", self.queued_for.name)
         elif self.name:
             person = lobby.Person(self.name)
-        if person != self._told:
-            self._told = person
-            self._bus.link.send(addresses.LOBBY, lobby.SetPresence(self._id, person))
+        if person != self._presence:
+            self._presence = person
+            self._connection.link.send(addresses.LOBBY, lobby.SetPresence(self._id, person))
 
 
-def _has_left(update: Update) -> bool:
+def _has_left(update: RawUpdate) -> bool:
     return update.seat is not None and update.table.players[update.seat].left
 
 
-def _is_left_waiting(update: Update) -> bool:
+def _is_left_waiting(update: RawUpdate) -> bool:
     """Whether a stranger has walked out on this seat: mid-game, or on its offer of a rematch."""
     table = update.table
-    if not (table.queued and table.result) or _has_left(update):
+    if not (table.queued and table.result):
         return False
     too_few = sum(not player.left for player in table.players) < game_at(table).min_seats
     return too_few and (table.result.forfeit or update.seat in table.rematch)

@@ -1,12 +1,17 @@
-"""The shell's commands."""
+"""The shell's commands: its own, and one for each `Usage` in the registry of operations."""
 
 from collections import Counter
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal
 
+from gamenight.client.records import Records
+from gamenight.core.model import Status
+from gamenight.core.sanitize import clean_chat, clean_name
 from gamenight.errors import Conflict, Invalid
-from gamenight.protocol import commands
+from gamenight.protocol import OPERATIONS, commands, lobby
+from gamenight.protocol.operation import Operation, Usage
 from gamenight.rules.game import AnyGame
 from gamenight.rules.options import parse_settings
 from gamenight.rules.registry import find_game, installed
@@ -15,29 +20,29 @@ from . import pages, scoreboard
 from .presenter import Presenter
 
 Run = Callable[[Presenter, str], Awaitable[None]]
+Where = Literal["lobby", "table", "host", "anywhere"]
 
 
 class Quit(Exception):
-    pass
+    """Ends the shell."""
 
 
 @dataclass(frozen=True)
-class Command:
+class ShellCommand:
     usage: str
     about: str
     run: Run
-    where: Literal["lobby", "table", "host", "anywhere"]
+    where: Where
+    status: Status | None = None  # of the tables at which it makes sense
 
 
-COMMANDS: dict[str, Command] = {}
+COMMANDS: dict[str, ShellCommand] = {}
 ALIASES = {"?": "help", "exit": "quit", "list": "tables", "games": "menu", "color": "colour"}
 
 
-def command(
-    usage: str, about: str, where: Literal["lobby", "table", "host", "anywhere"]
-) -> Callable[[Run], Run]:
+def command(usage: str, about: str, where: Where) -> Callable[[Run], Run]:
     def register(run: Run) -> Run:
-        COMMANDS[usage.split()[0]] = Command(usage, about, run, where)
+        COMMANDS[usage.split()[0]] = ShellCommand(usage, about, run, where)
         return run
 
     return register
@@ -72,7 +77,7 @@ async def play(shell: Presenter, argument: str) -> None:
     words = " ".join(word for word in rest if "=" not in word).lower().replace(",", " ").split()
     if words[:1] == ["vs"]:
         strategies = [word for word in words[1:] if word != "bot"] or [pages.usual_bot(game)]
-        await shell.session.play_bots(game.name, strategies, options)
+        await shell.session.create(game.name, options, bots=strategies)
     elif rest and game.min_seats == 1:
         await shell.session.create(game.name, {"seats": 1, **options}, "private" not in words)
     elif rest:
@@ -107,11 +112,9 @@ async def rejoin(shell: Presenter, argument: str) -> None:
 
 @command("name NAME", "change your name", "lobby")
 async def name(shell: Presenter, argument: str) -> None:
-    session, game = shell.session, shell.session.queued_for
-    session.set_name(_needs(argument, "name"))
-    shell.print(f"You are now {session.name}.")
-    if game:
-        await session.play(game.name)
+    name = clean_name(_needs(argument, "name"))
+    shell.print(f"You are now {name}.")
+    await shell.session.rename(name)
 
 
 @command("menu", "list the games", "lobby")
@@ -121,14 +124,14 @@ async def menu(shell: Presenter, argument: str) -> None:
 
 @command("tables", "list the tables to join or watch", "anywhere")
 async def tables(shell: Presenter, argument: str) -> None:
-    found = await shell.session.client.tables()
+    found = (await shell.session.requester.call(lobby.GetTables())).tables
     lines = [table.line() for table in sorted(found, key=lambda t: t.status != "waiting")]
     shell.print(pages.shortened(lines) or "There are no open tables. Make one: create GAME")
 
 
 @command("standings [GAME]", "show who has won what", "anywhere")
 async def standings(shell: Presenter, argument: str) -> None:
-    known = shell.session.client.records
+    known = Records(shell.session.requester)
     game = find_game(argument) if argument else _current_game(shell)
     if game:
         rows = await known.standings(game.name, pages.MAX_ROWS)
@@ -141,7 +144,7 @@ async def standings(shell: Presenter, argument: str) -> None:
 
 @command("history [GAME]", "list the latest finished games", "anywhere")
 async def history(shell: Presenter, argument: str) -> None:
-    games = await shell.session.client.records.history(argument)
+    games = await Records(shell.session.requester).history(argument)
     shell.print(scoreboard.history(games))
     if games:
         shell.print("Replays are in the browser, and in the command `gamenight replay CODE`.")
@@ -152,7 +155,8 @@ async def club(shell: Presenter, argument: str) -> None:
     session = shell.session
     match argument.lower().split():
         case ["new" | "create", _, *_]:
-            await session.enter_club(await session.client.create_club(argument.split(None, 1)[1]))
+            code = await session.requester.create_club(argument.split(None, 1)[1])
+            await session.enter_club(code)
         case ["join", _, *_]:
             await session.enter_club(argument.split(None, 1)[1])
         case ["leave"]:
@@ -166,19 +170,21 @@ async def club(shell: Presenter, argument: str) -> None:
 async def who(shell: Presenter, argument: str) -> None:
     if shell.session.feed:
         shell.print(pages.seated(shell.session.feed.latest.table))
-    shell.print(pages.people(await shell.session.people()))
+    shell.print(pages.people((await shell.session.requester.call(lobby.GetPeople())).people))
 
 
 @command("say TEXT", "chat at your table, or in the lobby", "anywhere")
 async def say(shell: Presenter, argument: str) -> None:
-    await shell.session.say(_needs(argument, "say"))
+    await shell.session.say(clean_chat(_needs(argument, "say")))
 
 
 @command("rules [GAME]", "read a game's rules and options", "anywhere")
 async def rules(shell: Presenter, argument: str) -> None:
     game = (not argument and _current_game(shell)) or _game_and_rest(argument, "rules")[0]
     feed = None if argument else shell.session.feed
-    content = await shell.session.client._catalog(game.name) if game.content_kind else {}
+    content = {}
+    if game.content_kind:
+        content = (await shell.session.requester.call(lobby.GetCatalog(game.name))).summaries
     options = feed.latest.table.options if feed else None
     shell.print(pages.rules(game, options, content, shell.terminal.screen))
 
@@ -190,9 +196,24 @@ async def board(shell: Presenter, argument: str) -> None:
     shell.redraw()
 
 
-@command("start", "start the game", "host")
-async def start(shell: Presenter, argument: str) -> None:
-    await shell.session.do(commands.Start())
+async def _send(operation: Operation, usage: Usage, shell: Presenter, argument: str) -> None:
+    if usage.takes_argument:
+        _needs(argument, usage.word)
+    await shell.session.send_command(operation.parse(usage, argument))
+
+
+COMMANDS |= {
+    usage.word: ShellCommand(
+        usage.syntax,
+        usage.help,
+        partial(_send, operation, usage),
+        "host" if operation.is_for_hosts else "table",
+        operation.status,
+    )
+    for operation in OPERATIONS.values()
+    if operation.is_for_seats
+    for usage in operation.usage
+}
 
 
 @command("add bot [BOT] [for NAME]", "seat a bot, or give it an absent player's seat", "host")
@@ -204,24 +225,9 @@ async def add(shell: Presenter, argument: str) -> None:
     named = [word for word in choice.lower().split() if word != "bot"]
     strategy = named[0] if named else pages.usual_bot(game)
     if shell.session.queued_for:
-        await shell.session.play_bots(game.name, [strategy], {})
+        await shell.session.create(game.name, {}, bots=[strategy])
     else:
-        await shell.session.do(commands.AddBot(strategy, absent or None))
-
-
-@command("kick NAME", "remove a player", "host")
-async def kick(shell: Presenter, argument: str) -> None:
-    await shell.session.do(commands.Kick(_needs(argument, "kick")))
-
-
-@command("pause", "stop the game and its clocks", "host")
-async def pause(shell: Presenter, argument: str) -> None:
-    await shell.session.do(commands.Pause(True))
-
-
-@command("resume", "go on after a pause", "host")
-async def resume(shell: Presenter, argument: str) -> None:
-    await shell.session.do(commands.Pause(False))
+        await shell.session.send_command(commands.AddBot(strategy, absent or None))
 
 
 @command("away", "go to the lobby, and keep your seat", "table")
@@ -271,9 +277,15 @@ async def help_(shell: Presenter, argument: str) -> None:
         places.add("lobby")
     elif session.seat and session.seat.latest.seat == session.seat.latest.table.host:
         places.add("host")
-    rows = [(each.usage, each.about) for each in COMMANDS.values() if each.where in places]
+    taken: Sequence[str] = ()
     if game and session.is_in_a_game:
         shell.print(game.text.help + "\n")
+        taken = game.text.words
+    rows = [
+        (f"/{each.usage}" if word in taken else each.usage, each.about)
+        for word, each in COMMANDS.items()
+        if each.where in places
+    ]
     shell.print(pages.columns(rows, shell.terminal.screen))
 
 

@@ -98,7 +98,7 @@ def how_to_return(token: str) -> str:
 
 
 def usual_bot(game: AnyGame) -> str:
-    """For someone who does not say which: neither the weakest nor, if possible, the best."""
+    """The bot for someone who names none: neither the weakest nor, if possible, the best."""
     if not game.bots:
         raise NotFound(f"{game.title} has no bots.")
     names = list(game.bots)

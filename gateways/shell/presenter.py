@@ -1,20 +1,23 @@
-"""What a shell shows unasked: news from its session, the board, and the status line."""
+"""Shows a session in a terminal: its events, the board, and the status line."""
 
-from gamenight.client import Client, Feed, Seat, Update
+from gamenight.client.requester import Requester
+from gamenight.client.subscription import SeatSubscription, Subscription
+from gamenight.client.update import RawUpdate, Update
 from gamenight.errors import GamenightError
 from gamenight.rules.game import AnyGame
+from gamenight.rules.unknown_game import game_at
 
 from ..common.narration import Narrator, chat_line, listing
-from ..common.session import Session
+from ..common.session import Session, SessionListener
 from .display import Display, Terminal
 
 MAX_EVENTS_TOLD = 200
 
 
-class Presenter:
-    def __init__(self, client: Client, terminal: Terminal) -> None:
+class Presenter(SessionListener):
+    def __init__(self, requester: Requester, terminal: Terminal) -> None:
         self.terminal = terminal
-        self.session = Session(client, self)
+        self.session = Session(requester, self)
         self.display = Display(terminal, self._footer)
         # Counts the questions put to the player, so that a line cannot answer a later one.
         self.question = 0
@@ -26,12 +29,12 @@ class Presenter:
     @property
     def narrator(self) -> Narrator | None:
         feed = self.session.feed
-        return Narrator(feed.latest, self.terminal.screen) if feed else None
+        return Narrator(Update(feed.latest), self.terminal.screen) if feed else None
 
     def print(self, text: str) -> None:
         self.display.print(text)
 
-    def complain(self, text: str) -> None:
+    def print_error(self, text: str) -> None:
         self.print(self.terminal.screen.paint(text, "red"))
 
     def redraw(self) -> None:
@@ -48,16 +51,17 @@ class Presenter:
                 "themselves. If that is someone else, type: name NEWNAME"
             )
 
-    def on_table_entered(self, feed: Feed) -> None:
-        narrator, paint = Narrator(feed.latest, self.terminal.screen), self.terminal.screen.paint
+    def on_table_entered(self, feed: Subscription) -> None:
+        title, paint = game_at(feed.latest.table).title, self.terminal.screen.paint
         self._board, self._asked = "", None
-        watching = "" if isinstance(feed, Seat) else "Watching "
-        self.print("\n" + paint(f"{watching}{narrator.game.title}, table {feed.code}", "bold"))
-        if isinstance(feed, Seat) and feed.token != self._token:
+        watching = "" if isinstance(feed, SeatSubscription) else "Watching "
+        self.print("\n" + paint(f"{watching}{title}, table {feed.code}", "bold"))
+        if isinstance(feed, SeatSubscription) and feed.token != self._token:
             self._token = feed.token
             self.print(f"Your rejoin code, should your line drop: {paint(feed.token, 'bold')}")
 
-    def on_update(self, update: Update) -> None:
+    def on_update(self, raw: RawUpdate) -> None:
+        update = Update(raw)
         narrator = Narrator(update, self.terminal.screen)
         if (skipped := len(update.events) - MAX_EVENTS_TOLD) > 0:
             self.print(f"({skipped} earlier events are not shown.)")
@@ -80,7 +84,7 @@ class Presenter:
     def on_table_exited(self, why: GamenightError | None) -> None:
         self.print(self._draw())
         if why:
-            self.complain(str(why))
+            self.print_error(str(why))
         self.print("You are back in the lobby.")
 
     def on_lobby_chat(self, name: str | None, text: str) -> None:

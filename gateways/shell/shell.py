@@ -6,11 +6,11 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from difflib import get_close_matches
 
-from gamenight.client import Client
+from gamenight.client.requester import Requester
 from gamenight.core.codes import read_token
 from gamenight.core.sanitize import near_miss, plain_text
 from gamenight.errors import Conflict, GamenightError, Invalid, InvalidMove, LateMove, NotFound
-from gamenight.protocol.commands import Rematch
+from gamenight.protocol.commands import Move, Rematch
 from gamenight.rules.registry import installed
 
 from ..common.narration import Narrator
@@ -29,8 +29,10 @@ NO = ("n", "no")
 
 
 class Shell:
-    def __init__(self, client: Client, terminal: Terminal, game: str | None = None) -> None:
-        self.presenter = Presenter(client, terminal)
+    """The command interpreter that all terminals share."""
+
+    def __init__(self, requester: Requester, terminal: Terminal, game: str | None = None) -> None:
+        self.presenter = Presenter(requester, terminal)
         self.session = self.presenter.session
         self._game = game  # that a newcomer goes straight into
         self._lines: asyncio.Queue[tuple[str, int] | None] = asyncio.Queue()
@@ -42,12 +44,12 @@ class Shell:
     def type(self, line: str) -> None:
         self._lines.put_nowait((line, self.presenter.question))
 
-    def hang_up(self) -> None:
-        """Lines that have been typed are still carried out."""
+    def end_input(self) -> None:
+        """End the shell, once the lines that have been typed are run."""
         self._lines.put_nowait(None)
 
     def completions(self, line: str) -> list[str]:
-        """Whole words that could end the line."""
+        """The words that could complete the line."""
         *before, partial = line.lower().split(" ")
         narrator = self.presenter.narrator
         if not before:
@@ -68,7 +70,7 @@ class Shell:
             if opening:
                 await self._attempt(opening())
             while typed := await self._lines.get():
-                await self._attempt(self._carry_out(*typed))
+                await self._attempt(self._run_line(*typed))
         except Quit:
             self.presenter.print("Goodbye!")
         finally:
@@ -90,34 +92,35 @@ class Shell:
         try:
             await work
         except GamenightError as error:
-            self.presenter.complain(str(error))
+            self.presenter.print_error(str(error))
         except Quit:
             raise
         except Exception:
             log.exception("a command failed")
-            self.presenter.complain("Something went wrong on the server.")
+            self.presenter.print_error("Something went wrong on the server.")
         finally:
             notice.cancel()
         self.presenter.display.refresh()
 
-    async def _carry_out(self, line: str, question: int) -> None:
+    async def _run_line(self, line: str, question: int) -> None:
         if len(line) > MAX_LINE_CHARS:
             raise Invalid(f"A line has at most {MAX_LINE_CHARS} characters.")
         line = plain_text(line)
         if not self.session.name:
             await self._log_in(line)
             return
-        word, _, argument = line.removeprefix("/").partition(" ")
-        word = ALIASES.get(word.lower(), word.lower())
+        typed, _, argument = line.removeprefix("/").partition(" ")
+        word = ALIASES.get(typed.lower(), typed.lower())
         narrator = self.presenter.narrator if self.session.seat else None
         is_timely = question == self.presenter.question
         if narrator and narrator.table.status == "over" and line.lower() in YES + NO:
             await self._answer_play_again(narrator, line.lower() in YES, is_timely)
         elif narrator and self.session.is_in_a_game:
-            if word in _table_commands(narrator) and (line[0] == "/" or not _any_text(narrator)):
+            is_command = word in _table_commands(narrator)
+            if is_command and (line[0] == "/" or not _is_for_game(narrator, typed.lower())):
                 await COMMANDS[word].run(self.presenter, argument)
             else:
-                await self._move(narrator, line, word, is_timely)
+                await self._move(narrator, line, typed.lower(), is_timely)
         elif word in COMMANDS:
             await COMMANDS[word].run(self.presenter, argument)
         elif word in installed():
@@ -126,7 +129,7 @@ class Shell:
             raise Invalid(_not_understood(word, [*COMMANDS, *installed()]))
 
     async def _log_in(self, line: str) -> None:
-        """The first line is a name, or the rejoin code of someone whose line has dropped."""
+        """Take the first line as a name, or as the rejoin code of someone who was cut off."""
         if line.lower().removeprefix("/") in ("quit", "exit"):
             raise Quit
         if token := read_token(line.removeprefix("rejoin ")):
@@ -148,21 +151,24 @@ class Shell:
             await COMMANDS["leave"].run(self.presenter, "")
             return
         try:
-            await self.session.do(Rematch())
+            await self.session.send_command(Rematch())
         except Conflict:
             await self.session.play(narrator.game.name)
 
     async def _move(self, narrator: Narrator, line: str, word: str, is_timely: bool) -> None:
         text, view = narrator.game.text, narrator.update.view
         known = [*text.words, *_table_commands(narrator)]
-        if word not in known and not _any_text(narrator) and (meant := near_miss(word, known)):
+        # A line that looks like a typo is not played. The host's commands are left out of this,
+        # so that a new one takes no move from a game, as `mute` would take `mate`.
+        guarded = [each for each in known if each in text.words or COMMANDS[each].where != "host"]
+        if word not in known and not _any_text(narrator) and (meant := near_miss(word, guarded)):
             raise Invalid(f"Did you mean '{meant}'?")
         try:
             if view is None:
                 raise InvalidMove("The game has not started.")
             action = text.parse(line, view, narrator.scene)
         except InvalidMove as error:
-            if word in COMMANDS and word not in text.words:
+            if ALIASES.get(word, word) in COMMANDS and word not in text.words:
                 raise Conflict(
                     f"'{word}' is not for now. To go to the lobby, type: leave"
                 ) from None
@@ -171,14 +177,24 @@ class Shell:
             return
         if not is_timely and narrator.update.moves:
             raise LateMove(f"'{line}' was typed before this turn, so it was not played.")
-        assert self.session.seat
-        await self.session.seat.act(action)
+        await self.session.send_command(Move(action, narrator.update.seq))
 
 
 def _table_commands(narrator: Narrator) -> list[str]:
-    """The rest are the game's to give a meaning, as Rummy does with `play`."""
-    words = [word for word, command in COMMANDS.items() if command.where != "lobby"]
-    return [word for word in words if word != "start" or narrator.table.status == "waiting"]
+    """The commands that work during a game. The game may give other words a meaning."""
+    is_waiting = narrator.table.status == "waiting"
+    return [
+        word
+        for word, command in COMMANDS.items()
+        if command.where != "lobby" and (is_waiting or command.status != "waiting")
+    ]
+
+
+def _is_for_game(narrator: Narrator, word: str) -> bool:
+    """Whether a command's word, typed with no slash, begins a move instead."""
+    if narrator.update.view is None or (word in COMMANDS and COMMANDS[word].status == "waiting"):
+        return _any_text(narrator)  # the waiting room keeps `start`, which Taboo uses later
+    return word in narrator.game.text.words or _any_text(narrator)
 
 
 def _any_text(narrator: Narrator) -> bool:

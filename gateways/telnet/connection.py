@@ -8,12 +8,11 @@ from typing import cast
 
 import wcwidth
 
-from gamenight.access.checks import on_behalf_of
-from gamenight.access.control import AccessControl, Guest, rate_limit_key
-from gamenight.client import Client
+from gamenight.access.control import new_connection_number, rate_limit_key
 from gamenight.errors import Forbidden, LimitExceeded
 from gamenight.rules.text import Screen
 
+from ..common.gateway import Gateway
 from ..shell import pages
 from ..shell.line_editor import LineEditor
 from ..shell.shell import Shell
@@ -24,7 +23,7 @@ MAX_BACKLOG_LINES = 200
 BYTES_PER_MESSAGE = 100  # reading is slow, so a packet counts by its size too
 LOG_IN_S = 300.0
 PASSWORD_TRIES = 3
-PARTING_S = 5.0  # for last words to be read
+CLOSING_S = 5.0  # for the client to read the last output
 
 # The kernel gives up on a silent peer after 7 + 2 * 3 s, and on unacknowledged data after 13 s.
 # Output that is sent in the silence starts the wait afresh, so the two together must be under 30.
@@ -40,21 +39,14 @@ BANNER = "Welcome to gamenight! To return to a game, give its rejoin code as you
 
 
 class TelnetConnection(asyncio.Protocol):
-    def __init__(
-        self,
-        client: Client,
-        game: str | None,
-        everyone: set["TelnetConnection"],
-        access: AccessControl,
-    ) -> None:
-        self._access = access
+    def __init__(self, gateway: Gateway) -> None:
+        self._gateway = gateway
+        self._access = gateway.access
+        self._number = new_connection_number()
         self._tries_left = PASSWORD_TRIES
         self._is_reading = True
         self.screen = Screen()
         self.height = 24
-        self._everyone = everyone
-        self._shell = Shell(client, self, game)
-        self._editor = LineEditor(self._shell.completions)
         self._status: list[str] = []
         self._prompt = ""  # that the cursor is behind, if any
         self._is_fresh = False  # whether the cursor is at the start of an empty row
@@ -65,18 +57,18 @@ class TelnetConnection(asyncio.Protocol):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
-        self._guest = Guest(
-            self._access, rate_limit_key((transport.get_extra_info("peername") or [""])[0])
-        )
+        self._address = rate_limit_key((transport.get_extra_info("peername") or [""])[0])
+        self._shell = Shell(self._gateway.requester_for(self._address), self, self._gateway.game)
+        self._editor = LineEditor(self._shell.completions)
         try:
-            self._access.connect(self._guest.address)
+            self._access.connect(self._address)
         except LimitExceeded as error:
             self._write(f"{error}\r\n")
             self._transport.close()
             return
-        self._everyone.add(self)
+        self._gateway.clients.add(self)
         self._timer = asyncio.get_running_loop().call_later(LOG_IN_S, self._end_if_nameless)
-        _notice_dead_links(transport.get_extra_info("socket"))
+        _enable_keepalive(transport.get_extra_info("socket"))
         self._telnet = Negotiation(self._transport, self._restyle, self._resize, self._editor.clear)
         # On `nc`, the banner overwrites the bytes of the negotiation.
         self._write("\r")
@@ -84,28 +76,29 @@ class TelnetConnection(asyncio.Protocol):
             self._telnet.is_secret = True
             self._write("This gamenight server is private.\r\nPassword: ")
         else:
-            self._let_in()
+            self._start_shell()
 
     def data_received(self, data: bytes) -> None:
         if not self._is_reading:
-            return  # read and dropped: closing on unread data would reset, and lose our last words
+            return  # read and dropped: closing on unread data would reset, and lose our last output
         try:
-            self._guest.count(1 + len(data) / BYTES_PER_MESSAGE)
+            self._access.count_messages(
+                self._address, self._number, 1 + len(data) / BYTES_PER_MESSAGE
+            )
             self._read(data)
         except LimitExceeded as error:
             self.stop(str(error))
 
-    def _let_in(self) -> None:
+    def _start_shell(self) -> None:
         self._is_fresh = True
         self._shell.presenter.print(BANNER)
-        with on_behalf_of(self._guest):
-            self._task = asyncio.create_task(self._shell.run())
+        self._task = asyncio.create_task(self._shell.run())
         self._task.add_done_callback(lambda _: self._close())
 
     def _try_password(self, line: str) -> None:
         self._editor.forget()
         try:
-            self._access.check_password(self._guest.address, line)
+            self._access.check_password(self._address, line)
         except Forbidden as error:
             self._tries_left -= 1
             if not self._tries_left:
@@ -114,7 +107,7 @@ class TelnetConnection(asyncio.Protocol):
         else:
             self._telnet.end_secret()
             self._write("\r\n")
-            self._let_in()
+            self._start_shell()
 
     def _end_if_nameless(self) -> None:
         if not self._shell.session.name:
@@ -124,12 +117,12 @@ class TelnetConnection(asyncio.Protocol):
         if not self._transport.is_closing():
             self._transport.close()
             self._timer.cancel()
-            self._timer = asyncio.get_running_loop().call_later(PARTING_S, self._transport.abort)
+            self._timer = asyncio.get_running_loop().call_later(CLOSING_S, self._transport.abort)
 
     def _read(self, data: bytes) -> None:
         typed = self._telnet.feed(data)
         for line in self._editor.feed(typed):
-            self._guest.count()
+            self._access.count_messages(self._address, self._number)
             if self._telnet.is_secret:
                 self._try_password(line)
                 continue
@@ -147,16 +140,16 @@ class TelnetConnection(asyncio.Protocol):
             self._write("\r" + self._input_row())
 
     def eof_received(self) -> bool:
-        self._shell.hang_up()
+        self._shell.end_input()
         # A script that has sent all its lines still reads the answers.
         return not self._telnet.is_secret
 
     def connection_lost(self, exc: Exception | None) -> None:
-        if self in self._everyone:
-            self._everyone.remove(self)
-            self._access.disconnect(self._guest.address)
+        if self in self._gateway.clients:
+            self._gateway.clients.remove(self)
+            self._access.disconnect(self._address)
             self._timer.cancel()
-            self._shell.hang_up()
+            self._shell.end_input()
 
     def stop_reading(self) -> None:
         self._is_reading = False
@@ -186,7 +179,7 @@ class TelnetConnection(asyncio.Protocol):
             self._write("\a")
 
     def _erase(self) -> str:
-        """Takes the status and the half-typed line off the screen."""
+        """The escape codes that take the status and the half-typed line off the screen."""
         if self._is_fresh:
             return ""
         self._is_fresh = True
@@ -211,7 +204,7 @@ class TelnetConnection(asyncio.Protocol):
         self.height = rows or 24
 
 
-def _notice_dead_links(connection: socket.socket) -> None:
+def _enable_keepalive(connection: socket.socket) -> None:
     with suppress(OSError):
         connection.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
     for name, value in _KEEPALIVE.items():

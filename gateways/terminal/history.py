@@ -111,8 +111,8 @@ def _csv(rows: Sequence[Standing]) -> str:
     csv.writer(text).writerow(Standing.__struct_fields__)
     csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(
         (
-            _inert(row.game),
-            _inert(row.name),
+            _escape_formulas(row.game),
+            _escape_formulas(row.name),
             int(row.bot),
             row.played,
             row.won,
@@ -124,11 +124,11 @@ def _csv(rows: Sequence[Standing]) -> str:
     return text.getvalue()
 
 
-def _inert(text: str) -> str:
-    """An apostrophe goes wherever a formula could begin, also if cells are split at semicolons."""
+def _escape_formulas(text: str) -> str:
+    """Put an apostrophe wherever a formula could begin, also if cells split at semicolons."""
 
-    def defuse(cell: str) -> str:
+    def escape(cell: str) -> str:
         first = unicodedata.normalize("NFKC", cell).lstrip(' "')[:1]
         return f"'{cell}" if first in ("=", "+", "-", "@") else cell
 
-    return ";".join(map(defuse, text.split(";")))
+    return ";".join(map(escape, text.split(";")))

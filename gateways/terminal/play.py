@@ -7,7 +7,7 @@ from contextlib import suppress
 import click
 
 from gamenight.bus.data_dir import DataDir
-from gamenight.client import connect
+from gamenight.client.requester import open_requester
 from gamenight.core.sanitize import clean_name, name_key
 from gamenight.errors import Forbidden, InternalError, NotFound
 from gamenight.rules.registry import find_game
@@ -35,20 +35,23 @@ def play(
     name = clean_name(name) if name else None
 
     async def main() -> None:
-        async with connect(bus, data=folder.path) as client:
+        async with open_requester(bus, folder) as requester:
             is_interactive = sys.stdin.isatty() and sys.stdout.isatty()
             terminal = (EditingTerminal if is_interactive else PipeTerminal)(local_screen(plain))
-            shell, book = Shell(client, terminal, game), SavedSeats(client._bus.address)
-            shell.session.on_seat_change = book.note
+            shell, saved = (
+                Shell(requester, terminal, game),
+                SavedSeats(requester.connection.address),
+            )
+            shell.session.on_seat_change = saved.save
             if club:
                 await shell.session.enter_club(club)
 
             async def opening() -> None:
-                if not await _resume(shell, book, game, name) and name:
+                if not await _resume(shell, saved, game, name) and name:
                     await shell.welcome(name)
 
             typing = asyncio.create_task(terminal.feed(shell))
-            typing.add_done_callback(lambda _: shell.hang_up())
+            typing.add_done_callback(lambda _: shell.end_input())
             try:
                 await shell.run(opening)
             finally:
@@ -60,32 +63,31 @@ def play(
         run(main())
 
 
-async def _resume(shell: Shell, book: SavedSeats, game: str | None, name: str | None) -> bool:
-    """Retakes the most recent seat that fits and that nobody holds, and lists the rest."""
+async def _resume(shell: Shell, saved: SavedSeats, game: str | None, name: str | None) -> bool:
+    """Retake the most recent seat that fits and that nobody holds, and list the rest."""
     resumable = None
-    for note in book.notes():
-        if name and name_key(name) != name_key(note.name):
+    for seat in saved.load():
+        if name and name_key(name) != name_key(seat.name):
             continue
         try:
-            feed = await shell.session.client.watch(note.code)
+            table = (await shell.session.requester.peek(seat.code)).table
         except NotFound:
-            book.forget(note.token)
+            saved.forget(seat.token)
             continue
         except InternalError as error:
             shell.presenter.print(str(error))
             continue
-        feed.close()
-        me = [each for each in feed.latest.table.players if each.name == note.name]
+        me = [each for each in table.players if each.name == seat.name]
         is_held = any(player.online and not player.bot for player in me)
         if not me:
-            book.forget(note.token)
-        elif resumable is None and not is_held and game in (None, note.game):
-            resumable = note
+            saved.forget(seat.token)
+        elif resumable is None and not is_held and game in (None, seat.game):
+            resumable = seat
         else:
-            shell.presenter.print(f"{note.name} has a seat in {note.game}: rejoin {note.token}")
+            shell.presenter.print(f"{seat.name} has a seat in {seat.game}: rejoin {seat.token}")
     if resumable:
         try:
             await shell.session.rejoin(resumable.token, resumable.seq)
         except (NotFound, Forbidden):
-            book.forget(resumable.token)
+            saved.forget(resumable.token)
     return shell.session.feed is not None

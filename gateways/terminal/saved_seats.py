@@ -9,10 +9,10 @@ import msgspec
 import platformdirs
 
 from gamenight.bus.address import BusAddress
-from gamenight.client import Seat
+from gamenight.client.subscription import SeatSubscription
 
 
-class Note(msgspec.Struct, frozen=True):
+class SavedSeat(msgspec.Struct, frozen=True):
     token: str
     code: str
     game: str
@@ -25,28 +25,30 @@ class SavedSeats:
         state = platformdirs.user_state_path("gamenight", appauthor=False)
         self._folder = state / "seats" / server.key.hex()[:16]
 
-    def notes(self) -> list[Note]:
-        """The most recent first."""
+    def load(self) -> list[SavedSeat]:
+        """The saved seats, the most recent first."""
         found = []
         for path in self._folder.glob("*.json"):
             with contextlib.suppress(OSError, msgspec.DecodeError):
                 found.append(
-                    (path.stat().st_mtime, msgspec.json.decode(path.read_bytes(), type=Note))
+                    (path.stat().st_mtime, msgspec.json.decode(path.read_bytes(), type=SavedSeat))
                 )
-        return [note for _, note in sorted(found, key=lambda each: -each[0])]
+        return [saved for _, saved in sorted(found, key=lambda each: -each[0])]
 
-    def note(self, seat: Seat) -> None:
+    def save(self, seat: SeatSubscription) -> None:
         table, number = seat.latest.table, seat.latest.seat
         assert number is not None
-        if table.result or seat._has_left:
+        if table.result or seat.has_left:
             self.forget(seat.token)
             return
-        note = Note(seat.token, seat.code, table.game, table.players[number].name, seat.latest.seq)
+        saved = SavedSeat(
+            seat.token, seat.code, table.game, table.players[number].name, seat.latest.seq
+        )
         # The rejoin code is on the screen too, so a full disk need not stop the game.
         with contextlib.suppress(OSError):
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             draft = self._path(seat.token).with_suffix(f".{os.getpid()}")
-            draft.write_bytes(msgspec.json.encode(note))
+            draft.write_bytes(msgspec.json.encode(saved))
             draft.replace(self._path(seat.token))
 
     def forget(self, token: str) -> None:

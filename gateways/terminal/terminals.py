@@ -27,7 +27,7 @@ class PipeTerminal:
         self._footer: list[str] = []
 
     async def feed(self, shell: Shell) -> None:
-        """Returns when there is no more input."""
+        """Pass lines to the shell until the input ends."""
         ended = asyncio.Event()
         read_lines(shell.type, ended.set)
         await ended.wait()
@@ -43,7 +43,7 @@ class PipeTerminal:
 
 
 class EditingTerminal:
-    """One prompt stays open throughout, and what arrives is printed above it."""
+    """A terminal with line editing. Its prompt stays open, and output is printed above it."""
 
     can_redraw = True
 
@@ -62,7 +62,7 @@ class EditingTerminal:
         return shutil.get_terminal_size().lines
 
     async def feed(self, shell: Shell) -> None:
-        """Returns at Ctrl-C or Ctrl-D."""
+        """Pass lines to the shell until Ctrl-C or Ctrl-D."""
 
         def accept(buffer: Buffer) -> bool:
             self._print(self._prompt + buffer.text)

@@ -8,10 +8,13 @@ import click
 import msgspec
 
 from gamenight.bus.data_dir import DataDir
-from gamenight.client import Client, Feed, Update, connect
+from gamenight.client.requester import Requester, open_requester
+from gamenight.client.subscription import Subscription
+from gamenight.client.update import RawUpdate, Update
 from gamenight.errors import GamenightError, Unavailable
 from gamenight.protocol import addresses
 from gamenight.protocol.base import Message
+from gamenight.protocol.lobby import GetTables
 from gamenight.protocol.table import Listed
 from gamenight.rules.text import Screen
 from gamenight.runtime import cli_options
@@ -38,40 +41,40 @@ def watch(
     show = _print_json if as_json else Commentary(local_screen(plain)).show
 
     async def main() -> None:
-        async with connect(bus, data=folder.path) as client:
+        async with open_requester(bus, folder) as requester:
             if code:
-                await _follow(await client.watch(code), show)
+                await _follow(await requester.watch(code), show)
             else:
                 click.echo("Watching all listed tables. Ctrl-C stops.", err=True)
-                await _follow_listed(client.in_club(club), show)
+                await _follow_listed(requester.in_club(club), show)
 
     with suppress(KeyboardInterrupt):
         run(main())
 
 
-async def _follow(feed: Feed, show: Show) -> None:
-    """Shows every update singly, which iterating over the feed would not."""
-    updates: asyncio.Queue[Update | GamenightError | None] = asyncio.Queue()
-    feed._listen(updates.put_nowait, updates.put_nowait)
+async def _follow(feed: Subscription, show: Show) -> None:
+    """Show each update by itself, where `next_update` would merge them."""
+    updates: asyncio.Queue[RawUpdate | GamenightError | None] = asyncio.Queue()
+    feed.set_listener(updates.put_nowait, updates.put_nowait)
     try:
         while update := await updates.get():
             if isinstance(update, GamenightError):
                 raise update
-            show(update)
+            show(Update(update))
             if update.table.result:
                 return
     finally:
         feed.close()
 
 
-async def _follow_listed(client: Client, show: Show) -> None:
+async def _follow_listed(requester: Requester, show: Show) -> None:
     followed: dict[str, None] = {}
     news: asyncio.Queue[Message] = asyncio.Queue()
-    client._bus.subscriber.listen(addresses.LISTED, news.put_nowait)
+    requester.connection.subscriber.listen(addresses.LISTED, news.put_nowait)
 
     async def follow(code: str, after: int | None) -> None:
         try:
-            await _follow(await client.watch(code, after), show)
+            await _follow(await requester.watch(code, after), show)
         except GamenightError as error:
             click.echo(f"{code}: {error}", err=True)
 
@@ -81,11 +84,12 @@ async def _follow_listed(client: Client, show: Show) -> None:
                 # A new table is shown from its start. A beat is the time to look for missed ones.
                 found: dict[str, int | None] = {}
                 # A club's tables are not announced, and are found at the next beat.
-                if isinstance(message, Listed) and not client._club:
+                if isinstance(message, Listed) and not requester.caller.club:
                     found = {message.code: 0}
                 else:
                     with suppress(Unavailable):
-                        found = {table.code: None for table in await client.tables()}
+                        tables = (await requester.call(GetTables())).tables
+                        found = {table.code: None for table in tables}
                 for code in found.keys() - followed.keys():
                     followed[code] = None
                     tasks.create_task(follow(code, found[code]))
@@ -100,6 +104,8 @@ def _print_json(update: Update) -> None:
 
 
 class Commentary:
+    """Prints the updates of one or more tables for a spectator."""
+
     def __init__(self, screen: Screen) -> None:
         self._screen = screen
         self._last_code = ""

@@ -1,30 +1,32 @@
-"""All that is served, by path."""
+"""The web application: everything that is served, by path."""
 
 from aiohttp import web
 
-from gamenight.bus.keys import Keys
 from gamenight.errors import Unavailable
-from gamenight.protocol import addresses
-from gamenight.protocol.broker import GetProcesses, Processes
-from gamenight.protocol.lobby import Counts, GetCounts
+from gamenight.protocol.broker import GetProcesses
+from gamenight.protocol.lobby import GetCounts
 
-from . import compat, guards, metrics, pages
+from . import compat, metrics, pages
+from .codec import json_response
 from .context import CONTEXT, WebContext
 from .http import openapi, routes
 from .middleware.auth import AuthMiddleware
+from .middleware.errors import errors_as_json
+from .middleware.origin import add_headers, check_origin
 from .uploads import MAX_UPLOAD_BYTES
 from .ws import player_socket
 
 HEALTH_S = 1.0
 
 
-def make_app(site: WebContext, keys: Keys, entrance: AuthMiddleware) -> web.Application:
+def make_app(context: WebContext, auth: AuthMiddleware) -> web.Application:
     app = web.Application(
-        middlewares=[entrance.middleware, guards.guard], client_max_size=MAX_UPLOAD_BYTES
+        middlewares=[auth.middleware, errors_as_json, check_origin],
+        client_max_size=MAX_UPLOAD_BYTES,
     )
-    app[CONTEXT] = site
-    app.on_response_prepare.append(guards.add_headers)
-    compat.mount(app, keys, pages.index)
+    app[CONTEXT] = context
+    app.on_response_prepare.append(add_headers)
+    compat.mount(app, pages.index)
     app.router.add_get("/ws", player_socket.serve)
     app.router.add_get("/healthz", _health)
     app.router.add_get("/metrics", metrics.serve)
@@ -35,15 +37,15 @@ def make_app(site: WebContext, keys: Keys, entrance: AuthMiddleware) -> web.Appl
 
 
 async def _openapi(request: web.Request) -> web.Response:
-    return guards.as_json(openapi.document())
+    return json_response(openapi.document())
 
 
 async def _health(request: web.Request) -> web.Response:
-    """A game takes the broker, an engine, and a lobby that can read the store."""
-    bus = request.app[CONTEXT].client._bus
-    running = await bus.request(addresses.BROKER, GetProcesses(), Processes, HEALTH_S)
+    """Check what a game needs: the broker, an engine, and a lobby that can read the store."""
+    requester = request.app[CONTEXT].gateway.own_requester
+    running = await requester.call(GetProcesses(), timeout=HEALTH_S)
     for role in ("engine", "lobby"):
         if all(process.role != role for process in running.processes):
             raise Unavailable(f"No {role} is running.")
-    await bus.request(addresses.LOBBY, GetCounts(), Counts, HEALTH_S)
-    return guards.as_json({"type": "ok"})
+    await requester.call(GetCounts(), timeout=HEALTH_S)
+    return json_response({"type": "ok"})

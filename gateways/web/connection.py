@@ -14,14 +14,14 @@ IDLE_S = 75.0  # without a whole request; longer than proxies keep a spare conne
 
 
 class ConnectionGuard(asyncio.Protocol):
-    """Stands between a connection and whoever speaks on it: aiohttp, and then perhaps a channel."""
+    """Wraps the protocol of a connection: aiohttp's, and after an upgrade a websocket."""
 
-    __slots__ = ("_access", "_address", "_is_proxy", "_speaker", "_timer", "transport")
+    __slots__ = ("_access", "_address", "_is_proxy", "_protocol", "_timer", "transport")
 
     def __init__(
         self, http: asyncio.Protocol, access: AccessControl, is_proxy: Callable[[str], bool]
     ) -> None:
-        self._speaker = http
+        self._protocol = http
         self._access = access
         self._is_proxy = is_proxy
         self._address: str | None = None  # that it is counted against
@@ -35,33 +35,33 @@ class ConnectionGuard(asyncio.Protocol):
                 self.count_against(rate_limit_key(host))
         except LimitExceeded as error:
             head = "HTTP/1.1 429 Too Many Requests\r\nConnection: close\r\nContent-Type: text/plain"
-            self._speaker = asyncio.Protocol()
+            self._protocol = asyncio.Protocol()
             self.transport.write(f"{head}\r\n\r\n{error}\n".encode())
             self.transport.close()
         else:
-            self._wait()
-            self._speaker.connection_made(transport)
+            self._start_idle_timer()
+            self._protocol.connection_made(transport)
 
     def connection_lost(self, exc: Exception | None) -> None:
         self.count_against(None)
-        self._stop_waiting()
-        self._speaker.connection_lost(exc)
+        self._stop_idle_timer()
+        self._protocol.connection_lost(exc)
 
     def data_received(self, data: bytes) -> None:
-        self._speaker.data_received(data)
+        self._protocol.data_received(data)
 
     def eof_received(self) -> bool | None:
-        return self._speaker.eof_received()
+        return self._protocol.eof_received()
 
     def pause_writing(self) -> None:
-        self._speaker.pause_writing()
+        self._protocol.pause_writing()
 
     def resume_writing(self) -> None:
-        self._speaker.resume_writing()
+        self._protocol.resume_writing()
 
     @contextmanager
     def busy(self) -> Iterator[None]:
-        """For one request. A proxy's connection is counted against a client only meanwhile."""
+        """Mark one request. A proxy's connection counts against a client only during it."""
         address = self._address
         if self._timer:
             self._timer.cancel()
@@ -69,15 +69,15 @@ class ConnectionGuard(asyncio.Protocol):
             yield
         finally:
             if self._timer:
-                self._wait()
+                self._start_idle_timer()
                 if address is None:
                     self.count_against(None)
 
-    def hand_over(self, speaker: asyncio.Protocol) -> None:
-        """For aiohttp the connection is lost. What it has read beyond the request is passed on."""
-        http, self._speaker = cast(web.RequestHandler, self._speaker), speaker
-        self._stop_waiting()
-        http.set_parser(cast(Any, _Rest(speaker)))
+    def hand_over(self, protocol: asyncio.Protocol) -> None:
+        """Take the connection from aiohttp, along with what it has read beyond the request."""
+        http, self._protocol = cast(web.RequestHandler, self._protocol), protocol
+        self._stop_idle_timer()
+        http.set_parser(cast(Any, _ParserAdapter(protocol)))
         http.transport = None  # or it would be closed
         http.connection_lost(None)
 
@@ -88,27 +88,27 @@ class ConnectionGuard(asyncio.Protocol):
             self._access.disconnect(self._address)
         self._address = address
 
-    def _wait(self) -> None:
+    def _start_idle_timer(self) -> None:
         self._timer = asyncio.get_running_loop().call_later(IDLE_S, self.transport.abort)
 
-    def _stop_waiting(self) -> None:
+    def _stop_idle_timer(self) -> None:
         if self._timer:
             self._timer.cancel()
             self._timer = None
 
 
-class _Rest:
-    """A parser, as aiohttp sees it."""
+class _ParserAdapter:
+    """Passes aiohttp's unread bytes to a protocol, by posing as its parser."""
 
-    def __init__(self, speaker: asyncio.Protocol) -> None:
-        self.feed_data = speaker.data_received
+    def __init__(self, protocol: asyncio.Protocol) -> None:
+        self.feed_data = protocol.data_received
 
     def feed_eof(self) -> None:
         pass
 
 
 def guard_of(request: web.Request) -> ConnectionGuard:
-    line = request.transport.get_protocol() if request.transport else None
-    if not isinstance(line, ConnectionGuard):
+    guard = request.transport.get_protocol() if request.transport else None
+    if not isinstance(guard, ConnectionGuard):
         raise ConnectionResetError
-    return line
+    return guard

@@ -1,25 +1,26 @@
-"""What every handler may need."""
+"""What every HTTP handler may need."""
 
 from dataclasses import dataclass, field
 
 from aiohttp import web
 
-from gamenight.client import Client
+from gamenight.client.requester import Requester
 
-from .ws.connection import WebSocket
+from ..common.gateway import Gateway
 
 
 @dataclass(frozen=True)
 class WebContext:
-    client: Client
-    game: str | None  # that newcomers go straight into
+    gateway: Gateway
     public_url: str | None
     origins: frozenset[str]  # allowed besides the site's own
-    secret: bytes = field(repr=False)  # the same at every gateway
-    channels: set[WebSocket] = field(default_factory=set)  # the open websockets
+    # The same at every gateway:
+    secret: bytes = field(repr=False)  # signs cookies, and derives seats from idempotency keys
+    seat_key: bytes = field(repr=False)  # derives the tables and seats under /v1
 
     def url(self, request: web.Request) -> str:
         return self.public_url or f"{request.scheme}://{request.host}"
 
 
-CONTEXT = web.AppKey("site", WebContext)
+CONTEXT = web.AppKey("context", WebContext)
+REQUESTER = web.RequestKey("requester", Requester)  # acts for the client that sent the request

@@ -1,18 +1,17 @@
-"""What a web client is sent."""
+"""The messages that a web client is sent. The classes' names are those of the OpenAPI schemas."""
 
 from typing import Any
 
 from msgspec import UNSET, Struct, UnsetType
 
-from gamenight.core.model import PastGame, Standing, TableInfo
+from gamenight.core.model import TableInfo
 from gamenight.errors import GamenightError
-from gamenight.protocol.lobby import Person
 
 PROTOCOL = 1
 
 
 class Push(Struct, tag_field="type", frozen=True):
-    pass
+    """A message on a websocket or an event stream."""
 
 
 class Hello(Push, tag="hello", frozen=True):
@@ -85,7 +84,7 @@ class Error(Push, tag="error", frozen=True):
     id: int | str | UnsetType = UNSET
 
 
-# Results
+# Results. Those of the lobby's operations are derived from its replies.
 
 
 class Seat(Struct, frozen=True):
@@ -116,31 +115,13 @@ class Games(Struct, frozen=True):
     games: list[GameInfo]
 
 
-class Tables(Struct, frozen=True):
-    tables: list[TableInfo]
-
-
-class People(Struct, frozen=True):
-    people: list[Person]
-
-
-class Catalog(Struct, frozen=True):
-    summaries: dict[str, str]  # by name
-
-
-class History(Struct, frozen=True):
-    games: list[PastGame]
-    more: bool
-
-
-class Standings(Struct, frozen=True):
-    rows: list[Standing]
-    more: bool
-
-
 class Replay(Struct, frozen=True):
     updates: list[Update]
     more: bool
+
+
+class Name(Struct, frozen=True):
+    name: str  # as it was cleaned
 
 
 class Club(Struct, frozen=True):

@@ -12,12 +12,11 @@ from prometheus_client.exposition import choose_encoder
 from prometheus_client.registry import Collector
 
 from gamenight.errors import Forbidden
-from gamenight.protocol import addresses
 from gamenight.protocol.broker import GetMetrics, Metrics
 
 from .context import CONTEXT
 
-PATIENCE_S = 2.0
+TIMEOUT_S = 2.0
 PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Real-IP")
 
 METRICS: dict[str, tuple[type[Counter | Gauge], str]] = {
@@ -39,28 +38,26 @@ METRICS: dict[str, tuple[type[Counter | Gauge], str]] = {
 
 
 async def serve(request: web.Request) -> web.Response:
-    if not is_from_inside(request):
+    if not is_private(request):
         raise Forbidden("Metrics are for this machine and its private network, without a proxy.")
-    meters = await request.app[CONTEXT].client._bus.request(
-        addresses.BROKER, GetMetrics(), Metrics, PATIENCE_S
-    )
+    requester = request.app[CONTEXT].gateway.own_requester
     registry = CollectorRegistry()
-    registry.register(_Readings(meters))
+    registry.register(_Readings(await requester.call(GetMetrics(), timeout=TIMEOUT_S)))
     encode, content_type = choose_encoder(request.headers.get("Accept", ""))
     return web.Response(body=encode(registry), headers={"Content-Type": content_type})
 
 
-def is_from_inside(request: web.Request) -> bool:
-    """What a proxy passes on comes from a private address, whoever sent it."""
+def is_private(request: web.Request) -> bool:
+    """Whether it comes from a private address, and not through a proxy, which would have one."""
     if not request.remote or any(name in request.headers for name in PROXY_HEADERS):
         return False
     return not ip_address(request.remote).is_global
 
 
 class _Readings(Collector):
-    def __init__(self, meters: Metrics) -> None:
+    def __init__(self, metrics: Metrics) -> None:
         # The broker may not yet have dropped the old connection of a process that has a new one.
-        self._by_process = dict(meters.readings)
+        self._by_process = dict(metrics.readings)
 
     def collect(self) -> Iterator[Metric]:
         for name, (kind, meaning) in METRICS.items():

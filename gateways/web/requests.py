@@ -1,55 +1,90 @@
-"""What a web client can ask. Unknown fields are ignored."""
+"""The web requests that act on a session, or that differ from the bus's command."""
 
+from types import NoneType
 from typing import Annotated, Any
 
-from msgspec import Meta, Struct
+from msgspec import Meta, structs
 
-from gamenight.protocol.lobby import Skip
+from gamenight.client.update import Update
+from gamenight.core.sanitize import plain_text
+from gamenight.errors import IllegalMove, InvalidMove
+from gamenight.protocol import commands
+from gamenight.protocol.base import ShortText
 
-ShortText = Annotated[str, Meta(max_length=2000)]
-Count = Annotated[int, Meta(ge=0, lt=2**53)]
-Key = Annotated[str, Meta(min_length=1, max_length=200)]
+from ..common.narration import Narrator
+from . import messages
+from .endpoint import Count, Endpoint, Key, Request, SeatRequest, WebSession
+from .updates import SCREEN
 
 
-class Request(Struct, tag_field="type", frozen=True, kw_only=True):
-    id: Count | Key | None = None  # comes back in the reply
-
-
+@Endpoint(NoneType)
 class Ping(Request, tag="ping", frozen=True):
-    """Test the link."""
+    """Test the connection."""
+
+    async def run(self, session: WebSession) -> None:
+        pass
 
 
+@Endpoint(messages.Name)
 class Name(Request, tag="name", frozen=True):
     """Give or change your name."""
 
     name: ShortText
 
+    async def run(self, session: WebSession) -> messages.Name:
+        await session.rename(self.name)
+        return messages.Name(session.name)
 
+
+@Endpoint()
 class Text(Request, tag="text", frozen=True):
     """Have updates come in words too."""
 
     on: bool = True
 
+    async def run(self, session: WebSession) -> None:
+        session.in_words = self.on
+        if self.on and session.feed:
+            session.listener.on_update(structs.replace(session.feed.latest, events=[]))
 
+
+@Endpoint(messages.Club | None)
 class Club(Request, tag="club", frozen=True):
     """Enter a club; with an empty code, leave it."""
 
     code: ShortText
 
-
-# Going somewhere
+    async def run(self, session: WebSession) -> messages.Club | None:
+        await session.enter_club(self.code)
+        return messages.Club(*session.club) if session.club else None
 
 
 class Arrival(Request, frozen=True, kw_only=True):
+    """A request for a new seat. HTTP chooses its token, so that it can be repeated."""
+
     name: ShortText | None = None
 
+    async def run(self, session: WebSession, token: str = "", id: str = "") -> None:
+        if self.name is not None:
+            session.set_name(self.name)
+        session.require_name()
+        await self.take_seat(session, token, id)
 
+    async def take_seat(self, session: WebSession, token: str, id: str) -> None:
+        raise NotImplementedError
+
+
+@Endpoint(http="POST /api/queue", statuses=(201, 202), takes_club=True)
 class Queue(Arrival, tag="queue", frozen=True):
     """Play the next person who asks."""
 
     game: ShortText
 
+    async def take_seat(self, session: WebSession, token: str, id: str) -> None:
+        await session.play(self.game, token)
 
+
+@Endpoint(http="POST /api/tables", statuses=(201,), takes_club=True)
 class Create(Arrival, tag="create", frozen=True):
     """Make a table and sit at it, with house bots if any are named."""
 
@@ -58,164 +93,102 @@ class Create(Arrival, tag="create", frozen=True):
     listed: bool = True
     bots: Annotated[list[ShortText], Meta(max_length=100)] = []
 
+    async def take_seat(self, session: WebSession, token: str, id: str) -> None:
+        await session.create(self.game, self.options, self.listed, self.bots, token, id)
 
+
+@Endpoint(http="POST /api/seats", statuses=(201,))
 class Join(Arrival, tag="join", frozen=True):
     """Sit down at a table."""
 
     code: ShortText
 
+    async def take_seat(self, session: WebSession, token: str, id: str) -> None:
+        await session.join(self.code, token)
 
+
+@Endpoint()
 class Resume(Request, tag="resume", frozen=True):
     """Retake a seat, with the events since the update `after`."""
 
     token: Key
     after: Count | None = None
 
+    async def run(self, session: WebSession) -> None:
+        await session.rejoin(self.token, self.after)
 
+
+@Endpoint()
 class Watch(Request, tag="watch", frozen=True):
     """Follow a table, with the events since the update `after`."""
 
     code: ShortText
     after: Count | None = None
 
-
-# At a table
-
-
-class AtTable(Request, frozen=True, kw_only=True):
-    key: Key | None = None  # a seat's command is carried out once for each key
+    async def run(self, session: WebSession) -> None:
+        await session.watch(self.code, self.after)
 
 
-class Act(AtTable, tag="act", frozen=True):
+@Endpoint()
+class Leave(Request, tag="leave", frozen=True, kw_only=True):
+    """Give up your seat, or stop waiting or watching."""
+
+    key: Key | None = None  # as for other commands, though a repeat is harmless without it
+
+    async def run(self, session: WebSession) -> None:
+        await session.leave()
+
+
+@Endpoint()
+class Away(Request, tag="away", frozen=True):
+    """Go to the lobby, and keep your seat."""
+
+    async def run(self, session: WebSession) -> None:
+        session.detach()
+
+
+@Endpoint()
+class Act(SeatRequest, tag="act", frozen=True):
     """Make a move. With `seen`, it is refused if the turn of that update is over."""
 
     action: Any
     seen: Count | None = None
 
+    async def run(self, session: WebSession) -> None:
+        await session.send_command(commands.Move(self.action, self.seen), self.bus_id)
 
-class Type(AtTable, tag="type", frozen=True):
+
+@Endpoint()
+class Type(SeatRequest, tag="type", frozen=True):
     """Make a move, written as in a terminal."""
 
     line: ShortText
     seen: Count | None = None
 
+    async def run(self, session: WebSession) -> None:
+        narrator = Narrator(Update(session.require_seat().latest), SCREEN)
+        if (view := narrator.update.view) is None:
+            raise IllegalMove("The game has not started.")
+        try:
+            action = narrator.game.text.parse(plain_text(self.line), view, narrator.scene)
+        except InvalidMove as error:
+            if not self.key:
+                raise
+            # A repeated line may no longer read as a move, and only the engine knows of the first.
+            try:
+                await session.send_command(commands.Move(None), self.bus_id)
+            except InvalidMove:
+                raise error from None
+        else:
+            await session.send_command(commands.Move(action, self.seen), self.bus_id)
 
-class Say(AtTable, tag="say", frozen=True):
+
+@Endpoint()
+class Say(SeatRequest, tag="say", frozen=True):
     """Chat at your table, or in the lobby."""
 
     text: ShortText
 
-
-class Start(AtTable, tag="start", frozen=True):
-    """Start the game. For the host."""
-
-
-class Pause(AtTable, tag="pause", frozen=True):
-    """Stop the game and its clocks, or go on. For the host."""
-
-    paused: bool = True
-
-
-class Kick(AtTable, tag="kick", frozen=True):
-    """Remove a player. For the host."""
-
-    name: ShortText
-
-
-class AddBot(AtTable, tag="add_bot", frozen=True):
-    """Seat a house bot, or give it the seat of the absent player `replace`. For the host."""
-
-    strategy: ShortText
-    replace: ShortText | None = None
-
-
-class Rematch(AtTable, tag="rematch", frozen=True):
-    """Ask to play again."""
-
-
-class Leave(AtTable, tag="leave", frozen=True):
-    """Give up your seat, or stop waiting or watching."""
-
-
-class Away(Request, tag="away", frozen=True):
-    """Go to the lobby, and keep your seat."""
-
-
-# Questions
-
-
-class Games(Request, tag="games", frozen=True):
-    """The games, with their rules, bots and options."""
-
-
-class Tables(Request, tag="tables", frozen=True):
-    """The tables to join or watch."""
-
-
-class Peek(Request, tag="peek", frozen=True):
-    """How a table stands, as a spectator would see it."""
-
-    code: ShortText
-
-
-class Who(Request, tag="who", frozen=True):
-    """Who is here."""
-
-
-class Catalog(Request, tag="catalog", frozen=True):
-    """A game's decks or levels."""
-
-    game: ShortText
-
-
-class Check(Request, tag="check", frozen=True):
-    """Read a deck or a level, and keep nothing."""
-
-    game: ShortText
-    data: bytes
-
-
-class Upload(Request, tag="upload", frozen=True):
-    """Add a deck or a level."""
-
-    game: ShortText
-    data: bytes
-    name: ShortText = ""
-
-
-class History(Request, tag="history", frozen=True):
-    """The finished games that were listed, newest first."""
-
-    game: ShortText = ""
-    skip: Skip = 0
-
-
-class Standings(Request, tag="standings", frozen=True):
-    """Games played and won, points and ratings: by game, and best first."""
-
-    game: ShortText = ""
-    skip: Skip = 0
-
-
-class Replay(Request, tag="replay", frozen=True):
-    """The updates of a finished game, as a spectator got them."""
-
-    code: ShortText
-    after: Count = 0
-
-
-class CreateClub(Request, tag="create_club", frozen=True):
-    """Make a club. Keep its code: it cannot be looked up."""
-
-    name: ShortText
-
-
-Command = Act | Type | Say | Start | Pause | Kick | AddBot | Rematch
-Question = (
-    Games | Tables | Peek | Who | Catalog | Check | Upload
-    | History | Standings | Replay | CreateClub
-)  # fmt: skip
-AnyRequest = (
-    Ping | Name | Text | Club | Queue | Create | Join | Resume | Watch | Leave | Away
-    | Command | Question
-)  # fmt: skip
+    async def run(self, session: WebSession) -> None:
+        session.require_name()
+        await session.say(self.text, self.bus_id)

@@ -1,8 +1,8 @@
-"""An update as web clients get it."""
+"""Converts updates to the form in which web clients get them."""
 
 from msgspec import UNSET
 
-from gamenight.client import Update
+from gamenight.client.update import RawUpdate, Update
 from gamenight.rules.text import Screen
 
 from ..common.narration import Narrator
@@ -11,20 +11,17 @@ from . import messages
 SCREEN = Screen(unicode=True)
 
 
-def present(update: Update, with_table: bool = True, in_words: bool = False) -> messages.Update:
-    # Views and events go on as the engine sent them: giving them their types costs more than all
-    # the rest of a move.
-    delta = update._delta
+def present(update: RawUpdate, with_table: bool = True, in_words: bool = False) -> messages.Update:
     return messages.Update(
         update.seq,
         update.seat,
-        update._events,
-        delta.view,
-        delta.moves,
+        update.events,
+        update.view,
+        update.moves,
         update.waiting_on,
         update.time_left_s,
         update.table if with_table else UNSET,
-        _words(update) if in_words else UNSET,
+        _words(Update(update)) if in_words else UNSET,
     )
 
 

@@ -1,4 +1,4 @@
-"""Decks and levels from strangers. Run as a module, it reads one from standard input."""
+"""Reads the decks and levels that web clients upload. As a program, it reads standard input."""
 
 import asyncio
 import sys
@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from gamenight.client import Client
+from gamenight.client.requester import Requester
 from gamenight.core.sanitize import content_name
 from gamenight.errors import (
     GamenightError,
@@ -18,7 +18,7 @@ from gamenight.errors import (
     Unavailable,
     error_for,
 )
-from gamenight.protocol import addresses, lobby
+from gamenight.protocol import lobby
 from gamenight.protocol.base import Error
 from gamenight.rules.game import AnyGame
 from gamenight.rules.registry import find_game
@@ -35,7 +35,7 @@ _one_at_a_time = asyncio.Lock()
 
 
 async def check(game: AnyGame, data: bytes) -> Reading:
-    """In a process: a thread would share the interpreter's lock, and could not be stopped."""
+    """Read a file, in a process: a thread would hold the GIL, and could not be stopped."""
     if len(data) > MAX_UPLOAD_BYTES:
         raise LimitExceeded(f"An upload has at most {MAX_UPLOAD_BYTES // 2**20} MiB.")
     if not game.content_kind:
@@ -45,7 +45,7 @@ async def check(game: AnyGame, data: bytes) -> Reading:
     except TimeoutError:
         raise Unavailable("The server is busy with other files. Try again in a moment.") from None
     try:
-        reading, error = await _read_apart(game, data)
+        reading, error = await _read_in_process(game, data)
     finally:
         _one_at_a_time.release()
     if error:
@@ -54,23 +54,23 @@ async def check(game: AnyGame, data: bytes) -> Reading:
     return reading
 
 
-async def add(client: Client, game: AnyGame, data: bytes, name: str) -> Reading:
-    """The name ends in the file's digest, so it can replace nothing but the same file."""
+async def add(requester: Requester, game: AnyGame, data: bytes, name: str) -> Reading:
+    """Keep a file, under a name that ends in its digest, so that it can replace no other."""
     reading = await check(game, data)
     stem = content_name(name or game.content_kind)[:23].rstrip("-")
     name = f"{stem}-{sha256(data).hexdigest()[:16]}"
-    known = await client._catalog(game.name)
+    known = (await requester.call(lobby.GetCatalog(game.name))).summaries
     if name not in known:
         if len(known) >= MAX_CATALOG:
             raise LimitExceeded(
                 f"The server has all the {game.content_kind}s that it takes by upload."
             )
-        upload = lobby.Upload(game.name, name, data, client._club)
-        name = (await client._bus.request(addresses.LOBBY, upload, lobby.Uploaded, 3 * READ_S)).name
+        upload = lobby.Upload(game.name, name, data)
+        name = (await requester.call(upload, timeout=3 * READ_S)).name
     return msgspec.structs.replace(reading, name=name)
 
 
-async def _read_apart(game: AnyGame, data: bytes) -> tuple[Reading | None, Error | None]:
+async def _read_in_process(game: AnyGame, data: bytes) -> tuple[Reading | None, Error | None]:
     pipe = asyncio.subprocess.PIPE
     process = await asyncio.create_subprocess_exec(
         sys.executable, "-P", "-m", __name__, game.name, stdin=pipe, stdout=pipe
@@ -96,13 +96,13 @@ def _read(game: str, data: bytes) -> tuple[Reading | None, Error | None]:
     warnings = content.warnings[:MAX_SHOWN]
     if more := len(content.warnings[MAX_SHOWN:]):
         warnings.append(f"and {more} more warnings")
-    preview = _cut_short(msgspec.to_builtins(content.value))
+    preview = _truncate(msgspec.to_builtins(content.value))
     return Reading(None, content.summary, warnings, preview), None
 
 
-def _cut_short(value: Any) -> Any:
+def _truncate(value: Any) -> Any:
     if isinstance(value, dict):
-        return {key: _cut_short(item) for key, item in value.items()}
+        return {key: _truncate(item) for key, item in value.items()}
     return value[:MAX_SHOWN] if isinstance(value, list | tuple) else value
 
 

@@ -1,4 +1,4 @@
-"""`gamenight bots`. It keeps nothing: engines summon it to each bot's seat that nobody holds."""
+"""`gamenight bots`. It keeps nothing: engines assign it each bot's seat that has no connection."""
 
 import asyncio
 import logging
@@ -6,11 +6,14 @@ from contextlib import closing
 
 import click
 
+from gamenight.access.caller import SERVER
 from gamenight.bus.data_dir import DataDir
 from gamenight.bus.keys import Keys
+from gamenight.bus.zmq_transport import ZmqTransport
 from gamenight.client import Seat
 from gamenight.client.bot_runner import Forfeit, autoplay
 from gamenight.client.connection import Connection
+from gamenight.client.subscription import SeatSubscription
 from gamenight.core import metrics
 from gamenight.errors import GamenightError
 from gamenight.protocol.base import Message
@@ -23,32 +26,37 @@ log = logging.getLogger(__name__)
 
 
 class HouseBots:
-    def __init__(self, bus: Connection, keys: Keys, pace: float) -> None:
-        self._bus = bus
+    """Plays each seat that an engine assigns to it, in a task of its own."""
+
+    def __init__(self, connection: Connection, keys: Keys, pace: float) -> None:
+        self._connection = connection
         self._keys = keys
         self._pace = pace
         self._playing: dict[AssignBot, asyncio.Task[None]] = {}
+        connection.on_other = self._on_message
         metrics.gauges["bot_seats"] = lambda: len(self._playing)
 
-    def hear(self, summon: Message) -> None:
-        if isinstance(summon, AssignBot) and summon not in self._playing:
-            task = self._playing[summon] = asyncio.create_task(self._play(summon))
-            task.add_done_callback(lambda _: self._playing.pop(summon))
+    def _on_message(self, message: Message) -> None:
+        if isinstance(message, AssignBot) and message not in self._playing:
+            task = self._playing[message] = asyncio.create_task(
+                self._play(message.code, message.key)
+            )
+            task.add_done_callback(lambda _: self._playing.pop(message))
 
-    async def _play(self, summon: AssignBot) -> None:
+    async def _play(self, code: str, key: str) -> None:
         # From the first event on, so that a bot that is resumed remembers all it was shown.
-        join = Join(f"{summon.code}{summon.key}", self._keys.bot_token(summon.key), after=0)
+        join = Join(f"{code}{key}", self._keys.bot_token(key), after=0)
+        subscription = SeatSubscription(self._connection, code, join, uses_topic=True)
         try:
-            with closing(await Seat(self._bus, summon.code, join, subscribes=True)._open()) as seat:
+            with closing(Seat(await subscription.open(SERVER))) as seat:
                 table, number = seat.latest.table, seat.latest.seat
                 assert number is not None
                 strategy = find_game(table.game).bots[table.players[number].bot or ""]
                 await autoplay(seat, strategy, pace=self._pace)
         except Forfeit as forfeit:
-            cause = forfeit.__cause__
-            log.error("table %s: a bot forfeits: it %s", summon.code, forfeit, exc_info=cause)
+            log.error("table %s: a bot forfeits: it %s", code, forfeit, exc_info=forfeit.__cause__)
         except GamenightError as error:
-            log.debug("table %s: %s", summon.code, error)
+            log.debug("table %s: %s", code, error)
 
 
 @click.command()
@@ -60,8 +68,8 @@ def bots(folder: DataDir, bus: str | None, bus_port: int | None, bot_pace: float
     async def main() -> None:
         installed()
         keys, address = folder.keys(), await cli_options.find_broker(folder, bus, bus_port)
-        with closing(Connection(address, "bots", keys.service)) as connection:
-            connection.on_other = HouseBots(connection, keys, bot_pace).hear
+        with closing(Connection(ZmqTransport(address, keys.service), "bots")) as connection:
+            HouseBots(connection, keys, bot_pace)
             await asyncio.Future()
 
     run_service("bots", main)

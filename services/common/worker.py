@@ -1,4 +1,4 @@
-"""The loop that engines and the lobby share: let messages gather, work, send what came of it."""
+"""The loop of an engine and of the lobby: gather messages, handle them, and send the replies."""
 
 import asyncio
 import time
@@ -8,9 +8,9 @@ from contextlib import closing
 
 from msgspec import Struct
 
-from gamenight.bus.address import BusAddress
-from gamenight.bus.keys import Keys
+from gamenight.access.caller import Caller, caller_at
 from gamenight.bus.link import Link
+from gamenight.bus.transport import Transport
 from gamenight.core import metrics
 from gamenight.core.heartbeat import BEAT_S, until_next_beat
 from gamenight.protocol import addresses, codec
@@ -21,7 +21,10 @@ MAX_INBOX = 100_000
 
 
 class Envelope(Struct, frozen=True):
-    sender: str
+    """A message as it was received."""
+
+    sender: str  # its address on the bus
+    caller: Caller
     ref: int
     message: Message
     table: str = ""  # the code that it was addressed to
@@ -44,29 +47,34 @@ class Uptime:
 
 
 class Worker(ABC):
+    """A service that handles its messages in batches."""
+
     def __init__(self) -> None:
         self.inbox: deque[Envelope] = deque()
-        self.has_lost_track = False  # set it to rejoin the bus, so that peers repeat themselves
+        self.must_reset_session = False  # so that peers repeat themselves
         self._woken = asyncio.Event()
 
     @abstractmethod
     async def work(self) -> list[codec.Item]:
-        """One pass. Returns the messages to send."""
+        """Handle one batch, and return the messages to send."""
 
     @abstractmethod
     def next_due(self) -> float:
         """When, by the worker's clock, there is work even if no message comes."""
 
+    def close(self) -> None:
+        """Stop whatever it runs in the background."""
+
     def wake(self) -> None:
         self._woken.set()
 
-    async def serve(self, role: str, address: BusAddress, keys: Keys, clock: Uptime) -> None:
+    async def serve(self, role: str, transport: Transport, clock: Uptime) -> None:
         def receive(sender: str, ref: int, message: Message) -> None:
             peer, _, table = sender.partition(" " + addresses.TABLE)
             if ref and len(self.inbox) >= MAX_INBOX:
                 link.send(peer, Error("retry", "The server is busy."), ref)
             else:
-                self.inbox.append(Envelope(peer, ref, message, table))
+                self.inbox.append(Envelope(peer, caller_at(peer), ref, message, table))
                 self.wake()
 
         def forget_requests() -> None:
@@ -80,7 +88,7 @@ class Worker(ABC):
 
         metrics.gauges["backlog"] = lambda: len(self.inbox)
         loop = asyncio.get_running_loop()
-        link = Link(address, receive, welcome, role, keys.service)
+        link = Link(transport, receive, welcome, role)
         with closing(link):
             while True:
                 self._woken.clear()
@@ -90,8 +98,8 @@ class Worker(ABC):
                 clock.advance(running=link.is_up)
                 link.send_items(await self.work())
                 link.flush()
-                if self.has_lost_track:
-                    self.has_lost_track = False
+                if self.must_reset_session:
+                    self.must_reset_session = False
                     await asyncio.sleep(BEAT_S)  # whatever failed may fail again
                     link.reset_session()
                 wait_s = 0 if self.inbox else min(self.next_due() - clock(), until_next_beat())

@@ -13,7 +13,7 @@ from gamenight.rules.registry import loaded
 from gamenight.runtime.process import end_with_parent
 
 
-class Finished(NamedTuple):
+class FinishedJob(NamedTuple):
     code: str
     effect: int
     value: Callable[[], Any]  # raises what the computation raised
@@ -30,9 +30,9 @@ class ComputePool:
             job = self._jobs[code, effect] = asyncio.create_task(self._compute(computation))
             job.add_done_callback(lambda _: self._on_finished())
 
-    def collect(self) -> list[Finished]:
+    def collect(self) -> list[FinishedJob]:
         done = [key for key, job in self._jobs.items() if job.done()]
-        return [Finished(*key, self._jobs.pop(key).result) for key in done]
+        return [FinishedJob(*key, self._jobs.pop(key).result) for key in done]
 
     def close(self) -> None:
         for job in self._jobs.values():

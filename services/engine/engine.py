@@ -1,4 +1,4 @@
-"""An engine's pass: take in what has come, commit it in one transaction, and only then answer."""
+"""An engine's batch: handle the messages, commit in one transaction, and only then answer."""
 
 import heapq
 import logging
@@ -8,6 +8,8 @@ from collections.abc import Callable, Mapping
 from contextlib import nullcontext
 from typing import TypeVarTuple
 
+from gamenight.access.caller import Caller
+from gamenight.access.checks import ServiceChecker
 from gamenight.access.control import AccessControl
 from gamenight.bus.keys import Keys
 from gamenight.bus.rendezvous import owner_of
@@ -25,17 +27,16 @@ from gamenight.protocol import addresses, codec
 from gamenight.protocol.base import Done, Message
 from gamenight.protocol.broker import PeerDisconnected, Welcome
 from gamenight.protocol.commands import End
-from gamenight.protocol.table import AdminCommand, Create, Replay
+from gamenight.protocol.table import AdminCommand, Create, GetReplay
 from gamenight.rules.effects import Computation
 from gamenight.rules.options import resolve_options, split_options
 from gamenight.rules.registry import find_game
 
-from ..common.vetting import Vetting, count_refusal
 from ..common.worker import Envelope, Worker
 from ..store import Store, StoreError
 from ..store.journal import EffectResult, TableSpec
 from . import handlers, stats
-from .compute_pool import ComputePool, Finished
+from .compute_pool import ComputePool, FinishedJob
 from .live import LiveTable
 from .replay import replay
 from .repository import MOVING, LoadedTable, TableRepository
@@ -46,13 +47,15 @@ Ts = TypeVarTuple("Ts")
 
 POLL_S = 10.0  # between looks in the store for tables to wake
 IDLE_S = 30.0  # before an unattended table leaves memory
-PASS_S = 0.2  # of work, before a pass commits what it has
+PASS_S = 0.2  # of work, before a batch commits what it has
 MAX_TABLES = 50_000
 
-RESTING = "The table is resting."
+EVICTED = "The table is resting."
 
 
 class Engine(Worker):
+    """Runs the tables whose codes hash to it."""
+
     def __init__(
         self,
         store: Store,
@@ -67,20 +70,23 @@ class Engine(Worker):
         self.compute_pool = ComputePool(self.wake)
         self._store = store
         self._keys = keys
-        self._vetting = Vetting(access or AccessControl(), self._is_unfinished)
+        self._checker = ServiceChecker(access or AccessControl(), self._is_unfinished)
         self._defaults = defaults
         self._clock = clock
         self._wall = wall
         self._repository = TableRepository(store, clock, wall)
         self._welcome = Welcome(0, "", "")
         self._touched: dict[LoadedTable, None] = {}
-        self._timers: list[tuple[float, str]] = []  # a heap; `Kept.due_at` says which still count
+        self._timers: list[tuple[float, str]] = []  # a heap; `due_at` says which still count
         self._poll_at = 0.0
         self._adopting: deque[str] = deque()
         self._unloadable: set[str] = set()
         self._to_close: list[tuple[Envelope, str]] = []
         metrics.counts.update(dict.fromkeys(stats.COUNTS, 0.0))
         metrics.gauges["tables_in_memory"] = lambda: len(self.tables)
+
+    def close(self) -> None:
+        self.compute_pool.close()
 
     def next_due(self) -> float:
         if self._adopting:
@@ -109,31 +115,28 @@ class Engine(Worker):
     def _handle(self, envelope: Envelope, outbox: list[codec.Item]) -> None:
         sender, ref, message, code = envelope.sender, envelope.ref, envelope.message, envelope.table
         if sender == addresses.BROKER:
-            self._hear_broker(message)
+            self._on_broker_message(message)
             return
-        guess = None
+        attempt = None
         try:
-            guess = self._vetting.check(envelope)
-            if code and isinstance(message, Replay):
+            attempt = self._checker.check(envelope.caller, message, code)
+            if code and isinstance(message, GetReplay):
                 outbox.append((sender, ref, codec.encode(replay(self._store, code, message.after))))
                 return
-            loaded = self.tables.get(code) or self._open(code, sender, message)
-            outbox = (
-                loaded.live.outbox
-            )  # even a refusal waits to learn that this copy is the true one
-            self._guarded(loaded, handlers.serve, envelope, self._keys)
-            if guess:
-                guess.hit()
+            loaded = self.tables.get(code) or self._open(envelope)
+            # Even a refusal waits for the commit, which shows that this copy is the true one.
+            outbox = loaded.live.outbox
+            self._run_step(loaded, handlers.handle, envelope, self._keys)
+            if attempt:
+                attempt.record_reply(Done())
         except GamenightError as error:
-            count_refusal(guess, error)
-            if (
-                isinstance(error, InternalError)
-                and code not in self.tables
-                and (id := _ending(envelope))
-            ):
-                self._to_close.append((envelope, id))
-            else:
-                outbox.append((sender, ref, codec.encode_error(error)))
+            if attempt:
+                attempt.record_refusal(error)
+            match error, message:
+                case InternalError(), AdminCommand(id, End()) if code not in self.tables:
+                    self._to_close.append((envelope, id))
+                case _:
+                    outbox.append((sender, ref, codec.encode_error(error)))
 
     async def _close_unloadable(self, envelope: Envelope, id: str) -> codec.Item:
         try:
@@ -147,7 +150,7 @@ class Engine(Worker):
         loaded = self.tables.get(str(code))
         return loaded is not None and loaded.live.table.status != "over"
 
-    def _hear_broker(self, message: Message) -> None:
+    def _on_broker_message(self, message: Message) -> None:
         if isinstance(message, PeerDisconnected):
             self._forget_peer(message.address)
         elif isinstance(message, Welcome):
@@ -163,7 +166,8 @@ class Engine(Worker):
             if loaded.live.forget_peer(address):
                 self._touched[loaded] = None
 
-    def _open(self, code: str, sender: str, message: Message) -> LoadedTable:
+    def _open(self, envelope: Envelope) -> LoadedTable:
+        code, message = envelope.table, envelope.message
         if not code:
             raise Invalid("That is not a request for a table.")
         try:
@@ -171,14 +175,14 @@ class Engine(Worker):
         except NotFound:
             if not isinstance(message, Create):
                 raise
-            loaded = self._repository.create(self._spec(code, sender, message))
+            loaded = self._repository.create(self._new_spec(code, envelope.caller, message))
         self.tables[code] = loaded
         return loaded
 
-    def _spec(self, code: str, sender: str, create: Create) -> TableSpec:
+    def _new_spec(self, code: str, caller: Caller, create: Create) -> TableSpec:
         if len(self.tables) >= MAX_TABLES:
             raise LimitExceeded("The server has all the tables that it can take.")
-        if create.name or not sender.startswith(addresses.SERVICE):
+        if create.name or not caller.is_service:
             clean_name(create.name)
         game = find_game(create.game)
         options = resolve_options(game, {**self._defaults.get(game.name, {}), **create.options})
@@ -188,10 +192,10 @@ class Engine(Worker):
             code, game, options, [], listed=create.listed, queued=False, scope=scope
         )
 
-    def _guarded(
+    def _run_step(
         self, loaded: LoadedTable, step: Callable[[LiveTable, *Ts], None], *arguments: *Ts
     ) -> None:
-        """An exception in a game's rules stops that table only."""
+        """Run a step at a table. An exception in its game's rules stops that table only."""
         self._touched[loaded] = None
         try:
             step(loaded.live, *arguments)
@@ -201,9 +205,9 @@ class Engine(Worker):
             self._repository.close_crashed(loaded)
             raise InternalError("The game's rules failed, and the table is closed.") from None
 
-    # What nobody asked for
+    # Background work
 
-    def _deliver(self, finished: Finished) -> None:
+    def _deliver(self, finished: FinishedJob) -> None:
         loaded = self.tables.get(finished.code)
         if loaded and finished.effect in loaded.live.table.match.effects:
             self._run_background_step(
@@ -217,11 +221,11 @@ class Engine(Worker):
             loaded = self.tables.get(code)
             if loaded and loaded.due_at == due_at:
                 loaded.due_at = None
-                self._run_background_step(loaded, LiveTable.do_what_is_due)
+                self._run_background_step(loaded, LiveTable.run_due_timers)
 
     def _run_background_step(self, loaded: LoadedTable, step: Callable[[LiveTable], None]) -> None:
         try:
-            self._guarded(loaded, step)
+            self._run_step(loaded, step)
         except GamenightError as error:
             # Words from the rules may name a card.
             said = error if isinstance(error, InternalError | Unavailable) else type(error).__name__
@@ -233,13 +237,13 @@ class Engine(Worker):
         for loaded in list(self.tables.values()):
             soon = loaded.wake_at is not None and loaded.wake_at < self._wall() + 2 * POLL_S
             if not soon and loaded.used_at + IDLE_S <= now and loaded not in self._touched:
-                outbox += self._drop(loaded, NotFound(RESTING))
+                outbox += self._drop(loaded, NotFound(EVICTED))
         try:
-            waking = self._store.tables.due_before(self._wall() + POLL_S)
+            due_codes = self._store.tables.due_before(self._wall() + POLL_S)
         except StoreError as error:
             log.error("%s", error)
             return
-        self._adopting = deque(code for code in waking if code not in self.tables)
+        self._adopting = deque(code for code in due_codes if code not in self.tables)
 
     def _adopt(self, code: str) -> None:
         if code not in self.tables and code not in self._unloadable and self._owns(code):
@@ -260,37 +264,37 @@ class Engine(Worker):
         touched, self._touched = self._touched, {}
         if not touched:
             return
-        repository, excuse = self._repository, None
-        with_news = {loaded for loaded in touched if loaded.is_dirty}
+        repository, failure = self._repository, None
+        dirty = {loaded for loaded in touched if loaded.is_dirty}
         began_at = time.perf_counter()
         try:
-            async with self._store.database.transaction() if with_news else nullcontext():
+            async with self._store.database.transaction() if dirty else nullcontext():
                 saved = {
                     loaded
                     for loaded in touched
                     if (
                         repository.save(loaded)
-                        if loaded in with_news
+                        if loaded in dirty
                         else repository.is_current(loaded)
                     )
                 }
         except StoreError as error:
             log.error("%s", error)
-            saved, excuse = set(), error
+            saved, failure = set(), error
             metrics.counts["commit_failures"] += 1
-        if with_news and saved:
+        if dirty and saved:
             metrics.counts["commits"] += 1
             metrics.counts["commit_seconds"] += time.perf_counter() - began_at
         for loaded in touched:
             if loaded in saved:
                 outbox += loaded.live.committed()
-                stats.note(loaded.live)
-                if loaded in with_news and loaded.can_evict:
-                    self._drop(loaded, NotFound(RESTING))
+                stats.record_commit(loaded.live)
+                if loaded in dirty and loaded.can_evict:
+                    self._drop(loaded, NotFound(EVICTED))
                 else:
                     self._schedule(loaded)
             else:
-                outbox += self._drop(loaded, excuse or Unavailable(MOVING))
+                outbox += self._drop(loaded, failure or Unavailable(MOVING))
 
     def _schedule(self, loaded: LoadedTable) -> None:
         live = loaded.live
@@ -308,11 +312,3 @@ class Engine(Worker):
         if self.tables.get(loaded.live.code) is loaded:
             del self.tables[loaded.live.code]
         return loaded.live.abandon(why)
-
-
-def _ending(envelope: Envelope) -> str | None:
-    """The id of the operator's order to end a table, if that is what it is."""
-    match envelope.message:
-        case AdminCommand(id, End()) if envelope.sender.startswith(addresses.SERVICE):
-            return id
-    return None

@@ -3,39 +3,46 @@
 from gamenight.bus.keys import Keys
 from gamenight.core.sanitize import clean_name
 from gamenight.errors import Conflict, Displaced, Forbidden, Invalid, NotFound, Unavailable
-from gamenight.protocol import addresses
 from gamenight.protocol.base import Done, Message
-from gamenight.protocol.table import AdminCommand, Command, Create, Detach, Join, TableUpdate, Watch
+from gamenight.protocol.table import (
+    AdminCommand,
+    Create,
+    Detach,
+    Join,
+    SeatCommand,
+    TableUpdate,
+    Watch,
+)
 
 from ..common.worker import Envelope
-from ..store.journal import Offline, Online, SeatClaimed, Tick
-from .admission import admit, admit_newcomer
+from ..store.journal import Offline, Online, SeatClaimed, SeatTaken, Tick
+from .commands import validate
+from .commands.seating import check_newcomer
 from .live import DISPLACED, NO_SEAT, LiveTable, SeatConnection
-from .table.event_log import missed
+from .table.event_log import events_since
 from .table.roster import SeatState
 from .updates import public_update, seat_update
 
 CODE_TAKEN = "That table code is taken."
 
 
-def serve(live: LiveTable, envelope: Envelope, keys: Keys) -> None:
-    live.do_what_is_due()
-    live.queue_message(
-        envelope.sender, _answer(live, envelope.sender, envelope.message, keys), envelope.ref
-    )
+def handle(live: LiveTable, envelope: Envelope, keys: Keys) -> None:
+    live.run_due_timers()
+    reply = _answer(live, envelope.sender, envelope.message, keys)
+    live.queue_message(envelope.sender, reply, envelope.ref)
 
 
 def _answer(live: LiveTable, sender: str, request: Message, keys: Keys) -> Message:
     table = live.table
     match request:
-        case Command():
+        case SeatCommand():
             seat = _seat_of(live, keys.token_hash(request.token))
             if request.id in table.spec.done_before.get(seat.token_hash, ()):
                 return Done()
             if request.id not in seat.applied_requests:
                 if not table.roster.has(seat):
                     raise NotFound(NO_SEAT)
-                live.record(admit(table, seat, request.do, keys), seat, request.id)
+                live.record(validate(table, seat, request.do, keys), seat, request.id)
             return Done(seat.applied_requests[request.id])
         case Create(name=""):
             if not table.head and not table.roster.seats:
@@ -49,12 +56,10 @@ def _answer(live: LiveTable, sender: str, request: Message, keys: Keys) -> Messa
             _detach(live, _seat_of(live, keys.token_hash(request.token)), request.hold)
             return Done()
         case Watch(after):
-            return public_update(table, live.now(), missed(table.public, after), live.info)
+            return public_update(table, live.now(), events_since(table.public, after), live.info)
         case AdminCommand():
-            if not sender.startswith(addresses.SERVICE):
-                raise Forbidden("Only the server's operator may do that.")
             if request.id not in table.applied_admin_requests:
-                live.record(admit(table, None, request.do, keys), None, request.id)
+                live.record(validate(table, None, request.do, keys), None, request.id)
             return Done()
     raise Invalid("That is not a request for a table.")
 
@@ -75,21 +80,21 @@ def _join(live: LiveTable, sender: str, join: Join, token_hash: bytes) -> TableU
         _seat_newcomer(live, join, token_hash)
     seat = _seat_of(live, token_hash)
 
-    # Who has left, or gone on to the next table, can still see how this one stands.
+    # Someone who has left, or gone on to the next table, can still see how this one stands.
     if table.roster.has(seat) and table.successors is None:
         is_bot = seat.bot is not None and token_hash == seat.bot.token_hash
         if not is_bot:
-            _take_hold(live, seat, join.id)
+            _claim_seat(live, seat, join.id)
         live.attach(seat, SeatConnection(sender, join.id, join.public_events, is_bot))
     return seat_update(
-        table, live.now(), missed(seat.event_log, join.after), live.info, seat, join.id
+        table, live.now(), events_since(seat.event_log, join.after), live.info, seat, join.id
     )
 
 
-def _take_hold(live: LiveTable, seat: SeatState, hold: str) -> None:
-    if hold not in seat.applied_requests:
-        live.record(SeatClaimed(), seat, hold)
-    elif hold != seat.hold:
+def _claim_seat(live: LiveTable, seat: SeatState, connection_id: str) -> None:
+    if connection_id not in seat.applied_requests:
+        live.record(SeatClaimed(), seat, connection_id)
+    elif connection_id != seat.connection_id:
         raise Displaced(DISPLACED)
     elif not live.table.roster.player(seat).online:
         live.record(Online(), seat)
@@ -106,11 +111,11 @@ def _seat_newcomer(live: LiveTable, join: Join, token_hash: bytes) -> None:
             return
         if namesake not in live.connections and not namesake.bot:
             raise Unavailable("That seat is being kept for its player for a moment.")
-    live.record(admit_newcomer(table, join.name, token_hash), None, join.id)
+    live.record(SeatTaken(check_newcomer(table, join.name), token_hash), None, join.id)
 
 
-def _detach(live: LiveTable, seat: SeatState, hold: str) -> None:
-    if seat in live.connections and live.connections[seat].hold == hold:
-        live.let_go(seat)
-    if hold == seat.hold and live.table.roster.player(seat).online:
+def _detach(live: LiveTable, seat: SeatState, connection_id: str) -> None:
+    if seat in live.connections and live.connections[seat].id == connection_id:
+        live.detach(seat)
+    if connection_id == seat.connection_id and live.table.roster.player(seat).online:
         live.record(Offline(), seat)

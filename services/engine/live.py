@@ -1,8 +1,9 @@
-"""A table in an engine's memory: who holds its seats, and what waits for the next commit."""
+"""A table in an engine's memory: the connections to its seats, and its uncommitted work."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
+from gamenight.access.caller import caller_at
 from gamenight.core.model import TableInfo
 from gamenight.errors import Displaced, GamenightError, NotFound
 from gamenight.protocol import addresses, codec
@@ -11,30 +12,35 @@ from gamenight.protocol.commands import Move
 from gamenight.protocol.table import AssignBot, Released
 
 from ..store.journal import Entry, Input, Offline, Tick
+from . import commands
 from .table.event_log import Step
 from .table.roster import SeatState
 from .table.table import Table
 from .updates import public_update, seat_update
 
-RECONNECT_S = 5.0  # for a holder to come back before its seat goes offline
+RECONNECT_S = 5.0  # for a connection to come back before its seat goes offline
 ASSIGN_BOT_S = 2.0
-MARK_S = 5.0
+TICK_S = 5.0
 
 NO_SEAT = "You no longer have a seat at that table."
 DISPLACED = "Your seat was taken over by another connection."
 
 
 class SeatConnection(NamedTuple):
+    """Where a seat's updates go."""
+
     address: str
-    hold: str
+    id: str  # of its join
     public_events: bool
     is_bot: bool
 
-    def still_holds(self, seat: SeatState) -> bool:
-        return seat.bot is not None if self.is_bot else self.hold == seat.hold
+    def is_current(self, seat: SeatState) -> bool:
+        return seat.bot is not None if self.is_bot else self.id == seat.connection_id
 
 
 class ReconnectWindow(NamedTuple):
+    """How long an online seat with no connection waits for one."""
+
     until: float
     our_fault: bool = True
 
@@ -49,18 +55,19 @@ class LiveTable:
         self.unsaved: list[Entry] = []
         self.outbox: list[codec.Item] = []  # not to be sent before `unsaved` is on disk
         self.uncounted_moves = 0
-        self.noted_status = self.info.status if table.head else None  # in the logbook
-        self._let_go: list[SeatConnection] = []  # since the last commit
+        self.logged_status = self.info.status if table.head else None
+        self._detached: list[SeatConnection] = []  # since the last commit
         self._clock = clock
         self._offset = now - clock()
 
     def now(self) -> float:
-        """In table time."""
+        """The table time, which stands still while no engine runs the table."""
         return self._clock() + self._offset
 
     def record(self, input: Input, seat: SeatState | None = None, id: str = "") -> None:
+        """Apply an input, and queue its entry and its updates for the next commit."""
         entry = Entry(self.now(), input, None if seat is None else seat.number, id)
-        step = self.table.apply(entry)
+        step = commands.apply(self.table, entry)
         try:
             self._queue_updates(step, entry.at)
         except GamenightError as error:  # it must not pass for a refusal: the state has changed
@@ -76,37 +83,33 @@ class LiveTable:
         self.reconnect_windows.pop(seat, None)
 
     def release(self, seat: SeatState, why: GamenightError) -> None:
-        self.let_go(seat)
-        self._post_release(self._let_go[-1], why)
+        self.detach(seat)
+        self._queue_release(self._detached[-1], why)
 
-    def let_go(self, seat: SeatState) -> None:
+    def detach(self, seat: SeatState) -> None:
         if connection := self.connections.pop(seat, None):
-            self._let_go.append(connection)
+            self._detached.append(connection)
 
     def committed(self) -> list[codec.Item]:
-        """Returns the mail, which may now be sent."""
-        outbox, self.outbox, self._let_go = self.outbox, [], []
+        """Empty the outbox and return its items, which may now be sent."""
+        outbox, self.outbox, self._detached = self.outbox, [], []
         return outbox
 
     def abandon(self, why: GamenightError) -> list[codec.Item]:
-        """Nothing since the last commit has happened. Returns what to say in place of the mail."""
+        """Give up the uncommitted work. Returns the errors to send in place of the outbox."""
         asked = [
             (to, ref) for to, ref, _ in self.outbox if ref and not to.startswith(addresses.PUBLISH)
         ]
         self.outbox = [(to, ref, codec.encode_error(why)) for to, ref in asked]
-        for connection in [*self.connections.values(), *self._let_go]:
-            self._post_release(connection, why)
+        for connection in [*self.connections.values(), *self._detached]:
+            self._queue_release(connection, why)
         return self.outbox
 
     def forget_peer(self, address: str | None) -> bool:
-        """Forget one peer's holds; with None, everyone's. True if there were any."""
-        lost = [
-            seat
-            for seat, connection in self.connections.items()
-            if address in (None, connection.address)
-        ]
+        """Forget one peer's connections, or with None all. Returns whether there were any."""
+        lost = [seat for seat, each in self.connections.items() if address in (None, each.address)]
         for seat in lost:
-            our_fault = address is None or address.startswith(addresses.SERVICE)
+            our_fault = address is None or caller_at(address).is_service
             del self.connections[seat]
             wait_s = 0 if seat.bot else RECONNECT_S
             if address and our_fault:
@@ -115,50 +118,50 @@ class LiveTable:
             self.reconnect_windows[seat] = ReconnectWindow(self.now() + wait_s, our_fault)
         return bool(lost)
 
-    def next_mark(self) -> float | None:
+    def next_tick(self) -> float | None:
         """When the journal next needs a tick: at the deadline, or on the way to it.
 
-        An adopted table's clock goes on from its last entry, and the marks keep that recent.
+        An adopted table's clock goes on from its last entry, and these ticks keep that recent.
         """
         deadline, last = self.table.deadline, self.table.head_at
         if deadline is None:
             return None
-        return min(deadline, last + max(MARK_S, (deadline - last) / 10))
+        return min(deadline, last + max(TICK_S, (deadline - last) / 10))
 
     def next_due(self) -> float | None:
         if self.reconnect_windows or len(self.connections) < len(self.table.roster.seats):
-            self._note_unheld()
-        due = self.next_mark()
-        for reconnect_windows in self.reconnect_windows.values():
-            due = reconnect_windows.until if due is None else min(due, reconnect_windows.until)
+            self._open_reconnect_windows()
+        due = self.next_tick()
+        for window in self.reconnect_windows.values():
+            due = window.until if due is None else min(due, window.until)
         return due
 
-    def do_what_is_due(self) -> None:
+    def run_due_timers(self) -> None:
         if not self.reconnect_windows and self.table.deadline is None:
             return
         now = self.now()
-        for seat, reconnect_windows in list(self.reconnect_windows.items()):
-            if reconnect_windows.until <= now and self._needs_holder(seat):
+        for seat, window in list(self.reconnect_windows.items()):
+            if window.until <= now and self._needs_connection(seat):
                 if seat.bot:
                     self.queue_message(addresses.BOTS, AssignBot(self.code, seat.bot.bot_key))
                     self.reconnect_windows[seat] = ReconnectWindow(now + ASSIGN_BOT_S)
                 else:
-                    self.record(Offline(reconnect_windows.our_fault), seat)
-        if (mark := self.next_mark()) is not None and mark <= now:
+                    self.record(Offline(window.our_fault), seat)
+        if (tick_at := self.next_tick()) is not None and tick_at <= now:
             self.record(Tick())
 
-    def _post_release(self, connection: SeatConnection, why: GamenightError) -> None:
-        self.queue_message(connection.address, Released(connection.hold, why.code, str(why)))
+    def _queue_release(self, connection: SeatConnection, why: GamenightError) -> None:
+        self.queue_message(connection.address, Released(connection.id, why.code, str(why)))
 
-    def _note_unheld(self) -> None:
+    def _open_reconnect_windows(self) -> None:
         self.reconnect_windows = {
             seat: self.reconnect_windows.get(seat)
             or ReconnectWindow(self.now() + (0 if seat.bot else RECONNECT_S))
             for seat in self.table.roster.seats
-            if self._needs_holder(seat)
+            if self._needs_connection(seat)
         }
 
-    def _needs_holder(self, seat: SeatState) -> bool:
+    def _needs_connection(self, seat: SeatState) -> bool:
         roster = self.table.roster
         if seat in self.connections or not (roster.has(seat) and roster.player(seat).online):
             return False
@@ -173,16 +176,15 @@ class LiveTable:
         if step.is_about_table and (info := table.info()) != self.info:
             news = self.info = info
         if step.is_public:
-            delta = public_update(table, now, step.public, news)
-            self.queue_message(addresses.PUBLISH + addresses.TABLE + self.code, delta, delta.seq)
+            update = public_update(table, now, step.public, news)
+            self.queue_message(addresses.PUBLISH + addresses.TABLE + self.code, update, update.seq)
         for seat, connection in list(self.connections.items()):
-            if not connection.still_holds(seat):
+            if not connection.is_current(seat):
                 self.release(seat, Displaced(DISPLACED))
                 continue
             if step.reaches(seat) and seat in table.roster.seats:
                 events = seat.event_log[-1][0 if connection.public_events else len(step.public) :]
-                self.queue_message(
-                    connection.address, seat_update(table, now, events, news, seat, connection.hold)
-                )
+                update = seat_update(table, now, events, news, seat, connection.id)
+                self.queue_message(connection.address, update)
             if step.is_about_table and not table.roster.has(seat):
                 self.release(seat, NotFound(NO_SEAT))

@@ -1,4 +1,4 @@
-"""A finished game, update by update, as a spectator saw it."""
+"""Replays a finished game, update by update, as a spectator saw it."""
 
 import logging
 from collections.abc import Iterator
@@ -14,6 +14,7 @@ from gamenight.rules.registry import installed
 from ..store import Store
 from ..store.journal import PublicRecord
 from ..store.tables import StoredTable
+from . import commands
 from .table.table import Table
 from .updates import public_update
 
@@ -40,11 +41,11 @@ def replay(store: Store, code: str, after: int) -> ReplayPage:
 
 
 def _by_the_rules(table: Table, stored: StoredTable, after: int) -> Iterator[TableUpdate]:
-    """Views are made again from the journal, since storing each would slow every game."""
+    """Make the views again from the journal, since storing each would slow every game."""
     told, seq = None, after
     for entry in [None, *stored.journal]:
         if entry:
-            table.apply(entry)
+            commands.apply(table, entry)
         if len(table.public) > seq:
             info, seq = table.info(), len(table.public)
             yield public_update(
@@ -56,19 +57,19 @@ def _by_the_rules(table: Table, stored: StoredTable, after: int) -> Iterator[Tab
 
 
 def _from_the_record(record: PublicRecord) -> Iterator[TableUpdate]:
-    """Without the rules there are still the events, and the last view."""
+    """Without the rules, give the stored events and the last view."""
     for seq, events in enumerate(record.events, 1):
         view = record.view if seq == len(record.events) else None
         yield TableUpdate(seq, events, view, table=record.info)
 
 
-def _page(deltas: Iterator[TableUpdate]) -> ReplayPage:
+def _page(remaining: Iterator[TableUpdate]) -> ReplayPage:
     updates: list[TableUpdate] = []
     size = 0
-    for delta in deltas:
+    for update in remaining:
         if size >= PAGE_BYTES:
             return ReplayPage(updates, more=True)
-        encoded = codec.encode(delta)  # at once: a view may share the state, which moves on
+        encoded = codec.encode(update)  # at once: a view may share the state, which moves on
         updates.append(decode(encoded, type=TableUpdate))
         size += len(encoded)
     return ReplayPage(updates)

@@ -1,4 +1,4 @@
-"""Carries tables between the store and memory."""
+"""Loads tables from the store, and saves them."""
 
 import logging
 from collections.abc import Callable, Hashable
@@ -28,8 +28,10 @@ from ..store.journal import (
     TokenReset,
 )
 from ..store.tables import AWAKE, STALE_S, JournalKey
+from . import commands
+from .commands.moderation import ENDED_BY_OPERATOR
 from .live import LiveTable
-from .table.table import ENDED_BY_OPERATOR, Table
+from .table.table import Table
 from .updates import public_record
 
 log = logging.getLogger(__name__)
@@ -52,7 +54,7 @@ class LoadedTable:
     wake_at: float | None
     used_at: float = 0.0
     due_at: float | None = None
-    described_at: float = 0.0
+    summarised_at: float = 0.0
 
     @property
     def is_dirty(self) -> bool:
@@ -99,11 +101,11 @@ class TableRepository:
         return loaded
 
     def is_current(self, loaded: LoadedTable) -> bool:
-        """False if another engine has written to the table."""
+        """Whether no other engine has written to the table."""
         return loaded.key is not None and self._store.tables.head(loaded.key) == loaded.head
 
     def save(self, loaded: LoadedTable) -> bool:
-        """In a transaction. False if another engine has written to the table."""
+        """Save a table, inside a transaction. Returns False if another engine has written to it."""
         live = loaded.live
         loaded.key = loaded.key or self._create(live, live.table.spec)
         if loaded.key is None or not self._append(loaded):
@@ -116,11 +118,11 @@ class TableRepository:
             except Exception:
                 self.close_crashed(loaded)
             self._append(loaded)
-        self._index(loaded)
+        self._update_summary(loaded)
         return True
 
     def close_crashed(self, loaded: LoadedTable) -> None:
-        """The rules have raised, and left the state in doubt: rebuild it, and end the game."""
+        """Rebuild a table whose rules have raised and left its state in doubt, and end it."""
         live = loaded.live
         log.exception("table %s: the rules of %s failed", live.code, live.table.game.name)
         try:
@@ -183,13 +185,13 @@ class TableRepository:
             live.record(EffectResult(number, msgspec.to_builtins(lookup.run(shelf))))
         raise RuntimeError("the rules send lookups without end")
 
-    def _index(self, loaded: LoadedTable) -> None:
+    def _update_summary(self, loaded: LoadedTable) -> None:
         live, table, now = loaded.live, loaded.live.table, self._wall()
-        wake_at = self._waking_time(live)
+        wake_at = self._wake_time(live)
         if (
             live.info is loaded.info
             and wake_at == loaded.wake_at
-            and now < loaded.described_at + STALE_S
+            and now < loaded.summarised_at + STALE_S
         ):
             return
         self._store.tables.update_summary(live.info, wake_at, now, table.spec.scope)
@@ -199,13 +201,13 @@ class TableRepository:
             self._store.results.add(table.spec.scope, public_record(table), _teams(table), now)
         if table.next_code and not (loaded.info and loaded.info.next):
             self._create(live, _next_spec(table))
-        loaded.info, loaded.wake_at, loaded.described_at = live.info, wake_at, now
+        loaded.info, loaded.wake_at, loaded.summarised_at = live.info, wake_at, now
 
-    def _waking_time(self, live: LiveTable) -> float | None:
+    def _wake_time(self, live: LiveTable) -> float | None:
         if _is_awake(live):
             return AWAKE
-        mark = live.next_mark()
-        return None if mark is None else self._wall() + mark - live.table.head_at
+        tick_at = live.next_tick()
+        return None if tick_at is None else self._wall() + tick_at - live.table.head_at
 
 
 def _replay(spec: TableSpec, journal: list[Entry]) -> Table:
@@ -220,7 +222,7 @@ def _replay(spec: TableSpec, journal: list[Entry]) -> Table:
     try:
         table = Table(game, spec)
         for entry in journal:
-            table.apply(entry)
+            commands.apply(table, entry)
     except Exception as error:
         log.exception("table %s: it cannot be set up", spec.code)
         changed = " If they have changed since it began, it needs the old ones." if journal else ""

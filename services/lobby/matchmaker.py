@@ -19,7 +19,7 @@ from ..store.journal import SeatTaken, TableSpec
 from .queues import Queues, Waiter
 
 MAX_WAITERS = 10_000
-GATHERING_S = 3600.0  # for which newcomers are still sent to a drop-in table that all have left
+DROP_IN_OPEN_S = 3600.0  # for which newcomers are still sent to a drop-in table that all have left
 
 
 class Matchmaker:
@@ -33,6 +33,7 @@ class Matchmaker:
         self.queues = Queues(store.tickets.in_order(), now)
         self._store = store
         self._wall = wall
+        self._defaults = defaults
         self._options = {
             name: _queue_options(game, defaults.get(name, {})) for name, game in installed().items()
         }
@@ -43,9 +44,9 @@ class Matchmaker:
         if code := self._store.tables.locate(token_hash):
             return SeatLocation(code)
         game, name = find_game(request.game), clean_name(request.name)
-        self.check_options(game, scope)
+        self._check_options(game, scope)
         if game.drop_in:
-            return SeatLocation(self._gathering(game, scope, outbox))
+            return SeatLocation(self._drop_in_table(game, scope, outbox))
         waiter = self.queues.waiters.get(token_hash)
         if waiter is None:
             if len(self.queues.waiters) >= MAX_WAITERS:
@@ -55,12 +56,16 @@ class Matchmaker:
         waiter.address, waiter.id = sender, request.id
         return SeatLocation(namesake=self.queues.has_namesake(waiter))
 
-    def check_options(self, game: AnyGame, scope: str) -> None:
+    def check_defaults(self) -> None:
+        """Raise `Invalid` if the operator's options name content that the server lacks."""
+        for name in filter(self._defaults.get, self._defaults):
+            self._check_options(find_game(name), "")
+
+    def _check_options(self, game: AnyGame, scope: str) -> None:
         own, _ = split_options(game, self._options[game.name])
         game.check_options(own, self._store.content.of(game, scope))
 
     def dequeue(self, token_hash: bytes) -> SeatLocation:
-        """If it comes too late, the answer names the table."""
         if waiter := self.queues.waiters.get(token_hash):
             self._remove([waiter])
         return SeatLocation(self._store.tables.locate(token_hash))
@@ -84,9 +89,9 @@ class Matchmaker:
                     assert waiter.address
                     outbox.append((waiter.address, 0, codec.encode(SeatLocation(code, waiter.id))))
 
-    def _gathering(self, game: AnyGame, scope: str, outbox: list[codec.Item]) -> str:
+    def _drop_in_table(self, game: AnyGame, scope: str, outbox: list[codec.Item]) -> str:
         for table in self._store.tables.open_drop_in_tables(
-            game.name, self._wall() - GATHERING_S, scope
+            game.name, self._wall() - DROP_IN_OPEN_S, scope
         ):
             if sum(player.online for player in table.players) < table.options["seats"]:
                 return table.code

@@ -55,7 +55,7 @@ class Queues:
         return self._leases_end_at if self._unclaimed() else float("inf")
 
     def next_party(self, game: str, size: int, scope: str = "") -> list[Waiter]:
-        """The first to have come, with no name twice; or nobody.
+        """The first `size` waiters with different names, or none if there are too few.
 
         A ticket that is not claimed yet holds up those behind it, so that it keeps its place.
         """

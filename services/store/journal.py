@@ -1,17 +1,22 @@
-"""The stored form of a table: its charter, and a journal of inputs. Fields are only ever added."""
+"""The stored form of a table: its spec, and a journal of inputs. Fields are only ever added."""
 
 import secrets
 from collections.abc import Sequence
-from typing import Any, get_args
+from typing import TYPE_CHECKING, Any, Union
 
 from msgspec import Struct, field
 
-from gamenight.core.model import Player, TableInfo, Tagged
-from gamenight.protocol.commands import End, Kick, Leave, Move, Pause, Rematch, Say, Start
+from gamenight.core.model import Player, TableInfo
+from gamenight.protocol import OPERATIONS
+from gamenight.protocol.base import Command
 from gamenight.rules.game import AnyGame
 
 
-class SeatTaken(Tagged, tag="sit", frozen=True):
+class Record(Struct, tag_field="type", frozen=True):
+    """A journal input that an engine makes. The other inputs are commands, stored as sent."""
+
+
+class SeatTaken(Record, tag="sit", frozen=True):
     """Someone takes a new seat."""
 
     name: str
@@ -21,7 +26,7 @@ class SeatTaken(Tagged, tag="sit", frozen=True):
 
 
 class TableSpec(Struct, frozen=True):
-    """All that is settled when a table is made."""
+    """What is fixed when a table is made."""
 
     code: str
     game: str
@@ -58,58 +63,63 @@ class TableSpec(Struct, frozen=True):
         )
 
 
-class SeatClaimed(Tagged, tag="hold", frozen=True):
-    """A connection takes its seat, outranking all before it."""
+class SeatClaimed(Record, tag="hold", frozen=True):
+    """A new connection takes a seat, and displaces all earlier ones."""
 
     new_token_hash: bytes | None = None  # when the seat is retaken by name
 
 
-class TokenReset(Tagged, tag="rekey", frozen=True):
+class TokenReset(Record, tag="rekey", frozen=True):
+    """A seat gets a new rejoin code."""
+
     name: str
     token_hash: bytes
 
 
-class BotSeated(Tagged, tag="hand_over", frozen=True):
+class BotSeated(Record, tag="hand_over", frozen=True):
     """A house bot takes a free seat, or stands in for someone."""
 
     bot: SeatTaken
     replace: str | None
 
 
-class Offline(Tagged, tag="offline", frozen=True):
-    our_fault: bool = False
+class Offline(Record, tag="offline", frozen=True):
+    our_fault: bool = False  # the server lost the connection, so the player gets longer to return
 
 
-class Online(Tagged, tag="online", frozen=True):
-    pass
+class Online(Record, tag="online", frozen=True):
+    """A seat's latest connection is back."""
 
 
-class Tick(Tagged, tag="tick", frozen=True):
+class Tick(Record, tag="tick", frozen=True):
     """Time has passed, and whatever is due happens."""
 
 
-class EffectResult(Tagged, tag="answer", frozen=True):
+class EffectResult(Record, tag="answer", frozen=True):
     effect: int = field(name="errand")
     value: Any
 
 
-class Crash(Tagged, tag="crash", frozen=True):
+class Crash(Record, tag="crash", frozen=True):
     """The rules raised an exception, and the table is closed without calling them again."""
 
 
-class Expire(Tagged, tag="expire", frozen=True):
+class Expire(Record, tag="expire", frozen=True):
     """Nobody has come back, and the table is closed."""
 
 
-Input = (
-    Move | Say | Leave | Rematch | Start | Pause | Kick | End
-    | SeatTaken | SeatClaimed | TokenReset | BotSeated | Offline | Online
-    | Tick | EffectResult | Crash | Expire
-)  # fmt: skip
-
 # The first store format that has each kind of entry. A new kind takes a new number, so that an
 # older release refuses the whole store instead of failing on the tables that use it.
-ENTRY_FORMATS: dict[type, int] = dict.fromkeys(get_args(Input), 1)
+ENTRY_FORMATS: dict[type, int] = {
+    **dict.fromkeys([SeatTaken, SeatClaimed, TokenReset, BotSeated, Offline, Online], 1),
+    **dict.fromkeys([Tick, EffectResult, Crash, Expire], 1),
+    **{kind: each.journal_format for kind, each in OPERATIONS.items() if each.journal_format},
+}
+
+if TYPE_CHECKING:
+    Input = Command | Record
+else:
+    Input = Union[*ENTRY_FORMATS]
 
 
 class Entry(Struct, frozen=True, array_like=True, omit_defaults=True):

@@ -10,8 +10,8 @@ from gamenight.protocol.broker import Beat
 
 
 async def test_a_crowd_is_told_in_order_without_holding_up_the_loop():
-    subscriber = Subscriber(None)
-    subscriber._port = Mock()
+    transport = Mock()
+    subscriber = Subscriber(transport)
     heard = [[] for _ in range(100)]
     listeners = [partial(list.append, each) for each in heard]
     for listener in listeners:
@@ -19,8 +19,8 @@ async def test_a_crowd_is_told_in_order_without_holding_up_the_loop():
 
     def publish(*numbers):
         frame = codec.encode([("topic", seq, codec.encode(Beat(seq))) for seq in numbers])
-        subscriber._port.socket.recv_multipart.return_value = b"topic", frame
-        subscriber._read()
+        (on_frame,) = transport.open_topics.call_args.args
+        on_frame(b"topic", frame)
 
     publish(1, 2)
     assert heard[0] and not heard[-1]

@@ -5,20 +5,20 @@ from gamenight.bus import keys
 from gamenight.client.records import Records
 from gamenight.core import codes
 from gamenight.gateways.shell import commands as shell
-from gamenight.gateways.terminal.saved_seats import Note
-from gamenight.gateways.web import messages, requests
+from gamenight.gateways.terminal.saved_seats import SavedSeat
+from gamenight.gateways.web import messages, operations
 from gamenight.protocol import codec
 from gamenight.services.store.journal import Entry, PublicRecord, TableSpec
 
-BUS_MESSAGES = [codec._ANY_MESSAGE]
-WS_REQUESTS = [requests.AnyRequest]
+BUS_MESSAGES = [codec.AnyMessage]
+WS_REQUESTS = [operations.AnyRequest]
 WS_PUSHED = messages.Push.__subclasses__()
 
 JOURNAL_ENTRY = Entry
 CHARTER = TableSpec
 PUBLIC_RECORD = PublicRecord
 KEYS = keys.Keys
-SAVED_SEAT = Note
+SAVED_SEAT = SavedSeat
 
 # The answers to lookups and computations are filed under their class's name. If one is renamed,
 # map today's name to the one in the golden files.

@@ -33,8 +33,8 @@ def applies_a_command_twice():
 
 
 def skips_a_missed_event():
-    missed = handlers.missed
-    handlers.missed = lambda heard, after: missed(heard, after)[1:]
+    missed = handlers.events_since
+    handlers.events_since = lambda heard, after: missed(heard, after)[1:]
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ from msgspec import json, msgpack
 
 from gamenight.protocol.commands import Move, Say
 from gamenight.rules.registry import find_game
+from gamenight.services.engine import commands
 from gamenight.services.engine.table.table import Table
 
 CLOCK_EVENTS = ("table.timed_out", "table.left")
@@ -50,7 +51,7 @@ class Replay:
         for entry in stored.journal:
             if entry.seat is not None and isinstance(entry.input, Move | Say):
                 self.commands[table.roster.players[entry.seat].name].append(entry)
-            table.apply(entry)
+            commands.apply(table, entry)
             self._note_views()
         self.heard = {name: plain(heard) for name, _, heard in self._audiences()}
         self.events = [event for update in self.heard[None] for event in update]
@@ -58,7 +59,7 @@ class Replay:
     def _audiences(self):
         yield None, None, self.table.public
         for seat in self.table.roster.seats:
-            yield self.table.roster.name(seat), seat.number, seat.heard
+            yield self.table.roster.name(seat), seat.number, seat.event_log
 
     def _note_views(self):
         match = self.table.match

@@ -9,13 +9,15 @@ from harness import GAMENIGHT, environment
 from ports import claim_ports
 from postgres import Postgres
 
+from gamenight.access.caller import SERVER
 from gamenight.bus.address import LOOPBACK, BusAddress
 from gamenight.bus.data_dir import DataDir
 from gamenight.bus.keys import public_key
+from gamenight.bus.zmq_transport import ZmqTransport
 from gamenight.client.connection import Connection
+from gamenight.client.requester import Requester
 from gamenight.errors import Unavailable
-from gamenight.protocol import addresses
-from gamenight.protocol.broker import GetProcesses, Processes
+from gamenight.protocol.broker import GetProcesses
 from gamenight.services.store import Database, Store
 
 PATIENCE_S = 60
@@ -130,11 +132,11 @@ class Cluster:
         await self._until_registered(lambda pids: member.process.pid not in pids)
 
     async def _until_registered(self, condition):
-        with closing(Connection(self.address)) as bus:
+        with closing(Connection(ZmqTransport(self.address, None, False))) as bus:
             async with asyncio.timeout(PATIENCE_S):
                 while True:
                     with suppress(Unavailable):
-                        known = await bus.request(addresses.BROKER, GetProcesses(), Processes)
+                        known = await Requester(bus, SERVER).call(GetProcesses())
                         if condition({process.pid for process in known.processes}):
                             return
                     await asyncio.sleep(0.1)

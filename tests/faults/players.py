@@ -13,9 +13,9 @@ from faults.telnet_player import play_over_telnet
 from faults.web_player import OverHttp, OverWebsocket
 
 from gamenight import connect
+from gamenight.access.caller import SERVER
 from gamenight.core.codes import new_id
 from gamenight.errors import IllegalMove, LateMove, Unavailable
-from gamenight.protocol.commands import AddBot, Start
 
 NAMES = ["Ann", "Bob", "Cy", "Di"]
 CLOCK = {"clock": 100}
@@ -61,9 +61,9 @@ class Crowd:
             for name in NAMES[1:people]:
                 seats.append(await random.choice(self._clients).join(seats[0].code, name))
             if bot:
-                await seats[0]._do(AddBot(bot))
+                await seats[0].add_bot(bot)
             if game == "taboo":
-                await seats[0]._do(Start())
+                await seats[0].start()
         await self._play_out(random, seats, idle)
 
     async def _queued(self, random):
@@ -87,7 +87,7 @@ class Crowd:
             self.ledger.errors.append(str(errors.exceptions[0]))
             self.ledger.games -= 1
             while seats:
-                seats.pop()._abandon()
+                seats.pop()._subscription.leave_nowait()
 
     async def _play_out(self, random, seats, idle):
         async with asyncio.TaskGroup() as group:
@@ -121,7 +121,7 @@ async def play(seat, ledger, random, idle=False):
         """False if it should be tried again."""
         follower.asked.append(asked := Asked(command, new_id(), time.monotonic()))
         try:
-            await seat._do(command, asked.id)
+            await seat._subscription.call(SERVER, command, asked.id)
             asked.outcome = "acknowledged"
         except (IllegalMove, LateMove):
             asked.outcome = "refused"

@@ -12,11 +12,9 @@ from processes import command_line
 from gamenight.client import connect
 from gamenight.core.codes import new_id, new_token
 from gamenight.errors import Unavailable
-from gamenight.protocol import addresses
-from gamenight.protocol.base import Done
 from gamenight.protocol.commands import Move
-from gamenight.protocol.lobby import Enqueue, SeatLocation
-from gamenight.protocol.table import Command
+from gamenight.protocol.lobby import Enqueue
+from gamenight.protocol.table import SeatCommand
 
 
 @pytest.fixture
@@ -30,16 +28,16 @@ async def play_through(server, failure, cause):
         ann = await client.create("tictactoe", "Ann")
         bob = await client.join(ann.code, "Bob")
         await ann.say("hello")
-        move = Command(new_id(), ann.token, Move(ann.latest.moves[0]))
+        move = SeatCommand(new_id(), ann.token, Move(ann.latest.moves[0]))
         enqueue = Enqueue(new_id(), new_token(), "Cy", "symbols")
         with failure:
             with pytest.raises(Unavailable, match=f"cannot use its store just now: .*{cause}"):
-                await client._bus.request(addresses.TABLE + ann.code, move, Done, timeout=4)
+                await client._requester.call(move, ann.code, timeout=4)
             with pytest.raises(Unavailable):
-                await client._bus.request(addresses.LOBBY, enqueue, SeatLocation, timeout=1)
+                await client._requester.call(enqueue, timeout=1)
             assert not bob.latest.my_turn
-        await client._bus.request(addresses.TABLE + ann.code, move, Done)
-        await client._bus.request(addresses.LOBBY, enqueue, SeatLocation)
+        await client._requester.call(move, ann.code)
+        await client._requester.call(enqueue)
         await bob.say("still here")
         assert len(bob.latest.moves) == 8
     server.stop()

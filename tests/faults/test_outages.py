@@ -9,8 +9,11 @@ from faults import chaos
 from faults.cluster import Cluster, until
 
 from gamenight import IllegalMove, connect
+from gamenight.access.caller import SERVER
+from gamenight.bus.zmq_transport import ZmqTransport
 from gamenight.client import Client
 from gamenight.client.connection import Connection
+from gamenight.client.requester import Requester
 from gamenight.core.codes import new_id
 from gamenight.events import Dropped
 from gamenight.games.tictactoe.rules import Mark
@@ -52,8 +55,10 @@ async def test_a_gateway_that_dies_late_in_a_turn_does_not_cost_it(tmp_path):
         await cluster.start("broker", "engine")
         async with connect(cluster.address.url) as client:
             secret = cluster.folder.keys().service
-            with closing(Connection(cluster.address, "telnet", secret)) as gateway:
-                ann = await Client(gateway).create("tictactoe", "Ann", {"clock": 2})
+            with closing(Connection(ZmqTransport(cluster.address, secret), "telnet")) as gateway:
+                ann = await Client(Requester(gateway, SERVER)).create(
+                    "tictactoe", "Ann", {"clock": 2}
+                )
                 bob = await client.join(ann.code, "Bob")
             async for update in bob:
                 assert update.table.result is None
@@ -66,19 +71,20 @@ async def test_an_engine_that_thaws_does_not_play_a_move_that_was_refused_meanwh
         # An engine that has the table in memory is stopped by the fence. This one will not have.
         [frozen] = cluster.all("engine")
         ann.close(), bob.close()
-        await until(lambda: bob._bus.requests.are_answered)
+        connection = bob._subscription._connection
+        await until(lambda: connection.requests.are_answered)
         await chaos.kill(cluster, frozen)
         frozen.send(signal.SIGSTOP)
-        out_of_turn = asyncio.create_task(bob._do(Move(Mark(0))))
+        out_of_turn = asyncio.create_task(bob._call(Move(Mark(0))))
         [other] = await cluster.start("engine")
         with pytest.raises(IllegalMove, match="not your turn"):
             await out_of_turn
         await cluster.until_dropped(frozen)
-        await ann._do(Move(Mark(4)))
+        await ann._call(Move(Mark(4)))
         frozen.send(signal.SIGCONT)
         await cluster.until_joined(frozen)
         await other.stop(signal.SIGTERM)
-        feed = await Client(bob._bus).watch(bob.code)
+        feed = await Client(Requester(connection, SERVER)).watch(bob.code)
         assert feed.latest.view.cells[0] is None
 
 

@@ -7,23 +7,23 @@ from unittest.mock import Mock
 import pytest
 from aiohttp import web
 from harness import PATIENCE_S, Conversation
+from memory_transport import MemoryBroker
 
 from gamenight.access import control
 from gamenight.access.control import AccessControl
+from gamenight.gateways.common.gateway import Gateway
 from gamenight.gateways.telnet import connection
 from gamenight.gateways.web import connection as guard
 
 
-def telnet(gate):
-    everyone = set()
-    return lambda: connection.TelnetConnection(
-        Mock(_bus=Mock(on_reconnect={})), None, everyone, gate
-    )
+def telnet(access):
+    gateway = Gateway(MemoryBroker(access).transport(), "telnet", access)
+    return lambda: connection.TelnetConnection(gateway)
 
 
-def http(gate):
+def http(access):
     server = web.Server(Mock())
-    return lambda: guard.ConnectionGuard(server(), gate, lambda _: False)
+    return lambda: guard.ConnectionGuard(server(), access, lambda _: False)
 
 
 @asynccontextmanager
@@ -47,13 +47,13 @@ async def serving(protocol):
 @pytest.mark.parametrize("gateway", [telnet, http])
 async def test_one_connection_too_many_is_told_so(gateway, monkeypatch):
     monkeypatch.setattr(control, "MAX_CONNECTIONS_OF_ADDRESS", 2)
-    gate = AccessControl()
-    async with serving(gateway(gate)) as dial:
+    access = AccessControl()
+    async with serving(gateway(access)) as dial:
         await dial()
         await dial()
         assert "too many connections from your address" in await (await dial()).rest()
     async with asyncio.timeout(PATIENCE_S):
-        while gate._connections:
+        while access._connections:
             await asyncio.sleep(0.01)
 
 

@@ -18,9 +18,8 @@ from web_clients import Web
 
 from gamenight import connect
 from gamenight.errors import Invalid
-from gamenight.gateways.web.metrics import METRICS, is_from_inside
-from gamenight.protocol import addresses
-from gamenight.protocol.broker import GetMetrics, Metrics
+from gamenight.gateways.web.metrics import METRICS, is_private
+from gamenight.protocol.broker import GetMetrics
 
 
 def scrape(server, **headers):
@@ -90,7 +89,7 @@ async def test_meters_are_not_for_a_proxy_or_a_bus_client(server):
         scrape(server, **{"X-Forwarded-For": "127.0.0.1"})
     async with connect(server.bus) as client:
         with pytest.raises(Invalid):
-            await client._bus.request(addresses.BROKER, GetMetrics(), Metrics)
+            await client._requester.call(GetMetrics())
 
 
 @pytest.mark.parametrize(
@@ -98,7 +97,7 @@ async def test_meters_are_not_for_a_proxy_or_a_bus_client(server):
     [("::1", True), ("10.1.2.3", True), ("8.8.8.8", False), ("::ffff:8.8.8.8", False)],
 )
 def test_metrics_are_for_private_addresses(remote, allowed):
-    assert is_from_inside(SimpleNamespace(remote=remote, headers={})) == allowed
+    assert is_private(SimpleNamespace(remote=remote, headers={})) == allowed
 
 
 def test_the_manual_lists_every_metric():

@@ -59,9 +59,10 @@ class BusPlayer:
         await self._seat.leave()
 
     async def _see(self, test: Callable[[Update], object]) -> None:
-        await self._seat._until(lambda: bool(test(self._seat.latest)))
-        if not test(self._seat.latest):
-            raise self._seat._error or InternalError("A player lost their seat.")
+        updates = aiter(self._seat)
+        while not test(self._seat.latest):
+            if not await anext(updates, None):
+                raise InternalError("A player lost their seat.")
 
 
 class WebsocketPlayer:

@@ -3,24 +3,22 @@
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from gamenight.bus.keys import Keys
-
-from ..context import CONTEXT
+from ..context import CONTEXT, REQUESTER
 from ..ws.handshake import upgrade
 from .rummy import rummy_app
 from .tictactoe import Adapter
-from .tictactoe_socket import Socket
+from .tictactoe_socket import TicTacToeSocket
 
 
-def mount(app: web.Application, keys: Keys, page: Handler) -> None:
+def mount(app: web.Application, page: Handler) -> None:
     """Serve `/v1`, and `/`: tic-tac-toe to a websocket, and the page to any other request."""
-    client = app[CONTEXT].client
-    adapter = Adapter(client)
+    gateway = app[CONTEXT].gateway
+    adapter = Adapter(gateway.access)
 
     async def root(request: web.Request) -> web.StreamResponse:
         if request.headers.get("Upgrade", "").lower() == "websocket":
-            upgrade(request, lambda: Socket(app[CONTEXT].channels, adapter))
+            upgrade(request, lambda: TicTacToeSocket(gateway, request[REQUESTER], adapter))
         return await page(request)
 
     app.router.add_get("/", root)
-    app.add_subapp("/v1", rummy_app(client, keys))
+    app.add_subapp("/v1", rummy_app(app[CONTEXT].seat_key))

@@ -1,6 +1,8 @@
 """The Rummy REST routes, to be mounted at `/v1`."""
 
+from collections.abc import Callable
 from contextlib import closing, suppress
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -8,13 +10,14 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from gamenight import errors
-from gamenight.bus.keys import Keys
-from gamenight.client import Client
+from gamenight.client import Feed
 from gamenight.core.codes import new_id
 from gamenight.events import Ended
 from gamenight.games import rummy
 
-from ..guards import STATUS, as_json
+from ..codec import json_response
+from ..context import REQUESTER
+from ..middleware.errors import STATUS
 from .rummy_json import (
     Discarding,
     Fields,
@@ -33,8 +36,8 @@ from .rummy_tables import RummyTables
 MAX_BODY_BYTES = 16 * 2**10
 
 
-def rummy_app(client: Client, keys: Keys) -> web.Application:
-    routes = _Routes(client, RummyTables(client._bus, keys))
+def rummy_app(seat_key: bytes) -> web.Application:
+    routes = _Routes(seat_key)
     app = web.Application(middlewares=[_errors_as_json])
     app.add_routes(
         [
@@ -57,64 +60,72 @@ def rummy_app(client: Client, keys: Keys) -> web.Application:
 
 
 class _Routes:
-    def __init__(self, client: Client, tables: RummyTables) -> None:
-        self._client = client
-        self._tables = tables
+    def __init__(self, seat_key: bytes) -> None:
+        shared = partial(RummyTables, seat_key=seat_key, hints={}, holds={})
+        self._tables: Callable[[web.Request], RummyTables] = lambda each: shared(each[REQUESTER])
 
     async def create(self, request: web.Request) -> web.Response:
-        await self._tables.create((await _read(request, Game)).game_name)
-        return as_json({})
+        await self._tables(request).create((await _read(request, Game)).game_name)
+        return json_response({})
 
     async def join(self, request: web.Request) -> web.Response:
         asked = await _read(request, Joining)
         secret = asked.player_secret or new_id()
         if asked.strategy:
-            seat = await self._tables.add_bot(asked.game_name, asked.player_name, asked.strategy)
+            seat = await self._tables(request).add_bot(
+                asked.game_name, asked.player_name, asked.strategy
+            )
         else:
-            seat = await self._tables.join(asked.game_name, asked.player_name, secret)
-        return as_json({"player_id": seat, "player_secret": secret})
+            seat = await self._tables(request).join(asked.game_name, asked.player_name, secret)
+        return json_response({"player_id": seat, "player_secret": secret})
 
     async def start(self, request: web.Request) -> web.Response:
-        await self._tables.start((await _read(request, Game)).game_name)
-        return as_json({})
+        await self._tables(request).start((await _read(request, Game)).game_name)
+        return json_response({})
 
     async def state(self, request: web.Request) -> web.Response:
-        return as_json(show_state(await self._tables.find((await _read(request, Game)).game_name)))
+        return json_response(
+            show_state(await self._tables(request).find((await _read(request, Game)).game_name))
+        )
 
     async def hand(self, request: web.Request) -> web.Response:
-        view = (await self._tables.look(await _read(request, Who))).view
-        return as_json({"cards": show_cards(view.hand if view else ())})
+        view = (await self._tables(request).look(await _read(request, Who))).view
+        return json_response({"cards": show_cards(view.hand if view else ())})
 
     async def pick_up_stock(self, request: web.Request) -> web.Response:
-        drawn = await self._act(await _read(request, Who), rummy.Draw(), rummy.CardDrawn)
-        return as_json({"card": show_cards([drawn.card])[0]})
+        drawn = await self._act(request, await _read(request, Who), rummy.Draw(), rummy.CardDrawn)
+        return json_response({"card": show_cards([drawn.card])[0]})
 
     async def pick_up_discard(self, request: web.Request) -> web.Response:
         asked = await _read(request, Taking)
-        took = await self._act(asked, rummy.Take(asked.n_cards), rummy.Took)
-        return as_json({"cards": show_cards(took.cards)})
+        took = await self._act(request, asked, rummy.Take(asked.n_cards), rummy.Took)
+        return json_response({"cards": show_cards(took.cards)})
 
     async def play_cards(self, request: web.Request) -> web.Response:
         asked = await _read(request, Playing)
         play = rummy.Play(tuple(card.read() for card in asked.cards))
-        return as_json({"score": (await self._act(asked, play, rummy.Played)).points})
+        return json_response(
+            {"score": (await self._act(request, asked, play, rummy.Played)).points}
+        )
 
     async def discard(self, request: web.Request) -> web.Response:
         asked = await _read(request, Discarding)
-        await self._tables.act(asked, rummy.Discard(asked.card.read()))
-        return as_json({})
+        await self._tables(request).act(asked, rummy.Discard(asked.card.read()))
+        return json_response({})
 
     async def call_rummy(self, request: web.Request) -> web.Response:
         asked = await _read(request, Playing)
-        await self._tables.act(asked, rummy.CallRummy(tuple(card.read() for card in asked.cards)))
-        return as_json({})
+        await self._tables(request).act(
+            asked, rummy.CallRummy(tuple(card.read() for card in asked.cards))
+        )
+        return json_response({})
 
     async def subscribe(self, request: web.Request) -> web.StreamResponse:
-        now = await self._tables.find((await _read(request, Game)).game_name)
+        now = await self._tables(request).find((await _read(request, Game)).game_name)
         response = web.StreamResponse(
             headers={"Content-Type": "application/json", "X-Accel-Buffering": "no"}
         )
-        feed = await self._client.watch(now.table.code, after=now.seq)
+        feed = Feed(await request[REQUESTER].watch(now.table.code, after=now.seq))
         # Once the stream has begun, all that an error can do is end it.
         with closing(feed), suppress(ConnectionError, errors.GamenightError):
             await response.prepare(request)
@@ -124,9 +135,11 @@ class _Routes:
                     await response.write(msgspec.json.encode({"result": shown}) + b"\n")
         return response
 
-    async def _act(self, who: Who, action: rummy.Action, outcome: type) -> Any:
-        """Returns the event that tells what came of the move."""
-        update = await self._tables.act(who, action)
+    async def _act(
+        self, request: web.Request, who: Who, action: rummy.Action, outcome: type
+    ) -> Any:
+        """Make a move, and return the event that tells what came of the move."""
+        update = await self._tables(request).act(who, action)
         return next(event for event in update.events if isinstance(event, outcome))
 
 
@@ -140,6 +153,6 @@ async def _errors_as_json(request: web.Request, handler: Handler) -> web.StreamR
     try:
         return await handler(request)
     except errors.GamenightError as error:
-        return as_json({"error": str(error)}, STATUS.get(type(error), 500))
+        return json_response({"error": str(error)}, STATUS.get(type(error), 500))
     except web.HTTPClientError as error:
-        return as_json({"error": f"{error.reason}."}, error.status)
+        return json_response({"error": f"{error.reason}."}, error.status)

@@ -8,20 +8,17 @@ both derivations, so they must never change.
 import asyncio
 import json
 from contextlib import suppress
+from dataclasses import dataclass
 from hashlib import blake2b
 
-from gamenight.access.checks import on_behalf_of
-from gamenight.bus.keys import Keys
-from gamenight.client import Update
-from gamenight.client.connection import Connection
+from gamenight.client.requester import Requester
+from gamenight.client.update import RawUpdate, Update
 from gamenight.core.codes import derive_code, new_id, new_token
 from gamenight.core.sanitize import clean_name, name_key
 from gamenight.errors import Conflict, Displaced, Forbidden, LimitExceeded, NotFound
 from gamenight.games.rummy import Action, Rummy
-from gamenight.protocol import addresses
-from gamenight.protocol.base import Done
 from gamenight.protocol.commands import AddBot, AnyCommand, Move, Start
-from gamenight.protocol.table import AdminCommand, Command, Create, Detach, Join, TableUpdate, Watch
+from gamenight.protocol.table import AdminCommand, Create, Detach, Join, SeatCommand
 
 from .rummy_json import Who
 
@@ -41,12 +38,14 @@ MAX_HINTS = 10_000
 WRONG_SECRET = "That player_id and player_secret have no seat in this game."
 
 
+@dataclass(frozen=True)
 class RummyTables:
-    def __init__(self, bus: Connection, keys: Keys) -> None:
-        self._bus = bus
-        self._keys = keys
-        self._hints: dict[str, int] = {}  # each name's newest game when we last looked
-        self._holds: dict[str, tuple[str, asyncio.TimerHandle]] = {}  # by token
+    """Acts for one request. The dictionaries are shared by all."""
+
+    requester: Requester
+    seat_key: bytes
+    hints: dict[str, int]  # each name's newest game when we last looked
+    holds: dict[str, tuple[str, asyncio.TimerHandle]]  # each token's join, and when it ends
 
     async def find(self, game_name: str) -> Update:
         """The newest game of a name, as a spectator sees it."""
@@ -60,12 +59,12 @@ class RummyTables:
         if newest is None or newest.table.result:
             create = Create(new_id(), new_token(), game=Rummy.name, options=OPTIONS)
             with suppress(Conflict):  # someone else was quicker
-                await self._bus.request(self._address(game_name, count + 1), create, TableUpdate)
+                await self.requester.call(create, self._code(game_name, count + 1))
                 return
         raise Conflict(f"There is already a game called {game_name}.")
 
     async def join(self, game_name: str, player_name: str, secret: str) -> int:
-        """Returns the seat's number. The same name and secret again get the same seat."""
+        """Take a seat, and return its number. The same name and secret again get the same seat."""
         code, name = (await self.find(game_name)).table.code, clean_name(player_name)
         seat = (await self._hold(code, self._token(code, name, secret), name)).seat
         assert seat is not None
@@ -73,8 +72,8 @@ class RummyTables:
 
     async def add_bot(self, game_name: str, player_name: str, strategy: str) -> int:
         code, name = (await self.find(game_name)).table.code, clean_name(player_name)
-        await self._order(code, AddBot(strategy, name=name))
-        players = (await self._watch(addresses.TABLE + code)).table.players
+        await self._admin_command(code, AddBot(strategy, name=name))
+        players = (await self.requester.peek(code)).table.players
         for number, player in enumerate(players):
             if player.name == name:
                 return number
@@ -84,17 +83,17 @@ class RummyTables:
         table = (await self.find(game_name)).table
         started_by_itself = table.status == "playing" and len(table.players) == Rummy.max_seats
         if not started_by_itself:
-            await self._order(table.code, Start())
+            await self._admin_command(table.code, Start())
 
     async def look(self, who: Who) -> Update:
         return await self._hold(*await self._seat(who))
 
     async def act(self, who: Who, action: Action) -> Update:
-        """Returns the seat's update, whose events begin with those of this move."""
+        """Make a move, and return the seat's update, whose events begin with those of this move."""
         code, token = await self._seat(who)
         try:
-            command = Command(new_id(), token, Move(action))
-            done = await self._bus.request(addresses.TABLE + code, command, Done)
+            command = SeatCommand(new_id(), token, Move(action))
+            done = await self.requester.call(command, code)
         except Forbidden:
             raise Forbidden(WRONG_SECRET) from None
         return await self._hold(code, token, after=done.seq - 1)
@@ -103,7 +102,7 @@ class RummyTables:
 
     async def _newest(self, game_name: str) -> tuple[int, Update | None]:
         """How many games a name has had, and the last. Doubles its step, and then bisects."""
-        count = self._hints.get(game_name, 1)
+        count = self.hints.get(game_name, 1)
         newest = await self._nth(game_name, count)
         if newest is None:
             return 0, None
@@ -114,20 +113,20 @@ class RummyTables:
                 count, newest, step = probe, found, step * 2
             else:
                 missing = probe
-        if len(self._hints) >= MAX_HINTS:
-            self._hints.clear()
-        self._hints[game_name] = count
+        if len(self.hints) >= MAX_HINTS:
+            self.hints.clear()
+        self.hints[game_name] = count
         return count, newest
 
     async def _nth(self, game_name: str, number: int) -> Update | None:
         try:
-            with on_behalf_of(None):  # a name is no secret, so this is no guess
-                return await self._watch(self._address(game_name, number))
+            # A name is no secret, so this is no guess.
+            return Update(await self.requester.unlimited().peek(self._code(game_name, number)))
         except NotFound:
             return None
 
-    def _address(self, game_name: str, number: int) -> str:
-        return addresses.TABLE + derive_code(self._derive("table", game_name, number))
+    def _code(self, game_name: str, number: int) -> str:
+        return derive_code(self._derive("table", game_name, number))
 
     # Seats
 
@@ -147,13 +146,13 @@ class RummyTables:
     ) -> Update:
         """Be online at the table for a while, and see it from the seat."""
         # Resuming a hold writes nothing to the journal.
-        hold = self._holds[token][0] if token in self._holds else new_id()
+        hold = self.holds[token][0] if token in self.holds else new_id()
         self._forget(token)
-        timer = asyncio.get_running_loop().call_later(ONLINE_S, self._let_go, code, token, hold)
-        self._holds[token] = hold, timer
+        timer = asyncio.get_running_loop().call_later(ONLINE_S, self._detach, code, token, hold)
+        self.holds[token] = hold, timer
         join = Join(hold, token, name, after)
         try:
-            return _update(await self._bus.request(addresses.TABLE + code, join, TableUpdate))
+            return Update(RawUpdate.of(await self.requester.call(join, code)))
         except Displaced:  # by another gateway, or by a bot that stood in
             self._forget(token)
             return await self._hold(code, token, name, after)
@@ -161,25 +160,17 @@ class RummyTables:
             self._forget(token)
             raise Forbidden(WRONG_SECRET) if isinstance(error, Forbidden) else error from None
 
-    def _let_go(self, code: str, token: str, hold: str) -> None:
+    def _detach(self, code: str, token: str, hold: str) -> None:
         self._forget(token)
-        self._bus.request_nowait(addresses.TABLE + code, Detach(token, hold))
+        self.requester.connection.request_nowait(Detach(token, hold), code)
 
     def _forget(self, token: str) -> None:
-        if held := self._holds.pop(token, None):
+        if held := self.holds.pop(token, None):
             held[1].cancel()
 
-    async def _watch(self, address: str) -> Update:
-        return _update(await self._bus.request(address, Watch(), TableUpdate))
-
-    async def _order(self, code: str, command: AnyCommand) -> None:
-        await self._bus.request(addresses.TABLE + code, AdminCommand(new_id(), command), Done)
+    async def _admin_command(self, code: str, command: AnyCommand) -> None:
+        await self.requester.call(AdminCommand(new_id(), command), code)
 
     def _derive(self, *parts: str | int) -> bytes:
         text = json.dumps(parts).encode()
-        return blake2b(text, key=self._keys.seats, digest_size=16, person=b"rummy-v1").digest()
-
-
-def _update(snapshot: TableUpdate) -> Update:
-    assert snapshot.table
-    return Update(snapshot, snapshot.table, snapshot.events)
+        return blake2b(text, key=self.seat_key, digest_size=16, person=b"rummy-v1").digest()

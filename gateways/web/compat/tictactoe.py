@@ -2,14 +2,18 @@
 
 import asyncio
 from collections.abc import Callable, Coroutine
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Annotated, Any
 
 import msgspec
 
-from gamenight.access.checks import vet_held
-from gamenight.client import Client, Seat, Update
-from gamenight.core.codes import TOKEN_CHARS, new_id, new_token, read_code, read_token
+from gamenight.access.caller import SERVER
+from gamenight.access.control import AccessControl
+from gamenight.client.requester import Requester
+from gamenight.client.subscription import SeatSubscription
+from gamenight.client.update import RawUpdate
+from gamenight.core.codes import TOKEN_CHARS, new_id, new_token, read_token
 from gamenight.core.model import Tagged
 from gamenight.core.sanitize import name_key
 from gamenight.errors import (
@@ -23,10 +27,9 @@ from gamenight.errors import (
 )
 from gamenight.games.tictactoe import Mark, TicTacToe
 from gamenight.games.tictactoe.rules import MARKS
-from gamenight.protocol import addresses
 from gamenight.protocol.base import Error, Message
-from gamenight.protocol.commands import Move
-from gamenight.protocol.table import Command, Join, TableUpdate, Watch
+from gamenight.protocol.commands import AddBot, Move
+from gamenight.protocol.table import Join, SeatCommand
 
 MAX_GAMES = 100  # unfinished, on one connection
 
@@ -68,13 +71,14 @@ class Peer:
     """One websocket, and the players who listen on it."""
 
     send: Callable[[Frame], None]
+    requester: Requester
     players: set["Player"] = field(default_factory=set)
 
 
 class Player:
     """A held seat, and what its client has been told."""
 
-    def __init__(self, seat: Seat, peer: Peer) -> None:
+    def __init__(self, seat: SeatSubscription, peer: Peer) -> None:
         self.seat = seat
         self.peer = peer
         self._cells = _cells(seat.latest)
@@ -91,7 +95,7 @@ class Player:
             "game_state": _cells(update),
         }
 
-    def tell(self, update: Update) -> None:
+    def send_update(self, update: RawUpdate) -> None:
         send, cells, result = self.peer.send, _cells(update), update.table.result
         if self._is_alone and len(update.table.players) > 1:
             self._is_alone = False
@@ -107,7 +111,7 @@ class Player:
             send({"type": "draw", "game_state": cells})
         self._cells = cells
 
-    def refuse(self, error: Error) -> None:
+    def send_error(self, error: Error) -> None:
         update = self.seat.latest
         is_early = error.code == IllegalMove.code and update.seat not in update.waiting_on
         message = "Not your turn" if is_early and not update.table.result else error.message
@@ -117,38 +121,37 @@ class Player:
 class Adapter:
     """Serves all of a gateway's connections, since a move may come on any of them."""
 
-    def __init__(self, client: Client) -> None:
-        self._client = client
-        self._bus = client._bus
+    def __init__(self, access: AccessControl) -> None:
+        self._access = access
         self._players: dict[tuple[str, str], Player] = {}  # by table code and token
 
     def on_message(
-        self, peer: Peer, text: bytes, then: Callable[[], None]
+        self, peer: Peer, text: bytes, on_done: Callable[[], None]
     ) -> Coroutine[Any, Any, None] | None:
-        """Returns the work that is left to do; or else sees to it, and calls `then`."""
+        """Handle a frame and call `on_done`, or else return the work for a task to do."""
         try:
             request = _read(text)
             if isinstance(request, PlayMove) and (
                 player := self._players.get((request.game_id, request.player_id))
             ):
-                self._move(player, request.index, then)
+                self._move(peer, player, request.index, on_done)
                 return None
         except GamenightError as error:
             peer.send({"type": "error", "message": str(error)})
-            then()
+            on_done()
             return None
-        return self._carry_out(peer, request)
+        return self._handle(peer, request)
 
     def on_close(self, peer: Peer) -> None:
         for player in list(peer.players):
             self._leave(player)
 
-    async def _carry_out(self, peer: Peer, request: object) -> None:
+    async def _handle(self, peer: Peer, request: object) -> None:
         try:
             match request:
                 case PlayMove() as move:
                     answered = asyncio.Event()
-                    self._move(await self._find(peer, move), move.index, answered.set)
+                    self._move(peer, await self._find(peer, move), move.index, answered.set)
                     await answered.wait()
                 case JoinGame(game_id):
                     await self._join(peer, game_id)
@@ -163,69 +166,58 @@ class Adapter:
 
     async def _create(self, peer: Peer, bot: str | None) -> None:
         _check_room(peer)
-        seat = await self._client.create(TicTacToe.name, "Player X", OPTIONS)
+        seat = await peer.requester.named("Player X").create(TicTacToe.name, OPTIONS, listed=True)
         if bot:
             try:
-                await seat.add_bot(bot)
+                await seat.call(peer.requester.caller, AddBot(bot))
             except BaseException:
-                seat._abandon()
+                seat.leave_nowait()
                 raise
         self._seat(peer, seat, welcome=True)
 
     async def _join(self, peer: Peer, game_id: str) -> None:
         _check_room(peer)
-        code, taken = await self._look_up(game_id)
+        code, taken = await _look_up(peer, game_id)
         name = "Player O2" if name_key("Player O") in taken else "Player O"
         try:
-            seat = await Seat(self._bus, code, Join(new_id(), new_token(), name))._open()
+            seat = await peer.requester.open_seat(code, Join(new_id(), new_token(), name))
         except Conflict:
             raise Conflict("Game session full!") from None
         self._seat(peer, seat, welcome=True)
 
-    def _move(self, player: Player, index: int, then: Callable[[], None]) -> None:
-        vet_held(player.seat.token)
+    def _move(self, peer: Peer, player: Player, index: int, on_done: Callable[[], None]) -> None:
+        self._access.check_token(peer.requester.caller.address, player.seat.token)
 
         # A callback, so that a refusal is worded by the board that the engine refused it on.
         def on_reply(reply: Message) -> None:
             if isinstance(reply, Error):
-                player.refuse(reply)
-            then()
+                player.send_error(reply)
+            on_done()
 
-        command = Command(new_id(), player.seat.token, Move(Mark(index)))
-        self._bus.requests.send(addresses.TABLE + player.seat.code, command, on_reply)
+        command = SeatCommand(new_id(), player.seat.token, Move(Mark(index)))
+        peer.requester.connection.send(SERVER, command, on_reply, player.seat.code)
 
     async def _find(self, peer: Peer, move: PlayMove) -> Player:
-        """A seat that no connection here holds, as after a restart, goes to the one that moves."""
-        code, _ = await self._look_up(move.game_id)
+        """Find a move's player. A seat with no connection here, as after a restart, is retaken."""
+        code, _ = await _look_up(peer, move.game_id)
         token = read_token(move.player_id) or "?" * TOKEN_CHARS
         if player := self._players.get((code, token)):
             return player
         _check_room(peer)
         try:
-            seat = await Seat(self._bus, code, Join(new_id(), token))._open()
+            seat = await peer.requester.open_seat(code, Join(new_id(), token))
         except Forbidden:
             raise Forbidden("That player_id has no seat in this game.") from None
         return self._seat(peer, seat, welcome=False)
 
-    async def _look_up(self, game_id: str) -> tuple[str, list[str]]:
-        """An unfinished game's code, and the names at its table."""
-        try:
-            code = read_code(game_id)
-            table = (await self._bus.request(addresses.TABLE + code, Watch(), TableUpdate)).table
-        except (Invalid, NotFound):
-            table = None
-        if table is None or table.game != TicTacToe.name or table.result:
-            raise NotFound(f"Session with ID - {game_id} does not exist!")
-        return table.code, [name_key(player.name) for player in table.players]
-
-    def _seat(self, peer: Peer, seat: Seat, welcome: bool) -> Player:
+    def _seat(self, peer: Peer, seat: SeatSubscription, welcome: bool) -> Player:
         player = self._players[seat.code, seat.token] = Player(seat, peer)
         peer.players.add(player)
         if welcome:
             peer.send(player.welcome())
 
-        def on_update(update: Update) -> None:
-            player.tell(update)
+        def on_update(update: RawUpdate) -> None:
+            player.send_update(update)
             if update.table.result:
                 self._leave(player)
 
@@ -234,20 +226,29 @@ class Adapter:
             if why:
                 peer.send({"type": "error", "message": str(why)})
 
-        seat._listen(on_update, on_close)
+        seat.set_listener(on_update, on_close)
         return player
 
     def _leave(self, player: Player) -> None:
-        """Also after a game, so that nobody waits for a rematch that this protocol cannot ask."""
+        """Leave, also after a game, so that nobody waits for a rematch that cannot be asked."""
         self._forget(player)
-        player.seat._mute()
-        player.seat._abandon()
+        player.seat.remove_listener()
+        player.seat.leave_nowait()
 
     def _forget(self, player: Player) -> None:
         player.peer.players.discard(player)
         key = player.seat.code, player.seat.token
         if self._players.get(key) is player:
             del self._players[key]
+
+
+async def _look_up(peer: Peer, game_id: str) -> tuple[str, list[str]]:
+    """An unfinished game's code, and the names at its table."""
+    with suppress(Invalid, NotFound):
+        table = (await peer.requester.peek(game_id)).table
+        if table.game == TicTacToe.name and not table.result:
+            return table.code, [name_key(player.name) for player in table.players]
+    raise NotFound(f"Session with ID - {game_id} does not exist!")
 
 
 def _read(text: bytes) -> Any:
@@ -262,14 +263,12 @@ def _check_room(peer: Peer) -> None:
         raise LimitExceeded(f"One connection can be in {MAX_GAMES} games at most.")
 
 
-# These read the view as it came: making a `Board` of it would be paid twice for every move.
+def _cells(update: RawUpdate) -> list[str | None]:
+    return (
+        update.view["cells"] if update.view else []
+    )  # a table whose rules have failed has no view
 
 
-def _cells(update: Update) -> list[str | None]:
-    view = update._delta.view
-    return view["cells"] if view else []  # a table whose rules have failed has no view
-
-
-def _turn(update: Update) -> str:
-    turn: int = update._delta.view["turn"]
+def _turn(update: RawUpdate) -> str:
+    turn: int = update.view["turn"]
     return MARKS[turn]

@@ -9,14 +9,15 @@ from typing import Any
 import msgspec
 
 from .. import messages
-from .routes import CLUB, ROUTES, Query, Route
+from .parameters import CLUB
+from .routes import ROUTES, Route
 
 _TEXT = {"type": "string"}
 
 
 @cache
 def document() -> dict[str, Any]:
-    used = [kind for route in ROUTES for kind in (route.body, route.answer) if kind]
+    used = [kind for route in ROUTES for kind in (route.body, route.reply) if kind]
     kinds = list(dict.fromkeys([messages.Error, *used]))
     made, components = msgspec.json.schema_components(
         kinds, ref_template="#/components/schemas/{name}"
@@ -24,7 +25,8 @@ def document() -> dict[str, Any]:
     schemas = dict(zip(kinds, made, strict=True))
     paths: dict[str, dict[str, Any]] = {}
     for route in ROUTES:
-        paths.setdefault(route.path, {})[route.method.lower()] = _operation(route, schemas)
+        method, path = route.line.split()
+        paths.setdefault(path, {})[method.lower()] = _operation(route, schemas)
         if route.body not in (None, bytes):
             _without_envelope(components[schemas[route.body]["$ref"].rpartition("/")[2]])
     return {
@@ -44,38 +46,48 @@ def _operation(route: Route, schemas: dict[Any, Any]) -> dict[str, Any]:
             return {"content": {"application/octet-stream": {}}}
         return {"content": {media: {"schema": schemas[kind]}}} if kind else {}
 
-    answer = content(route.answer, "text/event-stream" if route.is_stream else "application/json")
+    answer = content(route.reply, "text/event-stream" if _is_stream(route) else "application/json")
     responses = {
         str(status): {"description": HTTPStatus(status).phrase, **answer}
         for status in route.statuses
     }
     operation: dict[str, Any] = {
-        "operationId": "_".join([route.method.lower(), *re.findall(r"\w+", route.path)[1:]]),
-        "summary": route.about,
+        "operationId": "_".join(re.findall(r"\w+", route.line.lower().replace("/api", ""))),
+        "summary": route.summary,
         "parameters": _parameters(route),
         "responses": responses | {"default": {"description": "Refused", **content(messages.Error)}},
-        "security": [{"seat": []}] if route.takes_token else [],
+        "security": [{"seat": []}] if re.search(r"/api/seat\b", route.line) else [],
     }
     return operation | ({"requestBody": content(route.body)} if route.body else {})
 
 
 def _parameters(route: Route) -> list[dict[str, Any]]:
-    query = msgspec.json.schema(Query)["$defs"]["Query"]["properties"]
-    headers = ["Last-Event-ID"] if route.is_stream else []
-    headers += ["Idempotency-Key"] if route.answer is messages.Seat and route.body else []
+    headers = ["Last-Event-ID"] if _is_stream(route) else []
+    headers += ["Idempotency-Key"] if route.reply is messages.Seat and route.body else []
     headers += [CLUB] if route.takes_club else []
     return [
         *(
             {"name": name, "in": "path", "required": True, "schema": _TEXT}
-            for name in re.findall(r"{(\w+)}", route.path)
+            for name in re.findall(r"{(\w+)}", route.line)
         ),
-        *({"name": name, "in": "query", "schema": query[name]} for name in route.query),
+        *(
+            {"name": name, "in": "query", "schema": _properties(kind)[name]}
+            for name, kind in route.query.items()
+        ),
         *({"name": name, "in": "header", "schema": _TEXT} for name in headers),
     ]
 
 
+def _properties(kind: type) -> Any:
+    return msgspec.json.schema(kind)["$defs"][kind.__name__]["properties"]
+
+
+def _is_stream(route: Route) -> bool:
+    return route.line.endswith("/events")
+
+
 def _without_envelope(schema: dict[str, Any]) -> None:
-    """Over HTTP, the path and the headers do the work of these fields."""
+    """Remove the fields whose work the path and the headers do over HTTP."""
     for field in ("type", "id", "key"):
         schema["properties"].pop(field, None)
     schema["required"] = [field for field in schema["required"] if field != "type"]

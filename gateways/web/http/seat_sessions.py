@@ -1,4 +1,4 @@
-"""HTTP has no connection to hold a seat, so the gateway holds it between requests."""
+"""Sessions for HTTP clients, which have no connection: the gateway keeps them between requests."""
 
 import asyncio
 import hmac
@@ -8,166 +8,170 @@ from contextlib import asynccontextmanager, suppress
 
 import msgspec
 
-from gamenight.access.checks import on_behalf_of, vet_held
-from gamenight.client import Client, Feed, Seat, Update
+from gamenight.access.control import AccessControl
+from gamenight.client.requester import Requester
+from gamenight.client.subscription import Subscription
+from gamenight.client.update import RawUpdate
 from gamenight.core.codes import derive_token, new_token, read_token
 from gamenight.errors import GamenightError, Invalid, LimitExceeded, NotFound
-from gamenight.protocol.table import Join, TableUpdate, Watch
-from gamenight.rules.game import AnyGame
 
-from ...common.session import Session
-from .. import deeds, requests
+from ...common.session import SessionListener
+from ..endpoint import WebSession
+from ..requests import Arrival, Create
 
 SEAT_IDLE_S = 300.0
 QUEUE_IDLE_S = 60.0  # shorter, or people would be paired with those who have gone
-MAX_HELD = 10_000
+MAX_SESSIONS = 10_000
 MIN_KEY_CHARS = 16
 
+# The fields that an Idempotency-Key's seat derives from. Stored seats depend on this list, so a
+# field that is added to one of these requests must not be added here.
+_DERIVED_FROM = {
+    "queue": ("id", "name", "game"),
+    "create": ("id", "name", "game", "options", "listed", "bots"),
+    "join": ("id", "name", "code"),
+}
 
-class HttpSeatSession:
-    """A session that is asked how it stands, rather than telling."""
 
-    def __init__(self, client: Client) -> None:
+class HttpSeatSession(SessionListener):
+    """A session for an HTTP client, which polls for updates."""
+
+    def __init__(self, requester: Requester) -> None:
         # Going back to the queue unasked would change the token.
-        self.session = Session(client, self, requeues=False)
-        self.why_out: GamenightError | None = None
+        self.session = WebSession(requester, self, requeues=False)
+        self.exit_error: GamenightError | None = None
         self.arriving = asyncio.Lock()
-        self.users = 0
+        self.requests = 0  # that are using it now
         self.used_at = time.monotonic()
         self._changed = asyncio.Event()
 
     @property
-    def is_out(self) -> bool:
+    def is_in_lobby(self) -> bool:
         return not (self.session.feed or self.session.queued_for)
 
-    async def until(self, condition: Callable[[], bool], within_s: float) -> bool:
+    async def wait_until(self, condition: Callable[[], bool], timeout: float) -> bool:
         with suppress(TimeoutError):
-            async with asyncio.timeout(within_s):
-                while not (condition() or self.is_out):
+            async with asyncio.timeout(timeout):
+                while not (condition() or self.is_in_lobby):
                     await self._changed.wait()
         return condition()
 
-    async def since(self, feed: Feed, after: int | None) -> Update:
-        """The engine has every event, so none are kept here."""
+    async def update_since(self, feed: Subscription, after: int | None) -> RawUpdate:
+        """The latest update, with the events since an earlier one. The engine keeps those."""
         if after is None or after == feed.latest.seq:
-            return Update(feed.latest._delta, feed.latest.table, [])
-        again = (
-            Join(feed._join.id, feed.token, after=after) if isinstance(feed, Seat) else Watch(after)
-        )
-        delta = await feed._bus.request(feed._address, again, TableUpdate)
-        # Go by the engine: its earlier answers may have taken the asker ahead of `feed`.
-        if after > delta.seq:  # it was of the game before a rematch
-            return await self.since(feed, 0)
-        return Update(delta, delta.table or feed.latest.table, delta.events)
+            return msgspec.structs.replace(feed.latest, events=[])
+        # The token or the code has been checked already.
+        reply = await self.session.requester.unlimited().call(feed.request_since(after), feed.code)
+        # Go by the engine: its earlier answers may have taken the client ahead of `feed`.
+        if after > reply.seq:  # it was of the game before a rematch
+            return await self.update_since(feed, 0)
+        return RawUpdate.of(reply, feed.latest.table)
 
     def wake(self) -> None:
         self._changed.set()
         self._changed.clear()
 
-    # The session's listener
+    def on_table_entered(self, feed: Subscription) -> None:
+        self.exit_error = None
 
-    def on_queued(self, game: AnyGame, namesake: bool) -> None:
-        pass
-
-    def on_table_entered(self, feed: Feed) -> None:
-        self.why_out = None
-
-    def on_update(self, update: Update) -> None:
+    def on_update(self, update: RawUpdate) -> None:
         self.wake()
 
     def on_table_exited(self, why: GamenightError | None) -> None:
-        self.why_out = why
+        self.exit_error = why
         self.wake()
-
-    def on_lobby_chat(self, name: str | None, text: str) -> None:
-        pass
 
 
 class NoSeat(Exception):
-    pass
+    """A token has no seat, and no place in a queue."""
 
 
-class HeldSeats:
-    def __init__(self, client: Client, secret: bytes) -> None:
-        self._client = client
+class SeatSessions:
+    """The session of each token that has been used lately."""
+
+    def __init__(self, access: AccessControl, secret: bytes) -> None:
+        self._access = access
         self._secret = secret
-        self._held: dict[str, HttpSeatSession] = {}
+        self._sessions: dict[str, HttpSeatSession] = {}
         self.is_stopping = False
 
     @asynccontextmanager
-    async def of(self, token: str) -> AsyncIterator[tuple[str, HttpSeatSession]]:
+    async def of(
+        self, requester: Requester, token: str
+    ) -> AsyncIterator[tuple[str, HttpSeatSession]]:
+        """Use a token's session for one request. Raises `NoSeat`."""
         token = read_token(token) or token
-        async with self._using(token, self._client) as follower:
-            async with follower.arriving:
-                await self._retake(follower, token)
-                if follower.is_out:
+        async with self._using(requester, token) as held:
+            async with held.arriving:
+                if held.is_in_lobby:
+                    with suppress(NotFound):
+                        await held.session.rejoin(token)
+                if held.is_in_lobby:
                     raise NoSeat
-            vet_held(token)
-            yield token, follower
+            self._access.check_token(requester.caller.address, token)
+            yield token, held
 
     @asynccontextmanager
     async def new(
-        self, request: requests.Arrival, key: str | None, club: str = ""
+        self, requester: Requester, request: Arrival, key: str | None
     ) -> AsyncIterator[tuple[str, HttpSeatSession]]:
-        client = self._client.in_club(club)
-        token, id = self._derive(request, key, client._club) if key else (new_token(), None)
-        async with self._using(token, client) as follower:
-            async with follower.arriving:
-                if key:
-                    with on_behalf_of(None):  # for a new key, finding nothing is no wrong guess
-                        await self._retake(follower, token)
-                if follower.is_out:
-                    await deeds.arrive(follower.session, request, token, id)
-                elif isinstance(request, requests.Create) and _is_waiting(follower):
-                    await follower.session.seat_bots(request.bots)
-            yield token, follower
+        """Take a new seat, or with a repeated key the same one, and use its session."""
+        token, id = self._derive(request, key, requester.caller.club) if key else (new_token(), "")
+        async with self._using(requester, token) as held:
+            async with held.arriving:
+                if key and held.is_in_lobby:
+                    with suppress(NotFound):  # for a new key, finding nothing is no wrong guess
+                        await held.session.rejoin(token, is_guess=False)
+                if held.is_in_lobby:
+                    await request.run(held.session, token, id)
+                elif isinstance(request, Create) and _is_waiting(held.session.feed):
+                    await held.session.seat_bots(request.bots)
+            yield token, held
 
     def end_waits(self) -> None:
         self.is_stopping = True
-        for follower in self._held.values():
-            follower.wake()
+        for held in self._sessions.values():
+            held.wake()
 
-    def release_idle(self, now: float) -> None:
-        for token, follower in list(self._held.items()):
-            idle_s = QUEUE_IDLE_S if follower.session.queued_for else SEAT_IDLE_S
-            if not follower.users and (follower.is_out or now > follower.used_at + idle_s):
-                self._held.pop(token).session.close()
+    def close_idle(self, now: float) -> None:
+        for token, held in list(self._sessions.items()):
+            idle_s = QUEUE_IDLE_S if held.session.queued_for else SEAT_IDLE_S
+            if not held.requests and (held.is_in_lobby or now > held.used_at + idle_s):
+                self._sessions.pop(token).session.close()
 
-    def _derive(self, request: requests.Arrival, key: str, club: str) -> tuple[str, str]:
-        """The same at every gateway and after every restart, with nothing stored."""
+    def _derive(self, request: Arrival, key: str, club: str) -> tuple[str, str]:
+        """A token and a request id that are the same at every gateway, with nothing stored."""
         if len(key) < MIN_KEY_CHARS:
             raise Invalid(
                 "This Idempotency-Key gives the seat to whoever repeats it, "
                 f"so it takes {MIN_KEY_CHARS} random characters or more."
             )
-        asked = msgspec.json.encode([key, request, club], order="sorted")
+        tag = str(request.__struct_config__.tag)
+        fields = {"type": tag} | {name: getattr(request, name) for name in _DERIVED_FROM[tag]}
+        asked = msgspec.json.encode([key, fields, club], order="sorted")
         digest = hmac.digest(self._secret, b"web arrival " + asked, "sha256")
         return derive_token(digest[:16]), digest[16:].hex()
 
-    async def _retake(self, follower: HttpSeatSession, token: str) -> None:
-        if follower.is_out:
-            with suppress(NotFound):
-                await follower.session.rejoin(token)
-
     @asynccontextmanager
-    async def _using(self, token: str, client: Client) -> AsyncIterator[HttpSeatSession]:
-        if token not in self._held:
-            if len(self._held) >= MAX_HELD:
+    async def _using(self, requester: Requester, token: str) -> AsyncIterator[HttpSeatSession]:
+        if token not in self._sessions:
+            if len(self._sessions) >= MAX_SESSIONS:
                 raise LimitExceeded("The gateway holds all the seats that it can.")
-            self._held[token] = HttpSeatSession(client)
-        follower = self._held[token]
-        follower.users += 1
+            self._sessions[token] = HttpSeatSession(requester)
+        held = self._sessions[token]
+        # Each request may come from another address, whose limits then apply.
+        held.session.requester = held.session.requester.at(requester.caller.address)
+        held.requests += 1
         try:
-            yield follower
+            yield held
         finally:
-            follower.users -= 1
-            follower.used_at = time.monotonic()
-            if follower.is_out:
-                follower.wake()
-                if not follower.users:
-                    self._held.pop(token).session.close()
+            held.requests -= 1
+            held.used_at = time.monotonic()
+            if held.is_in_lobby:
+                held.wake()
+                if not held.requests:
+                    self._sessions.pop(token).session.close()
 
 
-def _is_waiting(follower: HttpSeatSession) -> bool:
-    feed = follower.session.feed
+def _is_waiting(feed: Subscription | None) -> bool:
     return feed is not None and feed.latest.table.status == "waiting"

@@ -1,4 +1,4 @@
-"""A table's updates as server-sent events."""
+"""Streams a table's updates as server-sent events."""
 
 import asyncio
 import re
@@ -18,7 +18,7 @@ STUCK_S = 60.0
 
 
 def last_event(request: web.Request) -> tuple[str, int] | None:
-    """An event's id names its table, since a rematch counts from 1 again."""
+    """The table and update of `Last-Event-ID`. It names both, as a rematch counts from 1 again."""
     if not (id := request.headers.get("Last-Event-ID")):
         return None
     if not (found := re.fullmatch(r"(\w{8}):([0-9]{1,15})", id)):
@@ -27,10 +27,10 @@ def last_event(request: web.Request) -> tuple[str, int] | None:
 
 
 async def stream(
-    request: web.Request, follower: HttpSeatSession, after: int | None, in_words: bool
+    request: web.Request, held: HttpSeatSession, after: int | None, in_words: bool
 ) -> web.StreamResponse:
-    """A slow reader gets fewer updates, with all their events, and nothing piles up."""
-    session = follower.session
+    """Stream until the session ends. A slow reader gets fewer updates, with all their events."""
+    session = held.session
     code, after = last_event(request) or (session.feed.code if session.feed else "", after)
     is_first = True
 
@@ -46,20 +46,20 @@ async def stream(
     response.content_type = "text/event-stream"
     await response.prepare(request)
     with suppress(TimeoutError, ConnectionError):
-        while not follower.is_out:
-            if not await follower.until(has_news, PING_S) or not (feed := session.feed):
+        while not held.is_in_lobby:
+            if not await held.wait_until(has_news, PING_S) or not (feed := session.feed):
                 await send(b":\n\n")
                 continue
             try:
-                update = await follower.since(feed, after if feed.code == code else 0)
+                update = await held.update_since(feed, after if feed.code == code else 0)
             except Unavailable:
                 continue
             except GamenightError as error:
-                follower.why_out = error
+                held.exit_error = error
                 break
             code, after, is_first = feed.code, update.seq, False
             await send(f"id: {code}:{after}\n".encode() + _data(present(update, True, in_words)))
-        await send(_data(messages.exited(follower.why_out)))
+        await send(_data(messages.exited(held.exit_error)))
     return response
 
 

@@ -1,4 +1,4 @@
-"""Works out whose each request is, and lets it in: the password, and the limits by address."""
+"""Identifies each request's caller, and checks the password and the limits by address."""
 
 import hmac
 import html
@@ -11,16 +11,17 @@ from urllib.parse import parse_qsl
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from gamenight.access.checks import on_behalf_of
-from gamenight.access.control import AccessControl, Guest, password_bytes, rate_limit_key
+from gamenight.access.control import new_connection_number, password_bytes, rate_limit_key
 from gamenight.errors import Forbidden, LimitExceeded
 from gamenight.runtime.access_options import Network
 
+from ...common.gateway import Gateway
+from ..codec import BYTES_PER_MESSAGE, json_response
 from ..connection import guard_of
-from ..guards import as_json, is_ours
+from ..context import REQUESTER
 from ..messages import Error
 from ..uploads import MAX_UPLOAD_BYTES
-from ..ws.connection import BYTES_PER_MESSAGE
+from .origin import is_api
 
 HEADER = "Gamenight-Password"
 COOKIE_S = 90 * 24 * 3600
@@ -30,12 +31,13 @@ _PROMPT = Template((Path(__file__).parents[1] / "static" / "password.html").read
 
 
 class AuthMiddleware:
-    def __init__(self, access: AccessControl, proxies: Sequence[Network], secret: bytes) -> None:
-        self.access = access
+    def __init__(self, gateway: Gateway, proxies: Sequence[Network], secret: bytes) -> None:
+        self.access = access = gateway.access
+        self._gateway = gateway
         self._proxies = proxies
         # What a browser keeps in place of the password. A new password voids it.
         signed = b"web pass " + password_bytes(access.password or "")
-        self._pass = hmac.digest(secret, signed, "sha256").hex()
+        self._cookie_value = hmac.digest(secret, signed, "sha256").hex()
         # Cookies are shared between ports, so each server names its own.
         self._cookie = "gamenight-" + hmac.digest(secret, b"web cookie", "sha256").hex()[:8]
 
@@ -44,7 +46,7 @@ class AuthMiddleware:
         return address is not None and any(address in network for network in self._proxies)
 
     def client_of(self, peer: str, forwarded_for: Sequence[str]) -> str:
-        """Each proxy appends whom it heard from, so what is left of the last one's is hearsay."""
+        """The client's address. Each proxy appends one, and only trusted proxies are believed."""
         hops = ",".join(forwarded_for).split(",")
         while hops and self.is_proxy(peer) and (earlier := _address(hops.pop())):
             peer = str(earlier)
@@ -54,44 +56,40 @@ class AuthMiddleware:
     async def middleware(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         peer = request.remote or ""
         address = self.client_of(peer, request.headers.getall("X-Forwarded-For", ()))
-        guest, is_proxied = Guest(self.access, address), self.is_proxy(peer)
-        line = guard_of(request)
-        with line.busy():
+        guard, is_proxied = guard_of(request), self.is_proxy(peer)
+        with guard.busy():
             try:
                 size = min(request.content_length or 0, MAX_UPLOAD_BYTES)
-                guest.count(1 + size / BYTES_PER_MESSAGE)
-                if self._must_ask(request):
+                count = 1 + size / BYTES_PER_MESSAGE
+                self.access.count_messages(address, new_connection_number(), count)
+                if self._needs_password(request):
                     if _is_the_page(request):
                         return await self._prompt(request, address, is_proxied)
                     given = request.headers.get(HEADER) or request.query.get("password")
                     self.access.check_password(address, given)
                 if is_proxied:
-                    line.count_against(address)
+                    guard.count_against(address)
             except (Forbidden, LimitExceeded) as error:
                 return _refusal(request, error)
-            with on_behalf_of(guest):
-                return await handler(request)
+            request[REQUESTER] = self._gateway.requester_for(address)
+            return await handler(request)
 
-    def _must_ask(self, request: web.Request) -> bool:
+    def _needs_password(self, request: web.Request) -> bool:
         if self.access.password is None or request.path == "/healthz":
             return False
-        if request.path.startswith("/static/") or (
-            request.method == "OPTIONS" and is_ours(request)
-        ):
+        if request.path.startswith("/static/") or (request.method == "OPTIONS" and is_api(request)):
             return False
         if request.method == "POST" and _is_the_page(request):
             return True  # the form, perhaps from a second tab
         if not (
-            is_ours(request)
-            or _is_the_page(request)
-            or request.path.startswith(("/games/", "/qr/"))
+            is_api(request) or _is_the_page(request) or request.path.startswith(("/games/", "/qr/"))
         ):
             return True  # routes that take any origin must not take a browser's cookie
         held = request.cookies.get(self._cookie, "")
-        return not (held.isascii() and hmac.compare_digest(held, self._pass))
+        return not (held.isascii() and hmac.compare_digest(held, self._cookie_value))
 
     async def _prompt(self, request: web.Request, address: str, is_proxied: bool) -> web.Response:
-        """The form posts to the page's own address, so that an invitation survives it."""
+        """Serve the password form. It posts to the page's address, so an invitation survives."""
         if request.method != "POST":
             return _page("", 401)
         body = await request.content.read(MAX_FORM_BYTES)
@@ -109,7 +107,7 @@ class AuthMiddleware:
         )
         response.set_cookie(
             self._cookie,
-            self._pass,
+            self._cookie_value,
             max_age=COOKIE_S,
             httponly=True,
             samesite="Lax",
@@ -140,5 +138,5 @@ def _page(complaint: str, status: int) -> web.Response:
 
 
 def _refusal(request: web.Request, error: Forbidden | LimitExceeded) -> web.Response:
-    body = Error(error.code, str(error)) if is_ours(request) else {"error": str(error)}
-    return as_json(body, _status(error))
+    body = Error(error.code, str(error)) if is_api(request) else {"error": str(error)}
+    return json_response(body, _status(error))

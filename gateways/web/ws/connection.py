@@ -1,7 +1,6 @@
-"""An open websocket: it hands over one message at a time, and keeps the connection in bounds."""
+"""An open websocket: its buffers, pings, limits and closing."""
 
 import asyncio
-import contextvars
 import logging
 from abc import abstractmethod
 from collections.abc import Callable, Coroutine
@@ -9,36 +8,36 @@ from typing import Any, ClassVar
 
 from msgspec.json import Encoder
 
-from gamenight.access.checks import GUEST
+from gamenight.access.control import new_connection_number
+from gamenight.client.requester import Requester
 from gamenight.errors import LimitExceeded
 
+from ...common.gateway import Gateway
+from ..codec import BYTES_PER_MESSAGE
 from . import frames
 
 log = logging.getLogger(__name__)
 
 PING_S = 25.0  # proxies cut a link that is idle for 60
 PONG_S = 12.5
-CLOSING_S = 2.0  # for the client to read our last words
+CLOSING_S = 2.0  # for the client to read our last frames
 MAX_UNSENT_BYTES = 2**20
-BYTES_PER_MESSAGE = 1024  # what is large counts as several
-PIECES_PER_MESSAGE = 16  # and so does what comes in many pieces
+PIECES_PER_MESSAGE = 16  # for rate limits, a message in many pieces counts as several
 
 _encode = Encoder().encode
 
 
 class WebSocket(asyncio.Protocol):
-    """An open websocket."""
+    """The base of a websocket protocol. It dispatches one message at a time, in order."""
 
     max_message_bytes: ClassVar[int]
     takes_pong: ClassVar[bool] = True
     drain_timeout: ClassVar[float] = 0.1  # to deal with what a client had sent when it went
 
-    def __init__(self, everyone: set["WebSocket"]) -> None:
-        guest = GUEST.get()
-        assert guest
-        self._guest = guest
-        self._everyone = everyone
-        self._context = contextvars.copy_context()
+    def __init__(self, gateway: Gateway, requester: Requester) -> None:
+        self._gateway = gateway
+        self._address = requester.caller.address
+        self._number = new_connection_number()
         self._loop = asyncio.get_running_loop()
         self._reader = frames.Reader(self.max_message_bytes)
         self._unsent: list[bytes] = []
@@ -49,7 +48,7 @@ class WebSocket(asyncio.Protocol):
         self._is_paused = False  # the transport is, since too much is waiting
         self._reading_stopped = False  # nothing more is taken in
         self._is_over = False  # nor dealt with, nor sent
-        self._peer_closed = False  # the client has ended its side, or the line is cut
+        self._peer_closed = False  # the client has ended its side, or the connection is cut
 
     def on_open(self) -> None:
         """The connection is open."""
@@ -64,7 +63,7 @@ class WebSocket(asyncio.Protocol):
 
     @abstractmethod
     def on_close(self) -> None:
-        """Nothing more will be heard or sent."""
+        """Nothing more will be received or sent."""
 
     def send(self, message: object) -> None:
         self._write(frames.frame(frames.TEXT, _encode(message)))
@@ -76,7 +75,7 @@ class WebSocket(asyncio.Protocol):
         self._is_busy, self._task = False, None
         if self._reader.unread or self._peer_closed:
             # Not at once: the rest of the bus's frame may bear on the next message.
-            self._loop.call_soon(self._read, context=self._context)
+            self._loop.call_soon(self._read)
 
     def run_task(self, work: Coroutine[Any, Any, None]) -> None:
         self._is_busy, self._task = True, self._loop.create_task(work)
@@ -84,18 +83,20 @@ class WebSocket(asyncio.Protocol):
 
     def close(self, code: int, reason: str) -> None:
         self._write(frames.close_frame(code, reason))
-        self._end(lingers=not self._peer_closed)
+        self._end(linger=not self._peer_closed)
 
     def stop_reading(self) -> None:
-        """What has come is still dealt with."""
         self._reading_stopped = True
 
-    # The protocol
+    def stop(self, why: str) -> None:
+        self.close(frames.RESTART, why)
+
+    # For the handshake, and asyncio
 
     def open(self, transport: asyncio.Transport, response: bytes) -> None:
         self._transport = transport
         self._timer = self._loop.call_later(PING_S, self._check_silence)
-        self._everyone.add(self)
+        self._gateway.clients.add(self)
         self._write(response)
         self.on_open()
 
@@ -103,15 +104,15 @@ class WebSocket(asyncio.Protocol):
         if not self._reading_stopped:
             self._heard_at, self._is_pinged = self._loop.time(), False
             self._reader.unread += data
-            self._context.run(self._read)
+            self._read()
 
     def eof_received(self) -> bool:
-        """Returns whether the line is to stay open for answers, as it can without TLS."""
+        """Returns whether the connection is to stay open for answers, as it can without TLS."""
         self._on_peer_closed()
         return not self._is_over and self._transport.can_write_eof()
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._everyone.discard(self)
+        self._gateway.clients.discard(self)
         self._on_peer_closed()
         if self._is_over:
             self._timer.cancel()
@@ -143,7 +144,8 @@ class WebSocket(asyncio.Protocol):
             return
         try:
             count = 1 / PIECES_PER_MESSAGE if opcode == frames.CONTINUATION else 1
-            self._guest.count(count + len(payload) / BYTES_PER_MESSAGE)
+            count += len(payload) / BYTES_PER_MESSAGE
+            self._gateway.access.count_messages(self._address, self._number, count)
         except LimitExceeded as error:
             self.on_rate_limited(error)
             raise frames.Violation(frames.POLICY, str(error)) from None
@@ -156,10 +158,13 @@ class WebSocket(asyncio.Protocol):
         if not (self._peer_closed or self._is_over):
             self._peer_closed = True
             self._set_timer(self.drain_timeout, self._end)
-            self._context.run(self._read)
+            self._read()
 
-    def _end(self, lingers: bool = False) -> None:
-        """To linger is to let the client close: if we did, unread input could lose our words."""
+    def _end(self, linger: bool = False) -> None:
+        """Close the connection.
+
+        With `linger`, half-close and wait, so that a TCP reset does not discard our last frames.
+        """
         if self._is_over:
             return
         self._is_over = self._reading_stopped = True
@@ -168,7 +173,7 @@ class WebSocket(asyncio.Protocol):
         self._timer.cancel()
         if not self._transport.is_closing():
             self._set_timer(CLOSING_S, self._transport.abort)
-            if lingers and self._transport.can_write_eof():
+            if linger and self._transport.can_write_eof():
                 self._transport.write_eof()
             else:
                 self._transport.close()
@@ -181,7 +186,7 @@ class WebSocket(asyncio.Protocol):
         self._timer = self._loop.call_later(seconds, then)
 
     def _write(self, data: bytes) -> None:
-        """All of one pass goes in one write, after the pass: system calls amid it slow it down."""
+        """Queue data. One pass of the loop makes one write, afterwards, which is faster."""
         if not self._is_over:
             if not self._unsent:
                 self._loop.call_soon(self._flush)

@@ -24,12 +24,12 @@ _RESPONSE = (
 )
 
 
-def upgrade(request: web.Request, make_channel: Callable[[], WebSocket]) -> NoReturn:
-    """The handler ends as it would if the client had gone, so that aiohttp sends nothing."""
+def upgrade(request: web.Request, make_socket: Callable[[], WebSocket]) -> NoReturn:
+    """Make a request's connection a websocket. The handler is cancelled, so aiohttp is silent."""
     proof = b64encode(sha1((_key(request) + _SALT).encode(), usedforsecurity=False).digest())
-    line, channel = guard_of(request), make_channel()
-    channel.open(line.transport, _RESPONSE % proof)
-    line.hand_over(channel)
+    guard, socket = guard_of(request), make_socket()
+    socket.open(guard.transport, _RESPONSE % proof)
+    guard.hand_over(socket)
     raise asyncio.CancelledError
 
 

@@ -1,4 +1,4 @@
-"""What each audience of a table has heard. Each has its own gapless numbers, from 1."""
+"""The events of each seat and of spectators, by update. Each has gapless numbers, from 1."""
 
 from collections.abc import Iterable
 
@@ -22,12 +22,11 @@ class Step(Struct):
     movers: list[SeatState] = []
 
     def add_table_event(self, event: object) -> None:
-        """An event of the table itself."""
         self.is_public = self.is_about_table = True
         self.public.append(Raw(encode(event)))
 
     def add_game_events(self, emitted: list[Emitted]) -> None:
-        """A step of the rules with no events at all may still have changed anyone's view."""
+        # A step of the rules with no events at all may still have changed anyone's view.
         self.is_public |= not emitted
         for event, audience in emitted:
             if audience is None:
@@ -50,7 +49,7 @@ class Step(Struct):
                 seat.event_log.append(self.public + own if own else self.public)
 
 
-def missed(event_log: list[list[Raw]], after: int | None) -> list[Raw]:
+def events_since(event_log: list[list[Raw]], after: int | None) -> list[Raw]:
     """The events since an update; of a very long history, the newest."""
     if after is None:
         return []

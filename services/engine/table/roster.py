@@ -17,10 +17,12 @@ GRACE_MULTIPLIER = 5
 
 @dataclass(slots=True, eq=False)
 class SeatState:
+    """The private side of a seat. Its `Player` is the public side."""
+
     number: int
     token_hash: bytes
     bot: SeatTaken | None = None  # the house bot that plays it
-    hold: str = ""  # the id of the join that holds it; none while a bot plays it
+    connection_id: str = ""  # the id of its latest join; none while a bot plays it
     applied_requests: dict[str, int] = field(
         default_factory=dict
     )  # each request's id, and its update
@@ -30,6 +32,8 @@ class SeatState:
 
 
 class Roster:
+    """A table's seats, in order."""
+
     def __init__(self) -> None:
         self.seats: list[SeatState] = []
         self.players: list[Player] = []  # the public side of each seat
@@ -83,12 +87,13 @@ class Roster:
         return next((seat for seat in self.present() if name_key(self.name(seat)) == key), None)
 
     def named(self, name: str) -> SeatState:
+        """As `by_name`, but raises `NotFound`."""
         if seat := self.by_name(name):
             return seat
         raise NotFound("Nobody of that name is at the table.")
 
     def start_graces(self, now: float, grace_s: float) -> list[SeatState]:
-        """A grace runs only while someone is kept waiting. Returns the seats whose grace began."""
+        """Start absent players' grace periods, if someone is kept waiting. Returns their seats."""
         if self.host() is None:
             for seat in self.seats:
                 seat.leaves_at = None

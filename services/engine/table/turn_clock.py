@@ -1,4 +1,4 @@
-"""Since when each seat has been waited on: for refusing late moves, and for the turn clock."""
+"""Tracks when each seat's turn began and ends, to refuse late moves and to time turns."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -26,7 +26,7 @@ class TurnClock:
     def update(
         self, waited_on: Iterable[SeatState], movers: Iterable[SeatState], now: float | None
     ) -> None:
-        """A turn begins when a seat is newly waited on, or has just moved. No time: no clocks."""
+        """Begin a turn for each seat that is newly waited on or has moved. None stops clocks."""
         before, self.running = self.running, {}
         for seat in movers:
             before.pop(seat, None)
@@ -46,7 +46,7 @@ class TurnClock:
             self.running[seat] = Turn(turn.ends_at + seconds)
 
     def alarms(self) -> dict[SeatState, float]:
-        """When each running clock next has something to say."""
+        """When each running clock next gives its warning, or runs out."""
         return {
             seat: turn.ends_at - (0 if turn.warned else self._warning_s)
             for seat, turn in self.running.items()

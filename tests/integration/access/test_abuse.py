@@ -19,7 +19,7 @@ from gamenight.core.codes import derive_code, new_token
 from gamenight.errors import LimitExceeded, NotFound
 from gamenight.protocol import codec, commands, lobby
 from gamenight.protocol.broker import Beat, Hello
-from gamenight.protocol.table import AdminCommand, Command, Create, Join, TableUpdate, Watch
+from gamenight.protocol.table import AdminCommand, Create, Join, SeatCommand, TableUpdate, Watch
 
 MAX_GROWTH_KIB = 48 * 1024
 
@@ -111,7 +111,7 @@ async def test_deep_nesting_is_refused(server, bystander, http):
         await client.socket.send_str(f'{{"type":"create","game":"rummy","options":{{"x":{nest}}}}}')
         assert (await client.expect("error"))["code"] == "invalid"
     with raw_socket(server, zmq.DEALER) as client:
-        command = Command("id", new_token(), commands.Move(json.loads("[" * 40 + "]" * 40)))
+        command = SeatCommand("id", new_token(), commands.Move(json.loads("[" * 40 + "]" * 40)))
         assert "32 deep" in ask(client, "table/ABCDEFGH", command).message
 
 
@@ -138,7 +138,7 @@ async def test_a_junk_frame_gets_nobody_anothers_subscription(server):
             await seat.say("a secret")
             while b"a secret" not in friend.recv_multipart()[1]:
                 pass
-            await host._bus.request("lobby", lobby.Chat("Ann", "the end"), object)
+            await host._requester.call(lobby.Chat("Ann", "the end"))
             while b"the end" not in (message := spy.recv_multipart())[1]:
                 assert message[0] != topic
 
@@ -151,8 +151,8 @@ async def test_a_client_has_none_of_the_servers_powers(server):
             for address, request in (
                 ("broker", Hello(1, 1, "engine")),
                 (f"publish/{table}", Beat(99)),
-                (host._bus.link.welcome.address, TableUpdate(9)),
-                (table, Command("id", new_token(), commands.Leave())),
+                (host._requester.connection.link.welcome.address, TableUpdate(9)),
+                (table, SeatCommand("id", new_token(), commands.Leave())),
                 (table, Join("id", new_token())),
                 (table, AdminCommand("id", commands.End())),
                 ("lobby", lobby.GetTables(everything=True)),

@@ -14,8 +14,11 @@ from zmq.utils.monitor import recv_monitor_message
 
 from gamenight import Client, connect
 from gamenight.access import control
+from gamenight.access.caller import Caller, Role
 from gamenight.bus.address import BusAddress
+from gamenight.bus.zmq_transport import ZmqTransport
 from gamenight.client.connection import Connection
+from gamenight.client.requester import Requester
 from gamenight.errors import Forbidden, LimitExceeded
 
 PASSWORD = "open s\xe9same"
@@ -183,11 +186,12 @@ async def test_guessing_is_limited_on_the_bus_and_telnet_and_tls_is_served(tmp_p
 
 async def test_a_client_that_was_turned_away_gets_in_once_it_may(tmp_path):
     with Server(tmp_path / "data", "--password", PASSWORD) as server:
-        bus = Connection(BusAddress.parse(server.bus))
+        bus = Connection(ZmqTransport(BusAddress.parse(server.bus), None, is_service=False))
         with closing(bus):
             with pytest.raises(Forbidden):
                 await bus.wait_connected()
             server.stop()
             server.arguments = []
             server.start()
-            assert (await Client(bus).create("tictactoe", "Ann")).latest.seat == 0
+            client = Client(Requester(bus, Caller(Role.CLIENT)))
+            assert (await client.create("tictactoe", "Ann")).latest.seat == 0

@@ -6,7 +6,7 @@ import json
 from harness import invoke
 from web_clients import chat_in, mark
 
-from gamenight.gateways.web.records import PAGE_BYTES
+from gamenight.gateways.web.queries import PAGE_BYTES
 
 DECK = b"".join(b"word%d,alpha,beta,gamma\n" % number for number in range(20))
 

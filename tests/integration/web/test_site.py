@@ -3,18 +3,11 @@ import io
 import os
 import signal
 import socket
-import time
 
 import aiohttp
 import pytest
 import segno
 from harness import PATIENCE_S, Server, gamenight
-
-from gamenight.bus.data_dir import DataDir
-from gamenight.cli.content import as_operator
-from gamenight.client import Client
-from gamenight.gateways.web import requests
-from gamenight.gateways.web.http.seat_sessions import SEAT_IDLE_S, HeldSeats
 
 pytestmark = pytest.mark.shared_server
 
@@ -98,19 +91,3 @@ async def test_a_client_that_does_not_read_is_dropped(web):
                 await deaf.socket.send_json({"type": "games"})
                 await asyncio.sleep(0.001)
     await web.call("/healthz")
-
-
-async def test_an_idle_seat_is_let_go_and_retaken(web, server):
-    async with as_operator(DataDir(server.data), None) as bus:
-        held = HeldSeats(Client(bus), b"secret")
-        async with held.new(requests.Create("rummy", name="Ann"), None) as (token, follower):
-            held.release_idle(time.monotonic() + SEAT_IDLE_S + 1)
-            code = follower.session.feed.code
-        fan = await web.socket()
-        await fan.do("watch", code=code)
-        held.release_idle(time.monotonic())
-        assert not follower.is_out
-        held.release_idle(time.monotonic() + SEAT_IDLE_S + 1)
-        await fan.until(lambda: not fan.table["players"][0]["online"])
-        async with held.of(token):
-            await fan.until(lambda: fan.table["players"][0]["online"])

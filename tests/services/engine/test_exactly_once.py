@@ -4,7 +4,7 @@ from engine_bench import CODE, token
 from gamenight import errors
 from gamenight.games.tictactoe import TicTacToe
 from gamenight.protocol import commands
-from gamenight.protocol.table import AdminCommand, Command, Create, Join, Released, Watch
+from gamenight.protocol.table import AdminCommand, Create, Join, Released, SeatCommand, Watch
 from gamenight.rules.registry import installed
 from gamenight.services.store import StoreError
 
@@ -30,7 +30,7 @@ async def test_a_repeat_does_nothing_at_the_table_that_a_drop_in_game_has_gone_o
         await bench.do("Bob", commands.Say("Good game"), id="one")
     await again.ask(Join("back", token("Di"), "Di"), code=code)
     for name in ("Ann", "Bob", "Di"):
-        await again.ask(Command("one", token(name), commands.Say("Good game")), code=code)
+        await again.ask(SeatCommand("one", token(name), commands.Say("Good game")), code=code)
     events = (await again.ask(Watch(after=0), code=code)).events
     assert [event["name"] for event in events if event["type"] == "table.said"] == ["Bob"]
 
@@ -131,7 +131,7 @@ async def test_an_exception_in_the_rules_closes_that_table_only(bench, monkeypat
         await bench.mark("Ann", 4)
     assert bench.pushed("Bob")[-1].table.result.reason == "the game's rules failed"
     assert (await bench.restarted().look()).table.status == "over"
-    await bench.ask(Command("move", token("Cy"), commands.Move({"cell": 0})), code="22222222")
+    await bench.ask(SeatCommand("move", token("Cy"), commands.Move({"cell": 0})), code="22222222")
 
 
 async def test_a_finished_game_has_one_result(bench):
@@ -145,11 +145,11 @@ async def test_a_finished_game_has_one_result(bench):
     ("request_", "error"),
     [
         (AdminCommand("id", commands.End()), errors.Forbidden),
-        (Command("id", token("Bob"), commands.End()), errors.Forbidden),
-        (Command("id", token("Bob"), commands.Kick("Ann")), errors.Forbidden),
-        (Command("id", token("Ann"), commands.Move({"cell": "x"})), errors.InvalidMove),
-        (Command("id", token("Ann"), commands.Move({"cell": 9})), errors.IllegalMove),
-        (Command("id", token("Ann"), commands.Rematch()), errors.Conflict),
+        (SeatCommand("id", token("Bob"), commands.End()), errors.Forbidden),
+        (SeatCommand("id", token("Bob"), commands.Kick("Ann")), errors.Forbidden),
+        (SeatCommand("id", token("Ann"), commands.Move({"cell": "x"})), errors.InvalidMove),
+        (SeatCommand("id", token("Ann"), commands.Move({"cell": 9})), errors.IllegalMove),
+        (SeatCommand("id", token("Ann"), commands.Rematch()), errors.Conflict),
         (Join("id", token("Cy"), "Cy"), errors.Conflict),
         (Join("id", token("Cy"), "\x1b[2J"), errors.Invalid),
     ],
@@ -180,7 +180,7 @@ async def test_a_table_waits_for_its_rules_until_the_operator_ends_it(bench, mon
             errors.InternalError, match=cause
         ):  # with `not_found`, clients forget a seat
             await without.join("Ann")
-        with pytest.raises(errors.InternalError):
+        with pytest.raises(errors.Forbidden):
             await without.ask(AdminCommand("end", commands.End()), sender="client/1")
     assert (await bench.restarted().look()).table.status == "playing"
 

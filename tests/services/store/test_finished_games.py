@@ -6,7 +6,7 @@ from openskill.models import PlackettLuce
 
 from gamenight import errors
 from gamenight.protocol import commands
-from gamenight.protocol.table import AdminCommand, Command, Join, Replay
+from gamenight.protocol.table import AdminCommand, GetReplay, Join, SeatCommand
 from gamenight.rules.registry import find_game
 from gamenight.services.engine import replay
 from gamenight.services.store import StoreError
@@ -83,7 +83,7 @@ async def test_a_replay_is_what_was_published_page_by_page(bench, monkeypatch):
         name = ["Ann", "Bob"][(await bench.look()).waiting_on[0]]
         await bench.do(name, commands.Move((await bench.join(name)).moves[0]))
     with pytest.raises(errors.Conflict, match="No game has been finished"):
-        await bench.ask(Replay())
+        await bench.ask(GetReplay())
     await bench.do("Bob", commands.Leave())
     published = [(each.seq, each.events, each.view) for each in bench.published()]
     await bench.do("Ann", commands.Say("after the end"))
@@ -91,7 +91,7 @@ async def test_a_replay_is_what_was_published_page_by_page(bench, monkeypatch):
     monkeypatch.setattr(replay, "PAGE_BYTES", 1)
     steps, more = [], True
     while more:
-        page = await bench.ask(Replay(len(steps)))
+        page = await bench.ask(GetReplay(len(steps)))
         steps, more = steps + page.updates, page.more
     assert [(each.seq, each.events, each.view) for each in steps[1:]] == published
     assert steps[0].table and steps[-1].table.result
@@ -99,9 +99,9 @@ async def test_a_replay_is_what_was_published_page_by_page(bench, monkeypatch):
     for name, value in (("installed", dict), ("MAX_REPLAYED", 5)):
         with monkeypatch.context() as patch:
             patch.setattr(replay, name, value)
-            (last,) = (await bench.ask(Replay(len(steps) - 1))).updates
+            (last,) = (await bench.ask(GetReplay(len(steps) - 1))).updates
             assert (last.seq, last.events, last.view) == published[-1]
-            assert (await bench.ask(Replay(len(steps) - 2))).updates[0].view is None
+            assert (await bench.ask(GetReplay(len(steps) - 2))).updates[0].view is None
 
 
 async def test_friends_have_90_days_from_their_last_move(bench):
@@ -109,7 +109,7 @@ async def test_friends_have_90_days_from_their_last_move(bench):
     await bench.drop("Ann")
     await bench.drop("Bob")
     bench = await days_later(bench, 89)
-    await bench.ask(Command("id", token("Ann"), commands.Move({"cell": 0})))  # while offline
+    await bench.ask(SeatCommand("id", token("Ann"), commands.Move({"cell": 0})))  # while offline
     bench = await days_later(bench, 90)
     assert (await bench.look()).table.status == "playing"
     bench = await days_later(bench, 1)

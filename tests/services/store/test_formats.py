@@ -11,7 +11,7 @@ import pytest
 from engine_bench import KEYS, Bench
 
 from gamenight.protocol.commands import Move
-from gamenight.protocol.table import Command, Join, Watch
+from gamenight.protocol.table import Join, SeatCommand, Watch
 from gamenight.services.store import Database
 from gamenight.services.store.backup import LIST_TABLES, write_backup
 from gamenight.services.store.journal import ENTRY_FORMATS, Entry
@@ -77,7 +77,7 @@ async def test_stored_games_play_on(version, tmp_path):
             action = (
                 {"type": "tilt", "moves": "fblr"[number % 4]} if code[0] == "E" else seen.moves[0]
             )
-            await bench.ask(Command(f"on {number}", token, Move(action)), code=code)
+            await bench.ask(SeatCommand(f"on {number}", token, Move(action)), code=code)
         assert (await look())[token].view != views[token]
     bench.engine.compute_pool.close()
     assert games == {"tictactoe", "symbols", "rummy", "taboo", "eggdrop"}

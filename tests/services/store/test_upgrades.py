@@ -179,3 +179,10 @@ def test_commands_leave_a_store_to_the_old_server_that_may_be_using_it(old, stor
     assert_upgraded_once(old)
     assert_is_whole(file)
     assert copies(tmp_path) == []
+
+
+def test_serve_upgrades_before_its_children_start_and_their_time_runs(old_file, tmp_path):
+    ports = [f"--{name}-port=0" for name in ("telnet", "http", "bus")]
+    done = newer("serve", "--data", tmp_path, *ports)  # its children are of the old release
+    assert "warning serve[" in done.stderr.partition("upgrading the store")[0]
+    assert_upgraded_once(old_file)

@@ -23,7 +23,7 @@ from gamenight.errors import InternalError
 from gamenight.games.taboo.decks import Card
 from gamenight.protocol import commands
 from gamenight.protocol.commands import Move, Say, Start
-from gamenight.protocol.table import AdminCommand, Command, Create, Detach, Join, Watch
+from gamenight.protocol.table import AdminCommand, Create, Detach, Join, SeatCommand, Watch
 from gamenight.rules.content import Content
 from gamenight.rules.registry import find_game
 from gamenight.services.store.journal import ENTRY_FORMATS
@@ -66,7 +66,7 @@ async def send_commands(bench, code):
     await bench.ask(Join("another device", token("Max")), code=code)
     for number, (name, command) in enumerate(COMMANDS):
         id = f"command {number}"
-        request = Command(id, token(name), command) if name else AdminCommand(id, command)
+        request = SeatCommand(id, token(name), command) if name else AdminCommand(id, command)
         await bench.ask(request, code=code)
 
 
@@ -75,7 +75,7 @@ async def crash(bench, code):
     broken = patch("gamenight.rules.match.Match.act", side_effect=RuntimeError("on purpose"))
     quiet = patch("logging.Logger.exception")
     with broken, quiet, suppress(InternalError):
-        await bench.ask(Command("move", token("Pat"), Move({"cell": 0})), code=code)
+        await bench.ask(SeatCommand("move", token("Pat"), Move({"cell": 0})), code=code)
 
 
 async def time_out_and_expire(bench, code):
@@ -91,7 +91,7 @@ async def time_out_and_expire(bench, code):
 
 async def play(bench, code, game, options, names, moves):
     async def do(name, id, command):
-        await bench.ask(Command(id, token(name), command), code=code)
+        await bench.ask(SeatCommand(id, token(name), command), code=code)
 
     async def look():
         return {name: await bench.ask(Join(name, token(name), name), code=code) for name in names}

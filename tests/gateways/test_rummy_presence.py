@@ -1,22 +1,16 @@
 import asyncio
-from contextlib import closing
 
 import pytest
 from harness import PATIENCE_S
 
-from gamenight.bus.data_dir import DataDir
-from gamenight.client.connection import Connection
 from gamenight.gateways.web.compat import rummy_tables
 from gamenight.gateways.web.compat.rummy_json import Who
 
-pytestmark = pytest.mark.shared_server
-
 
 @pytest.fixture
-async def gateways(server):
-    folder = DataDir(server.data)
-    with closing(Connection(folder.bus(), "test", folder.keys().service)) as bus:
-        yield [rummy_tables.RummyTables(bus, folder.keys()) for _ in range(2)]
+def gateways(cluster):
+    requester = cluster.gateway.requester_for("192.0.2.1")
+    return [rummy_tables.RummyTables(requester, b"key", {}, {}) for _ in range(2)]
 
 
 async def test_a_quiet_player_goes_offline_and_a_request_brings_them_back(gateways, monkeypatch):

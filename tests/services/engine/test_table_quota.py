@@ -1,15 +1,15 @@
 import pytest
 from engine_bench import Bench, token
 
+from gamenight.access import checks
 from gamenight.access.ratelimit import Quota
 from gamenight.errors import LimitExceeded
 from gamenight.protocol.commands import End
 from gamenight.protocol.table import AdminCommand, Create
-from gamenight.services.common import vetting
 
 
 async def test_an_address_has_only_so_many_unfinished_tables(tmp_path, monkeypatch):
-    monkeypatch.setattr(vetting, "MAX_TABLES_OF_ADDRESS", 2)
+    monkeypatch.setattr(checks, "MAX_TABLES_OF_ADDRESS", 2)
     monkeypatch.setattr(Quota, "SWEEP_S", 0)
     bench = Bench(tmp_path / "store.db")
 

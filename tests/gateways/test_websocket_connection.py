@@ -1,4 +1,4 @@
-"""A websocket's life, over loopback, with a channel that echoes and limits made small."""
+"""A websocket's life, over loopback, with a protocol that echoes and limits made small."""
 
 import asyncio
 from contextlib import suppress
@@ -7,12 +7,15 @@ import aiohttp
 import pytest
 from aiohttp import web
 from harness import PATIENCE_S
+from memory_transport import MemoryBroker
 from websockets.frames import Close, Frame, Opcode
 from websockets.protocol import CLIENT, Protocol
 
 from gamenight.access import control
 from gamenight.access.ratelimit import Rate
+from gamenight.gateways.common.gateway import Gateway
 from gamenight.gateways.web.connection import ConnectionGuard
+from gamenight.gateways.web.context import REQUESTER
 from gamenight.gateways.web.middleware.auth import AuthMiddleware
 from gamenight.gateways.web.ws import connection, frames
 from gamenight.gateways.web.ws.handshake import upgrade
@@ -41,8 +44,8 @@ async def until(condition):
 class Echo(connection.WebSocket):
     max_message_bytes = 1000
 
-    def __init__(self, server):
-        super().__init__(server.channels)
+    def __init__(self, server, request):
+        super().__init__(server.gateway, request[REQUESTER])
         self.server = server
 
     def on_message(self, message):
@@ -79,12 +82,14 @@ class Client:
 
 class Server:
     def __init__(self):
-        self.channels, self.heard, self.hang_ups, self.clients = set(), [], 0, []
+        access = control.AccessControl()
+        self.gateway = Gateway(MemoryBroker(access).transport(), "web", access)
+        self.sockets, self.heard, self.hang_ups, self.clients = self.gateway.clients, [], 0, []
         self.may_go_on = asyncio.Event()
-        self.entrance = AuthMiddleware(control.AccessControl(), [], b"secret")
+        self.auth = AuthMiddleware(self.gateway, [], b"secret")
 
     async def handle(self, request):
-        upgrade(request, lambda: Echo(self))
+        upgrade(request, lambda: Echo(self, request))
 
     async def dial(self, behind=b"", **changed):
         client = Client(*await asyncio.open_connection(*self.address))
@@ -99,13 +104,13 @@ class Server:
 async def server(monkeypatch):
     monkeypatch.setattr(control, "MESSAGES", Rate(200, 0.001))
     server = Server()
-    app = web.Application(middlewares=[server.entrance.middleware])
+    app = web.Application(middlewares=[server.auth.middleware])
     app.router.add_get("/", server.handle)
     runner = web.AppRunner(app, handler_cancellation=True)
     await runner.setup()
     server.http = runner.server
     listener = await asyncio.get_running_loop().create_server(
-        lambda: ConnectionGuard(server.http(), server.entrance.access, server.entrance.is_proxy),
+        lambda: ConnectionGuard(server.http(), server.auth.access, server.auth.is_proxy),
         "127.0.0.1",
         0,
     )
@@ -114,7 +119,7 @@ async def server(monkeypatch):
     for client in server.clients:
         client.writer.transport.abort()
     listener.close()
-    await until(lambda: not server.channels and not server.entrance.access._connections)
+    await until(lambda: not server.sockets and not server.auth.access._connections)
     await runner.cleanup()
 
 
@@ -122,7 +127,7 @@ async def test_the_handshake_leaves_aiohttp_nothing_and_loses_nothing_sent_behin
     client = await server.dial(behind=sent("early"))
     assert client.response.startswith(b"HTTP/1.1 101 ") and PROOF in client.response
     assert (await client.next()).data == b'"early"'
-    assert len(server.channels) == 1 and not server.http.connections
+    assert len(server.sockets) == 1 and not server.http.connections
 
 
 async def test_a_connection_that_has_served_http_can_become_a_websocket(server):
@@ -132,7 +137,7 @@ async def test_a_connection_that_has_served_http_can_become_a_websocket(server):
         async with http.ws_connect("/") as socket:
             await socket.send_str("hello")
             assert await socket.receive_json() == "hello"
-            assert server.entrance.access._total == 1
+            assert server.auth.access._total == 1
 
 
 @pytest.mark.parametrize(
@@ -149,12 +154,12 @@ async def test_a_connection_that_has_served_http_can_become_a_websocket(server):
 )
 async def test_a_wrong_handshake_is_refused(server, changed):
     assert (await server.dial(**changed)).response.startswith(b"HTTP/1.1 400 ")
-    assert not server.channels
+    assert not server.sockets
 
 
 async def test_a_proxied_websocket_counts_against_its_client_until_it_closes(server, monkeypatch):
     monkeypatch.setattr(control, "MAX_CONNECTIONS_OF_ADDRESS", 1)
-    monkeypatch.setattr(server.entrance, "is_proxy", lambda host: host == "127.0.0.1")
+    monkeypatch.setattr(server.auth, "is_proxy", lambda host: host == "127.0.0.1")
     ann, bob = {"X-Forwarded-For": "192.0.2.1"}, {"X-Forwarded-For": "192.0.2.2"}
     first = await server.dial(**ann)
     assert b" 429 " in (await server.dial(**ann)).response
@@ -181,7 +186,7 @@ async def test_messages_wait_their_turn_and_so_does_the_close(server):
 async def test_what_waits_its_turn_is_bounded_and_none_of_it_is_lost(server):
     client = await server.dial()
     client.writer.write(sent("slow") + sent("x" * 900) * 50)
-    (echo,) = server.channels
+    (echo,) = server.sockets
     await until(lambda: not echo._transport.is_reading())
     server.may_go_on.set()
     client.writer.write(sent("last"))
@@ -190,7 +195,7 @@ async def test_what_waits_its_turn_is_bounded_and_none_of_it_is_lost(server):
 
 async def test_the_next_message_waits_until_whoever_ended_the_last_has_finished(server):
     client = await server.dial()
-    (echo,) = server.channels
+    (echo,) = server.sockets
     echo.pause_dispatch()
     client.writer.write(sent("next"))
     await until(lambda: echo._reader.unread)
@@ -203,7 +208,7 @@ async def test_the_next_message_waits_until_whoever_ended_the_last_has_finished(
 async def test_what_a_client_sent_before_it_went_is_dealt_with(server, monkeypatch, going):
     monkeypatch.setattr(Echo, "drain_timeout", PATIENCE_S)
     client = await server.dial(behind=sent("slow") + sent("next") + sent("half")[:4])
-    (echo,) = server.channels
+    (echo,) = server.sockets
     await client.next()
     getattr(client.writer.transport, going)()
     await until(lambda: echo._peer_closed)
@@ -218,7 +223,7 @@ async def test_what_a_client_sent_before_it_went_is_dealt_with(server, monkeypat
 
 async def test_but_it_is_not_waited_for_long(server):
     client = await server.dial(behind=sent("slow") + sent("next"))
-    (echo,) = server.channels
+    (echo,) = server.sockets
     task = echo._task
     client.writer.close()
     await until(task.cancelled)
@@ -241,7 +246,7 @@ async def test_too_much_is_told_why_and_then_cut_off(server, monkeypatch, data, 
     while (frame := await client.next()).opcode is not Opcode.CLOSE:
         assert b"Slow down" in frame.data
     assert Close.parse(frame.data).code == code
-    await until(lambda: not server.channels)
+    await until(lambda: not server.sockets)
     assert (server.heard, server.hang_ups) == ([], 1)
 
 
@@ -268,7 +273,7 @@ async def test_a_client_that_does_not_read_is_cut_off(server, monkeypatch):
 async def test_silence_is_pinged(server, monkeypatch, takes_pong):
     monkeypatch.setattr(Echo, "takes_pong", takes_pong)
     client = await server.dial()
-    (echo,) = server.channels
+    (echo,) = server.sockets
 
     def pass_time(seconds):
         echo._heard_at -= seconds

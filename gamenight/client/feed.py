@@ -1,0 +1,120 @@
+"""The public `Feed` and `Seat`: a table's updates as an iterator, and a player's commands."""
+
+import inspect
+from collections.abc import AsyncIterator, Awaitable, Callable
+from typing import TYPE_CHECKING
+
+from gamenight.access.caller import Caller, Role
+from gamenight.protocol import OPERATIONS, commands
+from gamenight.protocol.base import Command
+from gamenight.protocol.operation import Operation
+
+from .subscription import SeatSubscription, Subscription
+from .update import Update
+
+_PROGRAM = Caller(Role.CLIENT)  # the server learns its address from the connection
+
+
+class Feed:
+    """A spectator's updates. Iterate over it until the game ends.
+
+    Updates that come while the loop's body runs are handed over as one, with all their events,
+    so the view is never stale. Iterating raises the `GamenightError` that closed it, if one did:
+    for a seat, `Displaced` when a newer connection has taken it.
+    """
+
+    def __init__(self, subscription: Subscription) -> None:
+        self.code = subscription.code
+        self._subscription = subscription
+        self._latest = subscription.latest, Update(subscription.latest)
+        self._seen: int | None = None  # the number of the last update that was handed over
+
+    @property
+    def latest(self) -> Update:
+        """The newest update, whether or not it has been handed over."""
+        if self._latest[0] is not (raw := self._subscription.latest):
+            self._latest = raw, Update(raw)
+        return self._latest[1]
+
+    async def __aiter__(self) -> AsyncIterator[Update]:
+        while raw := await self._subscription.next_update():
+            self._seen = raw.seq
+            yield self.latest if raw is self._subscription.latest else Update(raw)
+            if raw.table.result:
+                return
+
+    def close(self) -> None:
+        """Stop following. A seat is kept, as after a dropped connection."""
+        self._subscription.close()
+
+
+class Seat(Feed):
+    """A player's updates and commands. A command returns once it is on the server's disk.
+
+    Besides the methods below, it has one for each command in `protocol/commands.py`. All raise
+    `Unavailable` if the server does not answer; the command may then still have been carried out.
+    """
+
+    _subscription: SeatSubscription
+
+    def __init__(self, subscription: SeatSubscription) -> None:
+        super().__init__(subscription)
+        self.token = subscription.token  # the rejoin code: whoever has it has the seat
+
+    async def act(self, action: object) -> None:
+        """Make a move.
+
+        Raises `InvalidMove` if it is no move of this game, `IllegalMove` if the rules forbid it
+        now, and `LateMove` if the turn that you last saw is over.
+        """
+        seen = self._subscription.latest.seq if self._seen is None else self._seen
+        await self._call(commands.Move(action, seen))
+        self._seen = None
+
+    async def leave(self) -> None:
+        """Give up the seat, and with it a game that is under way."""
+        await self._subscription.leave(_PROGRAM)
+
+    async def rematch(self) -> "Seat":
+        """Ask to play again, wait for the others, and return the seat at the new table.
+
+        Raises `Conflict` if the game is not over, or nobody is left to play with.
+        """
+        if not self.latest.table.next:
+            await self._call(commands.Rematch())
+
+        def is_decided() -> bool:
+            table = self.latest.table
+            return bool(table.next) or sum(not player.left for player in table.players) < 2
+
+        await self._subscription.wait_until(is_decided)
+        return Seat(await self._subscription.join_next_table())
+
+    async def _call(self, command: Command) -> None:
+        await self._subscription.call(_PROGRAM, command)
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, command: str) -> Callable[..., Awaitable[None]]: ...
+
+
+def _method_for(operation: Operation) -> Callable[..., Awaitable[None]]:
+    """Make the method of `Seat` whose parameters are a command's fields."""
+    fields = inspect.signature(operation.kind).parameters.values()
+    offered = [field for field in fields if field.name not in operation.bus_only]
+    own = inspect.Parameter("self", inspect.Parameter.POSITIONAL_OR_KEYWORD)
+    signature = inspect.Signature([own, *offered], return_annotation=None)
+
+    async def method(self: Seat, *args: object, **kwargs: object) -> None:
+        signature.bind(self, *args, **kwargs)  # raises TypeError, as any method would
+        await self._call(operation.kind(*args, **kwargs))
+
+    method.__name__, method.__qualname__ = operation.name, f"Seat.{operation.name}"
+    method.__doc__ = f"{operation.summary}\n\nRaises the table's refusal as a `GamenightError`."
+    method.__signature__ = signature  # type: ignore[attr-defined]
+    return method
+
+
+for _operation in OPERATIONS.values():
+    if _operation.is_for_seats and not hasattr(Seat, _operation.name):
+        setattr(Seat, _operation.name, _method_for(_operation))

@@ -1,0 +1,103 @@
+"""The registry of operations: one declaration for each request and command.
+
+Permissions, rate limits, the journal's format, the web API, terminal and console commands and the
+Python client's methods are all derived from it. docs/architecture.md shows how to add one.
+"""
+
+import inspect
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Any, NamedTuple, TypeVar, get_args
+
+from gamenight.core.model import Status
+
+from . import addresses
+from .base import Command, Done, Request
+
+Kind = TypeVar("Kind", bound=type[Request[Any] | Command])
+
+
+class Who(Enum):
+    """Who may ask for an operation. The operator may do whatever a host may."""
+
+    ANYONE = auto()
+    PLAYER = auto()  # someone with a seat, and so not the operator
+    HOST = auto()
+    MODERATOR = auto()  # the host, except at a table of strangers from the queue
+    OPERATOR = auto()  # someone with the services' key
+
+
+class Limit(NamedTuple):
+    """How often one network address may ask: a burst, and then so many a second."""
+
+    burst: int
+    per_s: float
+    refusal: str
+
+
+class Usage(NamedTuple):
+    """One way to type a command in a terminal, and in the operator's console."""
+
+    syntax: str  # a word, and perhaps a placeholder for the command's first field: "kick NAME"
+    help: str
+    done: str  # what the console answers, from the table's {code} and the {argument}
+    preset: Mapping[str, Any] = {}  # fields that the word itself sets
+
+    @property
+    def word(self) -> str:
+        return self.syntax.split()[0]
+
+    @property
+    def takes_argument(self) -> bool:
+        return self.syntax != self.word
+
+
+@dataclass(kw_only=True)
+class Operation:
+    """A decorator that declares a `Request` or a `Command`, and adds it to `OPERATIONS`."""
+
+    to: str = addresses.TABLE  # or the lobby, or the broker
+    who: Who = Who.ANYONE
+    action: str = "do that"  # completes a refusal: "Only the host can ..."
+    limit: Limit | None = None
+    name: str = ""  # on the web and in Python; by default, its tag
+    bus_only: Sequence[str] = ()  # fields that neither of those offers
+    # For a request to the lobby:
+    writes: bool = False  # it runs in a transaction
+    http: str = ""  # its route, as in "GET /api/history"; without one, it is not on the web
+    # For a command:
+    journal_format: int | None = None  # the first store format in which it is a journal entry
+    usage: Sequence[Usage] = ()
+    status: Status | None = None  # of the tables at which typing it makes sense
+
+    kind: Any = field(init=False)
+    reply: Any = field(init=False, default=Done)
+
+    def __call__(self, kind: Kind) -> Kind:
+        self.kind, self.name = kind, self.name or str(kind.__struct_config__.tag)
+        if issubclass(kind, Request):
+            (self.reply,) = get_args(kind.__orig_bases__[0])  # type: ignore[attr-defined]
+        OPERATIONS[kind] = self
+        return kind
+
+    @property
+    def is_for_seats(self) -> bool:
+        """Whether it is a command that a player can send."""
+        return issubclass(self.kind, Command) and self.who is not Who.OPERATOR
+
+    @property
+    def is_for_hosts(self) -> bool:
+        return self.who in (Who.HOST, Who.MODERATOR)
+
+    @property
+    def summary(self) -> str:
+        return f"{inspect.getdoc(self.kind)}{' For the host.' if self.is_for_hosts else ''}"
+
+    def parse(self, usage: Usage, argument: str) -> Command:
+        """Make the command that was typed."""
+        command: Command = self.kind(*[argument] if usage.takes_argument else [], **usage.preset)
+        return command
+
+
+OPERATIONS: dict[type, Operation] = {}

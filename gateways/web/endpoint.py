@@ -1,0 +1,63 @@
+"""How a request of the web API is declared. One declaration serves `/ws` and HTTP."""
+
+from dataclasses import dataclass, field
+from hashlib import sha256
+from typing import Annotated, Any, TypeVar
+
+from msgspec import Meta, Struct
+
+from gamenight.errors import Invalid
+
+from ..common.session import Session
+
+Count = Annotated[int, Meta(ge=0, lt=2**53)]
+Key = Annotated[str, Meta(min_length=1, max_length=200)]
+R = TypeVar("R", bound=type["Request"])
+
+
+class WebSession(Session):
+    in_words = False  # whether updates have their `text`
+
+    def require_name(self) -> None:
+        if not self.name:
+            raise Invalid("Give a name first.")
+
+
+class Request(Struct, tag_field="type", frozen=True, kw_only=True):
+    """A web client's request, with its handler. Unknown fields are ignored."""
+
+    id: Count | Key | None = None  # comes back in the reply
+
+    async def run(self, session: WebSession) -> Any:
+        """Carry it out and return its result, or raise the refusal."""
+        raise NotImplementedError
+
+
+class SeatRequest(Request, frozen=True, kw_only=True):
+    """A command to the session's table. Its route is `POST /api/seat/` and its type."""
+
+    key: Key | None = None  # it is carried out once for each key
+
+    @property
+    def bus_id(self) -> str:
+        """The key, hashed so that it fits and cannot be the id of one of the seat's joins."""
+        return sha256(self.key.encode(errors="replace")).hexdigest()[:32] if self.key else ""
+
+
+@dataclass
+class Endpoint:
+    """A decorator that declares a `Request`, and adds it to `DECLARED`."""
+
+    reply: Any = None  # the type of its result, if it has one
+    http: str = ""  # its route, as in "GET /api/games", unless it has none or a special one
+    statuses: tuple[int, ...] = (200,)
+    takes_club: bool = False  # over HTTP, as a header
+    kind: Any = field(init=False)
+
+    def __call__(self, kind: R) -> R:
+        self.kind = kind
+        DECLARED[kind] = self
+        return kind
+
+
+DECLARED: dict[type[Request], Endpoint] = {}

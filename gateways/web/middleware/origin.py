@@ -1,0 +1,61 @@
+"""Which pages may use the server, and what our own pages may load."""
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from gamenight.errors import Forbidden
+
+from ..context import CONTEXT
+
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
+        "connect-src 'self'; manifest-src 'self'; base-uri 'none'; form-action 'self'; "
+        "frame-ancestors 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-cache",
+}
+_CORS = {
+    "Access-Control-Allow-Headers": (
+        "Authorization, Content-Type, Gamenight-Club, Gamenight-Password, Idempotency-Key, "
+        "Last-Event-ID"
+    ),
+    "Vary": "Origin",
+}
+
+
+@web.middleware
+async def check_origin(request: web.Request, handler: Handler) -> web.StreamResponse:
+    if is_api(request) and not _origin_is_allowed(request):
+        raise Forbidden(
+            "Pages from that origin may not use this server. "
+            "Its operator can allow them with --public-url or --allow-origin."
+        )
+    if is_api(request) and request.method == "OPTIONS":
+        return web.Response(status=204)
+    return await handler(request)
+
+
+async def add_headers(request: web.Request, response: web.StreamResponse) -> None:
+    response.headers.update(_HEADERS)
+    if is_api(request):
+        response.headers["Cache-Control"] = "no-store"
+        if "Origin" in request.headers and _origin_is_allowed(request):
+            response.headers.update(_CORS)
+            response.headers["Access-Control-Allow-Origin"] = request.headers["Origin"]
+
+
+def is_api(request: web.Request) -> bool:
+    """Whether it is for our own API. The compatible ones have other errors, and any origin."""
+    return request.path == "/ws" or request.path.startswith("/api/")
+
+
+def _origin_is_allowed(request: web.Request) -> bool:
+    origin = request.headers.get("Origin")
+    if origin is None:  # not a browser, or a page of ours
+        return True
+    allowed = request.app[CONTEXT].origins
+    is_own = origin.partition("://")[2].lower() == request.host.lower()
+    return is_own or origin in allowed or "*" in allowed

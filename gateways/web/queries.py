@@ -1,0 +1,121 @@
+"""The web requests that need no name and no seat, and that the gateway has a part in answering."""
+
+from functools import cache
+from typing import Annotated, Any
+
+import msgspec
+
+from gamenight.client.records import updates_in
+from gamenight.core.codes import read_code
+from gamenight.core.sanitize import clean_name
+from gamenight.protocol.base import ShortText
+from gamenight.protocol.table import GetReplay
+from gamenight.rules.game import AnyGame
+from gamenight.rules.options import option_types, resolve_options
+from gamenight.rules.registry import find_game, installed
+
+from . import messages, uploads
+from .endpoint import Count, Endpoint, Request, WebSession
+from .pages import view_path
+from .updates import present
+
+PAGE_BYTES = 2**18  # of a replay: well under what a slow websocket may leave unread
+
+
+@Endpoint(messages.Games, "GET /api/games")
+class Games(Request, tag="games", frozen=True):
+    """The games, with their rules, bots and options."""
+
+    async def run(self, session: WebSession) -> messages.Games:
+        return messages.Games([_describe(game) for game in installed().values()])
+
+
+@Endpoint(messages.Update)
+class Peek(Request, tag="peek", frozen=True):
+    """How a table stands, as a spectator would see it."""
+
+    code: ShortText
+
+    async def run(self, session: WebSession) -> messages.Update:
+        return present(await session.requester.peek(self.code))
+
+
+@Endpoint(messages.Reading, "POST /api/games/{game}/check")
+class Check(Request, tag="check", frozen=True):
+    """Read a deck or a level, and keep nothing."""
+
+    game: ShortText
+    data: bytes
+
+    async def run(self, session: WebSession) -> messages.Reading:
+        return await uploads.check(find_game(self.game), self.data)
+
+
+@Endpoint(messages.Reading, "POST /api/games/{game}/catalog", (201,), takes_club=True)
+class Upload(Request, tag="upload", frozen=True):
+    """Add a deck or a level."""
+
+    game: ShortText
+    data: bytes
+    name: Annotated[ShortText, msgspec.Meta(description="What to call it.")] = ""
+
+    async def run(self, session: WebSession) -> messages.Reading:
+        return await uploads.add(session.requester, find_game(self.game), self.data, self.name)
+
+
+@Endpoint(messages.Replay, "GET /api/tables/{code}/replay")
+class Replay(Request, tag="replay", frozen=True):
+    """The updates of a finished game, as a spectator got them."""
+
+    code: ShortText
+    after: Count = 0
+
+    async def run(self, session: WebSession) -> messages.Replay:
+        page = await session.requester.call(GetReplay(self.after), read_code(self.code))
+        updates: list[messages.Update] = []
+        size = 0
+        for update in updates_in(page):
+            if size >= PAGE_BYTES:
+                return messages.Replay(updates, more=True)
+            updates.append(present(update, in_words=session.in_words))
+            size += len(msgspec.json.encode(updates[-1]))
+        return messages.Replay(updates, page.more)
+
+
+@Endpoint(messages.Club, "POST /api/clubs", (201,))
+class CreateClub(Request, tag="create_club", frozen=True):
+    """Make a club. Keep its code: it cannot be looked up."""
+
+    name: ShortText
+
+    async def run(self, session: WebSession) -> messages.Club:
+        return messages.Club(clean_name(self.name), await session.requester.create_club(self.name))
+
+
+@cache
+def _describe(game: AnyGame) -> messages.GameInfo:
+    return messages.GameInfo(
+        name=game.name,
+        title=game.title,
+        summary=game.summary,
+        rules=game.rules,
+        help=game.text.help,
+        min_seats=game.min_seats,
+        max_seats=game.max_seats,
+        drop_in=game.drop_in,
+        bots=list(game.bots),
+        options=_option_schemas(game),
+        content_kind=game.content_kind,
+        view=view_path(game, "view.js"),
+        style=view_path(game, "view.css"),
+    )
+
+
+def _option_schemas(game: AnyGame) -> dict[str, Any]:
+    defaults = resolve_options(game, {})
+    schemas = {
+        key: msgspec.json.schema(kind) | {"default": defaults.get(key)}
+        for key, kind in option_types(game).items()
+    }
+    schemas["seats"] |= {"minimum": game.min_seats, "maximum": game.max_seats}
+    return schemas

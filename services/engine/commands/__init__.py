@@ -1,0 +1,46 @@
+"""Validates commands, and applies journal entries, through the handler of each kind."""
+
+from gamenight.bus.keys import Keys
+from gamenight.errors import Forbidden, LimitExceeded
+from gamenight.protocol import OPERATIONS
+from gamenight.protocol.base import Command
+from gamenight.protocol.commands import End, Leave
+from gamenight.protocol.operation import Operation, Who
+
+from ...store.journal import Entry, Input
+from ..table.event_log import Step
+from ..table.roster import SeatState
+from ..table.table import Table
+from . import moderation, play, seating, timers
+from .base import HANDLERS
+
+# Importing the modules registers their handlers.
+__all__ = ["apply", "moderation", "play", "seating", "timers", "validate"]
+
+MAX_ENTRIES = 200_000
+
+
+def validate(table: Table, seat: SeatState | None, command: Command, keys: Keys) -> Input:
+    """Turn a command into an input for the journal, or raise. With no seat it is the operator's."""
+    if table.head >= MAX_ENTRIES and not isinstance(command, Leave | End):
+        raise LimitExceeded("This table's journal is full.")
+    _check_permission(table, seat, OPERATIONS[type(command)])
+    input: Input = HANDLERS[type(command)](keys).validate(table, seat, command)
+    return input
+
+
+def apply(table: Table, entry: Entry) -> Step:
+    """Apply an entry. If the rules refuse it nothing has changed; after any other error, reload."""
+    return table.step(entry, HANDLERS[type(entry.input)].apply)
+
+
+def _check_permission(table: Table, seat: SeatState | None, operation: Operation) -> None:
+    who = operation.who
+    if who is (Who.OPERATOR if seat else Who.PLAYER):
+        raise Forbidden(f"That is for {'the operator' if seat else 'a player'} to do.")
+    if seat and operation.is_for_hosts:
+        if who is Who.MODERATOR and table.spec.queued and not table.game.drop_in:
+            raise Forbidden(f"At a table made from the queue, nobody may {operation.action}.")
+        if seat.number != (host := table.roster.host()):
+            name = "" if host is None else f", {table.roster.players[host].name},"
+            raise Forbidden(f"Only the host{name} can {operation.action}.")

@@ -1,0 +1,49 @@
+"""The base class and the registry of handlers."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from gamenight.bus.keys import Keys
+from gamenight.errors import Conflict
+
+from ..table.table import Table
+
+H = TypeVar("H", bound=type["Handler"])
+
+
+class Handler:
+    """The checks and the effect of one kind of command or journal entry.
+
+    Both methods take the table, the sender's seat and the message. The seat is None for the
+    operator, and for the server itself.
+    """
+
+    def __init__(self, keys: Keys) -> None:
+        self.keys = keys
+
+    def validate(self, table: Table, seat: Any, command: Any, /) -> Any:
+        """Return what to journal, or raise the refusal. It is not replayed, so it may change."""
+        return command
+
+    @staticmethod
+    def apply(table: Table, seat: Any, input: Any, /) -> None:
+        """Change the table. Stored games are replayed through it, so it must never change."""
+        raise NotImplementedError
+
+
+HANDLERS: dict[type, type[Handler]] = {}
+
+
+def handles(*kinds: type) -> Callable[[H], H]:
+    """Register a handler for a command, and for the entry that it makes if that differs."""
+
+    def register(handler: H) -> H:
+        HANDLERS.update(dict.fromkeys(kinds, handler))
+        return handler
+
+    return register
+
+
+def check_not_over(table: Table) -> None:
+    if table.status == "over":
+        raise Conflict("That game is over.")

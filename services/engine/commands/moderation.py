@@ -1,0 +1,48 @@
+"""What a host or the operator can do to keep order."""
+
+from gamenight import events
+from gamenight.core.model import Result
+from gamenight.errors import Conflict
+from gamenight.protocol.commands import End, Kick, Pause
+
+from ..table.roster import SeatState
+from ..table.table import Table
+from .base import Handler, check_not_over, handles
+
+ENDED_BY_OPERATOR = Result([], [], "the operator ended the game", forfeit=True)
+
+
+@handles(Pause)
+class PauseHandler(Handler):
+    def validate(self, table: Table, seat: SeatState | None, pause: Pause) -> Pause:
+        if table.status != "playing" or pause.paused == (table.paused_at is not None):
+            raise Conflict(f"The game is not {'running' if pause.paused else 'paused'}.")
+        return pause
+
+    @staticmethod
+    def apply(table: Table, seat: SeatState | None, pause: Pause) -> None:
+        if table.paused_at is not None:
+            table.paused_s += table.entry.at - table.paused_at
+        table.paused_at = table.entry.at if pause.paused else None
+        table.emit(events.Paused(pause.paused))
+
+
+@handles(Kick)
+class KickHandler(Handler):
+    def validate(self, table: Table, seat: SeatState | None, kick: Kick) -> Kick:
+        return Kick(table.roster.name(table.roster.named(kick.name)))
+
+    @staticmethod
+    def apply(table: Table, seat: SeatState | None, kick: Kick) -> None:
+        table.leave(table.roster.named(kick.name), "kicked")
+
+
+@handles(End)
+class EndHandler(Handler):
+    def validate(self, table: Table, seat: None, end: End) -> End:
+        check_not_over(table)
+        return end
+
+    @staticmethod
+    def apply(table: Table, seat: None, end: End) -> None:
+        table.end(ENDED_BY_OPERATOR)

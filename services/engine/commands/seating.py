@@ -1,0 +1,127 @@
+"""Players and house bots arriving, disconnecting, returning and leaving."""
+
+import itertools
+
+from gamenight import events
+from gamenight.core.codes import new_id
+from gamenight.core.sanitize import clean_name
+from gamenight.errors import Conflict, NotFound
+from gamenight.protocol.commands import AddBot, Leave, ResetToken
+
+from ...store.journal import BotSeated, Offline, Online, SeatClaimed, SeatTaken, TokenReset
+from ..table.roster import GRACE_MULTIPLIER, SeatState
+from ..table.table import Table
+from .base import Handler, check_not_over, handles
+
+MAX_SEATS_EVER = 200  # at a table that people drop in to and out of
+
+
+def check_newcomer(table: Table, name: str) -> str:
+    """Return the name under which someone may take a new seat, or raise the refusal."""
+    name = clean_name(name)
+    _check_room(table)
+    if table.roster.by_name(name):
+        raise Conflict(f"There is already a {name} at that table.")
+    return name
+
+
+@handles(SeatTaken)
+class SeatTakenHandler(Handler):
+    @staticmethod
+    def apply(table: Table, seat: None, taken: SeatTaken) -> None:
+        table.sender = table.sit(taken)
+        table.sender.connection_id = table.entry.id
+
+
+@handles(SeatClaimed, Online)
+class ReturnHandler(Handler):
+    @staticmethod
+    def apply(table: Table, seat: SeatState, input: SeatClaimed | Online) -> None:
+        by_name = False
+        if isinstance(input, SeatClaimed):
+            by_name = input.new_token_hash is not None
+            seat.connection_id = table.entry.id
+            seat.token_hash = input.new_token_hash or seat.token_hash
+        if seat.bot or not table.roster.player(seat).online:
+            seat.bot = seat.leaves_at = None
+            table.roster.change(seat, online=True, bot=None)
+            table.emit(events.Returned(table.roster.name(seat), by_name))
+            table.seat_changed(seat)
+
+
+@handles(Offline)
+class OfflineHandler(Handler):
+    @staticmethod
+    def apply(table: Table, seat: SeatState, offline: Offline) -> None:
+        table.roster.change(seat, online=False)
+        grace_s = table.options.grace * (GRACE_MULTIPLIER if offline.our_fault else 1)
+        if offline.our_fault:
+            table.turn_clock.extend(seat, grace_s or table.options.clock)
+        running = table.roster.start_graces(table.now, grace_s)
+        table.emit(events.Dropped(table.roster.name(seat), grace_s if running else None))
+        table.seat_changed(seat)
+
+
+@handles(Leave)
+class LeaveHandler(Handler):
+    @staticmethod
+    def apply(table: Table, seat: SeatState, leave: Leave) -> None:
+        table.leave(seat, "left")
+
+
+@handles(AddBot, BotSeated)
+class AddBotHandler(Handler):
+    def validate(self, table: Table, seat: SeatState | None, add: AddBot) -> BotSeated:
+        game, roster = table.game, table.roster
+        if add.strategy not in game.bots:
+            known = f"its bots are {', '.join(game.bots)}" if game.bots else "it is for people only"
+            raise NotFound(f"{game.title} has no such bot: {known}.")
+        if add.replace is not None:
+            check_not_over(table)
+            player = roster.player(roster.named(add.replace))
+            if player.online:
+                raise Conflict(f"{player.name} is still here.")
+            name = player.name
+        elif add.name is not None:
+            name = check_newcomer(table, add.name)
+        else:
+            _check_room(table)
+            numbers = itertools.chain([""], map(str, itertools.count(2)))
+            names = (f"{add.strategy}-bot{number}" for number in numbers)
+            name = next(name for name in names if not roster.by_name(name))
+        key = new_id()
+        bot = SeatTaken(name, self.keys.token_hash(self.keys.bot_token(key)), add.strategy, key)
+        return BotSeated(bot, add.replace and name)
+
+    @staticmethod
+    def apply(table: Table, seat: SeatState | None, seated: BotSeated) -> None:
+        if seated.replace is None:
+            table.sit(seated.bot)
+            return
+        absent, strategy = table.roster.named(seated.replace), seated.bot.bot
+        assert strategy
+        absent.bot, absent.connection_id, absent.leaves_at = seated.bot, "", None
+        table.roster.change(absent, online=True, bot=strategy)
+        table.emit(events.Replaced(table.roster.name(absent), strategy))
+        table.seat_changed(absent)
+
+
+@handles(ResetToken, TokenReset)
+class ResetTokenHandler(Handler):
+    def validate(self, table: Table, seat: None, reset: ResetToken) -> TokenReset:
+        name = table.roster.name(table.roster.named(reset.name))
+        return TokenReset(name, self.keys.token_hash(reset.token))
+
+    @staticmethod
+    def apply(table: Table, seat: None, reset: TokenReset) -> None:
+        target = table.roster.named(reset.name)
+        target.token_hash, target.connection_id = reset.token_hash, ""
+
+
+def _check_room(table: Table) -> None:
+    check_not_over(table)
+    roster = table.roster
+    if len(roster.present()) >= table.options.seats or len(roster.seats) >= MAX_SEATS_EVER:
+        raise Conflict("That table is full.")
+    if table.status == "playing" and not table.game.drop_in:
+        raise Conflict("That game has already started.")

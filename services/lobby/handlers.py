@@ -1,0 +1,157 @@
+"""The lobby's handler for each request."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import singledispatch
+
+from gamenight.access.caller import Caller
+from gamenight.access.checks import require_operator
+from gamenight.bus.keys import Keys
+from gamenight.core.sanitize import clean_chat, clean_name, content_name
+from gamenight.errors import Invalid, LimitExceeded
+from gamenight.protocol import addresses, codec, lobby
+from gamenight.protocol.base import Done, Message
+from gamenight.rules.content import Content
+from gamenight.rules.registry import find_game
+
+from ..store import Store
+from .matchmaker import Matchmaker
+
+MAX_LISTED = 500
+HISTORY_PAGE = 100
+STANDINGS_PAGE = 1000
+MAX_PEOPLE_PER_CLIENT = 100
+
+Presence = defaultdict[str, dict[str, lobby.Person]]  # by peer, and then by its id for each
+
+
+@dataclass(slots=True)
+class Call:
+    """Who sent a request, and what its handler may use."""
+
+    sender: str
+    caller: Caller
+    file: Content | None  # what was read from an upload
+    store: Store
+    keys: Keys
+    matchmaker: Matchmaker
+    presence: Presence
+    now: float
+    outbox: list[codec.Item]  # sent after the commit
+
+    def scope(self, club: str) -> str:
+        return self.store.clubs.scope(self.keys, club)
+
+    def everyone(self) -> list[lobby.Person]:
+        return [person for people in self.presence.values() for person in people.values()]
+
+
+@singledispatch
+def handle(request: Message, call: Call) -> Message:
+    """Return the reply, from the handler for the request's type, or raise the refusal."""
+    raise Invalid("That is not a request for the lobby.")
+
+
+@handle.register
+def _enqueue(request: lobby.Enqueue, call: Call) -> lobby.SeatLocation:
+    scope, token_hash = call.scope(request.club), call.keys.token_hash(request.token)
+    return call.matchmaker.enqueue(call.sender, request, token_hash, scope, call.outbox)
+
+
+@handle.register
+def _dequeue(request: lobby.Dequeue, call: Call) -> lobby.SeatLocation:
+    return call.matchmaker.dequeue(call.keys.token_hash(request.token))
+
+
+@handle.register
+def _locate(request: lobby.Locate, call: Call) -> lobby.SeatLocation:
+    return lobby.SeatLocation(call.store.tables.locate(call.keys.token_hash(request.token)))
+
+
+@handle.register
+def _get_tables(request: lobby.GetTables, call: Call) -> lobby.TableList:
+    scope = call.scope(request.club)
+    if request.everything:
+        require_operator(call.caller)
+    return lobby.TableList(call.store.tables.unfinished(request.everything, MAX_LISTED, scope))
+
+
+@handle.register
+def _set_presence(request: lobby.SetPresence, call: Call) -> Done:
+    people, person = call.presence[call.sender], request.person
+    if person is None:
+        people.pop(request.id, None)
+    elif not call.caller.is_service and len(people) >= MAX_PEOPLE_PER_CLIENT:
+        raise LimitExceeded("That is too many people for one client.")
+    else:
+        game = person.game and find_game(person.game).name
+        people[request.id] = lobby.Person(clean_name(person.name), person.doing, game)
+    return Done()
+
+
+@handle.register
+def _get_people(request: lobby.GetPeople, call: Call) -> lobby.People:
+    return lobby.People(call.everyone())
+
+
+@handle.register
+def _chat(request: lobby.Chat, call: Call) -> Done:
+    if request.name is None:
+        require_operator(call.caller)
+    name = None if request.name is None else clean_name(request.name)
+    line = lobby.Chat(name, clean_chat(request.text))
+    call.outbox.append((addresses.PUBLISH + addresses.LOBBY, 0, codec.encode(line)))
+    return Done()
+
+
+@handle.register
+def _get_counts(request: lobby.GetCounts, call: Call) -> lobby.Counts:
+    queued = len(call.matchmaker.queues.waiters)
+    return lobby.Counts(*call.store.tables.counts(), queued, len(call.everyone()))
+
+
+@handle.register
+def _upload(request: lobby.Upload, call: Call) -> lobby.Uploaded:
+    assert call.file
+    scope, name = call.scope(request.club), content_name(request.name)
+    call.store.content.of(find_game(request.game), scope).add(name, call.file, call.now)
+    return lobby.Uploaded(name, call.file.summary, call.file.warnings)
+
+
+@handle.register
+def _get_catalog(request: lobby.GetCatalog, call: Call) -> lobby.Catalog:
+    scope = call.scope(request.club)
+    items = call.store.content.of(find_game(request.game), scope).items()
+    return lobby.Catalog({name: item.summary for name, item in items.items()})
+
+
+@handle.register
+def _check_defaults(request: lobby.CheckDefaults, call: Call) -> Done:
+    call.matchmaker.check_defaults()
+    return Done()
+
+
+@handle.register
+def _get_history(request: lobby.GetHistory, call: Call) -> lobby.History:
+    scope, game = call.scope(request.club), request.game and find_game(request.game).name
+    games = call.store.results.history(scope, game, request.skip, HISTORY_PAGE + 1)
+    return lobby.History(games[:HISTORY_PAGE], len(games) > HISTORY_PAGE)
+
+
+@handle.register
+def _get_standings(request: lobby.GetStandings, call: Call) -> lobby.Standings:
+    scope, game = call.scope(request.club), request.game and find_game(request.game).name
+    rows = call.store.results.standings(scope, game, request.skip, STANDINGS_PAGE + 1)
+    return lobby.Standings(rows[:STANDINGS_PAGE], len(rows) > STANDINGS_PAGE)
+
+
+@handle.register
+def _create_club(request: lobby.CreateClub, call: Call) -> lobby.Club:
+    name = clean_name(request.name)
+    call.store.clubs.create(call.keys, request.club, name, call.now)
+    return lobby.Club(name)
+
+
+@handle.register
+def _get_club(request: lobby.GetClub, call: Call) -> lobby.Club:
+    return lobby.Club(call.store.clubs.name(call.keys, request.club))
