@@ -47,6 +47,11 @@ class Said(TableEvent, tag="table.said", frozen=True):
     text: str
 
 
+class Muted(TableEvent, tag="table.muted", frozen=True):
+    name: str
+    muted: bool  # False when they may chat again
+
+
 class Started(TableEvent, tag="table.started", frozen=True):
     pass
 

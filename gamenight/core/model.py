@@ -23,6 +23,7 @@ class Player(Struct, frozen=True):
     online: bool = True
     left: bool = False
     bot: str | None = None  # the strategy, when a house bot plays the seat
+    muted: bool = False  # the host has stopped them from chatting
 
     def label(self) -> str:
         if self.bot and not self.name.startswith(f"{self.bot}-bot"):

@@ -65,6 +65,22 @@ class Kick(Command, tag="kick", frozen=True):
 
 @Operation(
     who=Who.MODERATOR,
+    action="mute a player",
+    journal_format=2,
+    usage=[
+        Usage("mute NAME", "stop a player from chatting", "Muted {argument} at {code}."),
+        Usage("unmute NAME", "let them chat", "Unmuted {argument} at {code}.", {"muted": False}),
+    ],
+)
+class Mute(Command, tag="mute", frozen=True):
+    """Stop a player from chatting, or let them chat again."""
+
+    name: ShortText
+    muted: bool = True
+
+
+@Operation(
+    who=Who.MODERATOR,
     action="pause the game",
     journal_format=1,
     usage=[

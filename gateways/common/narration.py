@@ -111,6 +111,8 @@ class Narrator:
                 return f"{name} is back{', by name and without a rejoin code' if by_name else ''}."
             case events.Replaced(name, strategy):
                 return f"The {strategy} bot is standing in for {name}."
+            case events.Muted(name, muted):
+                return f"{self._who(name)} {'got muted' if muted else 'can chat again'}."
             case events.Started():
                 return paint(f"{self.game.title} begins: {listing(self.scene.names)}.", "bold")
             case events.Paused(paused):

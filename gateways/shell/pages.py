@@ -69,7 +69,9 @@ def rules(
 
 def seated(table: TableInfo) -> str:
     names = [
-        player.label() + (" (host)" if seat == table.host else "")
+        player.label()
+        + (" (host)" if seat == table.host else "")
+        + (" (muted)" if player.muted else "")
         for seat, player in enumerate(table.players)
         if not player.left
     ]

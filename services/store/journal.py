@@ -23,6 +23,7 @@ class SeatTaken(Record, tag="sit", frozen=True):
     token_hash: bytes
     bot: str | None = None  # a house bot's strategy
     bot_key: str = ""  # what its token derives from
+    muted: bool = False  # as they were at the table before
 
 
 class TableSpec(Struct, frozen=True):
@@ -57,7 +58,7 @@ class TableSpec(Struct, frozen=True):
         )
 
     def first_info(self) -> TableInfo:
-        players = [Player(founder.name, bot=founder.bot) for founder in self.founders]
+        players = [Player(each.name, bot=each.bot, muted=each.muted) for each in self.founders]
         return TableInfo(
             self.code, self.game, self.options, self.listed, self.queued, "waiting", players, None
         )

@@ -3,7 +3,7 @@
 from gamenight import events
 from gamenight.core.model import Result
 from gamenight.errors import Conflict
-from gamenight.protocol.commands import End, Kick, Pause
+from gamenight.protocol.commands import End, Kick, Mute, Pause
 
 from ..table.roster import SeatState
 from ..table.table import Table
@@ -35,6 +35,20 @@ class KickHandler(Handler):
     @staticmethod
     def apply(table: Table, seat: SeatState | None, kick: Kick) -> None:
         table.leave(table.roster.named(kick.name), "kicked")
+
+
+@handles(Mute)
+class MuteHandler(Handler):
+    def validate(self, table: Table, seat: SeatState | None, mute: Mute) -> Mute:
+        player = table.roster.player(table.roster.named(mute.name))
+        if player.muted == mute.muted:
+            raise Conflict(f"{player.name} is {'already' if mute.muted else 'not'} muted.")
+        return Mute(player.name, mute.muted)
+
+    @staticmethod
+    def apply(table: Table, seat: SeatState | None, mute: Mute) -> None:
+        table.roster.change(table.roster.named(mute.name), muted=mute.muted)
+        table.emit(events.Muted(mute.name, mute.muted))
 
 
 @handles(End)

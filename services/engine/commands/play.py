@@ -5,7 +5,7 @@ from msgspec import ValidationError, convert
 from gamenight import events
 from gamenight.core.model import Result
 from gamenight.core.sanitize import clean_chat
-from gamenight.errors import Conflict, IllegalMove, InvalidMove, LateMove
+from gamenight.errors import Conflict, Forbidden, IllegalMove, InvalidMove, LateMove
 from gamenight.protocol.commands import Move, Rematch, Say, Start
 
 from ...store.journal import Crash, EffectResult
@@ -60,6 +60,8 @@ class MoveHandler(Handler):
 class SayHandler(Handler):
     def validate(self, table: Table, seat: SeatState | None, say: Say) -> Say:
         text = clean_chat(say.text)
+        if seat and table.roster.player(seat).muted:
+            raise Forbidden("You are muted at this table.")
         if seat and table.successors and table.game.drop_in:
             raise LateMove("The others had gone on to the next table. Say it again there.")
         if seat and table.is_live:

@@ -42,7 +42,7 @@ class Roster:
     def add(self, sit: SeatTaken) -> SeatState:
         seat = SeatState(len(self.seats), sit.token_hash, sit if sit.bot else None)
         self.seats.append(seat)
-        self.players.append(Player(sit.name, bot=sit.bot))
+        self.players.append(Player(sit.name, bot=sit.bot, muted=sit.muted))
         return seat
 
     def remove(self, seat: SeatState) -> None:

@@ -178,7 +178,9 @@ class Table:
         if not (people and agreed):
             return
         self.successors = [
-            seat.bot or SeatTaken(roster.name(seat), seat.token_hash) for seat in going
+            seat.bot
+            or SeatTaken(roster.name(seat), seat.token_hash, muted=roster.player(seat).muted)
+            for seat in going
         ]
         for seat in roster.seats:
             roster.change(seat, online=False)

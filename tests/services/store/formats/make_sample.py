@@ -43,6 +43,9 @@ TABLES = {
 # A new command needs only a line here.
 COMMANDS = [
     ("Lou", commands.Kick("Ned")),
+    ("Lou", commands.Mute("Max")),
+    ("Lou", commands.Mute("Max", False)),
+    ("Lou", commands.Mute("Oz")),
     ("Lou", commands.AddBot("random")),
     ("Lou", commands.Start()),
     ("Lou", commands.Pause(True)),
