@@ -1,10 +1,7 @@
 import asyncio
 import re
 
-import pytest
 from harness import REJOIN_CODE, Server, invoke
-
-pytestmark = pytest.mark.shared_server
 
 NAMES = ["Ann", "Bob", "Cy", "Dee", "Eve", "Fay"]
 WORD = r"zq\d+w"
