@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+DENO := DENO_NO_UPDATE_CHECK=1 $(BIN)/deno
 PEERS ?= .venv/peers
 
 .PHONY: serve test test-all faults lint
@@ -24,6 +25,10 @@ lint: .venv/installed
 	rm -rf build/installed && mkdir -p build/installed
 	cp -R gamenight build/installed && cp -R broker services gateways build/installed/gamenight
 	cd build/installed && $(abspath $(BIN))/lint-imports --no-logo --no-cache ../../pyproject.toml
+	$(BIN)/python -m scripts.js_types > build/protocol.ts
+	$(DENO) lint
+	$(DENO) fmt --check
+	$(DENO) check --quiet --no-remote --no-npm
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

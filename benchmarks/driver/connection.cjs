@@ -1,4 +1,4 @@
-// A websocket client for the load driver. An error, or a close that we did not ask for, ends the run.
+// A websocket client for the load driver. An error or an unexpected close ends the run.
 const { once } = require("node:events");
 const WebSocket = require("ws");
 

@@ -1,5 +1,5 @@
-// Plays a two-player table in each protocol, with seat(), move(n, cell) and leave(). A move resolves
-// once everyone has received it, to the time at which its sender did.
+// Plays a two-player table in each protocol, with seat(), move(n, cell) and leave(). A move
+// resolves once everyone has received it, to the time at which its sender did.
 const assert = require("node:assert");
 const { Inbox, connect } = require("./connection.cjs");
 

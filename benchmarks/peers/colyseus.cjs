@@ -1,6 +1,7 @@
 // Tic-tac-toe on Colyseus, patching after each move instead of on its 50 ms timer.
 const http = require("node:http");
-const { Server, Room } = require("@colyseus/core");
+/** @type {Record<"Server" | "Room", any>} */
+const colyseus = require("@colyseus/core");
 const { WebSocketTransport } = require("@colyseus/ws-transport");
 const { schema } = require("@colyseus/schema");
 
@@ -14,7 +15,7 @@ const hasWon = (cells, mark) => LINES.some((line) => line.every((i) => cells[i] 
 
 const State = schema({ cells: ["uint8"], moves: "uint8", result: "string" });
 
-class Match extends Room {
+class Match extends colyseus.Room {
   onCreate() {
     this.maxClients = 2;
     this.seats = [];
@@ -45,6 +46,12 @@ class Match extends Room {
 }
 
 const web = http.createServer();
-const server = new Server({ transport: new WebSocketTransport({ server: web }), greet: false });
+const server = new colyseus.Server({
+  transport: new WebSocketTransport({ server: web }),
+  greet: false,
+});
 server.define("ttt", Match);
-server.listen(0, "127.0.0.1", 4096).then(() => console.log(`ready on ${web.address().port}`));
+server.listen(0, "127.0.0.1", 4096).then(() => {
+  const { port } = /** @type {import("node:net").AddressInfo} */ (web.address());
+  console.log(`ready on ${port}`);
+});

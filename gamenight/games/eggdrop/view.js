@@ -1,5 +1,12 @@
 // Eggdrop's browser view.
 
+/** @import { Action, Child, ContentView, CreateView, EventOf, H, PressEvent, Update } from "#types" */
+
+/** @typedef {{ id: number, x: number, y: number, gone?: boolean }} Egg */
+/** @typedef {{ rows: string[], eggs: Egg[] }} Frame */
+/** @typedef {"undo" | "restart" | "hint" | "done"} Command */
+
+/** @type {Record<string, string>} */
 const TILES = {
   "#": "wall",
   ".": "grass",
@@ -9,25 +16,39 @@ const TILES = {
   P: "pan",
   " ": "hole",
 };
+/** @type {Record<string, { name: string, arrow: string, x: number, y: number }>} */
 const DIRECTIONS = {
   f: { name: "up", arrow: "↑", x: 0, y: -1 },
   l: { name: "left", arrow: "←", x: -1, y: 0 },
   b: { name: "down", arrow: "↓", x: 0, y: 1 },
   r: { name: "right", arrow: "→", x: 1, y: 0 },
 };
+/** @type {Record<string, string>} */
 const KEYS = { ArrowUp: "f", ArrowLeft: "l", ArrowDown: "b", ArrowRight: "r" };
-const COMMANDS = { undo: "Undo", restart: "Restart", hint: "Hint", done: "Done" };
+/** @type {Record<string, Command>} */
+const COMMAND_KEYS = { u: "undo", h: "hint" };
+const LABELS = { undo: "Undo", restart: "Restart", hint: "Hint", done: "Done" };
 const FRAME_MS = 55;
 const MAX_BACKLOG = 40; // frames; past that the picture would trail too far behind the game
 const SWIPE_PX = 24;
 
+/**
+ * @param {Update<"eggdrop">} update
+ * @param {Action<"eggdrop">["type"]} type
+ */
 const offered = ({ moves }, type) => moves.some((move) => move.type === type);
+/** @param {string[]} rows */
 const widthOf = (rows) => Math.max(...rows.map((row) => row.length));
+/** @param {string} moves */
 const arrows = (moves) => [...moves.slice(-20)].map((move) => DIRECTIONS[move].arrow).join("");
 
+/**
+ * @param {string[]} rows
+ * @returns {Frame}
+ */
 function frameOf(rows) {
   const eggs = rows.flatMap((row, y) =>
-    [...row].flatMap((tile, x) => (tile === "0" ? { x, y } : []))
+    [...row].flatMap((tile, x) => (tile === "0" ? [{ x, y }] : []))
   );
   return {
     rows: rows.map((row) => row.replaceAll("0", ".")),
@@ -35,9 +56,14 @@ function frameOf(rows) {
   };
 }
 
-// Yields the animation frames of a tilt, following Tray.roll. The server decides the last frame.
+/**
+ * Yields the animation frames of a tilt, following Tray.roll. The server decides the last frame.
+ * @param {Frame} frame
+ * @param {string} move
+ */
 function* roll({ rows, eggs }, move) {
   const direction = DIRECTIONS[move];
+  /** @param {Egg} egg */
   const lead = (egg) => egg.x * direction.x + egg.y * direction.y;
   for (;;) {
     const rolling = eggs.filter((egg) => !egg.gone).sort((a, b) => lead(b) - lead(a));
@@ -59,13 +85,23 @@ function* roll({ rows, eggs }, move) {
   }
 }
 
+/**
+ * @param {string[]} rows
+ * @param {H} h
+ */
 const floorOf = (rows, h) =>
   h(
     ".floor",
     rows.map((row) => [...row.padEnd(widthOf(rows))].map((tile) => h(`i.tile.${TILES[tile]}`))),
   );
+/**
+ * @param {Egg} egg
+ * @param {number} generation
+ * @param {H} h
+ */
 const eggOf = ({ id, x, y, gone }, generation, h) =>
   h("i.egg", { key: `${generation} ${id}`, class: { gone }, "--x": x, "--y": y });
+/** @param {string[]} rows */
 const trayProps = (rows) => ({
   role: "img",
   "aria-label": describe(rows),
@@ -73,10 +109,12 @@ const trayProps = (rows) => ({
   "--rows": rows.length,
 });
 
+/** @param {string[]} rows */
 function describe(rows) {
+  /** @param {string} tile */
   const places = (tile) =>
     rows.flatMap((row, y) =>
-      [...row].flatMap((each, x) => (each === tile ? `${y + 1} ${x + 1}` : []))
+      [...row].flatMap((each, x) => (each === tile ? [`${y + 1} ${x + 1}`] : []))
     );
   const kinds = Object.entries({ Eggs: "0", Nests: "O", Pans: "P" });
   return `Tray, by row and column. ${
@@ -86,6 +124,7 @@ function describe(rows) {
 
 export const icon = "🥚";
 export const controls = "Swipe on the tray or press the arrow keys. U is undo, and H a hint.";
+/** @type {ContentView<{ rows: string[] }>} */
 export const content = {
   example: "3\n5\n#####\n#0.O#\n#####",
   preview({ rows }, h) {
@@ -94,14 +133,24 @@ export const content = {
   },
 };
 
+/** @type {CreateView<"eggdrop">} */
 export default function ({ h, act, redraw, secondsLeft }) {
+  /** @type {Frame[]} */
   let frames = []; // the animation's queue; the first is on screen
   let generation = 0; // goes up when the tray jumps, so that eggs do not slide to their new places
+  /** @type {number | null} */
   let timer = null;
+  /** @type {EventOf<"eggdrop", "hinted" | "thinking"> | null} */
   let hint = null;
+  /** @type {PointerEvent | null} */
   let touch = null;
+  /** @type {{ rows?: string[], drawn?: Child }} */
   let floor = {}; // the tiles as last drawn; a tray can have thousands
 
+  /**
+   * @param {Update<"eggdrop">} update
+   * @param {string} moves
+   */
   const tilt = (update, moves) =>
     offered(update, "tilt") && act({ type: "tilt", moves }, { ahead: true });
 
@@ -115,12 +164,17 @@ export default function ({ h, act, redraw, secondsLeft }) {
     }, FRAME_MS);
   }
 
+  /**
+   * @param {Update<"eggdrop">} update
+   * @param {boolean} live
+   */
   function animate({ events, view }, live) {
     for (const event of live && frames.length ? events : []) {
       if (event.type !== "tilted") continue;
       for (const move of event.moves) frames.push(...roll(frames.at(-1), move));
     }
     const goal = frameOf(view.board.rows);
+    /** @param {Frame} frame */
     const summary = ({ rows, eggs }) =>
       `${rows} ${
         eggs
@@ -135,15 +189,18 @@ export default function ({ h, act, redraw, secondsLeft }) {
     if (!timer) advance();
   }
 
+  /** @param {Update<"eggdrop">} update */
   function tray(update) {
     const { rows, eggs } = frames[0];
     if (floor.rows !== rows) floor = { rows, drawn: floorOf(rows, h) };
+    /** @param {PointerEvent} event */
     const onpointerup = ({ clientX, clientY }) => {
       const [x, y] = touch ? [clientX - touch.clientX, clientY - touch.clientY] : [0, 0];
       touch = null;
       if (Math.hypot(x, y) < SWIPE_PX) return;
       tilt(update, Math.abs(x) > Math.abs(y) ? "lr"[+(x > 0)] : "fb"[+(y > 0)]);
     };
+    /** @param {PressEvent} event */
     const onpointerdown = (event) => {
       touch = event;
       event.currentTarget.setPointerCapture(event.pointerId);
@@ -156,6 +213,7 @@ export default function ({ h, act, redraw, secondsLeft }) {
     );
   }
 
+  /** @param {Update<"eggdrop">} update */
   function figures({ view }) {
     const { board, level } = view;
     const racing = view.racers.length > 0 && view.phase === "playing";
@@ -174,32 +232,41 @@ export default function ({ h, act, redraw, secondsLeft }) {
     );
   }
 
+  /** @param {Update<"eggdrop">} update */
   function controls(update) {
+    /** @param {[string, typeof DIRECTIONS[string]]} entry */
     const arrow = ([move, direction]) =>
       h(
         "button.arrow",
         {
-          class: { primary: hint?.move === move },
+          class: { primary: hint?.type === "hinted" && hint.move === move },
           "aria-label": `Tilt ${direction.name}`,
           disabled: !offered(update, "tilt"),
           onclick: () => tilt(update, move),
         },
         direction.arrow,
       );
+    /** @param {Command} type */
     const command = (type) =>
       h(
         "button",
         { disabled: !offered(update, type), onclick: () => act({ type }) },
-        COMMANDS[type],
+        LABELS[type],
       );
     return h(
       ".controls",
       h(".pad", Object.entries(DIRECTIONS).map(arrow)),
-      h(".commands", (update.view.racers.length ? ["done"] : Object.keys(COMMANDS)).map(command)),
+      h(
+        ".commands",
+        !update.view.racers.length && [command("undo"), command("restart"), command("hint")],
+        command("done"),
+      ),
     );
   }
 
+  /** @param {Update<"eggdrop">} update */
   function picker(update) {
+    /** @param {Update<"eggdrop">["view"]["level"]} level */
     const level = ({ name, summary, par, record }) =>
       h(
         "button.level",
@@ -217,7 +284,9 @@ export default function ({ h, act, redraw, secondsLeft }) {
     return h(".levels", update.view.levels.map(level));
   }
 
+  /** @param {Update<"eggdrop">} update */
   function standings({ view, table }) {
+    /** @param {Update<"eggdrop">["view"]["racers"][number]} racer */
     const row = ({ seat, moves, score }) =>
       h(
         "tr",
@@ -228,6 +297,10 @@ export default function ({ h, act, redraw, secondsLeft }) {
     return h("table", view.racers.toSorted((a, b) => b.score - a.score).map(row));
   }
 
+  /**
+   * @param {Update<"eggdrop">} update
+   * @param {number} seat
+   */
   const racer = ({ view }, seat) => view.racers.find((each) => each.seat === seat);
 
   return {
@@ -236,7 +309,7 @@ export default function ({ h, act, redraw, secondsLeft }) {
 
     updated(update, live) {
       for (const event of update.events) {
-        if (["hinted", "thinking"].includes(event.type)) hint = event;
+        if (event.type === "hinted" || event.type === "thinking") hint = event;
         if (["tilted", "undid", "hint_dropped"].includes(event.type)) hint = null;
       }
       if (update.view.board) animate(update, live);
@@ -244,7 +317,7 @@ export default function ({ h, act, redraw, secondsLeft }) {
 
     key(update, key) {
       if (KEYS[key]) return Boolean(tilt(update, KEYS[key]));
-      const type = { u: "undo", h: "hint" }[key];
+      const type = COMMAND_KEYS[key];
       return offered(update, type) && Boolean(act({ type }));
     },
 

@@ -1,16 +1,34 @@
 // Rummy 500's browser view.
 
+/** @import { Action, ActionOf, CreateView, EventOf, Player, Props, Update } from "#types" */
+
 const RANKS = "A23456789TJQK";
+/** @type {Record<string, string[]>} */
 const SUITS = { s: ["♠", "spades"], h: ["♥", "hearts"], c: ["♣", "clubs"], d: ["♦", "diamonds"] };
+/** @type {Record<string, string>} */
 const RANK_NAMES = { A: "ace", T: "10", J: "jack", Q: "queen", K: "king" };
 const MAX_CALLS_SHOWN = 3;
 
+/** @param {string} card */
 const rank = (card) => card[0].replace("T", "10");
+/** @param {string} card */
 const suit = (card) => `${SUITS[card[1]][0]}\ufe0e`; // as a letter, never as an emoji
+/** @param {string[]} cards */
 const short = (cards) => cards.map((card) => rank(card) + suit(card)).join(" ");
+/** @param {string} card */
 const spoken = (card) => `${RANK_NAMES[card[0]] ?? card[0]} of ${SUITS[card[1]][1]}`;
+/** @param {number} number */
 const count = (number) => `${number} card${number === 1 ? "" : "s"}`;
-const offered = ({ moves }, type) => moves.filter((move) => move.type === type);
+/**
+ * The moves of one type that the player is offered.
+ * @template {Action<"rummy">["type"]} T
+ * @param {Update<"rummy">} update
+ * @param {T} type
+ */
+const offered = (
+  { moves },
+  type,
+) => /** @type {ActionOf<"rummy", T>[]} */ (moves.filter((move) => move.type === type));
 
 export const icon = "🃏";
 export const controls =
@@ -18,20 +36,31 @@ export const controls =
   "Choose cards in your hand, then Meld, Discard, or tap a meld to lay them off on it. " +
   "A gold bar marks what you can use now.";
 
+/** @type {CreateView<"rummy">} */
 export default function ({ h, act, redraw }) {
+  /** @type {Set<string>} */
   const chosen = new Set(); // in the hand
   let depth = 0; // cards chosen from the top of the pile
   let pileSeen = "";
   let byRank = false;
+  /** @type {EventOf<"rummy", "deal_ended"> | null} */
   let lastDeal = null; // its scores, until they are put away
 
+  /** @param {() => unknown} mutate */
   const withRedraw = (mutate) => () => {
     mutate();
     redraw();
   };
+  /** @param {string[]} cards */
   const isChosen = (cards) => cards.length === chosen.size && cards.every((c) => chosen.has(c));
+  /** @param {Update<"rummy">} update */
   const chosenPlays = (update) => offered(update, "play").filter((move) => isChosen(move.cards));
 
+  /**
+   * @param {string} tag
+   * @param {string} card
+   * @param {Props} props
+   */
   function face(tag, card, props = {}) {
     return h(
       `${tag}.card`,
@@ -46,8 +75,14 @@ export default function ({ h, act, redraw }) {
     );
   }
 
+  /**
+   * @param {Update<"rummy">} update
+   * @param {string[]} cards
+   * @param {number} index
+   */
   function meld(update, cards, index) {
     const move = chosenPlays(update).find((play) => play.meld === index);
+    /** @param {string} card */
     const layer = (card) => update.view.plays.find((play) => play.cards.includes(card))?.seat;
     return h(
       "button.meld",
@@ -61,10 +96,15 @@ export default function ({ h, act, redraw }) {
     );
   }
 
+  /** @param {Update<"rummy">} update */
   function stockAndPile(update) {
     const { pile, stock } = update.view;
     const [draw] = offered(update, "draw");
     const takes = offered(update, "take").map((move) => move.count);
+    /**
+     * @param {string} card
+     * @param {number} index
+     */
     const inPile = (card, index) => {
       const deep = pile.length - index;
       return face("button", card, {
@@ -98,10 +138,13 @@ export default function ({ h, act, redraw }) {
     );
   }
 
+  /** @param {Update<"rummy">} update */
   function hand(update) {
     const { hand: cards, drawn, debt } = update.view;
     const playable = offered(update, "play").flatMap((move) => move.cards);
+    /** @type {(a: string, b: string) => number} */
     const order = (a, b) => (byRank ? RANKS.indexOf(a[0]) - RANKS.indexOf(b[0]) : 0);
+    /** @param {string} card */
     const inHand = (card) =>
       face("button", card, {
         class: {
@@ -132,8 +175,16 @@ export default function ({ h, act, redraw }) {
   }
 
   // A doubtful move is sent all the same: the server's refusal says what is wrong with it.
+  /** @param {Update<"rummy">} update */
   function buttons(update) {
     const { view } = update;
+    /**
+     * @param {string} key
+     * @param {string} label
+     * @param {unknown} enabled
+     * @param {unknown} primary
+     * @param {Action<"rummy">} action
+     */
     const button = (key, label, enabled, primary, action) =>
       h(
         "button",
@@ -167,6 +218,7 @@ export default function ({ h, act, redraw }) {
     ];
   }
 
+  /** @param {Update<"rummy">} update */
   function calls(update) {
     const longest = offered(update, "call_rummy").sort((a, b) => b.cards.length - a.cards.length);
     return longest.slice(0, MAX_CALLS_SHOWN).map((move) => {
@@ -175,8 +227,13 @@ export default function ({ h, act, redraw }) {
     });
   }
 
+  /** @param {Update<"rummy">} update */
   function scores({ table }) {
     const { deal, played, held, totals } = lastDeal;
+    /**
+     * @param {Player} player
+     * @param {number} seat
+     */
     const row = (player, seat) =>
       h(
         "tr",

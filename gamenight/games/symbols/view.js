@@ -1,5 +1,7 @@
 // Match Symbols' browser view.
 
+/** @import { Action, CreateView, EventOf, Update } from "#types" */
+
 // In the order of PICTURES in text.py, so that a terminal and a browser see the same symbol.
 const PICTURES = [..."🍎🐸🚀🌙🎲🔑🐙🌵🎈🍋🐝🎸🍄🐳🔥🎩🍇🦊🌈🔔🍕🐢💎🚲🌻🐧"];
 const GLIMPSE_MS = 1200; // a cell stays open this long, however quickly the next one is opened
@@ -7,10 +9,17 @@ const GLIMPSE_MS = 1200; // a cell stays open this long, however quickly the nex
 export const icon = "🍄";
 export const controls = "Tap a cell; or move with the arrow keys, and open one with Enter.";
 
+/** @type {CreateView<"symbols">} */
 export default function ({ h, act, redraw }) {
+  /** @type {Map<string, EventOf<"symbols", "opened">>} */
   const glimpses = new Map();
+  /** @type {Action<"symbols"> | null} */
   let opening = null; // the turn's first cell, until the server has answered
 
+  /**
+   * @param {Action<"symbols">} move
+   * @param {boolean} isFirst
+   */
   async function open(move, isFirst) {
     if (opening === null) {
       if (isFirst) opening = move;
@@ -22,6 +31,7 @@ export default function ({ h, act, redraw }) {
     }
   }
 
+  /** @param {EventOf<"symbols", "opened">} event */
   function glimpse(event) {
     glimpses.set(event.cell, event);
     setTimeout(() => {
@@ -30,6 +40,10 @@ export default function ({ h, act, redraw }) {
     }, GLIMPSE_MS);
   }
 
+  /**
+   * @param {Update<"symbols">} update
+   * @param {string} cell
+   */
   function tile({ view, moves, table }, cell) {
     const picture = PICTURES[view.symbols[cell] ?? glimpses.get(cell)?.symbol];
     const owner = view.owners[cell];

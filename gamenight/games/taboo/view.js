@@ -1,17 +1,37 @@
 // Taboo's browser view.
 
+/** @import { Action, ActionOf, Child, ContentView, CreateView, FormEvent, Update, UpdateEvent, View } from "#types" */
+
+/** @typedef {Update<"taboo">["view"]["turn"]} Turn */
+
 const OUTCOMES = { guessed: "✓", buzzed: "✗", skipped: "→", withdrawn: "–", unfinished: "…" };
+/** @type {Record<string, Action<"taboo">["type"]>} */
 const KEYS = { Enter: "got", s: "skip", b: "buzz" };
 const MAX_FEED = 30;
 
-const offered = ({ moves }, type) => moves.find((move) => move.type === type);
+/**
+ * The move of one type that the player is offered.
+ * @template {Action<"taboo">["type"]} T
+ * @param {Update<"taboo">} update
+ * @param {T} type
+ */
+const offered = (
+  { moves },
+  type,
+) => /** @type {ActionOf<"taboo", T>} */ (moves.find((move) => move.type === type));
+/**
+ * @param {Update<"taboo">} update
+ * @param {number} seat
+ */
 const nameOf = ({ table }, seat) => table.players[seat]?.name ?? "somebody";
+/** @param {HTMLElement} element */
 const focus = (element) => {
   if (!document.activeElement?.matches("input")) element.focus({ preventScroll: true });
 };
 
 export const icon = "🤐";
 export const controls = "On a keyboard: Enter for a guessed card, S to skip, B to buzz.";
+/** @type {ContentView<Turn["card"][]>} */
 export const content = {
   mixes: true,
   example: "Eiffel Tower,Paris,France,landmark,iron",
@@ -22,20 +42,39 @@ export const content = {
     ),
 };
 
+/** @type {CreateView<"taboo">} */
 export default function ({ h, act, redraw, secondsLeft }) {
+  /** @type {Child[]} */
   let feed = []; // this turn's typed clues, guesses and outcomes
+  /** @type {Turn["played"]} */
   let played = []; // the last turn's cards, when there was no review
+  /** @type {HTMLInputElement | null} */
   let entry = null; // the field for a clue or a guess
+  /** @type {number | null} */
   let points = null; // the observer's count, where it differs from the tally
 
+  /**
+   * @param {Update<"taboo">} update
+   * @param {Turn["team"]} name
+   */
   function team(update, name) {
     const { view, table, seat: me } = update;
     const { seats, offline, score } = view.teams[name];
     const other = name === "A" ? "B" : "A";
     const hosting = me !== null && me === table.host && table.status !== "over";
+    /**
+     * @param {string} label
+     * @param {string} sign
+     * @param {Action<"taboo">} action
+     */
     const small = (label, sign, action) =>
       h("button.small", { "aria-label": label, title: label, onclick: () => act(action) }, sign);
+    /**
+     * @param {number} to
+     * @returns {Action<"taboo">}
+     */
     const correct = (to) => ({ type: "correct", team: name, score: to });
+    /** @param {number} seat */
     const member = (seat) =>
       h(
         "li",
@@ -73,6 +112,7 @@ export default function ({ h, act, redraw, secondsLeft }) {
     );
   }
 
+  /** @param {Update<"taboo">} update */
   function clock({ view }) {
     const { turn, options, phase } = view;
     const left = phase === "review"
@@ -88,7 +128,12 @@ export default function ({ h, act, redraw, secondsLeft }) {
     );
   }
 
+  /**
+   * @param {string} title
+   * @param {...Child} more
+   */
   const notice = (title, ...more) => h(".notice", h("h2", title), more);
+  /** @param {Turn["played"]} cards */
   const cardList = (cards) =>
     h(
       "ul.played",
@@ -97,6 +142,7 @@ export default function ({ h, act, redraw, secondsLeft }) {
       ),
     );
 
+  /** @param {Update<"taboo">} update */
   function ready(update) {
     const { turn } = update.view;
     const begin = offered(update, "begin");
@@ -109,10 +155,16 @@ export default function ({ h, act, redraw, secondsLeft }) {
     );
   }
 
+  /** @param {Update<"taboo">} update */
   function review(update) {
     const { turn } = update.view;
     const confirm = offered(update, "confirm");
     const count = points ?? turn.tally;
+    /**
+     * @param {string} label
+     * @param {string} sign
+     * @param {number} to
+     */
     const step = (label, sign, to) => {
       const onclick = () => {
         points = to;
@@ -138,7 +190,12 @@ export default function ({ h, act, redraw, secondsLeft }) {
     );
   }
 
+  /**
+   * @param {Update<"taboo">} update
+   * @param {"clue" | "guess"} type
+   */
   function entryForm(update, type) {
+    /** @param {FormEvent} event */
     const onsubmit = async (event) => {
       event.preventDefault();
       const input = event.target.elements.text;
@@ -156,17 +213,22 @@ export default function ({ h, act, redraw, secondsLeft }) {
         placeholder: label,
         autocomplete: "off",
         maxlength: 200,
-        mounted: (input) => focus(entry = input),
+        mounted: (/** @type {HTMLInputElement} */ input) => focus(entry = input),
       }),
       h("button.primary", type === "clue" ? "Give clue" : "Guess"),
     );
   }
 
+  /** @param {Update<"taboo">} update */
   function clueing(update) {
     const { view, seat } = update;
     const { turn } = view;
     const typed = view.options.mode === "typed";
     const ours = view.teams[turn.team].seats.includes(seat);
+    /**
+     * @param {"skip" | "got" | "buzz"} type
+     * @param {string} label
+     */
     const button = (type, label) => {
       const move = offered(update, type);
       return move && h(`button.${type}.big`, { onclick: () => act(move) }, label);
@@ -193,6 +255,7 @@ export default function ({ h, act, redraw, secondsLeft }) {
     ];
   }
 
+  /** @type {Record<Update<"taboo">["view"]["phase"], View<"taboo">["draw"]>} */
   const PHASES = {
     ready,
     review,
@@ -209,11 +272,20 @@ export default function ({ h, act, redraw, secondsLeft }) {
       ),
   };
 
+  /**
+   * @param {UpdateEvent<"taboo">} event
+   * @param {Update<"taboo">} update
+   */
   function onEvent(event, update) {
+    /**
+     * @param {string} kind
+     * @param {...Child} text
+     */
     const add = (kind, ...text) => (feed = [...feed, h(`li.${kind}`, text)].slice(-MAX_FEED));
-    const who = () => h("small", nameOf(update, event.seat));
-    if (event.type === "clued") add("clue", who(), h("bdi", event.text));
-    if (event.type === "guessed") add("guess", who(), h("bdi", event.text));
+    /** @param {number} seat */
+    const who = (seat) => h("small", nameOf(update, seat));
+    if (event.type === "clued") add("clue", who(event.seat), h("bdi", event.text));
+    if (event.type === "guessed") add("guess", who(event.seat), h("bdi", event.text));
     if (event.type === "slipped") add("buzzed", `The clue had “${event.word}” in it`);
     if (event.type === "settled") {
       add(event.outcome, `${OUTCOMES[event.outcome]} ${event.outcome}: next card`);

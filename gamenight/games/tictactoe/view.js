@@ -1,17 +1,29 @@
 // Tic-tac-toe's browser view.
 
+/** @import { CreateView, Update } from "#types" */
+
 const MARKS = "XO";
 
 export const icon = "⭕";
 export const controls = "Tap a cell, or press 1 to 9.";
 
+/** @type {CreateView<"tictactoe">} */
 export default function ({ h, act }) {
+  /**
+   * @param {Update<"tictactoe">} update
+   * @param {number} cell
+   */
   function mark({ moves }, cell) {
     const move = moves.find((offered) => offered.cell === cell);
     if (move) act(move);
     return Boolean(move);
   }
 
+  /**
+   * @param {Update<"tictactoe">} update
+   * @param {string | null} owner
+   * @param {number} cell
+   */
   function square(update, owner, cell) {
     const free = update.moves.some((move) => move.cell === cell);
     return h("button.square", {

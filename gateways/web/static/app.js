@@ -3,15 +3,22 @@
 import { request, RequestError } from "./socket.js";
 import { loadItem, saveItem } from "./storage.js";
 
+/** @import { Child, Club, Game, TrySend } from "#types" */
+
 const TOAST_MS = 4500;
 
 export const app = {
   name: loadItem("name", ""),
-  club: loadItem("club", null), // `{name, code}`
-  games: new Map(), // by name, as the server describes them, with their `module`
+  /** @type {Club | null} */
+  club: loadItem("club", null),
+  /** @type {Map<string, Game>} */
+  games: new Map(), // by name
   url: location.origin, // for invitations
-  connection: "connecting", // then "up" or "down"
+  /** @type {"connecting" | "up" | "down"} */
+  connection: "connecting",
+  /** @type {{ text: string } | null} */
   toast: null,
+  /** @type {{ title: string, draw: () => Child } | null} */
   dialog: null,
 };
 
@@ -19,18 +26,27 @@ export function redraw() {
   dispatchEvent(new Event("redraw"));
 }
 
-/** Wraps an event handler so that the page is redrawn after it. */
+/**
+ * Wraps an event handler so that the page is redrawn after it.
+ * @template E
+ * @param {(event: E) => unknown} mutate
+ * @returns {(event: E) => void}
+ */
 export const withRedraw = (mutate) => (event) => {
   mutate(event);
   redraw();
 };
 
-/** Navigates to `#/path`. With `replace`, Back does not return here. */
+/**
+ * Navigates to `#/path`. With `replace`, Back does not return here.
+ * @param {string} path
+ */
 export function navigate(path, replace = false) {
   history[replace ? "replaceState" : "pushState"](null, "", `/#/${path}`);
   dispatchEvent(new Event("hashchange"));
 }
 
+/** @param {string} text */
 export function toast(text) {
   const shown = (app.toast = { text });
   setTimeout(
@@ -40,6 +56,10 @@ export function toast(text) {
   redraw();
 }
 
+/**
+ * @param {string} title
+ * @param {() => Child} draw
+ */
 export function showDialog(title, draw) {
   app.dialog = { title, draw };
   redraw();
@@ -47,10 +67,13 @@ export function showDialog(title, draw) {
 
 export const closeDialog = () => document.querySelector("dialog")?.close();
 
-/** Sends a request, and shows the error in a toast if it fails. Resolves to whether it succeeded. */
-export async function tryRequest(type, fields) {
+/**
+ * Sends a request, and shows the error in a toast if it fails. Resolves to whether it succeeded.
+ * @type {TrySend}
+ */
+export async function tryRequest(type, ...fields) {
   try {
-    await request(type, fields);
+    await request(type, ...fields);
     return true;
   } catch (error) {
     if (!(error instanceof RequestError)) throw error;
@@ -59,13 +82,17 @@ export async function tryRequest(type, fields) {
   }
 }
 
-/** Shows an error and navigates to `path`. Rethrows an error that a retry may fix. */
+/**
+ * Shows an error and navigates to `path`. Rethrows an error that a retry may fix.
+ * @param {RequestError} error
+ */
 export function redirectOnError(error, path = "home") {
   if (["offline", "retry"].includes(error.code)) throw error;
   toast(error.message);
   navigate(path, true);
 }
 
+/** @param {string} name */
 export async function setName(name) {
   app.name = (await request("name", { name })).name;
   saveItem("name", app.name);

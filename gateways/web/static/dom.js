@@ -2,31 +2,63 @@
 // kept from one render to the next, and with them focus, typed text and transitions. Strings only
 // ever become text nodes or attribute values, so nothing that a user wrote can become markup.
 
+/** @import { Child, H, Props } from "#types" */
+
+/** @type {WeakMap<Node, VNode | string>} */
 const rendered = new WeakMap(); // the VNode or text that each DOM node last showed
 
-/** Describes an element, as in `h("button.primary", {onclick}, "Play")`. Props are optional. */
+/**
+ * Describes an element, as in `h("button.primary", {onclick}, "Play")`. Props are optional.
+ * @type {H}
+ */
 export function h(selector, ...children) {
-  const props = isProps(children[0]) ? { ...children.shift() } : {};
+  const [first, ...rest] = children;
+  const props = isProps(first) ? first : {};
   const [tag, ...classes] = selector.split(".");
   const chosen = Object.entries(props.class ?? {}).filter(([, on]) => on);
-  props.class = [...classes, ...chosen.map(([name]) => name)].join(" ") || null;
-  return new VNode(tag || "div", props, flatten(children));
+  const className = [...classes, ...chosen.map(([name]) => name)].join(" ") || null;
+  const content = flatten(isProps(first) ? rest : children);
+  return new VNode(tag || "div", { ...props, class: className }, content);
 }
 
+/**
+ * @param {Element} parent
+ * @param {...Child} children
+ */
 export function render(parent, ...children) {
+  /** @type {HTMLElement[]} */
   const added = [];
   patchChildren(parent, flatten(children), added);
-  for (const element of added) rendered.get(element).props.mounted?.(element);
+  for (const element of added) propsOf(element).mounted?.(element);
 }
 
-class VNode {
+/** A description of an element. */
+export class VNode {
+  /**
+   * @param {string} tag
+   * @param {Record<string, any>} props
+   * @param {(VNode | string)[]} children
+   */
   constructor(tag, props, children) {
-    Object.assign(this, { tag, props, children });
+    this.tag = tag;
+    this.props = props;
+    this.children = children;
   }
 }
 
+/**
+ * @param {unknown} value
+ * @returns {value is Props}
+ */
 const isProps = (value) => value?.constructor === Object;
 
+/** @param {Node} node */
+function propsOf(node) {
+  const shown = rendered.get(node);
+  return shown instanceof VNode ? shown.props : {};
+}
+
+/** @param {unknown[]} children */
 function flatten(children) {
   return children
     .flat(Infinity)
@@ -34,12 +66,20 @@ function flatten(children) {
     .map((child) => (child instanceof VNode ? child : String(child)));
 }
 
-// Siblings of one kind are matched in order; `key` tells them apart.
+/**
+ * The key by which a child is matched to an existing node. Siblings of one kind match in order.
+ * @param {VNode | string} child
+ */
 function kindOf(child) {
   if (!(child instanceof VNode)) return "#text";
   return `${child.tag} ${child.props.key ?? child.props.class?.split(" ")[0]}`;
 }
 
+/**
+ * @param {Node} parent
+ * @param {(VNode | string)[]} children
+ * @param {HTMLElement[]} added
+ */
 function patchChildren(parent, children, added) {
   const reusable = new Map();
   for (const node of parent.childNodes) {
@@ -57,16 +97,20 @@ function patchChildren(parent, children, added) {
   }
 }
 
+/**
+ * @param {any} node The DOM node to reuse, if there is one.
+ * @param {VNode | string} child
+ * @param {HTMLElement[]} added
+ */
 function patch(node, child, added) {
-  const before = node && rendered.get(node);
-  if (before === child) return node;
+  if (rendered.get(node) === child) return node;
   if (typeof child === "string") {
     node ??= document.createTextNode("");
     node.data = child;
   } else {
     if (!node) added.push(node = document.createElement(child.tag));
     patchChildren(node, child.children, added); // first: a <select> needs its options
-    const old = before?.props ?? {};
+    const old = propsOf(node);
     for (const name of Object.keys({ ...old, ...child.props })) {
       if (old[name] !== child.props[name]) setProp(node, name, child.props[name]);
     }
@@ -75,6 +119,11 @@ function patch(node, child, added) {
   return node;
 }
 
+/**
+ * @param {HTMLElement & Record<string, unknown>} element
+ * @param {string} name
+ * @param {any} value
+ */
 function setProp(element, name, value) {
   if (name === "key" || name === "mounted") return;
   if (name.startsWith("--")) element.style.setProperty(name, value ?? null);

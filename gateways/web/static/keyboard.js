@@ -1,8 +1,10 @@
 // Handles key presses: arrows move the focus within a board, and the screen gets the rest.
 
+/** @param {(key: string, isRepeat: boolean) => boolean} onKey */
 export function listenForKeys(onKey) {
   addEventListener("keydown", (event) => {
     const { key, target } = event;
+    if (!(target instanceof Element)) return;
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (target.closest("input, textarea, select, dialog")) return;
     if ((key === "Enter" || key === " ") && target.closest("button, a, summary")) return;
@@ -10,11 +12,16 @@ export function listenForKeys(onKey) {
   });
 }
 
+/**
+ * @param {Element} target
+ * @param {string} key
+ */
 function moveFocus(target, key) {
   const columns = Number(target.parentElement?.dataset.columns);
   const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -columns, ArrowDown: columns }[key];
   if (!columns || !step) return false;
   const cells = [...target.parentElement.children];
-  cells[cells.indexOf(target) + step]?.focus();
+  const next = cells[cells.indexOf(target) + step];
+  if (next instanceof HTMLElement) next.focus();
   return true;
 }

@@ -12,8 +12,11 @@ import { SCREENS } from "./screens/index.js";
 import { welcome } from "./screens/welcome.js";
 import { closeSession, session } from "./table-session.js";
 
+/** @import { MyTable, Screen } from "#types" */
+
 const RETRY_MS = 1000;
 
+/** @type {Screen | null} */
 let screen = null;
 let argument = "";
 let routeCount = 0;
@@ -51,10 +54,13 @@ function draw() {
   render(document.getElementById("app"), layout(screen, screen?.draw(argument)));
 }
 
-/** Goes to the player's unfinished table of this game, or else to its queue. */
+/**
+ * Goes to the player's unfinished table of this game, or else to its queue.
+ * @param {string} game
+ */
 async function enterDefaultGame(game) {
-  const tables = (await myTables().catch(() => [])).map(({ table }) => table);
-  const mine = tables.find((table) => table.game === game && table.status !== "over");
+  const tables = await myTables().catch(/** @returns {MyTable[]} */ () => []);
+  const mine = tables.find(({ table }) => table.game === game && table.status !== "over")?.table;
   if (!location.hash) {
     history.replaceState(null, "", mine ? `/#/table/${mine.code}` : `/#/queue/${game}`);
   }

@@ -3,13 +3,20 @@
 import { request } from "./socket.js";
 import { forgetSeat, savedSeats, saveSeat } from "./storage.js";
 
+/** @import { MyTable, Reply, SavedSeat } from "#types" */
+
 /** Lists the player's tables, with those where it is their turn first. */
 export async function myTables() {
   const found = await Promise.all(savedSeats().map(peekSeat));
-  return found.flat().sort((a, b) => b.isMyTurn - a.isMyTurn);
+  return found.flat().sort((a, b) => Number(b.isMyTurn) - Number(a.isMyTurn));
 }
 
+/**
+ * @param {SavedSeat} seat
+ * @returns {Promise<MyTable[]>}
+ */
 async function peekSeat(seat) {
+  /** @type {Reply<"peek">} */
   let update;
   try {
     update = await request("peek", { code: seat.code });

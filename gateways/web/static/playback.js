@@ -7,7 +7,11 @@ import { request } from "./socket.js";
 import { logLines, MAX_LOG } from "./components/chat.js";
 import genericView from "./components/generic-view.js";
 
+/** @import { Update, View } from "#types" */
+
+/** @param {string} code */
 export async function loadPlayback(code) {
+  /** @type {Update[]} */
   const steps = [];
   for (let more = true; more;) {
     const page = await request("replay", { code, after: steps.at(-1)?.seq ?? 0 });
@@ -17,13 +21,23 @@ export async function loadPlayback(code) {
   return new Playback(code, steps);
 }
 
-class Playback {
+/** A finished game's updates, and the position in them that is on screen. */
+export class Playback {
+  /** @type {number} */
   at = null; // an index into `steps`
+  /** @type {View} */
   view = null;
   #lines; // each step's log lines
 
+  /**
+   * @param {string} code
+   * @param {Update[]} steps
+   */
   constructor(code, steps) {
-    Object.assign(this, { code, steps, game: gameOf(steps[0].table), last: steps.length - 1 });
+    this.code = code;
+    this.steps = steps;
+    this.game = gameOf(steps[0].table);
+    this.last = steps.length - 1;
     this.#lines = steps.map((step) => logLines(step));
     // The waiting room is only in the log.
     this.first = steps.findIndex(({ table }) => table.status !== "waiting");
@@ -41,7 +55,10 @@ class Playback {
       .slice(-MAX_LOG);
   }
 
-  /** Shows a step. A view can only go forward by one, so any other jump creates a new view. */
+  /**
+   * Shows a step. A view can only go forward by one, so any other jump creates a new view.
+   * @param {number} wanted
+   */
   goTo(wanted) {
     const at = Math.min(this.last, Math.max(this.first, wanted));
     if (at === this.at) return;

@@ -8,22 +8,37 @@ import genericView from "./components/generic-view.js";
 import { forgetSeat, saveSeat } from "./storage.js";
 import { formatDuration } from "./format.js";
 
+/** @import { LogLine, MessageOf, Update } from "#types" */
+
 const TICK_MS = 250;
 
+/** @type {TableSession | null} */
 export let session = null;
 
-class TableSession {
+/** A table's latest update, its log and the game's view. Each reconnection makes a new one. */
+export class TableSession {
+  /** @type {Update} */
   update = null; // the latest, always with its `table`
+  /** @type {Update | false} */
+  lastGame; // how the previous game of a drop-in table ended
+  /** @type {LogLine[]} */
   log = [];
-  ended = null; // "offline" or "displaced", once updates have stopped coming
+  /** @type {"offline" | "displaced" | null} */
+  ended = null; // why updates have stopped coming
   #receivedAt = 0;
   #pendingMoves = new Set();
 
+  /**
+   * @param {MessageOf<"entered">} entered
+   * @param {TableSession | null} previous
+   */
   constructor({ code, game, token }, previous) {
     // A drop-in table goes on to the next as soon as it ends, before anyone has read the result.
     const followsOn = previous?.update.table.next === code;
     this.lastGame = followsOn ? previous.update : previous?.code === code && previous.lastGame;
-    Object.assign(this, { code, token, game: app.games.get(game) });
+    this.code = code;
+    this.token = token;
+    this.game = app.games.get(game);
     const create = this.game.module?.default ?? genericView;
     this.view = create({ h, redraw, act: this.act, secondsLeft: this.secondsLeft });
   }
@@ -37,6 +52,7 @@ class TableSession {
     return table.status === "playing" && !table.paused && waiting_on.includes(seat);
   }
 
+  /** @param {unknown} action */
   act = async (action, { ahead = false } = {}) => {
     if (ahead) return tryRequest("act", { action });
     const text = JSON.stringify(action);
@@ -52,6 +68,7 @@ class TableSession {
     return Math.max(0, (this.update.time_left_s ?? 0) - passed);
   };
 
+  /** @param {Update} update */
   onUpdate(update) {
     const live = this.update !== null;
     const table = (update.table ??= this.update.table);
@@ -94,6 +111,7 @@ export async function giveUpSeat() {
   navigate("home");
 }
 
+/** @type {MessageOf<"entered"> | null} */
 let entered = null;
 on("entered", (message) => (entered = message));
 

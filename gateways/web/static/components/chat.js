@@ -3,11 +3,14 @@
 import { tryRequest } from "../app.js";
 import { h } from "../dom.js";
 
+/** @import { Child, FormEvent, LogLine, Update, View } from "#types" */
+
 export const MAX_LOG = 200;
 
 const keys = new WeakMap(); // so that a screen reader is told of new lines only
 let lastKey = 0;
 
+/** @param {FormEvent} event */
 async function say(event) {
   event.preventDefault();
   const input = event.target.elements.text;
@@ -16,15 +19,21 @@ async function say(event) {
   if (text.trim() && !(await tryRequest("say", { text }))) input.value ||= text;
 }
 
-/** Turns an update's events into log lines. */
+/**
+ * Turns an update's events into log lines.
+ * @param {Update} update
+ * @param {View["hides"]} [hides]
+ * @returns {LogLine[]}
+ */
 export function logLines(update, hides) {
-  return update.events.flatMap((event, index) => {
-    if (event.type === "table.said") return { name: event.name ?? "Server", text: event.text };
+  return update.events.flatMap(/** @returns {LogLine[]} */ (event, index) => {
+    if (event.type === "table.said") return [{ name: event.name ?? "Server", text: event.text }];
     const text = update.text.events[index];
-    return text ? { text, unseen: hides?.(event) } : [];
+    return text ? [{ text, unseen: hides?.(event) }] : [];
   });
 }
 
+/** @param {LogLine} line */
 export function chatLine(line) {
   if (!keys.has(line)) keys.set(line, ++lastKey);
   return h(
@@ -38,6 +47,12 @@ export function chatLine(line) {
   );
 }
 
+/**
+ * @param {string} title
+ * @param {LogLine[]} lines
+ * @param {boolean} maySpeak
+ * @param {Child} [note]
+ */
 export function chat(title, lines, maySpeak, note) {
   return h(
     "section.chat.panel.stack",

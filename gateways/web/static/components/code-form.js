@@ -2,8 +2,16 @@
 
 import { h } from "../dom.js";
 
-/** Draws the form. `onCode` gets the code in capitals, without separators, and URL-encoded. */
+/** @import { FormEvent } from "#types" */
+
+/**
+ * Draws the form. `onCode` gets the code in capitals, without separators, and URL-encoded.
+ * @param {string} label
+ * @param {string} button
+ * @param {(code: string) => unknown} onCode
+ */
 export function codeForm(label, button, onCode) {
+  /** @param {FormEvent} event */
   function onsubmit(event) {
     event.preventDefault();
     const typed = event.target.elements.code.value;

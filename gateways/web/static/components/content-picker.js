@@ -5,22 +5,41 @@ import { h } from "../dom.js";
 import { request } from "../socket.js";
 import { capitalize } from "../format.js";
 
+/** @import { Draft, FieldEvent, Fields, FormEvent, Game, Reply } from "#types" */
+
+/**
+ * @typedef {object} UploadState
+ * @property {boolean} [busy]
+ * @property {string} [problem]
+ * @property {Fields<"upload">} [file]
+ * @property {Reply<"check">} [reading]
+ */
+
 const MAX_BYTES = 2 ** 20; // the server's limit; far past it, the server would disconnect
 
+/** @type {Map<string, Reply<"catalog">["summaries"]>} */
 const catalogs = new Map();
 
+/** @param {Game} game */
 export async function loadCatalog(game) {
   if (game.content_kind) {
     catalogs.set(game.name, (await request("catalog", { game: game.name })).summaries);
   }
 }
 
+/**
+ * @param {Game} game
+ * @param {Draft["options"]} options
+ */
 export function contentPicker(game, options) {
   const kind = game.content_kind;
   const mixes = game.module?.content?.mixes;
   const summaries = Object.entries(catalogs.get(game.name) ?? {});
+  /** @type {string[]} */
   const chosen = options[kind] ? options[kind].split(",") : [];
+  /** @param {string[]} names */
   const choose = (names) => names.length ? (options[kind] = names.join(",")) : delete options[kind];
+  /** @param {[string, string]} entry */
   const toggle = ([name, summary]) => {
     const isOn = chosen.includes(name);
     const onclick = withRedraw(() =>
@@ -59,17 +78,24 @@ export function contentPicker(game, options) {
   );
 }
 
+/** @param {Blob} blob */
 async function base64(blob) {
   if (blob.size > MAX_BYTES) throw new Error("An upload has at most 1 MiB.");
   const bytes = new Uint8Array(await blob.arrayBuffer());
   return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
 }
 
+/**
+ * @param {Game} game
+ * @param {(name: string) => unknown} onUploaded
+ */
 function showUploadDialog(game, onUploaded) {
   const kind = game.content_kind;
   const { preview, example } = game.module?.content ?? {};
+  /** @type {UploadState} */
   let state = {};
 
+  /** @param {() => Promise<UploadState>} work */
   async function runStep(work) {
     const busy = (state = { busy: true });
     redraw();
@@ -78,12 +104,18 @@ function showUploadDialog(game, onUploaded) {
     redraw();
   }
 
+  /**
+   * @param {Blob} blob
+   * @param {string} name
+   */
   const check = (blob, name) =>
     runStep(async () => {
+      /** @type {Fields<"upload">} */
       const file = { game: game.name, data: await base64(blob), name };
       return { file, reading: await request("check", file) };
     });
 
+  /** @param {Fields<"upload">} file */
   const upload = (file) =>
     runStep(async () => {
       const { name } = await request("upload", file);
@@ -93,16 +125,19 @@ function showUploadDialog(game, onUploaded) {
       return {};
     });
 
+  /** @param {FieldEvent} event */
   function onchange({ target }) {
     const [file] = target.files;
     if (file) check(file, file.name.replace(/\.\w+$/, ""));
   }
 
+  /** @param {FormEvent} event */
   function onsubmit(event) {
     event.preventDefault();
     check(new Blob([event.target.elements.pasted.value]), "");
   }
 
+  /** @param {UploadState} state */
   const report = ({ file, reading }) => [
     h(
       ".report.stack",

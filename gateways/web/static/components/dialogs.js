@@ -3,6 +3,9 @@
 import { app, showDialog } from "../app.js";
 import { h } from "../dom.js";
 
+/** @import { Game, PressEvent } from "#types" */
+
+/** @param {Partial<Game>} game */
 export function rulesButton(game) {
   const paragraphs = () => game.rules.split("\n\n").map((text) => h("p", text));
   const controls = () => game.module?.controls && h("p.report", game.module.controls);
@@ -10,16 +13,21 @@ export function rulesButton(game) {
   return game.rules && h("button.small", { onclick }, "Rules");
 }
 
+/**
+ * @param {string} label
+ * @param {string} value
+ */
 export function copyField(label, value) {
+  /** @param {PressEvent} event */
   async function copy({ currentTarget: button }) {
-    button.previousSibling.select();
+    button.parentElement.querySelector("input").select();
     // Over plain HTTP, as on a home network, there is no `navigator.clipboard`.
     const copied = document.execCommand("copy") ||
       (await navigator.clipboard?.writeText(value).then(
         () => true,
         () => false,
       ));
-    button.firstChild.data = copied ? "Copied" : "Copy";
+    button.firstChild.nodeValue = copied ? "Copied" : "Copy";
   }
   return h(
     ".inline",
@@ -28,6 +36,7 @@ export function copyField(label, value) {
   );
 }
 
+/** @param {string} code */
 export function shareDetails(code) {
   const url = `${app.url}/?join=${code}`;
   const isLocal = /^(localhost|127\.|\[::1\])/.test(new URL(url).hostname);
@@ -50,6 +59,7 @@ export function shareDetails(code) {
   );
 }
 
+/** @param {string} token */
 export function rejoinDetails(token) {
   return [
     h(

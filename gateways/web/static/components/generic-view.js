@@ -3,17 +3,26 @@
 import { tryRequest } from "../app.js";
 import { capitalize } from "../format.js";
 
+/** @import { CreateView, FormEvent, Update } from "#types" */
+
 const MAX_MOVES = 120;
 
+/**
+ * @param {unknown} value
+ * @returns {string}
+ */
 function describe(value) {
   if (value === null || typeof value !== "object") return String(value ?? "");
   if (Array.isArray(value)) return value.map(describe).join(" ");
-  const { type = "", ...fields } = value;
+  const { type = "", ...fields } = /** @type {Record<string, unknown>} */ (value);
   return `${String(type).replaceAll("_", " ")} ${describe(Object.values(fields))}`.trim();
 }
 
+/** @type {CreateView} */
 export default function ({ h, act }) {
+  /** @param {Update} update */
   function moveForm({ seq }) {
+    /** @param {FormEvent} event */
     async function onsubmit(event) {
       event.preventDefault();
       const input = event.target.elements.line;

@@ -7,12 +7,16 @@ import { request } from "../socket.js";
 import { formatList, seatedNames } from "../format.js";
 import { nameForm } from "./name-form.js";
 
+/** @import { Table } from "#types" */
+
+/** @param {Table} table */
 export function hasFreeSeat(table) {
   const admits = table.status === "waiting" ||
     (table.status === "playing" && app.games.get(table.game)?.drop_in);
   return admits && seatedNames(table).length < table.options.seats;
 }
 
+/** @param {Table} table */
 export function invitation(table) {
   const game = app.games.get(table.game);
   const retakable = table.options.rejoin === "name" &&

@@ -6,13 +6,16 @@ import { SCREENS } from "../screens/index.js";
 import { session } from "../table-session.js";
 import { nameForm } from "./name-form.js";
 
+/** @import { Child, Screen } from "#types" */
+
+/** @param {typeof app.dialog} dialog */
 function dialog({ title, draw }) {
   return h(
     "dialog",
     {
       key: title,
       "aria-label": title,
-      mounted: (element) => element.showModal(),
+      mounted: (/** @type {HTMLDialogElement} */ element) => element.showModal(),
       onclose: withRedraw(() => (app.dialog = null)),
     },
     h(
@@ -27,9 +30,14 @@ function dialog({ title, draw }) {
   );
 }
 
+/**
+ * @param {Screen | null} current
+ * @param {Child} content
+ */
 export function layout(current, content) {
   const rename = () => showDialog("Change your name", () => nameForm("Save", closeDialog));
   const links = Object.entries(SCREENS).filter(([, screen]) => screen.link);
+  /** @param {[string, Screen]} entry */
   const link = ([name, screen]) =>
     h("a", { href: `#/${name}`, "aria-current": screen === current }, screen.link());
   return [

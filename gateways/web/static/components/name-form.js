@@ -3,9 +3,17 @@
 import { app, redraw, setName } from "../app.js";
 import { h } from "../dom.js";
 
+/** @import { Child, FormEvent } from "#types" */
+
 let problem = "";
 
+/**
+ * @param {string} label
+ * @param {() => unknown} onNamed
+ * @param {...Child} more
+ */
 export function nameForm(label, onNamed, ...more) {
+  /** @param {FormEvent} event */
   async function onsubmit(event) {
     event.preventDefault();
     problem = "";
@@ -18,6 +26,7 @@ export function nameForm(label, onNamed, ...more) {
     redraw();
   }
 
+  /** @param {HTMLElement} input */
   function mounted(input) {
     problem = "";
     input.focus();

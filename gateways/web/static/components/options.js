@@ -5,20 +5,42 @@ import { h } from "../dom.js";
 import { capitalize } from "../format.js";
 import { contentPicker } from "./content-picker.js";
 
+/** @import { Draft, FieldEvent, Game, Table } from "#types" */
+
+/**
+ * @typedef {object} OptionSchema The parts of an option's JSON Schema that the form uses.
+ * @property {string} [type]
+ * @property {string} [description]
+ * @property {unknown} [default]
+ * @property {string[]} [enum]
+ * @property {number} [minimum]
+ * @property {number} [maximum]
+ */
+
 const COMMON = ["seats", "grace", "clock", "rejoin"];
 const PHONE_GRACE_S = 600; // a phone disconnects whenever its owner looks at another app
 
-/** The options that a new form starts with. The server's defaults apply to all the others. */
+/**
+ * The options that a new form starts with. The server's defaults apply to all the others.
+ * @param {Game} game
+ */
 export function newOptions(game) {
   const grace = game.options.grace.default;
   return grace && grace < PHONE_GRACE_S ? { grace: PHONE_GRACE_S } : {};
 }
 
+/**
+ * @param {string} key
+ * @param {OptionSchema} schema
+ * @param {Draft["options"]} options
+ */
 function field(key, schema, options) {
   const value = options[key] ?? schema.default;
   const label = h("span", capitalize(key.replaceAll("_", " ")));
   const note = h("small.note", capitalize(schema.description ?? ""));
-  const set = (read) => withRedraw(({ target }) => (options[key] = read(target)));
+  /** @param {(input: HTMLInputElement) => unknown} read */
+  const set = (read) =>
+    withRedraw((/** @type {FieldEvent} */ { target }) => (options[key] = read(target)));
   if (schema.type === "boolean") {
     const box = h("input", {
       type: "checkbox",
@@ -39,8 +61,14 @@ function field(key, schema, options) {
   return h("label.field", label, control, note);
 }
 
+/**
+ * @param {Game} game
+ * @param {Draft} draft
+ */
 export function optionsForm(game, draft) {
+  /** @param {OptionSchema} schema */
   const isFixed = ({ minimum, maximum }) => minimum !== undefined && minimum === maximum;
+  /** @param {boolean} common */
   const fields = (common) =>
     Object.entries(game.options)
       .filter(
@@ -48,7 +76,9 @@ export function optionsForm(game, draft) {
           COMMON.includes(key) === common && key !== game.content_kind && !isFixed(schema),
       )
       .map(([key, schema]) => field(key, schema, draft.options));
-  const onchange = withRedraw(({ target }) => (draft.listed = target.checked));
+  const onchange = withRedraw((
+    /** @type {FieldEvent} */ { target },
+  ) => (draft.listed = target.checked));
   return h(
     "form.panel.stack",
     { id: "options", key: game.name, onsubmit: (event) => event.preventDefault() },
@@ -64,10 +94,17 @@ export function optionsForm(game, draft) {
   );
 }
 
+/**
+ * @param {Game} game
+ * @param {Table} table
+ */
 export function optionChips(game, { options }) {
+  /** @param {unknown} value */
   const display = (value) => (typeof value === "boolean" ? (value ? "yes" : "no") : value);
+  /** @param {[string, unknown]} option */
   const isWorthShowing = ([key, value]) =>
     value !== "" && (!COMMON.includes(key) || (key === "clock" && value));
+  /** @param {[string, unknown]} option */
   const chip = ([key, value]) =>
     h(
       "li.chip",

@@ -8,11 +8,24 @@ import { shareDetails } from "./dialogs.js";
 import { hasFreeSeat } from "./invitation.js";
 import { optionChips } from "./options.js";
 
+/** @import { Child, Player, Update } from "#types" */
+/** @import { TableSession } from "../table-session.js" */
+/** @import { Playback } from "../playback.js" */
+
 const SEAT_COLOURS = 6;
 
+/** @param {TableSession | Playback} source */
 export function players({ update, view }) {
   const { table, waiting_on } = update;
+  /**
+   * @param {"badge" | "detail"} part
+   * @param {number} seat
+   */
   const fromView = (part, seat) => update.view != null && view[part]?.(update, seat);
+  /**
+   * @param {Player} player
+   * @param {number} seat
+   */
   const player = ({ name, online, left, bot }, seat) => {
     if (left && table.status === "waiting") return null;
     const badge = fromView("badge", seat);
@@ -40,11 +53,13 @@ export function players({ update, view }) {
   return h("ul.players", { "aria-label": "Players" }, table.players.map(player));
 }
 
+/** @param {TableSession} session */
 function status({ update, view, isMyTurn, isHost, game }) {
   const { table, seat, waiting_on } = update;
   const missing = game.min_seats - seatedNames(table).length;
   const prompt = update.view != null && !table.paused && view.prompt?.(update);
   const awaited = formatList(waiting_on.map((each) => table.players[each].name));
+  /** @type {Child} */
   let message = prompt || (awaited ? `Waiting for ${awaited}` : "One moment…");
   if (isMyTurn) message = [h("strong", "Your turn"), prompt && ` · ${prompt}`];
   if (table.paused) message = "The game is paused";
@@ -60,8 +75,13 @@ function status({ update, view, isMyTurn, isHost, game }) {
   );
 }
 
+/**
+ * @param {Update} update
+ * @param {...Child} more
+ */
 export function outcome({ table, seat }, ...more) {
   const { winners, reason } = table.result;
+  /** @param {number} each */
   const nameOf = (each) => table.players[each].name;
   const won = winners.includes(seat);
   let verdict = `${formatList(winners.map(nameOf))} ${winners.length > 1 ? "win" : "wins"}`;
@@ -78,6 +98,7 @@ export function outcome({ table, seat }, ...more) {
   );
 }
 
+/** @param {TableSession} session */
 function result({ update, game }) {
   const { table, seat } = update;
   const asked = table.rematch.includes(seat);
@@ -104,8 +125,10 @@ function result({ update, game }) {
   );
 }
 
+/** @param {TableSession} session */
 function hostButtons({ game, update: { table } }) {
   const seated = seatedNames(table).length;
+  /** @param {string} strategy */
   const addBot = (strategy) =>
     h(
       "button.small",
@@ -124,6 +147,7 @@ function hostButtons({ game, update: { table } }) {
   );
 }
 
+/** @param {TableSession} session */
 export function stage(session) {
   const { update, view, game, log, isHost } = session;
   const { table } = update;

@@ -6,16 +6,28 @@ import { giveUpSeat } from "../table-session.js";
 import { rejoinDetails, rulesButton, shareDetails } from "./dialogs.js";
 import { optionChips } from "./options.js";
 
-function commandButton(label, type, fields) {
+/** @import { Player } from "#types" */
+/** @import { TableSession } from "../table-session.js" */
+
+/**
+ * @param {string} label
+ * @param {() => unknown} send
+ */
+function commandButton(label, send) {
   const onclick = () => {
     closeDialog();
-    tryRequest(type, fields);
+    send();
   };
   return h("button.small", { onclick }, label);
 }
 
+/** @param {TableSession} session */
 function hostControls({ game, update: { table, seat } }) {
   const mayModerate = !table.queued || game.drop_in;
+  /**
+   * @param {Player} player
+   * @param {number} number
+   */
   const row = ({ name, online, left }, number) =>
     !left &&
     number !== seat &&
@@ -24,18 +36,24 @@ function hostControls({ game, update: { table, seat } }) {
       h("bdi.what", name),
       !online &&
         game.bots.length > 0 &&
-        commandButton("Let a bot play", "add_bot", { strategy: game.bots.at(-1), replace: name }),
-      mayModerate && commandButton("Remove", "kick", { name }),
+        commandButton("Let a bot play", () =>
+          tryRequest("add_bot", { strategy: game.bots.at(-1), replace: name })),
+      mayModerate && commandButton("Remove", () =>
+        tryRequest("kick", { name })),
     );
   return [
     h("h3", "You are the host"),
     h("ul.rows", table.players.map(row)),
     mayModerate &&
     table.status === "playing" &&
-    commandButton(table.paused ? "Go on" : "Pause the game", "pause", { paused: !table.paused }),
+    commandButton(
+      table.paused ? "Go on" : "Pause the game",
+      () => tryRequest("pause", { paused: !table.paused }),
+    ),
   ];
 }
 
+/** @param {TableSession} session */
 function menu(session) {
   const { game, token, update, isHost } = session;
   return [
@@ -47,6 +65,7 @@ function menu(session) {
   ];
 }
 
+/** @param {TableSession} session */
 function leave({ token, update }) {
   if (!token) return navigate("home");
   if (update.table.status !== "playing") return giveUpSeat();
@@ -60,6 +79,7 @@ function leave({ token, update }) {
   ]);
 }
 
+/** @param {TableSession} session */
 export function tableBar(session) {
   return h(
     ".table-bar",

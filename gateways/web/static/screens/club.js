@@ -16,13 +16,18 @@ import { request } from "../socket.js";
 import { codeForm } from "../components/code-form.js";
 import { copyField } from "../components/dialogs.js";
 
+/** @import { Club, FormEvent, Screen } from "#types" */
+
 const CLUB_FEATURES = "its own tables, queues, history, standings, decks and levels";
 
 let isCreating = false;
 
+/** @param {Error} error */
 const showError = ({ message }) => toast(message);
+/** @param {string} code */
 const enter = (code) => enterClub(code).then(redraw, showError);
 
+/** @param {FormEvent} event */
 async function createClub(event) {
   event.preventDefault();
   if (isCreating) return; // a double tap
@@ -32,6 +37,7 @@ async function createClub(event) {
   isCreating = false;
 }
 
+/** @param {Club} club */
 function currentClub({ name, code }) {
   return h(
     "section.panel.stack",
@@ -83,6 +89,7 @@ function joinOrCreate() {
   ];
 }
 
+/** @param {Club} club */
 function knownClubRow({ name, code }) {
   const forget = withRedraw(() => {
     forgetClub(code);
@@ -110,6 +117,7 @@ function knownClubRow({ name, code }) {
   );
 }
 
+/** @type {Screen} */
 export const club = {
   link: () => (app.club ? h("bdi.chip", { title: "Your club" }, app.club.name) : "Clubs"),
   allowsAnonymous: true,

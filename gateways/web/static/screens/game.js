@@ -8,8 +8,12 @@ import { rulesButton } from "../components/dialogs.js";
 import { newOptions, optionsForm } from "../components/options.js";
 import { capitalize, playerRange, pluralize } from "../format.js";
 
+/** @import { Child, Draft, Game, Screen } from "#types" */
+
+/** @type {Map<string, Draft>} */
 const drafts = new Map(); // so that choices outlast a visit
 
+/** @param {Game} game */
 function draftFor(game) {
   const key = `${game.name} ${app.club?.code}`; // another club has other decks
   if (!drafts.has(key)) {
@@ -20,9 +24,14 @@ function draftFor(game) {
   return drafts.get(key);
 }
 
+/**
+ * @param {Game} game
+ * @param {number} [seats]
+ * @param {string[]} [bots]
+ */
 function create(game, seats, bots) {
   const { options, listed } = draftFor(game);
-  if (!document.getElementById("options").reportValidity()) return;
+  if (!document.forms.namedItem("options").reportValidity()) return;
   tryRequest("create", {
     game: game.name,
     options: seats ? { ...options, seats } : options,
@@ -31,12 +40,28 @@ function create(game, seats, bots) {
   });
 }
 
+/**
+ * @param {string} title
+ * @param {string} note
+ * @param {...Child} controls
+ */
 const startCard = (title, note, ...controls) =>
   h("section.way.panel", h("h2", title), h("p.note", note), controls);
 
+/**
+ * @param {Game} game
+ * @param {Draft} draft
+ */
 function againstBots(game, draft) {
   const fewest = Math.max(1, game.min_seats - 1);
   const numbers = Array.from({ length: game.max_seats - fewest }, (_, index) => fewest + index);
+  /**
+   * @template {"strategy" | "bots"} K
+   * @param {string} label
+   * @param {K} key
+   * @param {Draft[K][]} values
+   * @param {(value: Draft[K]) => string} display
+   */
   const select = (label, key, values, display) =>
     h(
       "select",
@@ -64,6 +89,7 @@ function againstBots(game, draft) {
   );
 }
 
+/** @type {Screen} */
 export const game = {
   title: (name) => app.games.get(name)?.title,
   open: (name) => (app.games.has(name) ? loadCatalog(app.games.get(name)) : navigate("home", true)),

@@ -6,16 +6,22 @@ import { gameOf, iconOf } from "../games.js";
 import { codeForm } from "../components/code-form.js";
 import { heading, PagedList } from "../components/records.js";
 import { formatList } from "../format.js";
+import { request } from "../socket.js";
+
+/** @import { PastGame, Screen, Table } from "#types" */
 
 const FIRST_SHOWN = 20;
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
+/** @type {PagedList<PastGame> | null} */
 let list = null;
 
+/** @param {Table} table */
 function outcome({ players, result }) {
+  /** @param {boolean} won */
   const names = (won) => [
     ...new Set(
-      players.flatMap(({ name }, seat) => (result.winners.includes(seat) === won ? name : [])),
+      players.flatMap(({ name }, seat) => (result.winners.includes(seat) === won ? [name] : [])),
     ),
   ];
   const winners = names(true);
@@ -29,6 +35,7 @@ function outcome({ players, result }) {
   ];
 }
 
+/** @param {PastGame} pastGame */
 function row({ table, finished_at }) {
   const game = gameOf(table);
   return h(
@@ -50,6 +57,7 @@ function row({ table, finished_at }) {
   );
 }
 
+/** @type {Screen} */
 export const history = {
   link: () => "History",
   allowsAnonymous: true,
@@ -58,8 +66,12 @@ export const history = {
 
   async open(game) {
     if (game && !app.games.has(game)) return navigate("history", true);
-    const found = new PagedList("history", "games", game, ({ table }) => table.code);
-    list = await found.show(FIRST_SHOWN);
+    /** @param {number} skip */
+    async function fetchPage(skip) {
+      const { games, more } = await request("history", { game, skip });
+      return { rows: games, more };
+    }
+    list = await new PagedList(fetchPage, ({ table }) => table.code).show(FIRST_SHOWN);
   },
 
   draw: (game) =>

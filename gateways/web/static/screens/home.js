@@ -11,13 +11,23 @@ import { codeForm } from "../components/code-form.js";
 import { hasFreeSeat } from "../components/invitation.js";
 import { capitalize, playerRange, pluralize, seatedNames } from "../format.js";
 
+/** @import { Child, Game, LogLine, MyTable, Reply, Screen, Table } from "#types" */
+
 const REFRESH_MS = 3000;
 const MAX_SHOWN = 30; // tables, people, or lines of chat
 const TOKEN_CHARS = 12;
 
+/** @type {number} */
 let timer = null;
 let isRefreshing = false;
-let [mine, open, people, chatLog] = [[], [], [], []];
+/** @type {MyTable[]} */
+let mine = [];
+/** @type {Table[]} */
+let open = [];
+/** @type {Reply<"who">["people"]} */
+let people = [];
+/** @type {LogLine[]} */
+let chatLog = [];
 
 on("chat", ({ name, text }) => {
   chatLog = [...chatLog, { name: name ?? "Server", text }].slice(-MAX_SHOWN);
@@ -40,6 +50,7 @@ async function refresh() {
   }
 }
 
+/** @param {Game} game */
 function gameCard(game) {
   return h(
     "a.game.panel",
@@ -54,6 +65,10 @@ function gameCard(game) {
   );
 }
 
+/**
+ * @param {Table} table
+ * @param {...Child} buttons
+ */
 function row(table, ...buttons) {
   const names = seatedNames(table);
   const state = table.status === "waiting"
@@ -73,6 +88,7 @@ function row(table, ...buttons) {
   );
 }
 
+/** @param {MyTable} myTable */
 function myRow({ table, isMyTurn }) {
   return row(
     table,
@@ -81,6 +97,7 @@ function myRow({ table, isMyTurn }) {
   );
 }
 
+/** @param {Table} table */
 function openRow(table) {
   return row(
     table,
@@ -94,8 +111,10 @@ function openRow(table) {
   );
 }
 
+/** @param {string} code */
 const enterCode = (code) => navigate(`${code.length === TOKEN_CHARS ? "seat" : "table"}/${code}`);
 
+/** @type {Screen} */
 export const home = {
   open() {
     timer = setInterval(refresh, REFRESH_MS);

@@ -7,7 +7,10 @@ import { iconOf } from "../games.js";
 import { on, request } from "../socket.js";
 import { session } from "../table-session.js";
 
-let waiting = null; // `{game, namesake}`, while the server has us in a queue
+/** @import { Screen } from "#types" */
+
+/** @type {{ game: string, namesake?: boolean } | null} */
+let waiting = null; // set while the server has us in a queue
 
 on("queued", (message) => {
   waiting = message;
@@ -15,8 +18,15 @@ on("queued", (message) => {
   if (location.hash !== `#/queue/${message.game}`) navigate(`queue/${message.game}`, true);
   redraw();
 });
-for (const type of ["entered", "exited", "dropped"]) on(type, () => (waiting = null));
 
+function stopWaiting() {
+  waiting = null;
+}
+on("entered", stopWaiting);
+on("exited", stopWaiting);
+on("dropped", stopWaiting);
+
+/** @type {Screen} */
 export const queue = {
   title: () => "Waiting",
 

@@ -7,7 +7,11 @@ import { rulesButton } from "../components/dialogs.js";
 import { outcome, players } from "../components/stage.js";
 import { loadPlayback } from "../playback.js";
 
+/** @import { LogLine, Screen } from "#types" */
+/** @import { Playback } from "../playback.js" */
+
 const KEEP_FILE_MS = 60_000;
+/** @type {Record<string, { label: string, sign: string, by: number }>} */
 const JUMPS = {
   Home: { label: "First step", sign: "«", by: -Infinity },
   ArrowLeft: { label: "Step back", sign: "‹", by: -1 },
@@ -15,8 +19,10 @@ const JUMPS = {
   End: { label: "Last step", sign: "»", by: Infinity },
 };
 
+/** @type {Playback | null} */
 let playback = null;
 
+/** @param {string} code */
 const isWanted = (code) => location.hash === `#/replay/${code}`;
 
 function save() {
@@ -30,6 +36,7 @@ function controls() {
   const { at, first, last } = playback;
   const position = `${at - first + 1} of ${last - first + 1}`;
   // Not `disabled`, which would take the keyboard's focus away at either end.
+  /** @param {[string, typeof JUMPS[string]]} jump */
   const button = ([key, { label, sign, by }]) =>
     h(
       "button",
@@ -59,6 +66,7 @@ function controls() {
   );
 }
 
+/** @param {LogLine} line */
 const headline = ({ name, text }) => [name && [h("bdi", name), ": "], text.split("\n")[0]];
 
 function stage() {
@@ -76,6 +84,7 @@ function stage() {
   );
 }
 
+/** @type {Screen} */
 export const replay = {
   allowsAnonymous: true,
   title: () => playback && `Replay of ${playback.game.title}`,
@@ -84,7 +93,7 @@ export const replay = {
     if (playback?.code === code) return; // a reconnection keeps its place
     playback = null;
     const loaded = await loadPlayback(code).catch((error) => redirectOnError(error, "history"));
-    if (isWanted(code)) playback = loaded;
+    if (loaded && isWanted(code)) playback = loaded;
   },
 
   close() {

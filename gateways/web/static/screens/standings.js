@@ -4,13 +4,21 @@ import { app, navigate } from "../app.js";
 import { h } from "../dom.js";
 import { iconOf } from "../games.js";
 import { heading, PagedList } from "../components/records.js";
+import { request } from "../socket.js";
+
+/** @import { Game, Screen, Standing } from "#types" */
 
 const SHOWN_OF_EACH = 10;
 const SHOWN_OF_ONE = 50;
 const COLUMNS = ["Player", "Played", "Won", "Points", "Rating"];
 
+/** @type {{ game: Game, list: PagedList<Standing> }[] | null} */
 let lists = null;
 
+/**
+ * @param {Standing} standing
+ * @param {number} index
+ */
 function row({ name, bot, played, won, points, rating }, index) {
   const isMe = !bot && name.toLowerCase() === app.name.toLowerCase();
   return h(
@@ -30,8 +38,19 @@ function row({ name, bot, played, won, points, rating }, index) {
   );
 }
 
-function ranking(list) {
-  const game = app.games.get(list.game);
+/**
+ * @param {Game} game
+ * @param {number} wanted
+ */
+async function load(game, wanted) {
+  /** @param {number} skip */
+  const fetchPage = (skip) => request("standings", { game: game.name, skip });
+  const list = new PagedList(fetchPage, ({ bot, name }) => `${bot} ${name}`);
+  return { game, list: await list.show(wanted) };
+}
+
+/** @param {typeof lists[number]} ranking */
+function ranking({ game, list }) {
   return h(
     "section.panel.stack",
     { key: game.name, "aria-label": game.title },
@@ -51,6 +70,7 @@ function ranking(list) {
   );
 }
 
+/** @type {Screen} */
 export const standings = {
   link: () => "Standings",
   allowsAnonymous: true,
@@ -59,12 +79,10 @@ export const standings = {
 
   async open(game) {
     if (game && !app.games.has(game)) return navigate("standings", true);
-    const load = (name) =>
-      new PagedList("standings", "rows", name, (row) => `${row.bot} ${row.name}`).show(
-        game ? SHOWN_OF_ONE : SHOWN_OF_EACH,
-      );
-    const loaded = await Promise.all((game ? [game] : [...app.games.keys()]).map(load));
-    lists = loaded.filter(({ shown }) => shown.length);
+    const loading = game
+      ? [load(app.games.get(game), SHOWN_OF_ONE)]
+      : [...app.games.values()].map((each) => load(each, SHOWN_OF_EACH));
+    lists = (await Promise.all(loading)).filter(({ list }) => list.shown.length);
   },
 
   draw: (game) =>

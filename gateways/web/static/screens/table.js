@@ -10,9 +10,14 @@ import { tableBar } from "../components/table-bar.js";
 import { closeSession, session } from "../table-session.js";
 import { forgetSeat, savedSeats } from "../storage.js";
 
+/** @import { Screen, Table } from "#types" */
+
+/** @type {Table | null} */
 let invitedTo = null;
 
+/** @param {string} code */
 const isAt = (code) => session?.code === code && session.ended !== "offline";
+/** @param {string} token */
 const resume = (token) => request("resume", { token, after: 0 });
 
 function displaced() {
@@ -28,6 +33,7 @@ function displaced() {
   );
 }
 
+/** @type {Screen} */
 const atTable = {
   atTable: true,
   allowsAnonymous: true,
@@ -48,6 +54,7 @@ const atTable = {
   },
 };
 
+/** @type {Screen} */
 export const table = {
   ...atTable,
 
@@ -69,11 +76,13 @@ export const table = {
   },
 };
 
+/** @type {Screen} */
 export const watch = {
   ...atTable,
   open: (code) => isAt(code) || request("watch", { code, after: 0 }).catch(redirectOnError),
 };
 
+/** @type {Screen} */
 export const seat = {
   allowsAnonymous: true,
   draw: () => null,

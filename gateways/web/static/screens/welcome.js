@@ -4,6 +4,9 @@ import { navigate } from "../app.js";
 import { h } from "../dom.js";
 import { nameForm } from "../components/name-form.js";
 
+/** @import { Screen } from "#types" */
+
+/** @type {Screen} */
 export const welcome = {
   draw: () =>
     h(

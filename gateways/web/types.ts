@@ -1,0 +1,155 @@
+// Types for the browser client's JSDoc comments. Only `make lint` reads this file.
+// "#protocol" is generated from the Python messages by scripts/js_types.py.
+
+import type { Endpoints, Games, Push, TableEvent } from "#protocol";
+import type { VNode } from "./static/dom.js";
+
+// Requests and replies
+
+export type RequestType = keyof Endpoints;
+export type Fields<T extends RequestType> = Omit<Endpoints[T]["request"], "type" | "id">;
+export type Reply<T extends RequestType> = Endpoints[T]["reply"];
+
+/** A request's fields as an argument list: left out only if the request needs none. */
+type FieldsArgument<T extends RequestType> = keyof Fields<T> extends never ? []
+  : Partial<Fields<T>> extends Fields<T> ? [fields?: Fields<T>]
+  : [fields: Fields<T>];
+
+export type Send = <T extends RequestType>(
+  type: T,
+  ...fields: FieldsArgument<T>
+) => Promise<Reply<T>>;
+
+export type TrySend = <T extends RequestType>(
+  type: T,
+  ...fields: FieldsArgument<T>
+) => Promise<boolean>;
+
+/** What the socket's listeners get: a pushed message, or word that the connection was lost. */
+export type Message = Push | { type: "dropped" };
+export type MessageOf<T extends Message["type"]> = Extract<Message, { type: T }>;
+
+export type Table = MessageOf<"update">["table"];
+export type Player = Table["players"][number];
+export type Club = Reply<"create_club">;
+export type PastGame = Reply<"history">["games"][number];
+export type Standing = Reply<"standings">["rows"][number];
+
+// Games. Without a game's name, these types leave its view, moves and events opaque.
+
+type GameName = keyof Games | "unknown";
+type Messages = Games & { unknown: { view: unknown; action: unknown; event: never } };
+
+export type Action<G extends GameName = "unknown"> = Messages[G]["action"];
+export type UpdateEvent<G extends GameName = "unknown"> = Messages[G]["event"] | TableEvent;
+export type Update<G extends GameName = "unknown"> =
+  & Omit<MessageOf<"update">, "view" | "moves" | "events">
+  & { view: Messages[G]["view"]; moves: Action<G>[]; events: UpdateEvent<G>[] };
+
+export type ActionOf<G extends GameName, T> = Extract<Action<G>, { type: T }>;
+export type EventOf<G extends GameName, T> = Extract<UpdateEvent<G>, { type: T }>;
+
+/** The default export of a view.js, as docs/browser.md describes it. */
+export type CreateView<G extends GameName = "unknown"> = (tools: {
+  h: H;
+  act(action: Action<G>, options?: { ahead?: boolean }): Promise<boolean>;
+  redraw(): void;
+  secondsLeft(): number;
+}) => View<G>;
+
+export interface View<G extends GameName = "unknown"> {
+  draw(update: Update<G>): Child;
+  updated?(update: Update<G>, live: boolean): void;
+  prompt?(update: Update<G>): string;
+  key?(update: Update<G>, key: string): boolean;
+  badge?(update: Update<G>, seat: number): Child;
+  detail?(update: Update<G>, seat: number): Child;
+  hides?(event: UpdateEvent<G>): boolean;
+  showsPlayers?: boolean;
+}
+
+/** The `content` export of a view.js. `V` is the game's own form of a deck or a level. */
+export interface ContentView<V = unknown> {
+  mixes?: boolean;
+  example?: string;
+  preview?(value: V, h: H): Child;
+}
+
+export type GameInfo = Reply<"games">["games"][number];
+
+/** A game as the server describes it, with its view.js if that has loaded. */
+export type Game = GameInfo & {
+  module?: { default?: CreateView; icon?: string; controls?: string; content?: ContentView };
+};
+
+// The client's own state
+
+export interface SavedSeat {
+  code: string;
+  token: string;
+  name: string;
+  game: string;
+}
+
+export interface MyTable {
+  table: Table;
+  isMyTurn: boolean;
+}
+
+export interface LogLine {
+  text: string;
+  /** The speaker. Only chat has one. */
+  name?: string;
+  /** Whether the line is for screen readers only. */
+  unseen?: boolean;
+}
+
+/** The choices on a game's screen, before its table is created. */
+export interface Draft {
+  options: Fields<"create">["options"];
+  listed: boolean;
+  strategy: string;
+  bots: number;
+}
+
+/** One page of the client. Its URL is `#/NAME/ARGUMENT`. */
+export interface Screen {
+  draw(argument: string): Child;
+  /** Fetches what the screen needs. Called again after a reconnection. */
+  open?(argument: string): unknown;
+  /** Called before the next `open`, of this screen or another. */
+  close?(): void;
+  /** The text for the browser's tab. */
+  title?(argument: string): string | false;
+  /** Handles a key press, and returns whether it has used it. */
+  key?(key: string, isRepeat: boolean): boolean;
+  /** The label of its link in the top bar, if it has one. */
+  link?(): Child;
+  /** Whether it can be seen without giving a name. */
+  allowsAnonymous?: boolean;
+  /** Whether the tab stays at the table whose code is the argument. */
+  atTable?: boolean;
+}
+
+// The virtual DOM
+
+export type Child = VNode | string | number | false | null | undefined | Child[];
+
+export type FormEvent = SubmitEvent & {
+  target: { elements: Record<string, HTMLInputElement> };
+};
+export type FieldEvent = Event & { target: HTMLInputElement & HTMLSelectElement };
+export type PressEvent = PointerEvent & { currentTarget: HTMLElement };
+
+export interface Props {
+  key?: string | number;
+  class?: Record<string, unknown>;
+  mounted?(element: HTMLElement): void;
+  onsubmit?(event: FormEvent): void;
+  onchange?(event: FieldEvent): void;
+  oninput?(event: FieldEvent): void;
+  onclick?(event: PressEvent): void;
+  [attribute: string]: unknown;
+}
+
+export type H = (selector: string, ...children: [Props, ...Child[]] | Child[]) => VNode;
