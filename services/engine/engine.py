@@ -187,7 +187,9 @@ class Engine(Worker):
         game = find_game(create.game)
         options = resolve_options(game, {**self._defaults.get(game.name, {}), **create.options})
         scope = self._store.clubs.scope(self._keys, create.club)
-        game.check_options(split_options(game, options)[0], self._store.content.of(game, scope))
+        game.check_options(
+            split_options(game, options)[0], self._store.content.for_game(game, scope)
+        )
         return TableSpec.new(
             code, game, options, [], listed=create.listed, queued=False, scope=scope
         )

@@ -169,15 +169,15 @@ class TableRepository:
             return False
         for entry in live.unsaved:
             if isinstance(entry.input, _WITH_TOKENS) and (new := _new_token_hash(entry.input)):
-                tables.seat(live.code, [new])
+                tables.index_tokens(live.code, [new])
         loaded.head += len(live.unsaved)
         live.unsaved = []
         return True
 
     def _run_lookups(self, live: LiveTable) -> None:
         self._store.database.lock_shared_rows()
-        shelf = self._store.content.of(live.table.game, live.table.spec.scope)
-        shelf.keep_built_in()
+        shelf = self._store.content.for_game(live.table.game, live.table.spec.scope)
+        shelf.save_built_in()
         for _ in range(MAX_LOOKUPS_AT_ONCE):
             if (found := _next_lookup(live)) is None:
                 return

@@ -114,14 +114,14 @@ def _get_counts(request: lobby.GetCounts, call: Call) -> lobby.Counts:
 def _upload(request: lobby.Upload, call: Call) -> lobby.Uploaded:
     assert call.file
     scope, name = call.scope(request.club), content_name(request.name)
-    call.store.content.of(find_game(request.game), scope).add(name, call.file, call.now)
+    call.store.content.for_game(find_game(request.game), scope).add(name, call.file, call.now)
     return lobby.Uploaded(name, call.file.summary, call.file.warnings)
 
 
 @handle.register
 def _get_catalog(request: lobby.GetCatalog, call: Call) -> lobby.Catalog:
     scope = call.scope(request.club)
-    items = call.store.content.of(find_game(request.game), scope).items()
+    items = call.store.content.for_game(find_game(request.game), scope).items()
     return lobby.Catalog({name: item.summary for name, item in items.items()})
 
 

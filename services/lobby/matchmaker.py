@@ -30,7 +30,7 @@ class Matchmaker:
         now: float,
         wall: Callable[[], float],
     ) -> None:
-        self.queues = Queues(store.tickets.in_order(), now)
+        self.queues = Queues(store.tickets.all(), now)
         self._store = store
         self._wall = wall
         self._defaults = defaults
@@ -63,7 +63,7 @@ class Matchmaker:
 
     def _check_options(self, game: AnyGame, scope: str) -> None:
         own, _ = split_options(game, self._options[game.name])
-        game.check_options(own, self._store.content.of(game, scope))
+        game.check_options(own, self._store.content.for_game(game, scope))
 
     def dequeue(self, token_hash: bytes) -> SeatLocation:
         if waiter := self.queues.waiters.get(token_hash):

@@ -27,7 +27,7 @@ class ContentStore:
     def __init__(self, database: Database) -> None:
         self._storage = lru_cache(maxsize=MAX_CACHED_GAMES)(partial(StoredGameStorage, database))
 
-    def of(self, game: AnyGame, scope: str = "") -> "StoredGameStorage":
+    def for_game(self, game: AnyGame, scope: str = "") -> "StoredGameStorage":
         return self._storage(game, scope)
 
 
@@ -64,7 +64,7 @@ class StoredGameStorage:
             *(*self._key, name, self._save(content), content.summary, now),
         )
 
-    def keep_built_in(self) -> None:
+    def save_built_in(self) -> None:
         """Store the built-in content, which a table may still need after a release changes it."""
         for name, item in self._built_in.items():
             if not self._db.value("SELECT 1 FROM contents WHERE digest = ?", item.digest):

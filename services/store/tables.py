@@ -68,7 +68,7 @@ class TableStore:
             *(AWAKE, now),
         )
         if created and spec.founders:
-            self.seat(spec.code, [founder.token_hash for founder in spec.founders])
+            self.index_tokens(spec.code, [founder.token_hash for founder in spec.founders])
         return JournalKey(now, spec.code) if created else None
 
     def load(self, code: str) -> StoredTable | None:
@@ -117,7 +117,7 @@ class TableStore:
             *(encode(info), int(is_over), online, wake_at, now, expires_at, info.code),
         )
 
-    def seat(self, code: str, token_hashes: Iterable[bytes]) -> None:
+    def index_tokens(self, code: str, token_hashes: Iterable[bytes]) -> None:
         self._db.execute_many(
             "INSERT INTO seats VALUES (?, ?)"
             " ON CONFLICT (token_hash) DO UPDATE SET code = excluded.code",

@@ -18,7 +18,7 @@ class Tickets:
     def __init__(self, database: Database) -> None:
         self._db = database
 
-    def in_order(self) -> list[StoredTicket]:
+    def all(self) -> list[StoredTicket]:
         rows = self._db.rows("SELECT * FROM tickets ORDER BY place")
         return [StoredTicket(*row) for row in rows]
 

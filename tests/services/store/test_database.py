@@ -50,28 +50,28 @@ async def test_a_writer_that_is_behind_or_ahead_cannot_append(store, head, entri
 
 
 async def test_a_failed_transaction_leaves_nothing(store):
-    storage, ticket = store.content.of(GAME), StoredTicket(b"t", 1, "tictactoe", "Ann")
+    storage, ticket = store.content.for_game(GAME), StoredTicket(b"t", 1, "tictactoe", "Ann")
     with pytest.raises(StoreError):
         async with store.database.transaction():
             storage.remember({"seen": 1})
             assert storage.recall() == {"seen": 1}
             store.tickets.add(ticket)
             store.tickets.add(ticket)
-    assert (storage.recall(), store.tickets.in_order()) == ({}, [])
+    assert (storage.recall(), store.tickets.all()) == ({}, [])
 
 
 async def test_content_is_text_whatever_it_says(store, open_store):
     name = "?%s'; DROP TABLE catalog; --"
     async with store.database.transaction():
-        store.content.of(GAME).add(name, Content(["é"], "one"), 1)
-    storage = open_store().content.of(GAME)
+        store.content.for_game(GAME).add(name, Content(["é"], "one"), 1)
+    storage = open_store().content.for_game(GAME)
     assert storage.content(storage.catalog()[name], list[str]) == ["é"]
 
 
 def test_processes_that_start_together_and_lock_shared_rows_lose_no_update(where):
     async def count():
         with closing(Database(where)) as database:
-            storage = Store(database).content.of(GAME)
+            storage = Store(database).content.for_game(GAME)
             for _ in range(25):
                 async with database.transaction():
                     database.lock_shared_rows()

@@ -121,7 +121,7 @@ async def main(folder):
     await crash(bench, "FFFFFFFF")
     cards = [Card(f"word{number}", ("one", "two", "three")) for number in range(12)]
     async with bench.store.database.transaction():
-        bench.store.content.of(find_game("taboo")).add("ours", Content(cards, "12 cards"), 0)
+        bench.store.content.for_game(find_game("taboo")).add("ours", Content(cards, "12 cards"), 0)
     views = {code: await play(bench, code, *table) for code, table in TABLES.items()}
     codes = [code for (code,) in bench.store.database.rows("SELECT code FROM tables")]
     events = {code: (await bench.ask(Watch(after=0), code=code)).events for code in codes}
