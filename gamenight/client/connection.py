@@ -24,8 +24,6 @@ T = TypeVar("T")
 OnMessage = Callable[[Message], None]
 
 CONNECT_S = 3.0
-FINISH_S = 1.0
-DRAIN_S = 5.0
 
 
 class Connection:
@@ -82,19 +80,14 @@ class Connection:
         """Send a request of the process's own, and ignore the reply."""
         self.send(SERVER, request, _ignore, table)
 
-    async def finish(self) -> None:
-        """Give the last requests a moment to be answered."""
-        give_up_at = time.monotonic() + FINISH_S
-        while self.link.is_up and not self.requests.are_answered and time.monotonic() < give_up_at:
+    async def drain(self, timeout: float, idle_checks: int = 0) -> None:
+        """Wait for all requests to be answered, and then for so many checks to find no new one."""
+        give_up_at, idle = time.monotonic() + timeout, 0
+        while self.link.is_up and time.monotonic() < give_up_at:
+            idle = idle + 1 if self.requests.are_answered else 0
+            if idle > idle_checks:
+                return
             await asyncio.sleep(0.005)
-
-    async def drain(self) -> None:
-        """Wait until a gateway that has stopped reading has no requests left."""
-        give_up_at, idle_checks = time.monotonic() + DRAIN_S, 0
-        # One answer may lead to another request, or wait for an update, so check more than once.
-        while self.link.is_up and idle_checks < 5 and time.monotonic() < give_up_at:
-            await asyncio.sleep(0.005)
-            idle_checks = idle_checks + 1 if self.requests.are_answered else 0
 
     def close(self) -> None:
         self._timer.cancel()

@@ -17,14 +17,8 @@ from gamenight.bus.data_dir import DataDir
 from gamenight.bus.keys import password_key
 from gamenight.bus.requests import TIMEOUT_S
 from gamenight.bus.zmq_transport import ZmqTransport
-from gamenight.core.codes import (
-    derive_code,
-    new_id,
-    new_token,
-    read_club_code,
-    read_code,
-    read_token,
-)
+from gamenight.core import codes
+from gamenight.core.codes import new_id, new_token, read_code
 from gamenight.errors import Conflict, NotFound
 from gamenight.protocol import OPERATIONS
 from gamenight.protocol.base import Message, Reply, Request
@@ -54,7 +48,9 @@ class Requester:
         return Requester(self.connection, replace(self.caller, address=address))
 
     def in_club(self, code: str) -> "Requester":
-        return Requester(self.connection, replace(self.caller, club=code and read_club_code(code)))
+        return Requester(
+            self.connection, replace(self.caller, club=code and codes.read_club_code(code))
+        )
 
     def unlimited(self) -> "Requester":
         """The same caller, for requests that the server makes up and that are no guesses."""
@@ -103,7 +99,7 @@ class Requester:
         create = Create(
             id, token, name, 0, game=game, options={**options}, listed=listed, club=club
         )
-        return await self.open_seat(derive_code(f"{id}{token}".encode()), create)
+        return await self.open_seat(codes.derive_code(f"{id}{token}".encode()), create)
 
     async def join(self, code: str, token: str = "") -> SeatSubscription:
         """Sit down at a table. If its players have gone on to their next one, follow them."""
@@ -116,7 +112,7 @@ class Requester:
                     raise
 
     async def rejoin(self, token: str, after: int | None = None) -> SeatSubscription:
-        token = read_token(token) or token
+        token = codes.read_token(token) or token
         location = await self.call(Locate(token.ljust(12)))
         if location.code is None:
             raise NotFound("No seat has that rejoin code.")
@@ -149,4 +145,4 @@ async def open_requester(
         try:
             yield Requester(connection, SERVER if as_operator else Caller(Role.CLIENT))
         finally:
-            await connection.finish()
+            await connection.drain(timeout=1)

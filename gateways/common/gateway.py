@@ -72,7 +72,8 @@ class Gateway:
             on_stopping()
             for client in self.clients:
                 client.stop_reading()
-            await self._connection.drain()
+            # One answer may lead to another request, or wait for an update.
+            await self._connection.drain(timeout=5, idle_checks=5)
             # The bus goes first, so that engines do not take this for players hanging up.
             self._connection.close()
             for client in list(self.clients):

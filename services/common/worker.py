@@ -4,11 +4,15 @@ import asyncio
 import time
 from abc import ABC, abstractmethod
 from collections import deque
+from collections.abc import Callable, Mapping
 from contextlib import closing
 
 from msgspec import Struct
 
 from gamenight.access.caller import Caller, caller_at
+from gamenight.access.checks import ServiceChecker
+from gamenight.access.control import AccessControl
+from gamenight.bus.keys import Keys
 from gamenight.bus.link import Link
 from gamenight.bus.transport import Transport
 from gamenight.core import metrics
@@ -16,6 +20,8 @@ from gamenight.core.heartbeat import BEAT_S, until_next_beat
 from gamenight.protocol import addresses, codec
 from gamenight.protocol.base import Error, Message
 from gamenight.protocol.broker import Welcome
+
+from ..store import Store
 
 MAX_INBOX = 100_000
 
@@ -49,7 +55,22 @@ class Uptime:
 class Worker(ABC):
     """A service that handles its messages in batches."""
 
-    def __init__(self) -> None:
+    def __init__(
+        self,
+        store: Store,
+        keys: Keys,
+        defaults: Mapping[str, Mapping[str, str]],
+        clock: Callable[[], float],
+        wall: Callable[[], float] = time.time,
+        access: AccessControl | None = None,
+    ) -> None:
+        """`defaults` are the operator's options for new tables, by game."""
+        self._store = store
+        self._keys = keys
+        self._defaults = defaults
+        self._clock = clock
+        self._wall = wall
+        self._checker = ServiceChecker(access or AccessControl(), self._is_in_use)
         self.inbox: deque[Envelope] = deque()
         self.must_reset_session = False  # so that peers repeat themselves
         self._woken = asyncio.Event()
@@ -61,6 +82,10 @@ class Worker(ABC):
     @abstractmethod
     def next_due(self) -> float:
         """When, by the worker's clock, there is work even if no message comes."""
+
+    @abstractmethod
+    def _is_in_use(self, key: object) -> bool:
+        """Whether a table's code, or a ticket's token, still counts against its address."""
 
     def close(self) -> None:
         """Stop whatever it runs in the background."""

@@ -4,19 +4,13 @@ import asyncio
 import multiprocessing
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
 
 from gamenight.rules.effects import Computation
 from gamenight.rules.registry import loaded
 from gamenight.runtime.process import end_with_parent
-
-
-class FinishedJob(NamedTuple):
-    code: str
-    effect: int
-    value: Callable[[], Any]  # raises what the computation raised
 
 
 class ComputePool:
@@ -30,9 +24,10 @@ class ComputePool:
             job = self._jobs[code, effect] = asyncio.create_task(self._compute(computation))
             job.add_done_callback(lambda _: self._on_finished())
 
-    def collect(self) -> list[FinishedJob]:
+    def collect(self) -> list[tuple[str, int, Callable[[], Any]]]:
+        """Take the finished jobs. Each one's function returns its value, or raises its error."""
         done = [key for key, job in self._jobs.items() if job.done()]
-        return [FinishedJob(*key, self._jobs.pop(key).result) for key in done]
+        return [(*key, self._jobs.pop(key).result) for key in done]
 
     def close(self) -> None:
         for job in self._jobs.values():

@@ -4,25 +4,16 @@ import heapq
 import logging
 import time
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import nullcontext
-from typing import TypeVarTuple
+from typing import Any, TypeVarTuple
 
+from gamenight import errors
 from gamenight.access.caller import Caller
-from gamenight.access.checks import ServiceChecker
-from gamenight.access.control import AccessControl
-from gamenight.bus.keys import Keys
 from gamenight.bus.rendezvous import owner_of
 from gamenight.core import metrics
 from gamenight.core.sanitize import clean_name
-from gamenight.errors import (
-    GamenightError,
-    InternalError,
-    Invalid,
-    LimitExceeded,
-    NotFound,
-    Unavailable,
-)
+from gamenight.errors import GamenightError, InternalError, NotFound, Unavailable
 from gamenight.protocol import addresses, codec
 from gamenight.protocol.base import Done, Message
 from gamenight.protocol.broker import PeerDisconnected, Welcome
@@ -33,10 +24,10 @@ from gamenight.rules.options import resolve_options, split_options
 from gamenight.rules.registry import find_game
 
 from ..common.worker import Envelope, Worker
-from ..store import Store, StoreError
+from ..store import StoreError
 from ..store.journal import EffectResult, TableSpec
 from . import handlers, stats
-from .compute_pool import ComputePool, FinishedJob
+from .compute_pool import ComputePool
 from .live import LiveTable
 from .replay import replay
 from .repository import MOVING, LoadedTable, TableRepository
@@ -56,25 +47,11 @@ EVICTED = "The table is resting."
 class Engine(Worker):
     """Runs the tables whose codes hash to it."""
 
-    def __init__(
-        self,
-        store: Store,
-        keys: Keys,
-        defaults: Mapping[str, Mapping[str, str]],
-        clock: Callable[[], float],
-        wall: Callable[[], float] = time.time,
-        access: AccessControl | None = None,
-    ) -> None:
-        super().__init__()
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
         self.tables: dict[str, LoadedTable] = {}
         self.compute_pool = ComputePool(self.wake)
-        self._store = store
-        self._keys = keys
-        self._checker = ServiceChecker(access or AccessControl(), self._is_unfinished)
-        self._defaults = defaults
-        self._clock = clock
-        self._wall = wall
-        self._repository = TableRepository(store, clock, wall)
+        self._repository = TableRepository(self._store, self._clock, self._wall)
         self._welcome = Welcome(0, "", "")
         self._touched: dict[LoadedTable, None] = {}
         self._timers: list[tuple[float, str]] = []  # a heap; `due_at` says which still count
@@ -99,7 +76,7 @@ class Engine(Worker):
         while self.inbox and time.monotonic() < stop_at:
             self._handle(self.inbox.popleft(), outbox)
         for finished in self.compute_pool.collect():
-            self._deliver(finished)
+            self._deliver(*finished)
         self._fire_timers()
         if self._clock() >= self._poll_at:
             self._poll(outbox)
@@ -146,7 +123,7 @@ class Engine(Worker):
             return envelope.sender, envelope.ref, codec.encode_error(error)
         return envelope.sender, envelope.ref, codec.encode(Done())
 
-    def _is_unfinished(self, code: object) -> bool:
+    def _is_in_use(self, code: object) -> bool:
         loaded = self.tables.get(str(code))
         return loaded is not None and loaded.live.table.status != "over"
 
@@ -169,7 +146,7 @@ class Engine(Worker):
     def _open(self, envelope: Envelope) -> LoadedTable:
         code, message = envelope.table, envelope.message
         if not code:
-            raise Invalid("That is not a request for a table.")
+            raise errors.Invalid("That is not a request for a table.")
         try:
             loaded = self._repository.load(code)
         except NotFound:
@@ -181,7 +158,7 @@ class Engine(Worker):
 
     def _new_spec(self, code: str, caller: Caller, create: Create) -> TableSpec:
         if len(self.tables) >= MAX_TABLES:
-            raise LimitExceeded("The server has all the tables that it can take.")
+            raise errors.LimitExceeded("The server has all the tables that it can take.")
         if create.name or not caller.is_service:
             clean_name(create.name)
         game = find_game(create.game)
@@ -209,11 +186,11 @@ class Engine(Worker):
 
     # Background work
 
-    def _deliver(self, finished: FinishedJob) -> None:
-        loaded = self.tables.get(finished.code)
-        if loaded and finished.effect in loaded.live.table.match.effects:
+    def _deliver(self, code: str, effect: int, value: Callable[[], object]) -> None:
+        loaded = self.tables.get(code)
+        if loaded and effect in loaded.live.table.match.effects:
             self._run_background_step(
-                loaded, lambda live: live.record(EffectResult(finished.effect, finished.value()))
+                loaded, lambda live: live.record(EffectResult(effect, value()))
             )
 
     def _fire_timers(self) -> None:

@@ -3,16 +3,9 @@
 from gamenight.bus.keys import Keys
 from gamenight.core.sanitize import clean_name
 from gamenight.errors import Conflict, Displaced, Forbidden, Invalid, NotFound, Unavailable
+from gamenight.protocol import table as requests
 from gamenight.protocol.base import Done, Message
-from gamenight.protocol.table import (
-    AdminCommand,
-    Create,
-    Detach,
-    Join,
-    SeatCommand,
-    TableUpdate,
-    Watch,
-)
+from gamenight.protocol.table import Create, Join, TableUpdate
 
 from ..common.worker import Envelope
 from ..store.journal import Offline, Online, SeatClaimed, SeatTaken, Tick
@@ -35,7 +28,7 @@ def handle(live: LiveTable, envelope: Envelope, keys: Keys) -> None:
 def _answer(live: LiveTable, sender: str, request: Message, keys: Keys) -> Message:
     table = live.table
     match request:
-        case SeatCommand():
+        case requests.SeatCommand():
             seat = _seat_of(live, keys.token_hash(request.token))
             if request.id in table.spec.done_before.get(seat.token_hash, ()):
                 return Done()
@@ -52,12 +45,12 @@ def _answer(live: LiveTable, sender: str, request: Message, keys: Keys) -> Messa
             return public_update(table, live.now(), [], live.info)
         case Join():
             return _join(live, sender, request, keys.token_hash(request.token))
-        case Detach():
+        case requests.Detach():
             _detach(live, _seat_of(live, keys.token_hash(request.token)), request.hold)
             return Done()
-        case Watch(after):
+        case requests.Watch(after):
             return public_update(table, live.now(), events_since(table.public, after), live.info)
-        case AdminCommand():
+        case requests.AdminCommand():
             if request.id not in table.applied_admin_requests:
                 live.record(validate(table, None, request.do, keys), None, request.id)
             return Done()

@@ -8,8 +8,9 @@ from gamenight.core.model import TableInfo
 from gamenight.errors import Displaced, GamenightError, NotFound
 from gamenight.protocol import addresses, codec
 from gamenight.protocol.base import Message
+from gamenight.protocol.broker import Beat
 from gamenight.protocol.commands import Move
-from gamenight.protocol.table import AssignBot, Released
+from gamenight.protocol.table import AssignBot, Released, TableUpdate
 
 from ..store.journal import Entry, Input, Offline, Tick
 from . import commands
@@ -78,6 +79,15 @@ class LiveTable:
     def queue_message(self, address: str, message: Message, ref: int = 0) -> None:
         self.outbox.append((address, ref, codec.encode(message)))
 
+    def publish(self, message: TableUpdate | Beat) -> None:
+        self.queue_message(addresses.PUBLISH + addresses.TABLE + self.code, message, message.seq)
+
+    def replace_table(self, table: Table) -> None:
+        """Go on with a table that was rebuilt, keeping the connections to its seats."""
+        seats = {table.roster.by_token(old.token_hash): to for old, to in self.connections.items()}
+        self.connections = {seat: connection for seat, connection in seats.items() if seat}
+        self.table, self.reconnect_windows = table, {}
+
     def attach(self, seat: SeatState, connection: SeatConnection) -> None:
         self.connections[seat] = connection
         self.reconnect_windows.pop(seat, None)
@@ -97,10 +107,9 @@ class LiveTable:
 
     def abandon(self, why: GamenightError) -> list[codec.Item]:
         """Give up the uncommitted work. Returns the errors to send in place of the outbox."""
-        asked = [
-            (to, ref) for to, ref, _ in self.outbox if ref and not to.startswith(addresses.PUBLISH)
-        ]
-        self.outbox = [(to, ref, codec.encode_error(why)) for to, ref in asked]
+        error = codec.encode_error(why)
+        replies = [item for item in self.outbox if not item[0].startswith(addresses.PUBLISH)]
+        self.outbox = [(to, ref, error) for to, ref, _ in replies if ref]
         for connection in [*self.connections.values(), *self._detached]:
             self._queue_release(connection, why)
         return self.outbox
@@ -176,8 +185,7 @@ class LiveTable:
         if step.is_about_table and (info := table.info()) != self.info:
             news = self.info = info
         if step.is_public:
-            update = public_update(table, now, step.public, news)
-            self.queue_message(addresses.PUBLISH + addresses.TABLE + self.code, update, update.seq)
+            self.publish(public_update(table, now, step.public, news))
         for seat, connection in list(self.connections.items()):
             if not connection.is_current(seat):
                 self.release(seat, Displaced(DISPLACED))

@@ -48,10 +48,8 @@ def _by_the_rules(table: Table, stored: StoredTable, after: int) -> Iterator[Tab
             commands.apply(table, entry)
         if len(table.public) > seq:
             info, seq = table.info(), len(table.public)
-            yield public_update(
-                table, table.head_at, table.public[-1], info if info != told else None
-            )
-            told = info
+            changed, told = info if info != told else None, info
+            yield public_update(table, table.head_at, table.public[-1], changed)
         if table.result:
             return
 

@@ -17,16 +17,7 @@ from gamenight.rules.effects import Lookup
 from gamenight.rules.registry import installed
 
 from ..store import Store, StoreError
-from ..store.journal import (
-    Crash,
-    EffectResult,
-    Entry,
-    Expire,
-    SeatClaimed,
-    SeatTaken,
-    TableSpec,
-    TokenReset,
-)
+from ..store.journal import Crash, EffectResult, Entry, Expire, TableSpec
 from ..store.tables import AWAKE, STALE_S, JournalKey
 from . import commands
 from .commands.moderation import ENDED_BY_OPERATOR
@@ -39,8 +30,6 @@ log = logging.getLogger(__name__)
 MAX_LOOKUPS_AT_ONCE = 100
 NO_HEAD = -1  # matches no journal, so that the next save fails and the copy is dropped
 MOVING = "The table is moving to another engine."
-
-_WITH_TOKENS = (SeatTaken, TokenReset, SeatClaimed)
 
 
 @dataclass(eq=False, slots=True)
@@ -66,9 +55,8 @@ class LoadedTable:
     @property
     def can_evict(self) -> bool:
         """Whether the game is over, and everyone has gone."""
-        return (
-            self.wake_at is None and self.live.table.status == "over" and not self.live.connections
-        )
+        live = self.live
+        return self.wake_at is None and live.table.status == "over" and not live.connections
 
 
 class TableRepository:
@@ -89,9 +77,7 @@ class TableRepository:
         slept_s = min(self._wall(), stored.wake_at or 0) - stored.updated_at
         live = LiveTable(table, self._clock, table.head_at + max(0.0, slept_s))
         # Its last engine may have committed an update and not lived to publish it.
-        live.queue_message(
-            addresses.PUBLISH + addresses.TABLE + code, Beat(len(table.public)), len(table.public)
-        )
+        live.publish(Beat(len(table.public)))
         loaded = LoadedTable(live, stored.key, table.head, None, stored.wake_at)
         if stored.expires_at is not None and stored.expires_at <= self._wall():
             try:
@@ -131,17 +117,7 @@ class TableRepository:
             loaded.head = NO_HEAD
             raise
         journal = stored.journal[: loaded.head] if stored else []
-        connections = [
-            (seat.token_hash, connection) for seat, connection in live.connections.items()
-        ]
-        live.table = _replay(live.table.spec, journal + live.unsaved)
-        seats = [
-            (live.table.roster.by_token(token), connection) for token, connection in connections
-        ]
-        live.connections, live.reconnect_windows = (
-            {seat: connection for seat, connection in seats if seat},
-            {},
-        )
+        live.replace_table(_replay(live.table.spec, journal + live.unsaved))
         live.record(Crash())
 
     def close_unloadable(self, code: str, id: str) -> None:
@@ -168,7 +144,7 @@ class TableRepository:
         if not tables.append(loaded.key, loaded.head, live.unsaved):
             return False
         for entry in live.unsaved:
-            if isinstance(entry.input, _WITH_TOKENS) and (new := _new_token_hash(entry.input)):
+            if new := getattr(entry.input, "token_hash", None):
                 tables.index_tokens(live.code, [new])
         loaded.head += len(live.unsaved)
         live.unsaved = []
@@ -176,23 +152,20 @@ class TableRepository:
 
     def _run_lookups(self, live: LiveTable) -> None:
         self._store.database.lock_shared_rows()
-        shelf = self._store.content.for_game(live.table.game, live.table.spec.scope)
-        shelf.save_built_in()
+        storage = self._store.content.for_game(live.table.game, live.table.spec.scope)
+        storage.save_built_in()
         for _ in range(MAX_LOOKUPS_AT_ONCE):
             if (found := _next_lookup(live)) is None:
                 return
             number, lookup = found
-            live.record(EffectResult(number, msgspec.to_builtins(lookup.run(shelf))))
+            live.record(EffectResult(number, msgspec.to_builtins(lookup.run(storage))))
         raise RuntimeError("the rules send lookups without end")
 
     def _update_summary(self, loaded: LoadedTable) -> None:
         live, table, now = loaded.live, loaded.live.table, self._wall()
         wake_at = self._wake_time(live)
-        if (
-            live.info is loaded.info
-            and wake_at == loaded.wake_at
-            and now < loaded.summarised_at + STALE_S
-        ):
+        is_same = live.info is loaded.info and wake_at == loaded.wake_at
+        if is_same and now < loaded.summarised_at + STALE_S:
             return
         self._store.tables.update_summary(live.info, wake_at, now, table.spec.scope)
         has_ended = table.result and table.was_started and not (loaded.info and loaded.info.result)
@@ -232,10 +205,6 @@ def _replay(spec: TableSpec, journal: list[Entry]) -> Table:
     return table
 
 
-def _new_token_hash(input: SeatTaken | TokenReset | SeatClaimed) -> bytes | None:
-    return input.new_token_hash if isinstance(input, SeatClaimed) else input.token_hash
-
-
 def _teams(table: Table) -> list[Hashable]:
     try:
         teams = [] if table.has_crashed else list(table.game.teams(table.match.state))
@@ -269,5 +238,5 @@ def _next_spec(table: Table) -> TableSpec:
     )
     # A drop-in game goes on unasked, so a request may be repeated at the next table.
     seats = table.roster.seats if table.game.drop_in else []
-    applied_requests = {seat.token_hash: frozenset(seat.applied_requests) for seat in seats}
-    return replace(new, scope=old.scope, done_before=applied_requests)
+    done = {seat.token_hash: frozenset(seat.applied_requests) for seat in seats}
+    return replace(new, scope=old.scope, done_before=done)

@@ -20,19 +20,14 @@ def public_update(
 
 
 def seat_update(
-    table: Table,
-    now: float,
-    events: list[Raw],
-    info: TableInfo | None,
-    seat: SeatState,
-    connection_id: str,
+    table: Table, now: float, events: list[Raw], info: TableInfo | None, seat: SeatState, id: str
 ) -> TableUpdate:
     number, seq, follows = seat.number, len(seat.event_log), len(table.public)
     can_move = table.is_live and table.paused_at is None and not table.roster.players[number].left
     moves = list(table.match.moves(number)) if can_move else []
     view, left_s = _view(table, number), _left(table, now)
     return TableUpdate(
-        seq, events, view, table.waiting_on, left_s, info, connection_id, number, follows, moves
+        seq, events, view, table.waiting_on, left_s, info, id, number, follows, moves
     )
 
 

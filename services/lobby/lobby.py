@@ -2,14 +2,10 @@
 
 import asyncio
 import logging
-import time
 from collections import defaultdict
-from collections.abc import Callable, Mapping
 from contextlib import nullcontext
+from typing import Any
 
-from gamenight.access.checks import ServiceChecker
-from gamenight.access.control import AccessControl
-from gamenight.bus.keys import Keys
 from gamenight.core import metrics
 from gamenight.errors import GamenightError, InternalError
 from gamenight.protocol import OPERATIONS, addresses, codec, lobby
@@ -19,7 +15,7 @@ from gamenight.rules.content import Content
 from gamenight.rules.registry import find_game
 
 from ..common.worker import Envelope, Worker
-from ..store import Store, StoreError
+from ..store import StoreError
 from .handlers import Call, Presence, handle
 from .matchmaker import Matchmaker
 
@@ -31,22 +27,8 @@ MESSAGES_PER_PASS = 2000
 class Lobby(Worker):
     """Runs the queues, and answers the requests that are not for one table."""
 
-    def __init__(
-        self,
-        store: Store,
-        keys: Keys,
-        defaults: Mapping[str, Mapping[str, str]],
-        clock: Callable[[], float],
-        wall: Callable[[], float] = time.time,
-        access: AccessControl | None = None,
-    ) -> None:
-        super().__init__()
-        self._store = store
-        self._keys = keys
-        self._checker = ServiceChecker(access or AccessControl(), self._is_waiting)
-        self._clock = clock
-        self._wall = wall
-        self._defaults = defaults
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
         self._must_reload = False
         self._reload_queues()
         self._presence: Presence = defaultdict(dict)
@@ -111,7 +93,7 @@ class Lobby(Worker):
         if envelope.ref:
             outbox.append((envelope.sender, envelope.ref, reply))
 
-    def _is_waiting(self, token: object) -> bool:
+    def _is_in_use(self, token: object) -> bool:
         return self._keys.token_hash(str(token)) in self._matchmaker.queues.waiters
 
     def _on_broker_message(self, message: Message) -> None:

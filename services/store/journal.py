@@ -67,7 +67,7 @@ class TableSpec(Struct, frozen=True):
 class SeatClaimed(Record, tag="hold", frozen=True):
     """A new connection takes a seat, and displaces all earlier ones."""
 
-    new_token_hash: bytes | None = None  # when the seat is retaken by name
+    token_hash: bytes | None = field(name="new_token_hash", default=None)  # if retaken by name
 
 
 class TokenReset(Record, tag="rekey", frozen=True):

@@ -79,6 +79,12 @@ async def test_the_console(server):
     token = re.search(REJOIN_CODE, server.console("code bob", "The new rejoin code"))[0]
     await bob.expect("taken over")
     await bob.ask(f"rejoin {token}", f"table {code}")
+    server.console("mute", "Usage: mute [CODE] NAME")
+    server.console("mute Bob", f"Muted Bob at {code}")
+    await bob.ask("say hello?", "You are muted")
+    server.console(f"unmute {code} Bob", "Unmuted Bob")
+    await bob.expect("You can chat again")
+    server.console("pause", "No table fits")
     server.console(f"kick {code} Bob", "Removed Bob")
     await bob.expect("no longer have a seat")
     server.console("start", "Rummy 500 takes 2 players")

@@ -2,16 +2,7 @@
 
 from difflib import get_close_matches
 
-from gamenight import (
-    Content,
-    Dice,
-    Game,
-    GameStorage,
-    IllegalMove,
-    Invalid,
-    Result,
-    plain_text,
-)
+from gamenight import Content, Dice, Game, GameStorage, IllegalMove, Invalid, Result, plain_text
 
 from . import messages as m
 from .effects import FetchLevel, FindHint, ListLevels, SaveRecord, find_level

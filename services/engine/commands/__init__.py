@@ -25,7 +25,7 @@ def validate(table: Table, seat: SeatState | None, command: Command, keys: Keys)
     if table.head >= MAX_ENTRIES and not isinstance(command, Leave | End):
         raise LimitExceeded("This table's journal is full.")
     _check_permission(table, seat, OPERATIONS[type(command)])
-    input: Input = HANDLERS[type(command)](keys).validate(table, seat, command)
+    input: Input = HANDLERS[type(command)].validate(table, seat, command, keys)
     return input
 
 

@@ -18,27 +18,23 @@ class Handler:
     operator, and for the server itself.
     """
 
-    def __init__(self, keys: Keys) -> None:
-        self.keys = keys
-
-    def validate(self, table: Table, seat: Any, command: Any, /) -> Any:
+    def validate(self, table: Table, seat: Any, command: Any, keys: Keys, /) -> Any:
         """Return what to journal, or raise the refusal. It is not replayed, so it may change."""
         return command
 
-    @staticmethod
-    def apply(table: Table, seat: Any, input: Any, /) -> None:
+    def apply(self, table: Table, seat: Any, input: Any, /) -> None:
         """Change the table. Stored games are replayed through it, so it must never change."""
         raise NotImplementedError
 
 
-HANDLERS: dict[type, type[Handler]] = {}
+HANDLERS: dict[type, Handler] = {}
 
 
 def handles(*kinds: type) -> Callable[[H], H]:
     """Register a handler for a command, and for the entry that it makes if that differs."""
 
     def register(handler: H) -> H:
-        HANDLERS.update(dict.fromkeys(kinds, handler))
+        HANDLERS.update(dict.fromkeys(kinds, handler()))
         return handler
 
     return register

@@ -1,6 +1,7 @@
 """What a host or the operator can do to keep order."""
 
 from gamenight import events
+from gamenight.bus.keys import Keys
 from gamenight.core.model import Result
 from gamenight.errors import Conflict
 from gamenight.protocol.commands import End, Kick, Mute, Pause
@@ -14,13 +15,12 @@ ENDED_BY_OPERATOR = Result([], [], "the operator ended the game", forfeit=True)
 
 @handles(Pause)
 class PauseHandler(Handler):
-    def validate(self, table: Table, seat: SeatState | None, pause: Pause) -> Pause:
+    def validate(self, table: Table, seat: SeatState | None, pause: Pause, keys: Keys) -> Pause:
         if table.status != "playing" or pause.paused == (table.paused_at is not None):
             raise Conflict(f"The game is not {'running' if pause.paused else 'paused'}.")
         return pause
 
-    @staticmethod
-    def apply(table: Table, seat: SeatState | None, pause: Pause) -> None:
+    def apply(self, table: Table, seat: SeatState | None, pause: Pause) -> None:
         if table.paused_at is not None:
             table.paused_s += table.entry.at - table.paused_at
         table.paused_at = table.entry.at if pause.paused else None
@@ -29,34 +29,31 @@ class PauseHandler(Handler):
 
 @handles(Kick)
 class KickHandler(Handler):
-    def validate(self, table: Table, seat: SeatState | None, kick: Kick) -> Kick:
+    def validate(self, table: Table, seat: SeatState | None, kick: Kick, keys: Keys) -> Kick:
         return Kick(table.roster.name(table.roster.named(kick.name)))
 
-    @staticmethod
-    def apply(table: Table, seat: SeatState | None, kick: Kick) -> None:
+    def apply(self, table: Table, seat: SeatState | None, kick: Kick) -> None:
         table.leave(table.roster.named(kick.name), "kicked")
 
 
 @handles(Mute)
 class MuteHandler(Handler):
-    def validate(self, table: Table, seat: SeatState | None, mute: Mute) -> Mute:
+    def validate(self, table: Table, seat: SeatState | None, mute: Mute, keys: Keys) -> Mute:
         player = table.roster.player(table.roster.named(mute.name))
         if player.muted == mute.muted:
             raise Conflict(f"{player.name} is {'already' if mute.muted else 'not'} muted.")
         return Mute(player.name, mute.muted)
 
-    @staticmethod
-    def apply(table: Table, seat: SeatState | None, mute: Mute) -> None:
+    def apply(self, table: Table, seat: SeatState | None, mute: Mute) -> None:
         table.roster.change(table.roster.named(mute.name), muted=mute.muted)
         table.emit(events.Muted(mute.name, mute.muted))
 
 
 @handles(End)
 class EndHandler(Handler):
-    def validate(self, table: Table, seat: None, end: End) -> End:
+    def validate(self, table: Table, seat: None, end: End, keys: Keys) -> End:
         check_not_over(table)
         return end
 
-    @staticmethod
-    def apply(table: Table, seat: None, end: End) -> None:
+    def apply(self, table: Table, seat: None, end: End) -> None:
         table.end(ENDED_BY_OPERATOR)

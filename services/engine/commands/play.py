@@ -3,6 +3,7 @@
 from msgspec import ValidationError, convert
 
 from gamenight import events
+from gamenight.bus.keys import Keys
 from gamenight.core.model import Result
 from gamenight.core.sanitize import clean_chat
 from gamenight.errors import Conflict, Forbidden, IllegalMove, InvalidMove, LateMove
@@ -16,7 +17,7 @@ from .base import Handler, check_not_over, handles
 
 @handles(Start)
 class StartHandler(Handler):
-    def validate(self, table: Table, seat: SeatState | None, start: Start) -> Start:
+    def validate(self, table: Table, seat: SeatState | None, start: Start, keys: Keys) -> Start:
         check_not_over(table)
         if table.status != "waiting":
             raise Conflict("The game has already started.")
@@ -27,14 +28,13 @@ class StartHandler(Handler):
             )
         return start
 
-    @staticmethod
-    def apply(table: Table, seat: SeatState | None, start: Start) -> None:
+    def apply(self, table: Table, seat: SeatState | None, start: Start) -> None:
         table.start()
 
 
 @handles(Move)
 class MoveHandler(Handler):
-    def validate(self, table: Table, seat: SeatState, move: Move) -> Move:
+    def validate(self, table: Table, seat: SeatState, move: Move, keys: Keys) -> Move:
         try:
             action = convert(move.action, table.game.action_type)
         except ValidationError as error:
@@ -50,15 +50,14 @@ class MoveHandler(Handler):
             raise LateMove("That move was meant for an earlier moment, so it was not played.")
         return Move(action)
 
-    @staticmethod
-    def apply(table: Table, seat: SeatState, move: Move) -> None:
+    def apply(self, table: Table, seat: SeatState, move: Move) -> None:
         table.move(seat, convert(move.action, table.game.action_type))
         table.turn_clock.timeouts.pop(seat, None)
 
 
 @handles(Say)
 class SayHandler(Handler):
-    def validate(self, table: Table, seat: SeatState | None, say: Say) -> Say:
+    def validate(self, table: Table, seat: SeatState | None, say: Say, keys: Keys) -> Say:
         text = clean_chat(say.text)
         if seat and table.roster.player(seat).muted:
             raise Forbidden("You are muted at this table.")
@@ -68,37 +67,33 @@ class SayHandler(Handler):
             table.game.check_chat(table.match.state, seat.number, text)
         return Say(text)
 
-    @staticmethod
-    def apply(table: Table, seat: SeatState | None, say: Say) -> None:
+    def apply(self, table: Table, seat: SeatState | None, say: Say) -> None:
         table.emit(events.Said(table.roster.name(seat) if seat else None, say.text))
 
 
 @handles(Rematch)
 class RematchHandler(Handler):
-    def validate(self, table: Table, seat: SeatState, rematch: Rematch) -> Rematch:
+    def validate(self, table: Table, seat: SeatState, rematch: Rematch, keys: Keys) -> Rematch:
         if table.status != "over":
             raise Conflict("The game is not over yet.")
         if table.has_crashed or len(table.roster.present()) < table.game.min_seats:
             raise Conflict("There is nobody left to play again with.")
         return rematch
 
-    @staticmethod
-    def apply(table: Table, seat: SeatState, rematch: Rematch) -> None:
+    def apply(self, table: Table, seat: SeatState, rematch: Rematch) -> None:
         seat.wants_rematch = True
         table.emit(events.RematchAsked(table.roster.name(seat)))
 
 
 @handles(EffectResult)
 class EffectResultHandler(Handler):
-    @staticmethod
-    def apply(table: Table, seat: None, result: EffectResult) -> None:
+    def apply(self, table: Table, seat: None, result: EffectResult) -> None:
         table.current_step.add_game_events(table.match.deliver(result.effect, result.value))
 
 
 @handles(Crash)
 class CrashHandler(Handler):
-    @staticmethod
-    def apply(table: Table, seat: None, crash: Crash) -> None:
+    def apply(self, table: Table, seat: None, crash: Crash) -> None:
         table.has_crashed = table.current_step.is_public = True
         if table.status != "over":
             table.end(Result([], [], "the game's rules failed", forfeit=True))

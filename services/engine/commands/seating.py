@@ -3,6 +3,7 @@
 import itertools
 
 from gamenight import events
+from gamenight.bus.keys import Keys
 from gamenight.core.codes import new_id
 from gamenight.core.sanitize import clean_name
 from gamenight.errors import Conflict, NotFound
@@ -27,21 +28,19 @@ def check_newcomer(table: Table, name: str) -> str:
 
 @handles(SeatTaken)
 class SeatTakenHandler(Handler):
-    @staticmethod
-    def apply(table: Table, seat: None, taken: SeatTaken) -> None:
+    def apply(self, table: Table, seat: None, taken: SeatTaken) -> None:
         table.sender = table.sit(taken)
         table.sender.connection_id = table.entry.id
 
 
 @handles(SeatClaimed, Online)
 class ReturnHandler(Handler):
-    @staticmethod
-    def apply(table: Table, seat: SeatState, input: SeatClaimed | Online) -> None:
+    def apply(self, table: Table, seat: SeatState, input: SeatClaimed | Online) -> None:
         by_name = False
         if isinstance(input, SeatClaimed):
-            by_name = input.new_token_hash is not None
+            by_name = input.token_hash is not None
             seat.connection_id = table.entry.id
-            seat.token_hash = input.new_token_hash or seat.token_hash
+            seat.token_hash = input.token_hash or seat.token_hash
         if seat.bot or not table.roster.player(seat).online:
             seat.bot = seat.leaves_at = None
             table.roster.change(seat, online=True, bot=None)
@@ -51,8 +50,7 @@ class ReturnHandler(Handler):
 
 @handles(Offline)
 class OfflineHandler(Handler):
-    @staticmethod
-    def apply(table: Table, seat: SeatState, offline: Offline) -> None:
+    def apply(self, table: Table, seat: SeatState, offline: Offline) -> None:
         table.roster.change(seat, online=False)
         grace_s = table.options.grace * (GRACE_MULTIPLIER if offline.our_fault else 1)
         if offline.our_fault:
@@ -64,14 +62,13 @@ class OfflineHandler(Handler):
 
 @handles(Leave)
 class LeaveHandler(Handler):
-    @staticmethod
-    def apply(table: Table, seat: SeatState, leave: Leave) -> None:
+    def apply(self, table: Table, seat: SeatState, leave: Leave) -> None:
         table.leave(seat, "left")
 
 
 @handles(AddBot, BotSeated)
 class AddBotHandler(Handler):
-    def validate(self, table: Table, seat: SeatState | None, add: AddBot) -> BotSeated:
+    def validate(self, table: Table, seat: object, add: AddBot, keys: Keys) -> BotSeated:
         game, roster = table.game, table.roster
         if add.strategy not in game.bots:
             known = f"its bots are {', '.join(game.bots)}" if game.bots else "it is for people only"
@@ -90,11 +87,10 @@ class AddBotHandler(Handler):
             names = (f"{add.strategy}-bot{number}" for number in numbers)
             name = next(name for name in names if not roster.by_name(name))
         key = new_id()
-        bot = SeatTaken(name, self.keys.token_hash(self.keys.bot_token(key)), add.strategy, key)
+        bot = SeatTaken(name, keys.token_hash(keys.bot_token(key)), add.strategy, key)
         return BotSeated(bot, add.replace and name)
 
-    @staticmethod
-    def apply(table: Table, seat: SeatState | None, seated: BotSeated) -> None:
+    def apply(self, table: Table, seat: SeatState | None, seated: BotSeated) -> None:
         if seated.replace is None:
             table.sit(seated.bot)
             return
@@ -108,12 +104,11 @@ class AddBotHandler(Handler):
 
 @handles(ResetToken, TokenReset)
 class ResetTokenHandler(Handler):
-    def validate(self, table: Table, seat: None, reset: ResetToken) -> TokenReset:
+    def validate(self, table: Table, seat: None, reset: ResetToken, keys: Keys) -> TokenReset:
         name = table.roster.name(table.roster.named(reset.name))
-        return TokenReset(name, self.keys.token_hash(reset.token))
+        return TokenReset(name, keys.token_hash(reset.token))
 
-    @staticmethod
-    def apply(table: Table, seat: None, reset: TokenReset) -> None:
+    def apply(self, table: Table, seat: None, reset: TokenReset) -> None:
         target = table.roster.named(reset.name)
         target.token_hash, target.connection_id = reset.token_hash, ""
 

@@ -15,8 +15,7 @@ MAX_DEFAULT_MOVES = 100  # for one time-out
 
 @handles(Tick)
 class TickHandler(Handler):
-    @staticmethod
-    def apply(table: Table, _seat: None, tick: Tick) -> None:
+    def apply(self, table: Table, _seat: None, tick: Tick) -> None:
         if table.paused_at is not None:
             return
         if table.is_live and (due := table.match.deadline()) is not None and due <= table.now:
@@ -33,8 +32,7 @@ class TickHandler(Handler):
 
 @handles(Expire)
 class ExpireHandler(Handler):
-    @staticmethod
-    def apply(table: Table, seat: None, expire: Expire) -> None:
+    def apply(self, table: Table, seat: None, expire: Expire) -> None:
         table.end(Result([], [], "nobody came back", forfeit=True))
 
 

@@ -159,6 +159,19 @@ async def test_keys_and_tokens_hold_across_a_restart(web, server):
     await web.call("/api/seat/leave", {}, token=before[2][0], status=204)  # Cy, from the queue
 
 
+async def test_a_host_mutes_once_for_each_key(web):
+    _, ann, bob = await two_seats(web)
+    for _ in range(2):
+        seat = await web.call(
+            "/api/seat/mute?text=true&after=0", {"name": "Bob"}, token=ann, key="1"
+        )
+        assert seat["update"]["text"]["events"].count("Bob got muted.") == 1
+    await web.call("/api/seat/say", {"text": "hello?"}, token=bob, status=403)
+    await web.call("/api/seat/mute", {"name": "Bob", "muted": False}, token=bob, status=403)
+    await web.call("/api/seat/mute", {"name": "Bob", "muted": False}, token=ann)
+    await web.call("/api/seat/say", {"text": "thanks"}, token=bob)
+
+
 async def test_an_upload_replaces_nothing(web):
     path = "/api/games/taboo/catalog"
     before = (await web.call(path))["summaries"]

@@ -79,6 +79,9 @@ async def test_the_hosts_commands(web):
     code = ann.entered["code"]
     assert code in [table["code"] for table in (await bob.do("tables"))["tables"]]
     assert await bob.refused("start") == "forbidden"
+    await ann.do("mute", name="Bob")
+    assert await bob.refused("say", text="hello?") == "forbidden"
+    assert bob.table["players"][1]["muted"]
     await ann.do("kick", name="Bob")
     await bob.expect("exited")
     await ann.do("add_bot", strategy="random")
