@@ -1,4 +1,4 @@
-"""`make bench`."""
+"""The command behind `make bench`."""
 
 import os
 import platform
@@ -18,10 +18,10 @@ from gamenight.runtime.process import allow_many_files
 
 from . import curve, history, playouts, serving
 from .bench import SETUPS, Bench
-from .report import Line, markdown
+from .report import Measurement, markdown
 from .servers import HERE, output_of
 
-ROWS: dict[str, Callable[[Bench], Iterable[Line]]] = {
+ROWS: dict[str, Callable[[Bench], Iterable[Measurement]]] = {
     "idle": serving.idle,
     "battle": playouts.battle,
     "store": history.store,
@@ -64,7 +64,7 @@ def main(rows: tuple[str, ...], repeats: int, seconds: float, setups: tuple[str,
         f"{cores} cores of {_processor()}, Python {platform.python_version()},"
         f" Node {node}; medians of {repeats}, windows of {seconds:g} s.\n"
     )
-    lines: list[Line] = []
+    lines: list[Measurement] = []
     failed = []
     chosen = list(setups) or (["ws"] if rows else [])
     with tempfile.TemporaryDirectory(dir=SCRATCH) as folder, ExitStack() as cleanup:

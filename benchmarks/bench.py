@@ -16,6 +16,8 @@ K = TypeVar("K")
 
 
 class Setup(NamedTuple):
+    """A server to measure, and the protocol that the driver speaks to it."""
+
     label: str
     protocol: str
     options: tuple[str, ...] | None  # of `serve`; None for the peer
@@ -31,6 +33,8 @@ SETUPS = {
 
 @dataclass
 class Bench:
+    """One run of the benchmarks."""
+
     folder: Path
     repeats: int
     seconds: float

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 
 from .bench import PEER, Bench
-from .report import Line
+from .report import Measurement
 from .servers import HERE, Figures
 
 PICTURE = HERE.parent / "docs/latency.svg"
@@ -14,7 +14,7 @@ COLOURS = ("#d55e00", "#0072b2", "#009e73", "#cc79a7")
 LEFT, RIGHT, TOP, BOTTOM = 70, 690, 60, 370
 
 
-def curve(bench: Bench) -> Iterable[Line]:
+def curve(bench: Bench) -> Iterable[Measurement]:
     setups = [PEER, *bench.setups("ws")]
     found = bench.medians(
         {

@@ -18,7 +18,7 @@ from gamenight.core.codes import derive_code
 from gamenight.runtime.process import run
 
 from .bench import Bench
-from .report import Line
+from .report import Measurement
 from .servers import Figures, Gamenight
 
 GAMES = 100_000
@@ -26,7 +26,7 @@ OPEN_TABLES = 20  # enough that the engine that is killed has some
 MEASURES = {"start_ms": "start-up", "list_ms": "listing", "failover_ms": "failover"}
 
 
-def store(bench: Bench) -> Iterator[Line]:
+def store(bench: Bench) -> Iterator[Measurement]:
     empty, full = bench.new_folder(), bench.new_folder()
     for data in (empty, full):
         with Gamenight(data) as server:
@@ -35,7 +35,7 @@ def store(bench: Bench) -> Iterator[Line]:
     found = bench.medians({data: partial(_trial, data) for data in (empty, full)})
     for name, what in MEASURES.items():
         measure, setup = f"{GAMES:,} finished games: {what}", "default engines"
-        yield Line(measure, setup, "ms", found[full][name], "empty", found[empty][name], 1.5)
+        yield Measurement(measure, setup, "ms", found[full][name], "empty", found[empty][name], 1.5)
 
 
 def _multiply(path: Path) -> None:

@@ -13,15 +13,15 @@ from gamenight.tools.battle.play import play
 from gamenight.tools.strategies import load_strategy
 
 from .bench import Bench
-from .report import Line
+from .report import Measurement
 from .servers import GAMENIGHT, HERE, Figures, output_of
 
 STRATEGIES = ["nop", "greedy"]
 SEED = 1
 
 
-def battle(bench: Bench) -> Iterator[Line]:
-    games, steps = _rehearse(3 * bench.seconds)  # long enough to outweigh start-up's drift
+def battle(bench: Bench) -> Iterator[Measurement]:
+    games, steps = _count_steps(3 * bench.seconds)  # long enough to outweigh start-up's drift
 
     def ours() -> Figures:
         return {"steps_per_s": steps / (_battle_s(games) - _battle_s(1))}
@@ -37,10 +37,12 @@ def battle(bench: Bench) -> Iterator[Line]:
     finally:
         os.sched_setaffinity(0, cores)
     rates = (found[ours]["steps_per_s"], "OpenSpiel `gin_rummy`", found[peer]["steps_per_s"])
-    yield Line("`battle`, nop against greedy", "one core", "steps/s", *rates, 1.5, at_least=True)
+    yield Measurement(
+        "`battle`, nop against greedy", "one core", "steps/s", *rates, 1.5, at_least=True
+    )
 
 
-def _rehearse(seconds: float) -> tuple[int, int]:
+def _count_steps(seconds: float) -> tuple[int, int]:
     """The command reports no steps, so its games are first played here, and their moves counted.
 
     Returns how many games, and the steps of all but the first, which is timed with start-up.

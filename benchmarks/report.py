@@ -9,7 +9,9 @@ BY_PROCESS = "cpu_us:"
 
 
 @dataclass(frozen=True)
-class Line:
+class Measurement:
+    """One measurement, beside its baseline and its target."""
+
     measure: str
     setup: str
     unit: str
@@ -34,7 +36,7 @@ class Line:
         ]
 
 
-def markdown(lines: Sequence[Line]) -> str:
+def markdown(lines: Sequence[Measurement]) -> str:
     heading = ["Measure", "Setup", "Figure", "Peer or baseline", "Ratio", "Target", "Verdict"]
     text = _table(heading, [line.cells() for line in lines]) if lines else ""
     split = [(line, line.cpu) for line in lines if line.cpu]

@@ -12,12 +12,14 @@ from typing import Self
 
 HERE = Path(__file__).parent
 GAMENIGHT = [sys.executable, "-m", "gamenight"]
-PATIENCE_S = 120
+TIMEOUT_S = 120
 
 Figures = dict[str, float]
 
 
 class Server:
+    """A server process under measurement, which is stopped at the end of a `with` block."""
+
     port: int
     bus_port = 0
     processes: dict[str, int]  # pids, by name
@@ -34,16 +36,16 @@ class Server:
             env=inherited | variables,
         )
         assert self.process.stdout
-        self.greeting = ""
-        watchdog = threading.Timer(PATIENCE_S, self.process.kill)
+        self.banner = ""
+        watchdog = threading.Timer(TIMEOUT_S, self.process.kill)
         watchdog.start()
         try:
             for line in self.process.stdout:
-                self.greeting += line
+                self.banner += line
                 if line.startswith("ready"):
                     self.start_s = time.perf_counter() - began_at
                     return
-            raise SystemExit(f"{' '.join(command)} did not start.\n{self.greeting}")
+            raise SystemExit(f"{' '.join(command)} did not start.\n{self.banner}")
         except BaseException:
             self.__exit__()
             raise
@@ -58,18 +60,20 @@ class Server:
             self.process.terminate()
 
     def drive(self, protocol: str, workload: str, seconds: float = 0, **counts: int) -> Figures:
-        """With no `seconds`, a workload is done once."""
-        order = {"protocol": protocol, "workload": workload, "seconds": seconds, "matches": 1}
+        """Run a workload and return its figures. With no `seconds`, it runs once."""
+        job = {"protocol": protocol, "workload": workload, "seconds": seconds, "matches": 1}
         where = {"port": self.port, "busPort": self.bus_port, "processes": self.processes}
-        command = ["node", str(HERE / "driver/main.cjs"), json.dumps(order | counts | where)]
-        figures: Figures = json.loads(output_of(command, PATIENCE_S + seconds))
+        command = ["node", str(HERE / "driver/main.cjs"), json.dumps(job | counts | where)]
+        figures: Figures = json.loads(output_of(command, TIMEOUT_S + seconds))
         return figures
 
     def _number(self, pattern: str) -> int:
-        return int(re.findall(pattern, self.greeting)[0])
+        return int(re.findall(pattern, self.banner)[0])
 
 
 class Colyseus(Server):
+    """The Node server that gamenight is compared with."""
+
     def __init__(self) -> None:
         super().__init__(["node", str(HERE / "peers/colyseus.cjs")], NODE_ENV="production")
         self.port = self._number(r"ready on (\d+)")
@@ -77,6 +81,8 @@ class Colyseus(Server):
 
 
 class Gamenight(Server):
+    """`gamenight serve`, with no rate limits."""
+
     def __init__(self, data: Path, *options: str) -> None:
         ports = [f"--{name}-port=0" for name in ("telnet", "http", "bus")]
         command = [*GAMENIGHT, "serve", f"--data={data}", *ports, *options]
@@ -89,11 +95,11 @@ class Gamenight(Server):
         for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split():
             words = Path(f"/proc/{child}/cmdline").read_text().split("\0")
             role = words[words.index("gamenight") + 1]
-            twins = sum(name.startswith(role) for name in self.processes)
-            self.processes[f"{role} {twins + 1}" if twins else role] = int(child)
+            same_role = sum(name.startswith(role) for name in self.processes)
+            self.processes[f"{role} {same_role + 1}" if same_role else role] = int(child)
 
 
-def output_of(command: list[str], patience_s: float = PATIENCE_S) -> str:
+def output_of(command: list[str], timeout_s: float = TIMEOUT_S) -> str:
     return subprocess.run(
-        command, stdout=subprocess.PIPE, text=True, timeout=patience_s, check=True
+        command, stdout=subprocess.PIPE, text=True, timeout=timeout_s, check=True
     ).stdout

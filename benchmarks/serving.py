@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from .bench import PEER, SETUPS, Bench, Setup
-from .report import Line
+from .report import Measurement
 from .servers import Figures
 
 MATCHES = 500
@@ -17,22 +17,26 @@ FEW_PLAYERS, MANY_PLAYERS = 1000, 10_000
 SPECTATORS = 1000
 
 
-def moves(bench: Bench) -> Iterator[Line]:
+def moves(bench: Bench) -> Iterator[Measurement]:
     return _cpu_per_move(bench, "moves", f"CPU per move, {MATCHES} matches", 1.0)
 
 
-def cycle(bench: Bench) -> Iterator[Line]:
+def cycle(bench: Bench) -> Iterator[Measurement]:
     return _cpu_per_move(bench, "cycle", "CPU per move, with connecting, seating and leaving", 0.8)
 
 
-def _cpu_per_move(bench: Bench, workload: str, measure: str, target: float) -> Iterator[Line]:
+def _cpu_per_move(
+    bench: Bench, workload: str, measure: str, target: float
+) -> Iterator[Measurement]:
     found = bench.beside_peer(bench.setups(*SETUPS), workload, matches=MATCHES)
     peer = found.pop(PEER)["cpu_us"]
     for setup, ours in found.items():
-        yield Line(measure, setup.label, "µs", ours["cpu_us"], PEER.label, peer, target, cpu=ours)
+        yield Measurement(
+            measure, setup.label, "µs", ours["cpu_us"], PEER.label, peer, target, cpu=ours
+        )
 
 
-def lone(bench: Bench) -> Iterator[Line]:
+def lone(bench: Bench) -> Iterator[Measurement]:
     def trial(setup: Setup) -> Figures:
         figures = bench.drive(setup, "cycle", share=0.5)
         return figures | {"fsync_ms": _fsync_ms(bench.folder, figures["p50_ms"] / 1000)}
@@ -41,7 +45,7 @@ def lone(bench: Bench) -> Iterator[Line]:
     peer = found.pop(PEER)["p50_ms"]
     for setup, ours in found.items():
         measure = f"Median latency of a lone move, less an fsync of {ours['fsync_ms']:.2f} ms"
-        yield Line(
+        yield Measurement(
             measure, setup.label, "ms", ours["p50_ms"] - ours["fsync_ms"], PEER.label, peer, 5
         )
 
@@ -62,7 +66,7 @@ def _fsync_ms(folder: Path, pause_s: float) -> float:
     return 1000 * statistics.median(times)
 
 
-def seated(bench: Bench) -> Iterator[Line]:
+def seated(bench: Bench) -> Iterator[Measurement]:
     def trial(setup: Setup) -> Figures:
         with bench.fresh(setup) as server:
             return server.drive(setup.protocol, "seated", matches=MANY_PLAYERS // 2)
@@ -78,12 +82,14 @@ def seated(bench: Bench) -> Iterator[Line]:
     for setup in setups:
         many, few = found[setup, MANY_PLAYERS], found[setup, FEW_PLAYERS]
         measure, peer = f"{MANY_PLAYERS:,} seated players", found[PEER, MANY_PLAYERS]["kib"]
-        yield Line(f"{measure}: memory each", setup.label, "KiB", many["kib"], PEER.label, peer, 1)
+        yield Measurement(
+            f"{measure}: memory each", setup.label, "KiB", many["kib"], PEER.label, peer, 1
+        )
         cpu = (many["cpu_us"], f"{FEW_PLAYERS:,} players", few["cpu_us"])
-        yield Line(f"{measure}: CPU per move", setup.label, "µs", *cpu, 1.3, cpu=many)
+        yield Measurement(f"{measure}: CPU per move", setup.label, "µs", *cpu, 1.3, cpu=many)
 
 
-def watched(bench: Bench) -> Iterator[Line]:
+def watched(bench: Bench) -> Iterator[Measurement]:
     setups = [each for each in bench.setups("ws", "default") if each.protocol == "ws"]
     found = bench.medians(
         {
@@ -97,18 +103,18 @@ def watched(bench: Bench) -> Iterator[Line]:
         measure = f"{SPECTATORS:,} spectators"
         # Heartbeats are in both counts, and more of them in the slower game.
         size = (crowd["bus_bytes"], "1 spectator", one["bus_bytes"])
-        yield Line(f"{measure}: bus to gateway, per move", setup.label, "bytes", *size, 1.25)
+        yield Measurement(f"{measure}: bus to gateway, per move", setup.label, "bytes", *size, 1.25)
         latency = (crowd["p50_ms"], "none", nobody["p50_ms"])
-        yield Line(f"{measure}: players' median latency", setup.label, "ms", *latency, 2)
+        yield Measurement(f"{measure}: players' median latency", setup.label, "ms", *latency, 2)
 
 
-def idle(bench: Bench) -> Iterator[Line]:
+def idle(bench: Bench) -> Iterator[Measurement]:
     for setup in bench.setups("ws", "default"):
         with bench.fresh(setup) as server:
             # Whole seconds, because that is how often the processes beat.
             trial = partial(server.drive, setup.protocol, "idle", max(1, round(bench.seconds)))
             ours = bench.medians({setup: trial})[setup]
         figure = ours["cpu_us"] / 1000
-        yield Line(
+        yield Measurement(
             "Idle CPU per second", setup.label, "ms", figure, "1% of a core", 10, 1, cpu=ours
         )

@@ -1,4 +1,4 @@
-"""`gamenight broker`."""
+"""The `gamenight broker` command."""
 
 import asyncio
 from contextlib import closing

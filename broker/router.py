@@ -1,4 +1,4 @@
-"""Who is alive, and where each item goes. No I/O: frames and beats in, items out."""
+"""The broker's logic. No I/O: frames and heartbeats go in, and items come out."""
 
 import itertools
 import os
@@ -26,7 +26,7 @@ from gamenight.protocol.broker import (
     Welcome,
 )
 
-from .auth import PeerConnection, PeerCredentials
+from .auth import PeerConnection
 from .throttle import Throttle
 from .topics import Topics
 
@@ -38,6 +38,8 @@ MAX_SILENT_BEATS = {True: 5, False: 15}  # for a service, and for a client
 
 @dataclass(slots=True)
 class Peer:
+    """A connection that has said hello, and so has a bus address."""
+
     connection: PeerConnection
     address: str
     hello: Hello
@@ -45,6 +47,8 @@ class Peer:
 
 
 class Router:
+    """Tracks which peers are alive, and puts each item in its receiver's outbox."""
+
     def __init__(self, access: AccessControl) -> None:
         self._access = access
         self._throttle = Throttle(access) if access.limited else None
@@ -66,18 +70,19 @@ class Router:
         if peer:
             peer.silent_beats = 0
         try:
-            items = (
-                codec.decode_frame(frame) if connection.is_service else self._vet(connection, frame)
-            )
+            if connection.is_service:
+                items = codec.decode_frame(frame)
+            else:
+                items = self._check_client_frame(connection, frame)
         except GamenightError as error:
-            self._refuse(connection, 0, error)
+            self._send(connection, error)
             return
         for address, ref, body in items:
             try:
                 if peer and connection.is_service and (receiver := self._by_address.get(address)):
                     self.outbox[receiver.connection.routing_id].append((peer.address, ref, body))
                 elif address == addresses.BROKER:
-                    self._answer(connection, ref, codec.decode(body))
+                    self._on_message(connection, ref, codec.decode(body))
                     peer = self._peers.get(connection.routing_id)
                 elif peer:
                     self._forward(peer, address, ref, body)
@@ -85,17 +90,16 @@ class Router:
                     raise Unavailable("The broker has had no hello on this connection.")
             except GamenightError as error:
                 if ref or not isinstance(error, Unavailable):
-                    self._refuse(
-                        connection, 0 if address.startswith(addresses.PUBLISH) else ref, error
-                    )
+                    is_publish = address.startswith(addresses.PUBLISH)  # its ref is no request's
+                    self._send(connection, error, 0 if is_publish else ref)
 
-    def subscribe(self, sender: PeerCredentials, topic: str) -> bool:
+    def subscribe(self, sender: PeerConnection, topic: str) -> bool:
         if sender.is_service or not self._throttle:
             return self.topics.subscribe(topic)
         return self._throttle.allows(sender, 1, 0) and self.topics.subscribe(topic, sender.source)
 
     def beat(self) -> None:
-        """Silence is counted in beats, so that a broker that was itself stopped drops nobody."""
+        """Drop silent peers. Silence is counted in beats, so a suspended broker drops nobody."""
         for routing_id, peer in list(self._peers.items()):
             peer.silent_beats += 1
             if peer.silent_beats > MAX_SILENT_BEATS[peer.connection.is_service]:
@@ -104,7 +108,7 @@ class Router:
                 self._welcome(peer)
 
     def drop(self, routing_id: bytes) -> None:
-        """If the peer lives, its next hello gets a new address, and it makes good its losses."""
+        """Forget a peer. If it lives, its next hello gets a new address, and it resynchronises."""
         self.outbox.pop(routing_id, None)
         peer = self._peers.pop(routing_id, None)
         if peer is None:
@@ -116,10 +120,10 @@ class Router:
             self._by_role[peer.hello.role].remove(peer.address)
             self._new_epoch()
         for address in self._by_role[ENGINE] + self._by_role[addresses.LOBBY]:
-            self._tell(self._by_address[address].connection, PeerDisconnected(peer.address))
+            self._send(self._by_address[address].connection, PeerDisconnected(peer.address))
 
-    def _vet(self, client: PeerConnection, frame: bytes) -> list[codec.Item]:
-        """The items of a client's frame that are to be acted on."""
+    def _check_client_frame(self, client: PeerConnection, frame: bytes) -> list[codec.Item]:
+        """Apply the limits to a client's frame, and return the items that are to be acted on."""
         throttle = self._throttle
         if throttle and throttle.is_flooding(client):
             self.drop(client.routing_id)  # so that it knows that messages were lost
@@ -136,17 +140,16 @@ class Router:
         if is_allowed:
             return items
         # With `retry`, a client that is merely fast is slowed down, and loses nothing.
-        excuse = codec.encode_error(Unavailable(TOO_FAST))
-        self.outbox[client.routing_id] += [
-            (addresses.BROKER, ref, excuse) for _, ref, _ in items if ref
-        ]
+        retry = codec.encode_error(Unavailable(TOO_FAST))
+        retries = [(addresses.BROKER, ref, retry) for _, ref, _ in items if ref]
+        self.outbox[client.routing_id] += retries
         return []
 
     def _forward(self, sender: Peer, address: str, ref: int, body: bytes) -> None:
-        """To a table, a topic or a role."""
-        stamp = sender.address
+        """Pass an item to a table's engine, a topic or a service."""
+        origin = sender.address
         if address.startswith(addresses.TABLE):
-            stamp = f"{stamp} {address}"  # the body does not say which table it is for
+            origin = f"{origin} {address}"  # the body does not say which table it is for
             code = address.removeprefix(addresses.TABLE)
             if not is_code(code):
                 raise Invalid("That is not a table code.")
@@ -164,28 +167,28 @@ class Router:
             receiver = self._by_role[address][0]
         else:
             return  # to a peer that has gone
-        self.outbox[self._by_address[receiver].connection.routing_id].append((stamp, ref, body))
+        self.outbox[self._by_address[receiver].connection.routing_id].append((origin, ref, body))
 
-    def _answer(self, connection: PeerConnection, ref: int, message: Message) -> None:
+    def _on_message(self, connection: PeerConnection, ref: int, message: Message) -> None:
         match message:
             case Hello():
-                self._greet(connection, message)
+                self._on_hello(connection, message)
             case Bye():
                 self.drop(connection.routing_id)
             case GetProcesses():
-                self._tell(connection, Processes(self._processes()), ref)
+                self._send(connection, Processes([each for each, _ in self._readings()]), ref)
             case GetMetrics() if connection.is_service:
-                self._tell(connection, self._meters(), ref)
+                self._send(connection, Metrics(self._readings()), ref)
             case _:
                 raise Invalid("That is not a message for the broker.")
 
-    def _greet(self, connection: PeerConnection, hello: Hello) -> None:
+    def _on_hello(self, connection: PeerConnection, hello: Hello) -> None:
         known = self._peers.get(connection.routing_id)
         if hello.meters and not connection.is_service:
             raise Forbidden("Only the server's own key may report meters.")
         if known and known.hello.session == hello.session:
             if hello.role == known.hello.role:
-                known.hello = hello  # for its meters
+                known.hello = hello  # for its metrics
             return
         if hello.protocol != codec.VERSION:
             raise Invalid(f"This server speaks protocol {codec.VERSION}, not {hello.protocol}.")
@@ -217,27 +220,19 @@ class Router:
 
     def _welcome(self, peer: Peer) -> None:
         engines = self._by_role[ENGINE] if peer.hello.role == ENGINE else []
-        self._tell(peer.connection, Welcome(peer.hello.session, peer.address, self._epoch, engines))
+        self._send(peer.connection, Welcome(peer.hello.session, peer.address, self._epoch, engines))
 
-    def _processes(self) -> list[Process]:
-        hellos = [peer.hello for peer in self._peers.values() if peer.hello.role != "client"]
-        own = Process(addresses.BROKER, os.getpid(), platform.node())
-        return [own, *(Process(hello.role, hello.pid, hello.host) for hello in hellos)]
-
-    def _meters(self) -> Metrics:
+    def _readings(self) -> list[tuple[Process, dict[str, float]]]:
+        """The broker and each service, with its metrics."""
         hellos = [peer.hello for peer in self._peers.values() if peer.hello.role != "client"]
         clients = sum(not peer.connection.is_service for peer in self._peers.values())
         own = metrics.read() | {"connections": clients, "service_joins": self._service_joins}
-        readings = [own, *(hello.meters for hello in hellos)]
-        return Metrics(list(zip(self._processes(), readings, strict=True)))
+        services = [(Process(hello.role, hello.pid, hello.host), hello.meters) for hello in hellos]
+        return [(Process(addresses.BROKER, os.getpid(), platform.node()), own), *services]
 
-    def _tell(self, connection: PeerConnection, message: Message, ref: int = 0) -> None:
-        self.outbox[connection.routing_id].append((addresses.BROKER, ref, codec.encode(message)))
-
-    def _refuse(self, connection: PeerConnection, ref: int, error: GamenightError) -> None:
-        self.outbox[connection.routing_id].append(
-            (addresses.BROKER, ref, codec.encode_error(error))
-        )
+    def _send(self, to: PeerConnection, reply: Message | GamenightError, ref: int = 0) -> None:
+        body = codec.encode_error(reply) if isinstance(reply, Exception) else codec.encode(reply)
+        self.outbox[to.routing_id].append((addresses.BROKER, ref, body))
 
     def _unique(self) -> str:
         return f"{self._run}.{next(self._numbers)}"

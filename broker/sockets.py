@@ -1,4 +1,4 @@
-"""The broker's sockets, as a thin shell around the router."""
+"""The broker's I/O: a thin shell around the router."""
 
 from dataclasses import replace
 from functools import lru_cache
@@ -8,40 +8,34 @@ import zmq
 
 from gamenight.access.control import AccessControl
 from gamenight.bus.address import BusAddress
-from gamenight.bus.async_socket import (
-    DONTWAIT,
-    EVENTS,
-    LOCKED_OUT,
-    MORE,
-    POLLIN,
-    REFUSED,
-    AsyncSocket,
-    Socket,
-    new_socket,
-)
+from gamenight.bus.async_socket import DONTWAIT, LOCKED_OUT, MORE, REFUSED, AsyncSocket, new_socket
 from gamenight.bus.keys import Keys
 from gamenight.errors import Forbidden, LimitExceeded
 from gamenight.protocol import codec
 from gamenight.runtime.listen import cannot_listen
 
-from .auth import Authenticator, PeerConnection, PeerCredentials
+from .auth import Authenticator, PeerConnection
 from .router import Router
 
 SUBSCRIBE, UNSUBSCRIBE = b"\x01", b"\x00"
 
+_connection = lru_cache(maxsize=1024)(PeerConnection.parse)
+
 
 class Sockets:
+    """The sockets for requests, for subscriptions and for authentication (ZAP)."""
+
     def __init__(self, address: BusAddress, keys: Keys, access: AccessControl) -> None:
         self._router = Router(access)
-        self._admission = Authenticator(keys, access)
+        self._authenticator = Authenticator(keys, access)
         self._grants_are_safe = True
 
         if ":" not in address.host:  # ZeroMQ would take a name for that of an interface
             address = replace(address, host=gethostbyname(address.host))
 
-        gate = new_socket(zmq.REP)
-        gate.bind("inproc://zeromq.zap.01")
-        self._gate = AsyncSocket(gate, self._admit)
+        zap = new_socket(zmq.REP)
+        zap.bind("inproc://zeromq.zap.01")
+        self._zap = AsyncSocket(zap, self._read_handshake)
 
         requests = _server_socket(zmq.ROUTER, address, keys, codec.MAX_FRAME_BYTES)
         requests.router_mandatory = True
@@ -58,19 +52,19 @@ class Sockets:
         self._flush()
 
     def close(self) -> None:
-        for port in (self._requests, self._events, self._gate):
-            port.close()
+        for socket in (self._requests, self._events, self._zap):
+            socket.close()
 
-    def _admit(self) -> None:
-        """ZeroMQ asks about each new connection, and stamps its frames with our answer."""
-        version, request_id, _, host, *_, key = self._gate.socket.recv_multipart()
+    def _read_handshake(self) -> None:
+        """Answer ZeroMQ about a new connection. It puts our user id on each of its frames."""
+        version, request_id, _, host, *_, key = self._zap.socket.recv_multipart()
         try:
-            status, stamp = 200, self._admission.admit(host.decode(), key).write()
+            status, user_id = 200, self._authenticator.authenticate(host.decode(), key)
         except Forbidden:
-            status, stamp = REFUSED, b""
+            status, user_id = REFUSED, b""
         except LimitExceeded:
-            status, stamp = LOCKED_OUT, b""
-        self._gate.socket.send_multipart([version, request_id, b"%d" % status, b"", stamp, b""])
+            status, user_id = LOCKED_OUT, b""
+        self._zap.socket.send_multipart([version, request_id, b"%d" % status, b"", user_id, b""])
 
     def _read_request(self) -> None:
         socket = self._requests.socket
@@ -86,16 +80,16 @@ class Sockets:
         verb, topic = frame.bytes[:1], frame.bytes[1:]
         if verb not in (SUBSCRIBE, UNSUBSCRIBE) or socket.get(zmq.RCVMORE):
             # After any other frame ZeroMQ pairs subscriptions with the wrong connections, until
-            # all are read. Those that we pass over are repeated by their followers.
+            # all are read. Those that we pass over are repeated by their subscribers.
             self._grants_are_safe = False
         if not self._grants_are_safe:
-            self._grants_are_safe = not socket.get(EVENTS) & POLLIN  # type: ignore[operator]
+            self._grants_are_safe = not socket.poll(0)
         elif verb == UNSUBSCRIBE:
             socket.set(zmq.UNSUBSCRIBE, topic)
-        elif self._router.subscribe(
-            PeerCredentials.read(str(frame.get("User-Id"))), topic.decode("latin-1")
-        ):
-            socket.set(zmq.SUBSCRIBE, topic)
+        else:
+            sender = PeerConnection.parse(b"", frame.get("User-Id"))
+            if self._router.subscribe(sender, topic.decode("latin-1")):
+                socket.set(zmq.SUBSCRIBE, topic)
 
     def _flush(self) -> None:
         outbox = self._router.outbox
@@ -118,21 +112,16 @@ class Sockets:
             self._events.drain_soon()
 
 
-@lru_cache(maxsize=1024)
-def _connection(routing_id: bytes, stamp: object) -> PeerConnection:
-    return PeerConnection(routing_id, *PeerCredentials.read(str(stamp)))
-
-
-def _server_socket(kind: int, address: BusAddress, keys: Keys, max_frame_bytes: int) -> Socket:
+def _server_socket(kind: int, address: BusAddress, keys: Keys, max_bytes: int) -> zmq.Socket[bytes]:
     socket = new_socket(kind, address)
     socket.curve_server = True
     socket.curve_secretkey = keys.broker
-    socket.maxmsgsize = max_frame_bytes
+    socket.maxmsgsize = max_bytes
     socket.backlog = 1024
     return socket
 
 
-def _bind(socket: Socket, endpoint: str, host: str, port: int) -> None:
+def _bind(socket: zmq.Socket[bytes], endpoint: str, host: str, port: int) -> None:
     try:
         socket.bind(endpoint)
     except zmq.ZMQError as error:

@@ -4,7 +4,7 @@ import asyncio
 import itertools
 from collections import Counter
 
-from gamenight.broker.auth import PeerConnection, PeerCredentials
+from gamenight.broker.auth import PeerConnection
 from gamenight.broker.router import Router
 from gamenight.bus.address import BusAddress
 from gamenight.protocol import codec
@@ -57,7 +57,7 @@ class MemoryTransport:
         return _RequestChannel(self.broker, peer, on_frame, on_state)
 
     def open_topics(self, on_frame):
-        credentials = PeerCredentials(next(self.broker.numbers), self.is_service, self.source)
+        credentials = PeerConnection(b"", next(self.broker.numbers), self.is_service, self.source)
         return _TopicChannel(self.broker, credentials, on_frame)
 
 

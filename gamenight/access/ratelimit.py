@@ -1,4 +1,4 @@
-"""The three ways in which use is bounded. No I/O: the time is handed in."""
+"""Rate limits, quotas and size limits. No I/O: the caller passes the time in."""
 
 from collections.abc import Callable, Hashable
 from typing import NamedTuple
@@ -10,6 +10,8 @@ MAX_NESTING = 32
 
 
 class Rate(NamedTuple):
+    """A rate limit: how many at once, and how many more each second."""
+
     burst: int
     per_s: float
 
@@ -39,7 +41,7 @@ class TokenBuckets:
         self._full_at = BoundedDict()
 
     def take(self, key: Hashable, now: float, count: float = 1) -> bool:
-        """All or nothing."""
+        """Take `count` tokens, or none if there are too few. Return whether they were taken."""
         full_at = self._full_at.get(key)
         full_at = (full_at if full_at > now else now) + count * self._each_s
         if full_at - now > self._burst_s:
@@ -48,16 +50,16 @@ class TokenBuckets:
         return True
 
     def charge(self, key: Hashable, now: float, count: float = 1) -> None:
-        """For what has already happened, so it may run up a debt. Below 0, it is a refund."""
+        """Take tokens even if that leaves a debt. A negative count is a refund."""
         self._full_at.set(key, max(self._full_at.get(key), now) + count * self._each_s)
 
     def wait_s(self, key: Hashable, now: float) -> float:
-        """Until one more may be taken."""
+        """The seconds until one more token may be taken."""
         return max(0.0, self._full_at.get(key) + self._each_s - self._burst_s - now)
 
 
 class Quota:
-    """How many things each address has open, for an owner that does not say when one closes."""
+    """Limits how many things each address has open. It polls `is_open` to find closed ones."""
 
     SWEEP_S = 1.0
 

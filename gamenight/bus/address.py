@@ -1,6 +1,7 @@
-"""Where a bus is, and the key that proves it is the right one."""
+"""Bus addresses, and their form as a URL."""
 
 import socket
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from urllib.parse import urlsplit
 
@@ -13,19 +14,19 @@ ANYWHERE = ("0.0.0.0", "::", "")
 
 @dataclass(frozen=True)
 class BusAddress:
+    """Where a broker listens, and the public key that identifies it."""
+
     host: str
     port: int  # for requests; events are on the next
     key: bytes  # the broker's public one
 
     @classmethod
     def parse(cls, url: str) -> "BusAddress":
-        try:
+        with suppress(ValueError):
             parts = urlsplit(url.strip())
             key = bytes.fromhex(parts.path.strip("/"))
             if parts.scheme == "gamenight" and parts.hostname and parts.port and len(key) == 32:
                 return cls(parts.hostname, parts.port, key)
-        except ValueError:
-            pass
         raise Invalid("A bus URL is gamenight://HOST:PORT/KEY, as `gamenight serve` prints it.")
 
     @property
@@ -52,7 +53,7 @@ class BusAddress:
 
 
 def host_for_others(host: str) -> str:
-    """For "anywhere", the address that the default route leaves from. No packet is sent."""
+    """The host that other machines can reach. For 0.0.0.0, the default route's; nothing is sent."""
     if host not in ANYWHERE:
         return host
     with socket.socket(type=socket.SOCK_DGRAM) as probe:

@@ -16,6 +16,8 @@ from .keys import Keys, public_key
 
 
 class DataDir:
+    """The directory that holds a server's keys, its locks, its bus URL and its SQLite store."""
+
     def __init__(self, path: str | Path | None = None) -> None:
         path = path or os.environ.get("GAMENIGHT_DATA")
         self.path = Path(path or platformdirs.user_data_path("gamenight", appauthor=False))
@@ -24,9 +26,9 @@ class DataDir:
         self._bus = self.path / "bus.url"
 
     def keys(self, create: bool = True) -> Keys:
-        """Made by whichever process needs them first."""
+        """Read the keys, which the first process to need them creates. Raises `Invalid`."""
         if create and not self._keys.exists():
-            with self._locked("keys", wait=True):
+            with self.exclusively("keys", wait=True):
                 if not self._keys.exists():
                     self._write(self._keys, msgspec.json.encode(Keys.generate()))
         try:
@@ -48,7 +50,7 @@ class DataDir:
         return is_own and path.parent == self.path.resolve()
 
     def check_keys(self, address: BusAddress) -> None:
-        """With other keys, a service would wait for ever for the broker to let it in."""
+        """Raise `Invalid` unless the keys are that broker's: a service would wait for ever."""
         if not self._keys.exists() or public_key(self.keys().broker) != address.key:
             raise Invalid(
                 f"{self.path} does not have the keys of the server at {address.host}. "
@@ -56,7 +58,7 @@ class DataDir:
             )
 
     def shared_store(self, url: str | None, bus: str | None) -> str | Path:
-        """A service with a store of its own would not find the tables that it is sent."""
+        """The store to open. Raises `Invalid` if it would not be the one that the server uses."""
         if bus and not url and not (self.path / "broker.lock").exists():
             raise Invalid(
                 f"No broker has run on {self.path}, so that server's store is not there. "
@@ -65,7 +67,7 @@ class DataDir:
         return url or self.store
 
     def local_key(self, address: BusAddress) -> bytes | None:
-        """A client's way past the password, if this is that server's folder."""
+        """The key that lets a client skip the password, if this is that server's directory."""
         try:
             keys = self.keys(create=False)
         except Invalid:
@@ -76,7 +78,7 @@ class DataDir:
         self._write(self._bus, f"{address.url}\n".encode())
 
     def bus(self) -> BusAddress:
-        """Where the folder's broker last said it was."""
+        """The address that the broker last announced. Raises `Unavailable` if there is none."""
         try:
             return BusAddress.parse(self._bus.read_text(errors="replace"))
         except OSError:
@@ -85,22 +87,15 @@ class DataDir:
             ) from None
 
     @contextmanager
-    def exclusively(self, role: str) -> Iterator[None]:
-        """Be the folder's only process in a role, until the block or the process ends."""
-        with self._locked(role, wait=False):
-            yield
-
-    @contextmanager
-    def _locked(self, name: str, wait: bool) -> Iterator[None]:
+    def exclusively(self, name: str, wait: bool = False) -> Iterator[None]:
+        """Hold the lock of this name for the block. If it is taken, wait or raise `Conflict`."""
         import portalocker  # slow to import, and clients never lock
 
         with ExitStack() as stack:
             try:
                 self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
                 file = stack.enter_context((self.path / f"{name}.lock").open("a"))
-                portalocker.lock(
-                    file, portalocker.LOCK_EX if wait else portalocker.LOCK_EX | portalocker.LOCK_NB
-                )
+                portalocker.lock(file, portalocker.LOCK_EX | (0 if wait else portalocker.LOCK_NB))
             except portalocker.LockException:
                 raise Conflict(
                     f"A server is already running on {self.path}. Stop it, or give another --data."
@@ -110,7 +105,7 @@ class DataDir:
             yield
 
     def _write(self, path: Path, data: bytes) -> None:
-        """Whole or not at all, and readable by its owner only."""
+        """Replace a file atomically, with one that only its owner can read."""
         with tempfile.NamedTemporaryFile(dir=self.path, delete=False) as file:
             file.write(data)
             file.flush()

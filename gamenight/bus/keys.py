@@ -12,6 +12,8 @@ from gamenight.access.control import password_bytes
 
 
 class Keys(Struct, frozen=True):
+    """The secret keys that all of a server's processes share."""
+
     broker: bytes  # the broker's secret CURVE key
     service: bytes  # the secret CURVE key that all services share
     seats: bytes  # keys the hashes of seat tokens
@@ -33,7 +35,7 @@ class Keys(Struct, frozen=True):
 
 
 def password_key(password: str, broker: bytes) -> bytes:
-    """A client's secret CURVE key. A fast hash will do: only the broker can check a guess."""
+    """Derive a client's secret CURVE key. A fast hash will do: only the broker can test a guess."""
     return hmac.digest(broker, password_bytes(password), "sha256")
 
 

@@ -1,4 +1,4 @@
-"""The `gamenight` command. A subcommand's module is imported only when it is needed."""
+"""The `gamenight` command."""
 
 from pkgutil import resolve_name
 from typing import Any
@@ -48,7 +48,9 @@ LOAD = click.Option(
 )
 
 
-class Root(click.Group):
+class LazyGroup(click.Group):
+    """Imports a subcommand on demand, adds `--load` to it, and shows its errors as one line."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
@@ -67,7 +69,7 @@ class Root(click.Group):
             raise click.ClickException(str(error)) from None
 
 
-@click.group(cls=Root, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="gamenight")
 def main() -> None:
     """A server for turn-based and party games. Start with `gamenight serve`."""

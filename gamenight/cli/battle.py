@@ -1,4 +1,4 @@
-"""`gamenight battle`."""
+"""The `gamenight battle` command."""
 
 import json
 import secrets
@@ -13,16 +13,15 @@ from gamenight.rules.game import AnyGame
 from gamenight.rules.options import parse_settings
 from gamenight.rules.registry import find_game
 from gamenight.runtime import access_options
-from gamenight.tools.battle import pool, remote, report
-from gamenight.tools.battle.outcome import Outcome
-from gamenight.tools.battle.plan import make_battle
-from gamenight.tools.battle.tally import Tally
+from gamenight.tools.battle import pool, remote
+from gamenight.tools.battle.plan import Outcome, make_battle
+from gamenight.tools.battle.report import Report
 
 MAX_GAMES = 10**9
 GAMES_AT_ONCE = 16  # on a server
 
 
-@click.command()
+@click.command(context_settings={"show_default": True})
 @click.argument("name", metavar="[GAME]", default="rummy")
 @click.option(
     "--strategies",
@@ -37,7 +36,6 @@ GAMES_AT_ONCE = 16  # on a server
     type=click.IntRange(1, MAX_GAMES),
     metavar="N",
     default=1000,
-    show_default=True,
     help="How many games to play.",
 )
 @click.option("--seed", "-seed", type=int, help="Repeats a battle.  [default: a new one]")
@@ -50,7 +48,6 @@ GAMES_AT_ONCE = 16  # on a server
     type=click.FloatRange(min=0),
     metavar="SECONDS",
     default=10,
-    show_default=True,
     help="A bot that takes longer forfeits; 0: no limit.",
 )
 @click.option("--only", type=click.IntRange(min=1), metavar="N", help="Play game N alone.")
@@ -78,12 +75,11 @@ def battle(
         raise Invalid("--only needs the --seed of the battle that the game is from.")
     if seed is None:
         seed = secrets.randbelow(10**9)
-    contest = make_battle(
-        game, _specs(game, strategies), parse_settings(settings), seed, move_limit
-    )
+    specs = _strategy_specs(game, strategies)
+    contest = make_battle(game, specs, parse_settings(settings), seed, move_limit)
     numbers = range(only, only + 1) if only else range(1, games + 1)
 
-    tally = Tally(len(contest.strategies))
+    report = Report(contest)
     if bus:
         games_played = remote.play(contest, numbers, jobs or GAMES_AT_ONCE, bus)
     else:
@@ -91,21 +87,19 @@ def battle(
     try:
         with closing(games_played) as outcomes:
             for outcome in _with_progress(outcomes, len(numbers)):
-                tally.add(outcome)
+                report.add(outcome)
     except KeyboardInterrupt:
-        click.echo(f"\nStopped after {tally.games:,} of {len(numbers):,} games.", err=True)
+        click.echo(f"\nStopped after {report.games:,} of {len(numbers):,} games.", err=True)
 
-    for notice in report.forfeit_notices(contest, tally):
+    for notice in report.forfeit_notices():
         click.echo(notice, err=True)
-    if tally.games and as_json:
-        click.echo(json.dumps(report.as_json(contest, tally), indent=2))
-    elif tally.games:
-        click.echo(report.as_table(contest, tally))
-    if tally.games < len(numbers):
+    if report.games:
+        click.echo(json.dumps(report.as_json(), indent=2) if as_json else report.as_table())
+    if report.games < len(numbers):
         sys.exit(130)
 
 
-def _specs(game: AnyGame, strategies: str | None) -> list[str]:
+def _strategy_specs(game: AnyGame, strategies: str | None) -> list[str]:
     if strategies is not None:
         return [spec.strip() for spec in strategies.split(",")]
     if not game.bots:

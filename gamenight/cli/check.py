@@ -1,4 +1,4 @@
-"""`gamenight check`."""
+"""The `gamenight check` command."""
 
 import shlex
 import sys
@@ -11,12 +11,10 @@ from gamenight.tools.checker import Fault, check_game
 from gamenight.tools.checker.search import games_named
 
 
-@click.command()
+@click.command(context_settings={"show_default": True})
 @click.argument("name", metavar="GAME|FILE")
-@click.option(
-    "--games", type=click.IntRange(min=1), default=20, show_default=True, help="How many to play."
-)
-@click.option("--seed", type=int, default=0, show_default=True, help="That of the first game.")
+@click.option("--games", type=click.IntRange(min=1), default=20, help="How many to play.")
+@click.option("--seed", type=int, default=0, help="That of the first game.")
 @click.option("--set", "settings", metavar="KEY=VALUE", multiple=True, help="A game's option.")
 def check(name: str, games: int, seed: int, settings: tuple[str, ...]) -> None:
     """Look for faults in a game's rules, by playing it at random."""

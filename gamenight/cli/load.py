@@ -1,4 +1,4 @@
-"""`gamenight load`."""
+"""The `gamenight load` command."""
 
 import json
 
@@ -9,28 +9,16 @@ from gamenight.runtime import cli_options
 from gamenight.runtime.process import allow_many_files, run
 
 
-@click.command()
+@click.command(context_settings={"show_default": True})
 @click.argument("target", default="websocket")
 @click.option(
-    "--matches",
-    type=click.IntRange(1, 10_000),
-    default=50,
-    show_default=True,
-    help="How many games go on at once.",
+    "--matches", type=click.IntRange(1, 10_000), default=50, help="How many games go on at once."
 )
 @click.option(
-    "--games",
-    type=click.IntRange(1, 1_000_000),
-    default=10_000,
-    show_default=True,
-    help="Stop after this many games.",
+    "--games", type=click.IntRange(1, 1_000_000), default=10_000, help="Stop after this many games."
 )
 @click.option(
-    "--seconds",
-    type=click.IntRange(1, 3600),
-    default=10,
-    show_default=True,
-    help="Begin no game after this long.",
+    "--seconds", type=click.IntRange(1, 3600), default=10, help="Begin no game after this long."
 )
 @cli_options.data
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
@@ -48,7 +36,7 @@ def load(
     from gamenight.tools.load.target import Target
 
     allow_many_files()
-    report = run(generate(Target.parse(target, folder), matches, games, seconds))
+    report = run(generate(Target(target, folder), matches, games, seconds))
     if as_json:
         click.echo(json.dumps(report))
         return

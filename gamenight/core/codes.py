@@ -1,7 +1,6 @@
 """Table codes, rejoin codes and request ids."""
 
 import os
-import secrets
 from hashlib import sha256
 
 from gamenight.errors import Invalid
@@ -10,7 +9,7 @@ ALPHABET = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"  # 5 bits each; no 0, 1, I or O
 CODE_CHARS = 8
 TOKEN_CHARS = 12
 
-_SPELL = (ALPHABET * 8).encode()
+_BYTE_TO_CHAR = (ALPHABET * 8).encode()
 
 
 def new_id() -> str:
@@ -18,16 +17,16 @@ def new_id() -> str:
 
 
 def new_token() -> str:
-    """A seat's secret: 60 bits, in a form that people can type."""
-    return _grouped(secrets.token_bytes(TOKEN_CHARS).translate(_SPELL).decode())
+    """Make a rejoin code, the secret that holds a seat: 60 bits that people can type."""
+    return _grouped(os.urandom(TOKEN_CHARS).translate(_BYTE_TO_CHAR).decode())
 
 
 def derive_token(secret: bytes) -> str:
-    return _grouped(sha256(secret).digest()[:TOKEN_CHARS].translate(_SPELL).decode())
+    return _grouped(sha256(secret).digest()[:TOKEN_CHARS].translate(_BYTE_TO_CHAR).decode())
 
 
 def derive_code(secret: bytes) -> str:
-    return sha256(secret).digest()[:CODE_CHARS].translate(_SPELL).decode()
+    return sha256(secret).digest()[:CODE_CHARS].translate(_BYTE_TO_CHAR).decode()
 
 
 def is_code(text: str) -> bool:
@@ -35,27 +34,27 @@ def is_code(text: str) -> bool:
 
 
 def read_code(text: str) -> str:
-    """A table code as someone typed it."""
-    code = _bare(text)
+    """Normalise a table code that someone typed, or raise `Invalid`."""
+    code = _normalised(text)
     if not is_code(code):
         raise Invalid("A table code has 8 letters and digits, and no 0, 1, I or O.")
     return code
 
 
 def read_token(text: str) -> str | None:
-    """The rejoin code that someone typed, if that is what it is."""
-    bare = _bare(text)
+    """Normalise a rejoin code that someone typed. Return None if it is not one."""
+    bare = _normalised(text)
     return _grouped(bare) if len(bare) == TOKEN_CHARS and not bare.strip(ALPHABET) else None
 
 
 def read_club_code(text: str) -> str:
-    """A club's code has the form of a rejoin code."""
+    """Normalise a club code, which has the form of a rejoin code, or raise `Invalid`."""
     if code := read_token(text):
         return code
     raise Invalid("A club code has 12 letters and digits, and no 0, 1, I or O.")
 
 
-def _bare(text: str) -> str:
+def _normalised(text: str) -> str:
     return "".join(text.replace("-", "").split()).upper()
 
 

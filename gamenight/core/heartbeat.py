@@ -1,4 +1,4 @@
-"""Whatever is done once a beat is done at the same moment, so that an idle process wakes once."""
+"""The one-second heartbeat. All periodic work shares it, so that an idle process wakes once."""
 
 import time
 

@@ -1,4 +1,4 @@
-"""What this process has counted. A service's readings ride on its beat to the broker."""
+"""This process's counters and gauges. A service sends them to the broker with each heartbeat."""
 
 import time
 from collections import defaultdict

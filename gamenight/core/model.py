@@ -1,4 +1,4 @@
-"""What rules, servers and clients all say about a table."""
+"""The data types that rules, servers and clients share: players, results and tables."""
 
 import re
 from typing import Any, Literal
@@ -17,7 +17,7 @@ class Tagged(Struct, tag=snake_case, frozen=True):
 
 
 class Player(Struct, frozen=True):
-    """Whoever is in a seat. Seats are numbered from 0."""
+    """The person or bot in a seat. Seats are numbered from 0."""
 
     name: str
     online: bool = True
@@ -26,12 +26,15 @@ class Player(Struct, frozen=True):
     muted: bool = False  # the host has stopped them from chatting
 
     def label(self) -> str:
+        """The name to show, with a note if the player is offline or a bot has taken over."""
         if self.bot and not self.name.startswith(f"{self.bot}-bot"):
             return f"{self.name} (played by a bot)"
         return self.name if self.online else f"{self.name} (offline)"
 
 
 class Result(Struct, frozen=True):
+    """How a game ended: who won, with what scores, and why."""
+
     winners: list[int]  # none in a draw
     scores: list[int]  # one for each seat, or none
     reason: str  # finishes "Ann wins: ...", as in "three in a row"
@@ -39,7 +42,7 @@ class Result(Struct, frozen=True):
 
 
 class TableInfo(Struct, frozen=True):
-    """What anyone who has a table's code may know of it."""
+    """A table's public state: all that anyone who has its code may know."""
 
     code: str
     game: str
@@ -55,7 +58,7 @@ class TableInfo(Struct, frozen=True):
     next: str | None = None  # the code of the rematch, once it is agreed
 
     def line(self) -> str:
-        """For a list of tables."""
+        """Describe the table in one line, for a list of tables."""
         names = [player.label() for player in self.players if not player.left]
         seated = f"{len(names)}/{self.options['seats']} seated"
         state = seated if self.status == "waiting" else self.status
@@ -63,6 +66,8 @@ class TableInfo(Struct, frozen=True):
 
 
 class PastGame(Struct, frozen=True):
+    """A finished game, as the history lists it."""
+
     table: TableInfo  # as it stood at the end
     finished_at: float  # in seconds since 1970
 

@@ -1,4 +1,4 @@
-"""What people type. Names and chat are cleaned as they enter, so all that is stored is text."""
+"""Cleans what people type. Names and chat are cleaned on entry, so only plain text is stored."""
 
 import re
 import unicodedata
@@ -18,7 +18,7 @@ _JOINERS = "\u200c\u200d"  # part of spelling in Persian and in emoji
 
 
 def plain_text(text: str) -> str:
-    """One trimmed line, without escape sequences, control characters or direction overrides."""
+    """Return one trimmed line without escape sequences, controls or direction overrides."""
     if not text.isprintable():
         text = "".join(
             char
@@ -38,7 +38,7 @@ def clean_name(text: str) -> str:
 
 
 def name_key(name: str) -> str:
-    """Two names with the same key are the same name."""
+    """The form in which names are compared: two names with one key are the same name."""
     return unicodedata.normalize("NFKC", name).casefold().strip()
 
 
@@ -52,7 +52,7 @@ def clean_chat(text: str) -> str:
 
 
 def near_miss(word: str, known: Iterable[str]) -> str | None:
-    """The known word, of four letters or more, that one slip of a finger would turn into this."""
+    """Find the known word, of four letters or more, that is one typing mistake from `word`."""
     for target in known:
         if len(target) >= 4 and word != target:
             same = len(list(takewhile(bool, map(str.__eq__, word, target))))
@@ -64,7 +64,7 @@ def near_miss(word: str, known: Iterable[str]) -> str | None:
 
 
 def content_name(text: str) -> str:
-    """The name of a deck or a level, as it can be typed in an option: `My Cards` is `my-cards`."""
+    """Turn a deck's or a level's name into one for an option: `My Cards` becomes `my-cards`."""
     name = "-".join(re.findall(r"\w+", name_key(plain_text(text))))[:40]
     if not name:
         raise Invalid("A name needs a letter or a digit.")

@@ -13,7 +13,11 @@ Event = TypeVar("Event")
 
 
 class Bot(ABC, Generic[Action, View, Event]):
-    """One instance plays one game. It is made with no arguments, then given these."""
+    """A strategy that plays one seat of one game.
+
+    Each game makes a new instance with no arguments, and then sets the attributes below. A bot that
+    raises, hangs or keeps moving illegally forfeits.
+    """
 
     seat: int
     random: Random  # seeded in a battle, so that a game can be repeated
@@ -22,22 +26,18 @@ class Bot(ABC, Generic[Action, View, Event]):
 
     @abstractmethod
     def move(self, view: View, moves: Sequence[Action]) -> Action | None:
-        """Choose a move. None lets a chance to move out of turn go by."""
+        """Choose a move. Return None to pass up a chance to move out of turn."""
 
     def on_event(self, event: Event) -> None:
-        """Hear each of the game's events, in order, before being asked for the next move."""
+        """Receive each event that the seat may see, in order, before the next call of `move`."""
 
     def pause_s(self, view: View) -> float:
         """How long to wait before a move when there are people at the table."""
         return 1.0
 
-    def _wants_events(self) -> bool:
-        """A battle saves copying them for a bot that would do nothing with them."""
-        return getattr(self.on_event, "__func__", None) is not Bot.on_event
-
 
 class RandomBot(Bot[Any, Any, Any]):
-    """Plays any of the moves on offer."""
+    """A bot that picks one of the listed moves at random."""
 
     def move(self, view: Any, moves: Sequence[Any]) -> Any:
         return self.random.choice(moves)

@@ -9,7 +9,7 @@ T = TypeVar("T")
 
 
 class Content(Struct, frozen=True):
-    """What was read from a deck or a level."""
+    """A deck or a level, as `Game.read_content` parsed it from a file."""
 
     value: Any
     summary: str  # as in "405 cards"
@@ -17,19 +17,19 @@ class Content(Struct, frozen=True):
 
 
 class GameStorage(Protocol):
-    """What the server keeps for one game."""
+    """One game's storage on the server: its decks and levels, and values that it saves."""
 
     def catalog(self) -> Mapping[str, str]:
         """The digest of each piece of content, by name: built-in ones first, then by age."""
 
     def content(self, digest: str, kind: type[T]) -> T:
-        """A `Content.value`, not to be modified. What a digest stands for never changes."""
+        """The `Content.value` that has this digest. It never changes; do not modify it."""
 
     def recall(self) -> Mapping[str, Any]:
-        """All that has been remembered."""
+        """Every value that `remember` has saved, by key."""
 
     def remember(self, values: Mapping[str, Any]) -> None:
-        """Keep JSON values beyond this table and this run of the server. None forgets a key."""
+        """Save JSON values, which outlast the table and a restart. None deletes a key."""
 
 
 Shelf = GameStorage  # its earlier name

@@ -1,4 +1,4 @@
-"""What a game's rules may know of their table, and do to it."""
+"""The object through which a game's rules read their table and act on it."""
 
 from collections.abc import Collection, Sequence
 from typing import Any, Generic, TypeVar
@@ -12,7 +12,7 @@ Options = TypeVar("Options")
 
 
 class Context(Generic[Options]):
-    """The table, as the rules see it."""
+    """The `table` that rules are given: its options, players, clock, dice and events."""
 
     def __init__(self, options: Options, seed: bytes, players: Sequence[Player], version: int):
         self.options = options
@@ -28,13 +28,13 @@ class Context(Generic[Options]):
 
     @property
     def dice(self) -> Dice:
-        # Seeded anew at each step, so that rolls made for a refused move leave no trace.
+        """The source of chance. It is seeded anew at each step, so a refused move uses none up."""
         if self._dice is None:
             self._dice = Dice(self._seed + self._steps.to_bytes(8))
         return self._dice
 
     def emit(self, event: object, to: Collection[int] | None = None) -> None:
-        """Tell everyone, spectators included, or only the seats in `to`.
+        """Send an event to everyone, spectators included, or only to the seats in `to`.
 
         An audience gets its new view with the event. When all of a step's events are private,
         nobody else learns that there was a step.
@@ -42,5 +42,5 @@ class Context(Generic[Options]):
         self._events.append((event, to))
 
     def send(self, errand: Effect) -> None:
-        """Have the server do what rules may not. The answer comes as a later step."""
+        """Have the server run a `Lookup` or a `Computation`. The answer comes as a later step."""
         self._effects.append(errand)

@@ -8,10 +8,10 @@ T = TypeVar("T")
 
 
 class Dice:
-    """Random choices that follow from a secret seed.
+    """A random number generator whose output follows from a secret seed.
 
-    What has been drawn tells nothing of what comes next. Journals are replayed through this
-    class, so its output must never change, whatever the version of Python.
+    What has been drawn tells nothing of what comes next. Journals are replayed through this class,
+    so its output must never change, whatever the version of Python.
     """
 
     def __init__(self, seed: bytes) -> None:
@@ -19,7 +19,7 @@ class Dice:
         self._draws = 0
 
     def below(self, limit: int) -> int:
-        """A whole number from 0 to `limit - 1`."""
+        """A whole number from 0 to `limit - 1`. Raises `ValueError` unless 0 < limit <= 2**64."""
         if not 0 < limit <= 2**64:
             raise ValueError(f"limit must be from 1 to 2**64, not {limit}")
         self._draws += 1
@@ -28,6 +28,7 @@ class Dice:
         return int.from_bytes(bits) % limit
 
     def choice(self, items: Sequence[T]) -> T:
+        """One of the items. Raises `ValueError` if there are none."""
         return items[self.below(len(items))]
 
     def shuffle(self, items: MutableSequence[Any]) -> None:

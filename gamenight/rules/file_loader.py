@@ -1,4 +1,4 @@
-"""Python files that a user names: strategies and games."""
+"""Loads the Python files that a user names: strategies and games."""
 
 import re
 import sys
@@ -6,12 +6,13 @@ import traceback
 from hashlib import sha256
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from gamenight.errors import Invalid, NotFound
 
 
 def run_file(file: str) -> ModuleType:
-    """Runs it once, however often it is asked for. An error names the line."""
+    """Import a file, once only. Raises `NotFound`, or `Invalid` with the line at fault."""
     try:
         path = Path(file).expanduser().resolve()
         source = path.read_bytes()
@@ -30,8 +31,8 @@ def run_file(file: str) -> ModuleType:
     try:
         code = compile(source, path, "exec")
     except (SyntaxError, ValueError) as error:
-        line = getattr(error, "lineno", None)
-        raise Invalid(f"{_place(file, line)}: syntax error: {error.args[0]}.") from None
+        place = f"{file}, line {line}" if (line := getattr(error, "lineno", None)) else file
+        raise Invalid(f"{place}: syntax error: {error.args[0]}.") from None
 
     # It may import its neighbours. They go last, so that they hide no installed module.
     if str(path.parent) not in sys.path:
@@ -44,7 +45,7 @@ def run_file(file: str) -> ModuleType:
         del sys.modules[name]
         frames = traceback.extract_tb(error.__traceback__)
         line = [frame.lineno for frame in frames if frame.filename == str(path)][-1]
-        raise Invalid(f"{_place(file, line)}: loading it raised {in_one_line(error)}") from None
+        raise Invalid(f"{file}, line {line}: loading it raised {in_one_line(error)}") from None
     return module
 
 
@@ -54,5 +55,10 @@ def in_one_line(error: BaseException) -> str:
     return text.removeprefix(f"{type(error).__module__}.")[:200]
 
 
-def _place(file: str, line: int | None) -> str:
-    return f"{file}, line {line}" if line else file
+def subclasses_in(module: ModuleType, base: type) -> dict[str, Any]:
+    """The subclasses of `base` that a module defines, and does not merely import, by name."""
+    return {
+        name: each
+        for name, each in vars(module).items()
+        if isinstance(each, type) and issubclass(each, base) and each.__module__ == module.__name__
+    }

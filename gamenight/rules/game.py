@@ -11,24 +11,21 @@ from typing import Any, ClassVar, Generic, TypeVar, get_args, get_origin
 from gamenight.core.model import Result
 from gamenight.errors import Invalid
 
-from .bot import Bot, RandomBot
+from .bot import Action, Bot, Event, RandomBot, View
 from .content import Content, GameStorage
-from .context import Context
+from .context import Context, Options
 from .dice import Dice
 from .mcts import Mcts
 from .text import Text
 
-Options = TypeVar("Options")
 State = TypeVar("State")
-Action = TypeVar("Action")
-View = TypeVar("View")
-Event = TypeVar("Event")
 
 
 class Game(ABC, Generic[Options, State, Action, View, Event]):
-    """A game's rules. One instance serves every table; all that changes is in the state.
+    """The base class for a game's rules.
 
-    Options, actions, views and events are msgspec types that JSON can carry.
+    One instance serves every table, so all that changes belongs in the state. Options, actions,
+    views and events are msgspec types that JSON can carry.
     """
 
     name: ClassVar[str]  # what people type: lower case, no spaces
@@ -70,7 +67,7 @@ class Game(ABC, Generic[Options, State, Action, View, Event]):
 
     @abstractmethod
     def setup(self, table: Context[Options]) -> State:
-        """The first state: made when the game starts, or with `opens_early` before any seat."""
+        """Return the first state: when the game starts or, with `opens_early`, before any seat."""
 
     @abstractmethod
     def apply(self, state: State, seat: int, action: Action, table: Context[Options]) -> None:
@@ -78,45 +75,45 @@ class Game(ABC, Generic[Options, State, Action, View, Event]):
 
     @abstractmethod
     def view(self, state: State, seat: int | None) -> View:
-        """All that a seat may see; with None, a spectator."""
+        """Return all that a seat may see. With None, return what a spectator may see."""
 
     @abstractmethod
     def waiting_on(self, state: State) -> Sequence[int]:
-        """The seats that the game is waiting for. Everyone is told."""
+        """Return the seats whose move the game is waiting for. This is public."""
 
     @abstractmethod
     def result(self, state: State) -> Result | None:
-        """None until the game is over."""
+        """Return how the game ended, or None while it goes on."""
 
     def moves(self, state: State, seat: int) -> Sequence[Action]:
-        """Legal moves to offer a seat that may move now. Free text need not be listed."""
+        """List the legal moves of a seat that may move now. Free text need not be listed."""
         return ()
 
     def disguise(self, state: State, seat: int | None, dice: Dice) -> None:
-        """Change at random all that the seat may not be shown. Only `check_game` calls it."""
+        """Randomise all that is hidden from the seat, so that `check_game` can find leaks."""
 
     def start(self, state: State, table: Context[Options]) -> None:
-        """The waiting room closes. A `drop_in` game may refuse, by raising `IllegalMove`."""
+        """Called when play begins. A `drop_in` game may refuse, by raising `IllegalMove`."""
 
     def deadline(self, state: State) -> float | None:
-        """When, on the clock of `Context.now`, `expire` is next due."""
+        """Return when `expire` is next due, on the clock of `Context.now`; or None."""
         return None
 
     def expire(self, state: State, table: Context[Options]) -> None:
-        """The deadline has come. Move it on, or clear it."""
+        """Called when the deadline comes. It must move the deadline on, or clear it."""
 
     def seat_changed(self, state: State, seat: int, table: Context[Options]) -> None:
-        """`table.players[seat]` has joined, dropped, come back or left."""
+        """Called when `table.players[seat]` has joined, disconnected, come back or left."""
 
     def default_move(self, state: State, seat: int) -> Action | None:
-        """What a seat does when its turn clock runs out; with None it forfeits.
+        """Return the move to make when a seat's turn clock runs out, or None to have it forfeit.
 
-        Asked again until the seat is no longer waited on.
+        It is called again until the game no longer waits for the seat.
         """
         return None
 
     def teams(self, state: State) -> Sequence[Hashable]:
-        """Each seat's team at the end, for ratings; or nothing, if all play for themselves."""
+        """Return each seat's team at the end, for ratings; or nothing, if there are no teams."""
         return ()
 
     def check_chat(self, state: State, seat: int, text: str) -> None:
@@ -126,11 +123,11 @@ class Game(ABC, Generic[Options, State, Action, View, Event]):
         """Raise `Invalid` for options that name content which the server does not have."""
 
     def read_content(self, data: bytes) -> Content:
-        """Read a file that a host brings, or raise `Invalid` with the place and the cause."""
+        """Parse an uploaded deck or level, or raise `Invalid` with the place and the cause."""
         raise Invalid(f"{self.title} takes no files.")
 
     def built_in_content(self) -> Mapping[str, Content]:
-        """Content that comes with the game, by name."""
+        """Return the decks or levels that come with the game, by name."""
         return {}
 
 

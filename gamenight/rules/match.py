@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
-from copy import copy, deepcopy
 from functools import cache
 from typing import TYPE_CHECKING, Any, get_type_hints
 
@@ -18,37 +17,46 @@ from .effects import Effect
 if TYPE_CHECKING:
     from .game import AnyGame
 
-# An event, and the seats that hear it: None for everyone.
-Emitted = tuple[Any, Collection[int] | None]
+Emitted = tuple[Any, Collection[int] | None]  # an event, and the seats that get it; None is all
+
+
+class StepContext(Context[Any]):
+    """A `Context` with the controls that `Match` needs, and that are not part of a game's API."""
+
+    effects_sent = 0
+
+    def begin_step(self) -> StepContext:
+        self._dice, self._events, self._effects = None, [], []
+        return self
+
+    def end_step(self, pending: dict[int, Effect]) -> list[Emitted]:
+        """Number the step's effects, add them to `pending`, and return the step's events."""
+        self._steps += 1
+        for effect in self._effects:
+            pending[self.effects_sent] = effect
+            self.effects_sent += 1
+        return self._events
 
 
 class Match:
-    """Each step returns the events that it gave rise to.
+    """A game's state, and the steps that change it. Each step returns its events.
 
     The caller owns `players`, and keeps `table.now` and `table.host` up to date.
     """
 
     def __init__(
-        self,
-        game: AnyGame,
-        options: object,
-        seed: bytes,
-        players: Sequence[Player],
-        version: int | None = None,
+        self, game: AnyGame, options: Any, seed: bytes, players: Sequence[Player], version: int = 0
     ) -> None:
         self.game = game
-        self.table = Context(options, seed, players, version or game.version)
+        self.table = StepContext(options, seed, players, version or game.version)
         self.state: Any = None
         self.is_set_up = False
         self.effects: dict[int, Effect] = {}  # sent and not yet answered, by number
-        self._effects_sent = 0
 
     def setup(self) -> list[Emitted]:
-        def first_state(_: None, table: Context[Any]) -> None:
-            self.state = self.game.setup(table)
-            self.is_set_up = True
-
-        return self._step(first_state)
+        self.state = self.game.setup(self.table.begin_step())
+        self.is_set_up = True
+        return self.table.end_step(self.effects)
 
     def start(self) -> list[Emitted]:
         events = [] if self.is_set_up else self.setup()
@@ -59,8 +67,8 @@ class Match:
             names = [self.table.players[other].name for other in self.waiting_on()]
             whose = f": waiting for {', '.join(names)}" if names else ""
             raise IllegalMove(f"It is not your turn{whose}.")
-        self.game.apply(self.state, seat, action, self._begin_step())
-        return self._end_step()
+        self.game.apply(self.state, seat, action, self.table.begin_step())
+        return self.table.end_step(self.effects)
 
     def expire(self) -> list[Emitted]:
         return self._step(self.game.expire)
@@ -77,7 +85,7 @@ class Match:
         return self.game.view(self.state, seat)
 
     def waiting_on(self) -> list[int]:
-        """In a waiting room, the rules may be waiting for a seat that nobody has yet."""
+        """The seats that the rules wait for, less those that nobody has taken yet."""
         seats, taken = len(self.table.players), []
         for seat in self.game.waiting_on(self.state):
             if seat < seats:
@@ -94,30 +102,9 @@ class Match:
     def result(self) -> Result | None:
         return self.game.result(self.state)
 
-    def fork(self, seed: bytes, players: Sequence[Player]) -> Match:
-        """A copy that goes its own way, with other dice."""
-        other = copy(self)
-        other.table = Context(self.table.options, seed, players, self.table.version)
-        other.table.host, other.table.now = self.table.host, self.table.now
-        other.state, other.effects = deepcopy(self.state), dict(self.effects)
-        return other
-
     def _step(self, rule: Callable[..., None], *arguments: object) -> list[Emitted]:
-        rule(self.state, *arguments, self._begin_step())
-        return self._end_step()
-
-    def _begin_step(self) -> Context[Any]:
-        table = self.table
-        table._dice, table._events, table._effects = None, [], []
-        return table
-
-    def _end_step(self) -> list[Emitted]:
-        table = self.table
-        table._steps += 1
-        for effect in table._effects:
-            self.effects[self._effects_sent] = effect
-            self._effects_sent += 1
-        return table._events
+        rule(self.state, *arguments, self.table.begin_step())
+        return self.table.end_step(self.effects)
 
 
 @cache

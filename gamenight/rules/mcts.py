@@ -1,7 +1,7 @@
 """Monte Carlo tree search, for any game whose view is its state.
 
 The tree holds moves, not states, and each playout has dice of its own, so chance needs no special
-case. Time stands still in a playout, and errands go unanswered.
+case. Time stands still in a playout, and effects go unanswered.
 """
 
 from __future__ import annotations
@@ -21,10 +21,10 @@ from .options import split_options
 if TYPE_CHECKING:
     from .game import AnyGame
 
-WORK = 60_000  # moves tried for each move made
+MAX_TRIES = 60_000  # moves tried for each move made
 MAX_PLAYOUTS = 4_000
 MAX_DEPTH = 400  # after which a playout counts as a draw
-GIVE_UP_S = 5.0  # slow rules or a busy machine must not cost the bot its seat
+TIME_LIMIT_S = 5.0  # slow rules or a busy machine must not cost the bot its seat
 EXPLORATION = 1.0
 
 _encode = msgspec.json.Encoder().encode
@@ -32,6 +32,8 @@ _encode = msgspec.json.Encoder().encode
 
 @dataclass(slots=True)
 class _Node:
+    """A move in the search tree, and how the playouts through it went."""
+
     seat: int  # whose move led here
     visits: int = 0
     reward: float = 0.0
@@ -39,6 +41,8 @@ class _Node:
 
 
 class Mcts(Bot[Any, Any, Any]):
+    """A bot that plays each move out many times, and picks the one that did best."""
+
     rules: ClassVar[type[AnyGame]]
 
     def move(self, view: Any, moves: Sequence[Any]) -> Any:
@@ -47,23 +51,23 @@ class Mcts(Bot[Any, Any, Any]):
         game = self.rules()
         options = split_options(game, self.options)[0]
         position, decode = _encode(view), msgspec.json.Decoder(game.view_type).decode
-        root, work, give_up_at = _Node(self.seat), 0, time.monotonic() + GIVE_UP_S
-        while work < WORK and root.visits < MAX_PLAYOUTS and time.monotonic() < give_up_at:
+        root, tried, stop_at = _Node(self.seat), 0, time.monotonic() + TIME_LIMIT_S
+        while tried < MAX_TRIES and root.visits < MAX_PLAYOUTS and time.monotonic() < stop_at:
             match = Match(game, options, self.random.randbytes(16), self.players)
             match.state = decode(position)
-            work += self._playout(match, root, moves)
+            tried += self._playout(match, root, moves)
 
-        def merit(move: Any) -> tuple[int, float]:
+        def rank(move: Any) -> tuple[int, float]:
             node = root.children.get((self.seat, _encode(move)))
             return (node.visits, node.reward) if node else (0, 0.0)
 
-        return max(moves, key=merit)
+        return max(moves, key=rank)
 
     def pause_s(self, view: Any) -> float:
         return 0.2  # its thinking is the pause
 
     def _playout(self, match: Match, root: _Node, moves: Sequence[Any]) -> int:
-        """Down the tree to a new node, then at random. Returns the number of moves made."""
+        """Go down the tree to a new node, then play at random. Return the number of moves."""
         path, seat, depth, result = [root], self.seat, 0, None
         while moves and depth < MAX_DEPTH:
             if path[-1].visits or not depth:
@@ -88,16 +92,16 @@ class Mcts(Bot[Any, Any, Any]):
         return depth
 
     def _select(self, parent: _Node, seat: int, moves: Sequence[Any]) -> tuple[_Node, Any]:
-        offers = {(seat, _encode(move)): move for move in moves}
-        if untried := [key for key in offers if key not in parent.children]:
+        by_key = {(seat, _encode(move)): move for move in moves}
+        if untried := [key for key in by_key if key not in parent.children]:
             key = self.random.choice(untried)
             parent.children[key] = _Node(seat)
         else:
             spread = EXPLORATION * sqrt(log(parent.visits))
 
-            def bound(key: tuple[int, bytes]) -> float:
+            def upper_bound(key: tuple[int, bytes]) -> float:
                 child = parent.children[key]
                 return child.reward / child.visits + spread / sqrt(child.visits)
 
-            key = max(offers, key=bound)
-        return parent.children[key], offers[key]
+            key = max(by_key, key=upper_bound)
+        return parent.children[key], by_key[key]

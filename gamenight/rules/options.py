@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
 
 import msgspec
@@ -15,23 +15,22 @@ if TYPE_CHECKING:
     from .game import AnyGame
 
 MAX_SECONDS = 90 * 24 * 3600
+_seconds = partial(Meta, ge=0, le=MAX_SECONDS)
 
 
 class TableOptions(Struct, frozen=True):
+    """The options that every table has, whatever its game."""
+
     seats: Annotated[int, Meta(description="players, at most")] = 2
-    grace: Annotated[
-        int, Meta(ge=0, le=MAX_SECONDS, description="seconds to come back after a drop; 0: any")
-    ] = 30
-    clock: Annotated[
-        int, Meta(ge=0, le=MAX_SECONDS, description="seconds for each move; 0: no clock")
-    ] = 0
+    grace: Annotated[int, _seconds(description="seconds to come back after a drop; 0: any")] = 30
+    clock: Annotated[int, _seconds(description="seconds for each move; 0: no clock")] = 0
     rejoin: Annotated[
         Literal["code", "name"], Meta(description="what retakes a seat: code or name")
     ] = "code"
 
 
 def parse_settings(words: Iterable[str]) -> dict[str, str]:
-    """Read `key=value` words."""
+    """Parse `key=value` words, or raise `Invalid`."""
     settings = {}
     for word in words:
         key, equals, value = word.partition("=")
@@ -53,10 +52,9 @@ def describe_option(game: AnyGame, key: str) -> str:
 
 
 def resolve_options(game: AnyGame, chosen: Mapping[str, Any]) -> dict[str, Any]:
-    """Check the chosen options, read those given as text, and fill in all the rest."""
-    values = {"seats": game.max_seats, **game.table_defaults}
-    for key, value in chosen.items():
-        values[key] = _read(game, key, value)
+    """Convert the chosen options from text and fill in the defaults, or raise `Invalid`."""
+    converted = {key: _convert(game, key, value) for key, value in chosen.items()}
+    values = {"seats": game.max_seats, **game.table_defaults, **converted}
     if not game.min_seats <= values["seats"] <= game.max_seats:
         span = sorted({game.min_seats, game.max_seats})
         raise Invalid(f"{game.title} is for {' to '.join(map(str, span))} players.")
@@ -78,17 +76,17 @@ def defaults_by_game(
     defaults: dict[str, dict[str, str]] = {name: {} for name in games}
     for setting in sorted(settings, key=lambda setting: "." in setting):
         only, _, key = setting.rpartition(".")
-        takers = [n for n, game in games.items() if only in ("", n) and key in option_types(game)]
-        if not takers:
+        matching = [n for n, game in games.items() if only in ("", n) and key in option_types(game)]
+        if not matching:
             raise Invalid(f"No game has the option {setting}.")
-        for name in takers:
+        for name in matching:
             defaults[name][key] = settings[setting]
     for name, game in games.items():
         resolve_options(game, defaults[name])
     return defaults
 
 
-def _read(game: AnyGame, key: str, value: object) -> Any:
+def _convert(game: AnyGame, key: str, value: object) -> Any:
     types = option_types(game)
     if key not in types:
         raise Invalid(f"{game.title} has no option {key[:40]!r}; it has {', '.join(types)}.")

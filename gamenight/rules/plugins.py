@@ -1,4 +1,4 @@
-"""Make games from code that may be broken. An error says what is wrong, and where."""
+"""Loads games from plug-ins. For a broken one, `Invalid` says what is wrong and where."""
 
 import inspect
 import re
@@ -10,53 +10,46 @@ import msgspec
 
 from gamenight.errors import Invalid
 
-from .file_loader import in_one_line, run_file
+from .file_loader import in_one_line, run_file, subclasses_in
 from .game import AnyGame, Game
 from .options import TableOptions, resolve_options
 from .text import Text
 
 
 def games_in_file(file: str) -> list[AnyGame]:
-    """Each subclass of `Game` that the file defines, unless it is only the base of another."""
-    module = run_file(file)
-    kinds = [
-        kind
-        for kind in vars(module).values()
-        if isinstance(kind, type) and issubclass(kind, Game) and kind.__module__ == module.__name__
-    ]
+    """Make each game that the file defines, unless it is only the base class of another."""
+    kinds = subclasses_in(run_file(file), Game).values()
     if not kinds:
         raise Invalid(f"{file} defines no subclass of gamenight.Game.")
-    return [
-        make_game(kind, f"{file}{_line_of(kind)}")
-        for kind in dict.fromkeys(kinds)
-        if not any(_supersedes(other, kind) for other in kinds)
-    ]
+    leaves = [kind for kind in kinds if not any(_supersedes(other, kind) for other in kinds)]
+    return [make_game(kind, f"{file}{_line_of(kind)}") for kind in dict.fromkeys(leaves)]
 
 
 def games_of_entry_point(entry: EntryPoint) -> list[AnyGame]:
     try:
         kind = entry.load()
     except (Exception, SystemExit) as error:
-        raise Invalid(f"{entry.value}: loading it raised {with_place(error)}") from None
+        raise Invalid(f"{entry.value}: loading it raised {with_location(error)}") from None
     return [make_game(kind, entry.value)]
 
 
 def make_game(kind: object, place: str) -> AnyGame:
     if not (isinstance(kind, type) and issubclass(kind, Game)):
         raise Invalid(f"{place} is not a subclass of gamenight.Game.")
-    if flaw := _flaw(kind):
-        raise Invalid(f"{place}: {kind.__name__} {flaw}.")
+    if problem := _definition_error(kind):
+        raise Invalid(f"{place}: {kind.__name__} {problem}.")
     try:
         game: AnyGame = kind()
         resolve_options(game, {})
-        for travels in (game.action_type, game.view_type, game.event_type):
-            msgspec.json.Decoder(travels)
+        for message_type in (game.action_type, game.view_type, game.event_type):
+            msgspec.json.Decoder(message_type)
     except (Exception, SystemExit) as error:
         raise Invalid(f"{place}: {kind.__name__} cannot be used: {in_one_line(error)}") from None
     return game
 
 
-def with_place(error: BaseException) -> str:
+def with_location(error: BaseException) -> str:
+    """Describe an exception in one line, with the file and line that raised it."""
     frames = traceback.extract_tb(error.__traceback__)
     files = [frame for frame in frames if not frame.filename.startswith("<")]
     if isinstance(error, SyntaxError) or not files:  # the first names its own place
@@ -75,7 +68,7 @@ def _line_of(kind: type) -> str:
     return ""
 
 
-def _flaw(kind: type[AnyGame]) -> str:
+def _definition_error(kind: type[AnyGame]) -> str:
     if not hasattr(kind, "options_type"):
         return "must name its types: Game[Options, State, Action, View, Event]"
     missing = [key for key in ("name", "title") if not isinstance(getattr(kind, key, None), str)]

@@ -1,4 +1,4 @@
-"""The games at hand: those installed, by entry point, and those in the files of `--load`.
+"""The available games: those installed as entry points, and those in the files of `--load`.
 
 The list of files is kept in the environment, so that every child process has the same games.
 """
@@ -29,7 +29,7 @@ def load_files(files: Iterable[str]) -> None:
 
 
 def loading_variables() -> dict[str, str]:
-    """What a child needs of this process's environment."""
+    """The environment variables that give a child process the same games."""
     return {key: os.environ.get(key, "") for key in (LOAD_VARIABLE, _REPORTED_VARIABLE)}
 
 
@@ -46,12 +46,11 @@ def loaded() -> list[AnyGame]:
 
 @cache
 def installed() -> dict[str, AnyGame]:
+    """Every available game, by name. A broken one is logged and left out."""
     found = []
     # Ours first: a name is kept by its first taker, and stored tables depend on it.
-    for entry in sorted(
-        entry_points(group="gamenight.games"),
-        key=lambda entry: (not entry.value.startswith("gamenight.games."), entry.name),
-    ):
+    points = entry_points(group="gamenight.games")
+    for entry in sorted(points, key=lambda e: (not e.value.startswith("gamenight.games."), e.name)):
         try:
             found += games_of_entry_point(entry)
         except GamenightError as error:
@@ -71,7 +70,7 @@ def _report(problem: str) -> None:
 
 
 def find_game(name: str) -> AnyGame:
-    """A game by its name or title, in any case: `Tic-tac-toe` is `tictactoe`."""
+    """Find a game by its name or title, in any case, or raise `NotFound`."""
     games = installed()
     if name in games:
         return games[name]

@@ -2,51 +2,40 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, Generic, Literal, TypeVar
+from typing import Any, ClassVar, Generic, Literal, get_args
 
 import msgspec
 
 from gamenight.errors import InvalidMove
 
-Action = TypeVar("Action")
-View = TypeVar("View")
-Event = TypeVar("Event")
+from .bot import Action, Event, View
 
 Ink = Literal["bold", "dim", "reverse", "red", "green", "yellow", "blue", "magenta", "cyan"]
-_SGR: dict[Ink, int] = {
-    "bold": 1,
-    "dim": 2,
-    "reverse": 7,
-    "red": 31,
-    "green": 32,
-    "yellow": 33,
-    "blue": 34,
-    "magenta": 35,
-    "cyan": 36,
-}
+_SGR = dict(zip(get_args(Ink), (1, 2, 7, 31, 32, 33, 34, 35, 36), strict=True))  # ANSI codes
 
 
 @dataclass(frozen=True)
 class Screen:
-    """What a terminal can show."""
+    """What a terminal can show: colour, Unicode, and how many columns."""
 
     colour: bool = False
     unicode: bool = False
     width: int = 80
 
     def paint(self, text: str, *inks: Ink) -> str:
+        """Colour or style the text, if the screen has colour."""
         if not (self.colour and inks):
             return text
         return f"\x1b[{';'.join(str(_SGR[ink]) for ink in inks)}m{text}\x1b[0m"
 
     def pick(self, fancy: str, plain: str) -> str:
-        """The first where there is Unicode, else the second."""
+        """Return `fancy` if the screen has Unicode, and otherwise `plain`."""
         return fancy if self.unicode else plain
 
 
 @dataclass(frozen=True)
 class Scene(Screen):
-    """A screen, and who is looking at which table on it."""
+    """What `Text` needs besides a view: the screen, the players, and who is looking."""
 
     names: Sequence[str] = ()
     seat: int | None = None  # None for a spectator
@@ -59,25 +48,25 @@ class Scene(Screen):
 
 
 class Text(Generic[Action, View, Event]):
-    """As it stands, shows views as JSON and numbers the moves. Games override what they like."""
+    """Shows a game as text and parses typed moves. By default it shows JSON and numbers moves."""
 
     words: ClassVar[Sequence[str]] = ()  # its commands, for completion and for catching typos
     help: ClassVar[str] = ""  # how to type moves
 
     def parse(self, line: str, view: View, scene: Scene) -> Action:
-        """The move that a line, possibly empty, stands for; or raise `InvalidMove`."""
+        """Turn a typed line, which may be empty, into a move; or raise `InvalidMove`."""
         for number, move in enumerate(scene.moves, 1):
             if line == str(number):
                 return move  # type: ignore[no-any-return]
         raise InvalidMove("Type the number of a move.")
 
     def draw(self, view: View, scene: Scene) -> str:
-        """The board, in lines that fit 80 columns. It is shown again whenever it changes."""
+        """Draw the board, in lines that fit 80 columns. It is shown again when it changes."""
         moves = [f"{number}. {_as_json(move)}" for number, move in enumerate(scene.moves, 1)]
         return "\n".join([_as_json(view), *moves])
 
     def tell(self, event: Event, scene: Scene) -> str:
-        """What happened, in a sentence; or nothing."""
+        """Describe an event in a sentence, or return an empty string to show nothing."""
         return _as_json(event)
 
     def prompt(self, view: View, scene: Scene) -> str:

@@ -1,4 +1,4 @@
-"""For a terminal at a table whose game only the server has: views as JSON, and moves by number."""
+"""A placeholder for a game that only the server has: views as JSON, and moves by number."""
 
 from functools import cache
 from typing import Any
@@ -14,7 +14,9 @@ from .text import Scene, Text
 NOTICE = "This game is not installed here, so it is shown as data. Add it with --load FILE."
 
 
-class _Text(Text[Any, Any, Any]):
+class _NoticeText(Text[Any, Any, Any]):
+    """The default text, under a notice that the game is missing."""
+
     help = "Type the number of a move."
 
     def draw(self, view: Any, scene: Scene) -> str:
@@ -22,19 +24,19 @@ class _Text(Text[Any, Any, Any]):
 
 
 def game_at(table: TableInfo) -> AnyGame:
-    """Good for describing the table, not for running its rules."""
-    return installed().get(table.game) or _stand_in(table.game, table.options["seats"])
+    """The table's game, or a placeholder that can describe the table but has no rules."""
+    return installed().get(table.game) or _placeholder(table.game, table.options["seats"])
 
 
 @cache
-def _stand_in(game_name: str, seats: int) -> AnyGame:
-    class StandIn(Game[Struct, Any, Any, Any, Any]):
+def _placeholder(game_name: str, seats: int) -> AnyGame:
+    class UnknownGame(Game[Struct, Any, Any, Any, Any]):
         title = game_name
         name = game_name
         rules = NOTICE
-        text = _Text()
+        text = _NoticeText()
         min_seats = min(2, seats)
         max_seats = seats
 
-    StandIn.__abstractmethods__ = frozenset()  # the server has the rules
-    return StandIn()  # type: ignore[abstract]
+    UnknownGame.__abstractmethods__ = frozenset()  # the server has the rules
+    return UnknownGame()  # type: ignore[abstract]

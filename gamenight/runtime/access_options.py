@@ -1,30 +1,30 @@
-"""The options that say who gets in, and how much they may do."""
+"""The options for access control: the password, rate limits, TLS and trusted proxies."""
 
 import ipaddress
 import os
 import ssl
-from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from collections.abc import Sequence
+from typing import Any
 
 import click
 
 from gamenight.access.control import PASSWORD_VARIABLE, AccessControl
 from gamenight.errors import Invalid
 
-F = TypeVar("F", bound=Callable[..., Any])
+from .env_option import Decorator, Parser, group, option
+
 Network = ipaddress.IPv4Network | ipaddress.IPv6Network
 
 MAX_PASSWORD_CHARS = 200
 
 
-def _option(flag: str, read: Callable[[Any], Any], **settings: Any) -> Callable[[F], F]:
-    """Its value is not passed to the command, but kept for the functions below."""
+def _option(flag: str, parse: Parser, **settings: Any) -> Decorator:
+    """An option whose value is not passed to the command, but kept for `_given`."""
 
-    def keep(context: click.Context, _option: click.Parameter, value: Any) -> None:
-        context.meta[flag] = None if value is None else read(value)
+    def keep(value: object) -> None:
+        click.get_current_context().meta[flag] = None if value is None else parse(value)
 
-    variable = "GAMENIGHT_" + flag.removeprefix("--").replace("-", "_").upper()
-    return click.option(flag, envvar=variable, expose_value=False, callback=keep, **settings)
+    return option(flag, parse=keep, expose_value=False, **settings)
 
 
 def _given(flag: str) -> Any:
@@ -37,11 +37,6 @@ def _read_password(text: str) -> str:
     return text
 
 
-def _export_password(text: str) -> None:
-    """`connect` finds it there, in this process and in those that a battle starts."""
-    os.environ[PASSWORD_VARIABLE] = text
-
-
 def _read_networks(texts: Sequence[str]) -> list[Network]:
     try:
         return [ipaddress.ip_network(text, strict=False) for text in texts]
@@ -49,36 +44,36 @@ def _read_networks(texts: Sequence[str]) -> list[Network]:
         raise click.BadParameter("give an address or a network: 127.0.0.1, 10.0.0.0/8") from None
 
 
-def password(command: F) -> F:
-    about = "Let in only those who give it. Other users can see a command line, so prefer "
-    return _option("--password", _read_password, help=about + f"{PASSWORD_VARIABLE}.")(command)
-
-
-def client_password(command: F) -> F:
-    about = f"The password of a private server; or set {PASSWORD_VARIABLE}."
-    return _option("--password", _export_password, help=about)(command)
-
-
-def no_rate_limits(command: F) -> F:
-    about = "For load tests: do not limit rates, guesses, connections or tables by address."
-    return _option("--no-rate-limits", bool, is_flag=True, help=about)(command)
-
-
-def web(command: F) -> F:
-    file = click.Path(exists=True, dir_okay=False)
-    for add in (
-        _option(
-            "--trust-proxy",
-            _read_networks,
-            metavar="ADDRESS",
-            multiple=True,
-            help="A proxy, or a network of them, whose X-Forwarded-For is believed.",
-        ),
-        _option("--tls-key", str, type=file, help="Its key.  [default: in the same file]"),
-        _option("--tls-cert", str, type=file, help="Serve HTTPS, with this PEM certificate chain."),
-    ):
-        command = add(command)
-    return command
+password = _option(
+    "--password",
+    _read_password,
+    help="Let in only those who give it. Other users can see a command line, so prefer "
+    f"{PASSWORD_VARIABLE}.",
+)
+client_password = _option(
+    "--password",
+    # `connect` finds it there, in this process and in those that a battle starts.
+    lambda text: os.environ.update({PASSWORD_VARIABLE: text}),
+    help=f"The password of a private server; or set {PASSWORD_VARIABLE}.",
+)
+no_rate_limits = _option(
+    "--no-rate-limits",
+    bool,
+    is_flag=True,
+    help="For load tests: do not limit rates, guesses, connections or tables by address.",
+)
+_FILE = click.Path(exists=True, dir_okay=False)
+web = group(
+    _option("--tls-cert", str, type=_FILE, help="Serve HTTPS, with this PEM certificate chain."),
+    _option("--tls-key", str, type=_FILE, help="Its key.  [default: in the same file]"),
+    _option(
+        "--trust-proxy",
+        _read_networks,
+        metavar="ADDRESS",
+        multiple=True,
+        help="A proxy, or a network of them, whose X-Forwarded-For is believed.",
+    ),
+)
 
 
 def access() -> AccessControl:
@@ -107,7 +102,7 @@ def tls() -> ssl.SSLContext | None:
 
 
 def for_children() -> dict[str, str]:
-    """These options as variables, which keeps the password off command lines."""
+    """These options as environment variables, which keeps the password off command lines."""
     variables = {
         PASSWORD_VARIABLE: _given("--password"),
         "GAMENIGHT_NO_RATE_LIMITS": _given("--no-rate-limits") and "1",

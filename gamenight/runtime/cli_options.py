@@ -2,9 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, TypeVar
 
 import click
 
@@ -14,20 +12,14 @@ from gamenight.errors import Invalid, Unavailable
 from gamenight.rules.options import parse_settings
 
 from . import access_options, logs
-
-F = TypeVar("F", bound=Callable[..., Any])
-
-
-def option(flag: str, *names: str, **settings: Any) -> Callable[[F], F]:
-    variable = "GAMENIGHT_" + flag.removeprefix("--").replace("-", "_").upper()
-    return click.option(flag, *names, envvar=variable, show_default=True, **settings)
-
+from .env_option import Decorator, group
+from .env_option import option as option
 
 data = option(
     "--data",
     "folder",
     metavar="DIR",
-    callback=lambda _context, _option, path: DataDir(path),
+    parse=DataDir,
     help="The server's data folder.  [default: in your user data folder]",
 )
 _bus = option("--bus", metavar="URL", help="The bus of a server, as `gamenight serve` prints it.")
@@ -52,12 +44,12 @@ settings = option(
     "settings",
     metavar="KEY=VALUE",
     multiple=True,
-    callback=lambda _context, _option, words: parse_settings(words),
+    parse=parse_settings,
     help="An option for new tables. GAME.KEY=VALUE sets it for one game.",
 )
 
 
-def _store_url(_context: object, _option: object, url: str | None) -> str | None:
+def _store_url(url: str | None) -> str | None:
     if url and not url.startswith(("postgresql://", "postgres://")):
         raise Invalid("--store takes a postgresql:// URL. Without it, the store is in --data.")
     return url
@@ -66,76 +58,62 @@ def _store_url(_context: object, _option: object, url: str | None) -> str | None
 store = option(
     "--store",
     metavar="URL",
-    callback=_store_url,
+    parse=_store_url,
     help="Keep games in PostgreSQL.  [default: a SQLite file in the data folder]",
 )
 
 
-def bus_port(default: int | None = None) -> Callable[[F], F]:
-    return option(
-        "--bus-port",
-        type=click.IntRange(0, 65534),
-        default=default,
-        help="The bus uses this port and the next.",
-    )
-
-
-def web(command: F) -> F:
-    """The options of the web gateway."""
-    port = option("--http-port", type=click.IntRange(0, 65535), default=8001)
-    public_url = option(
-        "--public-url",
-        metavar="URL",
-        callback=lambda _context, _option, url: _origin(url) if url else None,
-        help="The address at which browsers reach the server, for invitations.",
-    )
-    origins = option(
-        "--allow-origin",
-        "origins",
-        metavar="URL",
-        multiple=True,
-        callback=lambda _context, _option, urls: [u if u == "*" else _origin(u) for u in urls],
-        help="Another site whose pages may use the web API; * is any.",
-    )
-    return port(public_url(origins(command)))
+def bus_port(default: int | None = None) -> Decorator:
+    about = "The bus uses this port and the next."
+    return option("--bus-port", type=click.IntRange(0, 65534), default=default, help=about)
 
 
 def _origin(url: str) -> str:
-    """As a browser writes it in its Origin header."""
+    """Normalise a URL to the form that a browser sends in its Origin header."""
     if not re.fullmatch(r"https?://([\w.-]+|\[[\da-f:.]+\])(:\d{1,5})?/?", url.lower()):
         raise click.BadParameter("give a scheme and a host, and no path: https://games.example.org")
     origin = url.lower().removesuffix("/")
     return origin.removesuffix(":443" if origin.startswith("https:") else ":80")
 
 
-def logging(command: F) -> F:
-    def choice(flag: str, values: list[str], help: str) -> Callable[[F], F]:
-        return option(
-            flag,
-            type=click.Choice(values),
-            default=values[0],
-            expose_value=False,
-            callback=lambda _context, option, value: logs.chosen.update({option.envvar: value}),
-            help=help,
-        )
-
-    form = choice("--log-format", ["text", "json"], "How each line of the log is written.")
-    level = choice("--log-level", ["warning", "info"], "With info, tables' openings and ends too.")
-    return form(level(command))
+def _log_option(flag: str, values: list[str], help: str) -> Decorator:
+    return option(
+        flag,
+        type=click.Choice(values),
+        default=values[0],
+        expose_value=False,
+        callback=lambda _context, option, value: logs.chosen.update({option.envvar: value}),
+        help=help,
+    )
 
 
-def bus(command: F) -> F:
-    """The options with which a client finds a server, and gets in."""
-    return _bus(access_options.client_password(command))
-
-
-def service(command: F) -> F:
-    """The options with which a service finds its keys and its broker."""
-    return data(_bus(bus_port()(logging(access_options.no_rate_limits(command)))))
+web = group(
+    option("--http-port", type=click.IntRange(0, 65535), default=8001),
+    option(
+        "--public-url",
+        metavar="URL",
+        parse=lambda url: _origin(url) if url else None,
+        help="The address at which browsers reach the server, for invitations.",
+    ),
+    option(
+        "--allow-origin",
+        "origins",
+        metavar="URL",
+        multiple=True,
+        parse=lambda urls: [url if url == "*" else _origin(url) for url in urls],
+        help="Another site whose pages may use the web API; * is any.",
+    ),
+)
+logging = group(
+    _log_option("--log-format", ["text", "json"], "How each line of the log is written."),
+    _log_option("--log-level", ["warning", "info"], "With info, tables' openings and ends too."),
+)
+bus = group(_bus, access_options.client_password)  # for a client
+service = group(data, _bus, bus_port(), logging, access_options.no_rate_limits)
 
 
 async def find_broker(folder: DataDir, url: str | None, port: int | None) -> BusAddress:
-    """Services may be started in any order, so this waits for a folder's first broker."""
+    """Return the broker's address. Services start in any order, so this may wait for it."""
     if url:
         address = BusAddress.parse(url)
         folder.check_keys(address)

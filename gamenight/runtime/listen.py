@@ -28,7 +28,7 @@ def listen(host: str, port: int, flag: str) -> socket.socket:
 
 
 def free_port(host: str, port: int, flag: str, count: int = 1, besides: Container[int] = ()) -> int:
-    """The port, if it and those that follow it can be had; for 0, any that can."""
+    """Check that `count` ports from `port` are free, and return it. For 0, pick a free one."""
     for first in [port] if port else random.sample(PICKED_PORTS, 100):
         ports = range(first, first + count)
         try:

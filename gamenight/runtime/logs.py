@@ -15,7 +15,7 @@ from typing import Any
 
 log = logging.getLogger(__name__)
 
-ABOUT_TABLE = "table %s: "
+TABLE_PREFIX = "table %s: "
 MAX_FRAMES = 30
 
 # What --log-format and --log-level chose, under the names of their variables.
@@ -34,12 +34,14 @@ def start_logging(role: str) -> None:
 
 
 def log_loop_error(_loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
-    """asyncio's own handler quotes the exception, and the arguments of a callback."""
+    """Replaces asyncio's handler, which quotes the exception and a callback's arguments."""
     error = context.get("exception")
     log.error("%s", "a task failed" if error else context["message"], exc_info=error)
 
 
 class OneLine(logging.Formatter):
+    """Formats a record as one line of text or of JSON."""
+
     def __init__(self, role: str, as_json: bool) -> None:
         super().__init__()
         self._role = role
@@ -52,19 +54,19 @@ class OneLine(logging.Formatter):
         error = record.exc_info[1] if record.exc_info else None
         if not self._as_json:
             line = f"{time} {level} {self._role}[{record.process}] {message}"
-            line += f" | Traceback: {fold(error)}" if error else ""
+            line += f" | Traceback: {_traceback_line(error)}" if error else ""
             return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in line)
         fields = {"time": time, "level": level, "process": self._role, "pid": record.process}
-        if str(record.msg).startswith(ABOUT_TABLE):
+        if str(record.msg).startswith(TABLE_PREFIX):
             fields["table"], _, message = message.removeprefix("table ").partition(": ")
         fields["message"] = message
         if error:
-            fields["traceback"] = fold(error)
+            fields["traceback"] = _traceback_line(error)
         return json.dumps(fields)
 
 
-def fold(error: BaseException | None) -> str:
-    """The exception and then its causes, each with its innermost frame first."""
+def _traceback_line(error: BaseException | None) -> str:
+    """List the exception and then its causes, each with its innermost frame first."""
     chain: dict[int, str] = {}
     while error is not None and id(error) not in chain:
         frames = [

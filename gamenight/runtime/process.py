@@ -19,9 +19,7 @@ T = TypeVar("T")
 
 SUPERVISED = "GAMENIGHT_SUPERVISED"  # set by `serve` for its children
 STOP_WITHIN_S = 1.0
-YOUNG_OBJECTS = (
-    50_000  # between collections. At the usual 700, they took a fifth of a gateway's time.
-)
+GC_THRESHOLD = 50_000  # at the usual 700, collections took a fifth of a gateway's time
 
 
 def run(main: Coroutine[Any, Any, T]) -> T:
@@ -34,7 +32,7 @@ def run_service(role: str, main: Callable[[], Coroutine[Any, Any, None]]) -> Non
     start_logging(role)
     allow_many_files()
     gc.freeze()
-    gc.set_threshold(YOUNG_OBJECTS)
+    gc.set_threshold(GC_THRESHOLD)
 
     async def until_stopped() -> None:
         loop = asyncio.get_running_loop()
@@ -48,8 +46,8 @@ def run_service(role: str, main: Callable[[], Coroutine[Any, Any, None]]) -> Non
         signal.signal(signal.SIGTERM, stop)
         signal.signal(signal.SIGINT, stop)
         if os.environ.pop(SUPERVISED, None):
-            threading.Thread(target=_follow_parent, args=[stop], daemon=True).start()
-            _pulse(loop)
+            threading.Thread(target=_stop_with_parent, args=[stop], daemon=True).start()
+            _write_heartbeat(loop)
         with contextlib.suppress(asyncio.CancelledError):
             await task
 
@@ -57,7 +55,7 @@ def run_service(role: str, main: Callable[[], Coroutine[Any, Any, None]]) -> Non
 
 
 def end_with_parent() -> None:
-    """For a child of `multiprocessing`, which would otherwise outlive a parent that is killed."""
+    """Make a child of `multiprocessing` exit when its parent does, even if that is killed."""
 
     def wait() -> None:
         from multiprocessing import parent_process
@@ -88,15 +86,15 @@ def allow_many_files() -> None:
             resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
 
 
-def _pulse(loop: asyncio.AbstractEventLoop) -> None:
-    """From the work loop, so that it stops when the loop is stuck."""
+def _write_heartbeat(loop: asyncio.AbstractEventLoop) -> None:
+    """Tell `serve` that we are alive. It runs on the event loop, so a stuck loop stops it."""
     with contextlib.suppress(OSError):
         os.write(1, b".")
-    loop.call_later(until_next_beat(), _pulse, loop)
+    loop.call_later(until_next_beat(), _write_heartbeat, loop)
 
 
-def _follow_parent(stop: Callable[[], None]) -> None:
-    """Standard input is a pipe from `serve`, which closes however `serve` ends."""
+def _stop_with_parent(stop: Callable[[], None]) -> None:
+    """Wait for standard input, a pipe from `serve`, which closes however `serve` ends."""
     os.read(0, 1)
     stop()
     time.sleep(STOP_WITHIN_S)

@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 
 def read_lines(on_line: Callable[[str], None], on_end: Callable[[], None] = lambda: None) -> None:
-    """In a thread, which works alike for terminals, pipes and files on every system."""
+    """Call `on_line` for each line. A thread reads, which works for any input on any system."""
     loop = asyncio.get_running_loop()
 
     def read() -> None:

@@ -24,7 +24,7 @@ MAX_DELAY_S = 5.0
 
 
 class Child:
-    """Its standard output carries its pulse. It stops when its standard input closes."""
+    """A supervised process. It writes heartbeats to stdout, and stops when its stdin closes."""
 
     def __init__(self, role: str, arguments: Sequence[str], environment: Mapping[str, str]) -> None:
         self.role = role
@@ -52,7 +52,7 @@ class Child:
         self.process.stdin.close()
 
     async def _watch(self) -> int:
-        """Silence is counted in beats, so that a machine that has slept loses no process."""
+        """Wait for its exit. Silence is counted in beats, so a sleeping machine kills nothing."""
         while (status := self.process.poll()) is None:
             self._ended.clear()
             with suppress(TimeoutError):

@@ -1,19 +1,18 @@
 """Find a strategy by what a user types: a built-in name, or `file.py:Class`."""
 
 import inspect
-from types import ModuleType
 from typing import Any, get_args, get_origin
 
 from gamenight.errors import Invalid, NotFound
 from gamenight.rules.bot import Bot
-from gamenight.rules.file_loader import run_file
+from gamenight.rules.file_loader import run_file, subclasses_in
 from gamenight.rules.game import AnyGame
 
 AnyBot = Bot[Any, Any, Any]
 
 
 def load_strategy(game: AnyGame, spec: str) -> type[AnyBot]:
-    """A file is run as Python, so `spec` must come from whoever runs this process."""
+    """Find a bot class. A file is run as Python, so `spec` must come from a trusted user."""
     if spec in game.bots:
         return game.bots[spec]
     file, colon, name = spec.rpartition(":")
@@ -27,19 +26,9 @@ def load_strategy(game: AnyGame, spec: str) -> type[AnyBot]:
         )
     module = run_file(file)
     if name not in vars(module):
-        found = ", ".join(_strategies_in(module)) or "no strategy at all"
+        found = ", ".join(subclasses_in(module, Bot)) or "no strategy at all"
         raise NotFound(f"{file} has no class {name}; it defines {found}.")
     return _checked(game, spec, vars(module)[name])
-
-
-def _strategies_in(module: ModuleType) -> list[str]:
-    return [
-        name
-        for name, value in vars(module).items()
-        if isinstance(value, type)
-        and issubclass(value, Bot)
-        and value.__module__ == module.__name__
-    ]
 
 
 def _checked(game: AnyGame, spec: str, kind: object) -> type[AnyBot]:
@@ -63,9 +52,6 @@ def _checked(game: AnyGame, spec: str, kind: object) -> type[AnyBot]:
 
 def _declared_view(kind: type) -> type | None:
     """The `View` of `Bot[Action, View, Event]`, where the class or an ancestor names one."""
-    for ancestor in kind.__mro__:
-        for base in vars(ancestor).get("__orig_bases__", ()):
-            if get_origin(base) is Bot:
-                view = get_args(base)[1]
-                return view if isinstance(view, type) and view not in (Any, object) else None
-    return None
+    bases = [base for each in kind.__mro__ for base in vars(each).get("__orig_bases__", ())]
+    view = next((get_args(base)[1] for base in bases if get_origin(base) is Bot), None)
+    return view if isinstance(view, type) and view not in (Any, object) else None

@@ -1,4 +1,4 @@
-"""Gathers a shell's output, fits it to the terminal, and plays animations in their turn."""
+"""A shell's output: text, the status line and animations."""
 
 import asyncio
 from collections import deque
@@ -15,6 +15,8 @@ MAX_PRINTED_FRAME_LINES = 60
 
 
 class Terminal(Protocol):
+    """What a shell needs of a terminal, whether it is local or over telnet."""
+
     screen: Screen
 
     @property
@@ -24,13 +26,13 @@ class Terminal(Protocol):
     def can_redraw(self) -> bool: ...
 
     def show(self, lines: list[str], status: list[str], prompt: str) -> None:
-        """Print lines for good. The status stays just above the prompt, until the next call."""
+        """Print lines. The status stays just above the prompt, until the next call."""
 
     def bell(self) -> None: ...
 
 
 def wrap(text: str, width: int) -> list[str]:
-    """Lines that fit are left exactly as they are."""
+    """Wrap text to a width. Lines that fit are left exactly as they are."""
     lines = []
     for line in text.split("\n"):
         if 2 * len(line) <= width or wcwidth.width(line) <= width:
@@ -43,11 +45,13 @@ def wrap(text: str, width: int) -> list[str]:
     return lines
 
 
-class Frame(str):
+class AnimationFrame(str):
     """A picture that is shown for a moment."""
 
 
 class Display:
+    """Queues output, wraps it to the terminal's width, and plays animations in their turn."""
+
     def __init__(self, terminal: Terminal, footer: Callable[[], tuple[str, str, str]]) -> None:
         """`footer` gives what ends each burst of output: text, the status and the prompt."""
         self._terminal = terminal
@@ -68,7 +72,7 @@ class Display:
             if len(frames) * height <= MAX_PRINTED_FRAME_LINES:
                 self._queue.extend(f"\n{frame}" for frame in frames[:-1])
         elif height < self._terminal.height - 1 and len(self._queue) < MAX_QUEUED_FRAMES:
-            self._queue.extend(map(Frame, frames))
+            self._queue.extend(map(AnimationFrame, frames))
 
     def refresh(self) -> None:
         if self._timer is None:
@@ -78,7 +82,7 @@ class Display:
         """Print what is left, with no prompt after it."""
         if self._timer:
             self._timer.cancel()
-        texts = [text for text in self._queue if not isinstance(text, Frame)]
+        texts = [text for text in self._queue if not isinstance(text, AnimationFrame)]
         self._queue.clear()
         self._show(texts, "", "")
 
@@ -87,7 +91,7 @@ class Display:
         texts: list[str] = []
         while self._queue:
             text = self._queue.popleft()
-            if isinstance(text, Frame):
+            if isinstance(text, AnimationFrame):
                 self._timer = asyncio.get_running_loop().call_later(FRAME_S, self._flush)
                 self._show(texts, text, "> ")
                 return

@@ -9,31 +9,26 @@ import wcwidth
 
 from .shell import MAX_LINE_CHARS
 
-HISTORY = 50
+MAX_HISTORY = 50
 
 
-def _as_western(error: UnicodeError) -> tuple[str, int]:
+def _decode_as_cp1252(error: UnicodeError) -> tuple[str, int]:
     """Bytes that are not UTF-8 most likely come from a Western code page."""
     assert isinstance(error, UnicodeDecodeError)
     return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
 
 
-codecs.register_error("gamenight.cp1252", _as_western)
+codecs.register_error("gamenight.cp1252", _decode_as_cp1252)
 
 _UNFINISHED_ESCAPE = re.compile(r"\x1b(\[[0-?]*[ -/]*|O|[ -/]*|[\]PX^_][^\x07\x1b]*\x1b?)")
-_KEYS = {
-    **{
-        "\x1b" + lead + end: key
-        for lead in "[O"
-        for end, key in zip("ABCDHF", "\x10\x0e\x06\x02\x01\x05", strict=True)
-    },
-    "\x1b[1~": "\x01",
-    "\x1b[4~": "\x05",
-    "\x1b[3~": "delete",
-}
+# What follows ESC [ or ESC O: the arrows, Home, End and Delete, as their control keys.
+_KEYS = {"A": "\x10", "B": "\x0e", "C": "\x06", "D": "\x02", "H": "\x01", "F": "\x05"}
+_KEYS |= {"1~": "\x01", "4~": "\x05", "3~": "\x04"}
 
 
 class LineEditor:
+    """The line being typed, with cursor keys, history and completion."""
+
     def __init__(self, complete: Callable[[str], list[str]] = lambda _: []) -> None:
         self.before = ""  # the cursor
         self.after = ""
@@ -41,7 +36,7 @@ class LineEditor:
         self._decoder = codecs.getincrementaldecoder("utf-8")("gamenight.cp1252")
         self._escape = ""
         self._after_return = False
-        self._history: deque[str] = deque(maxlen=HISTORY)
+        self._history: deque[str] = deque(maxlen=MAX_HISTORY)
         self._recalled = 0
 
     def feed(self, data: bytes) -> list[str]:
@@ -63,7 +58,7 @@ class LineEditor:
         return lines
 
     def visible(self, width: int) -> tuple[str, str]:
-        """As much on either side of the cursor as fits one row."""
+        """The text before and after the cursor, clipped to fit one row."""
         excess = wcwidth.width(self.before) - width
         before = wcwidth.clip(self.before, excess, excess + width) if excess > 0 else self.before
         return before, wcwidth.clip(self.after, 0, max(0, -excess))
@@ -85,14 +80,14 @@ class LineEditor:
     def _continue_escape(self, char: str) -> None:
         self._escape += char
         if len(self._escape) > 200 or not _UNFINISHED_ESCAPE.fullmatch(self._escape):
-            key, self._escape = _KEYS.get(self._escape, "\0"), ""
-            self._press(key)
+            ending, self._escape = re.sub(r"^\x1b[\[O]", "", self._escape), ""
+            self._press(_KEYS.get(ending, "\0"))
 
     def _press(self, key: str) -> None:
         match key:
             case "\x08" | "\x7f":
                 self.before = self.before[: self._last_grapheme()]
-            case "delete" | "\x04":
+            case "\x04":
                 self.after = self.after[len(self._next_grapheme()) :]
             case "\x02":
                 at = self._last_grapheme()

@@ -1,4 +1,4 @@
-"""History and standings in words, for the shell and the command line."""
+"""Formats past games and standings as text, for the shell and the command line."""
 
 import time
 from collections.abc import Sequence

@@ -24,6 +24,8 @@ _NO_UNICODE = re.compile(r"ansi|vt\d|vtnt|cygwin")  # Windows telnet says "ansi"
 
 
 class Negotiation:
+    """Negotiates one connection's telnet options: terminal type, window size and echo."""
+
     def __init__(
         self,
         transport: asyncio.Transport,
@@ -66,7 +68,7 @@ class Negotiation:
         return bytes(typed)
 
     def go_ahead(self) -> None:
-        """MUD clients show a prompt only after this. To `nc` it would be garbage."""
+        """Send Go Ahead, which MUD clients need to show a prompt. To `nc` it would be garbage."""
         if TTYPE in self._telnet.remote_option:
             self._telnet.send_ga()
 

@@ -70,6 +70,7 @@ COMMAND = [sys.executable, "-m", "gamenight", "battle", "tictactoe"]
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PYTHONHASHSEED", "random")  # so that what a battle sets is undone
     (tmp_path / "bots.py").write_text(BOTS)
     yield
     assert not multiprocessing.active_children()

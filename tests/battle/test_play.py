@@ -27,16 +27,16 @@ def scripted(*answers):
     return Scripted
 
 
-def test_a_bot_hears_public_events_and_its_own():
-    heard = {0: [], 1: [], 2: []}
+def test_a_bot_gets_public_events_and_its_own():
+    received = {0: [], 1: [], 2: []}
 
     class Listener(RandomBot):
         def on_event(self, event):
-            heard[self.seat] += event.words
+            received[self.seat] += event.words
             event.words.clear()
 
     play_one(toys.Taps(), Listener, Listener, Listener)
-    assert heard == {seat: ["for all", f"for {seat}"] for seat in range(3)}
+    assert received == {seat: ["for all", f"for {seat}"] for seat in range(3)}
 
 
 def test_changing_the_view_or_the_moves_changes_nothing():
@@ -86,11 +86,11 @@ def test_bots_play_the_same_with_and_without_copies(number):
 
 
 @pytest.mark.parametrize("hook", ["on_event", "on_game_event"])
-def test_a_rummy_strategy_hears_through_either_hook(hook):
-    heard = []
-    listener = type("Listener", (Greedy,), {hook: lambda self, event: heard.append(event)})
+def test_a_rummy_strategy_gets_events_through_either_hook(hook):
+    received = []
+    listener = type("Listener", (Greedy,), {hook: lambda self, event: received.append(event)})
     play_one(Rummy(), listener, Nop)
-    assert [type(heard[n]).__name__ for n in (0, -1)] == ["DealStarted", "DealEnded"]
+    assert [type(received[n]).__name__ for n in (0, -1)] == ["DealStarted", "DealEnded"]
 
 
 def test_seats_out_of_turn_are_asked_first():
@@ -145,7 +145,7 @@ def test_a_game_that_opens_early_is_told_of_each_seat():
     ("game", "error", "why"),
     [
         (toys.Mute(), Invalid, "lists none"),
-        (toys.Errands(), Invalid, "needs a server"),
+        (toys.SendsEffects(), Invalid, "needs a server"),
         (toys.Endless(), InternalError, "had not ended after 50 steps"),
     ],
 )

@@ -1,30 +1,28 @@
 import pytest
 from battle.toys import Taps
 
-from gamenight.tools.battle import report
-from gamenight.tools.battle.outcome import Forfeit, Outcome, forfeited
-from gamenight.tools.battle.plan import make_battle
-from gamenight.tools.battle.tally import Tally, wilson_interval
+from gamenight.tools.battle.plan import ForfeitReason, Outcome, forfeited, make_battle
+from gamenight.tools.battle.report import Report, wilson_interval
 
 BATTLE = make_battle(Taps(), ["a", "my bot.py:B"], {"deals": "2"}, 7, 10)
 OUTCOMES = [
     Outcome(BATTLE.plan(1), [0], [10, -4]),
     Outcome(BATTLE.plan(2), [1], [1, 20]),
     Outcome(BATTLE.plan(3), [], [3, 3]),
-    forfeited(BATTLE.plan(4), Forfeit(0, "raised", "raised KeyError: 4", "one\ntwo")),
-    forfeited(BATTLE.plan(5), Forfeit(1, "raised", "raised KeyError: 5")),
+    forfeited(BATTLE.plan(4), ForfeitReason(0, "raised", "raised KeyError: 4", "one\ntwo")),
+    forfeited(BATTLE.plan(5), ForfeitReason(1, "raised", "raised KeyError: 5")),
 ]
 
 
-def tally_of(outcomes):
-    tally = Tally(2)
+def report_of(outcomes):
+    report = Report(BATTLE)
     for outcome in outcomes:
-        tally.add(outcome)
-    return tally
+        report.add(outcome)
+    return report
 
 
 def test_figures_follow_the_strategy_from_seat_to_seat():
-    assert report.as_table(BATTLE, tally_of(OUTCOMES)).splitlines() == [
+    assert report_of(OUTCOMES).as_table().splitlines() == [
         "Taps: 5 games, seed 7",
         "",
         "Strategy     Wins   Rate   95% interval  Mean score  Forfeits",
@@ -36,12 +34,12 @@ def test_figures_follow_the_strategy_from_seat_to_seat():
 
 
 def test_the_order_of_outcomes_does_not_matter():
-    forwards, backwards = tally_of(OUTCOMES), tally_of(reversed(OUTCOMES))
-    assert report.as_json(BATTLE, forwards) == report.as_json(BATTLE, backwards)
+    forwards, backwards = report_of(OUTCOMES), report_of(reversed(OUTCOMES))
+    assert forwards.as_json() == backwards.as_json()
 
 
 def test_the_first_forfeit_of_a_kind_stands_for_the_rest():
-    [notice] = report.forfeit_notices(BATTLE, tally_of(OUTCOMES))
+    [notice] = report_of(OUTCOMES).forfeit_notices()
     assert notice.replace('"', "'").splitlines() == [
         "my bot.py:B forfeited game 4 in seat 0: it raised KeyError: 4",
         "  one",

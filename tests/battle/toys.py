@@ -94,7 +94,7 @@ class Ponder(Computation, frozen=True):
         return 42
 
 
-class Errands(Taps):
+class SendsEffects(Taps):
     def start(self, state, table):
         table.send(Ponder())
 

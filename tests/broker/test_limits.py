@@ -1,6 +1,6 @@
 from gamenight.access.control import AccessControl
 from gamenight.broker import throttle, topics
-from gamenight.broker.auth import PeerConnection, PeerCredentials
+from gamenight.broker.auth import PeerConnection
 from gamenight.broker.router import Router
 from gamenight.core.codes import derive_code
 from gamenight.protocol import addresses, codec
@@ -58,13 +58,13 @@ def test_large_frames_are_for_services_only():
 
 
 def test_subscribing_is_no_way_to_guess_codes():
-    router, stamp = Bus().router, PeerCredentials(2, False, "192.0.2.1")
+    router, client = Bus().router, PeerConnection(b"", 2, False, "192.0.2.1")
     names = [
-        addresses.TABLE + derive_code(b"%d" % n) for n in range(topics.SILENT_TOPICS.burst + 1)
+        addresses.TABLE + derive_code(b"%d" % n) for n in range(topics.GUESSED_TOPICS.burst + 1)
     ]
-    assert all(router.subscribe(stamp, name) for name in names[:-1])
-    assert not router.subscribe(stamp, names[-1])
-    assert router.subscribe(stamp, names[0])
-    assert router.subscribe(PeerCredentials(3, True, "192.0.2.1"), names[-1])
+    assert all(router.subscribe(client, name) for name in names[:-1])
+    assert not router.subscribe(client, names[-1])
+    assert router.subscribe(client, names[0])
+    assert router.subscribe(PeerConnection(b"", 3, True, "192.0.2.1"), names[-1])
     router.topics.publish(names[0], 1, b"an update shows that the table is real")
-    assert router.subscribe(stamp, names[-1])
+    assert router.subscribe(client, names[-1])

@@ -23,7 +23,7 @@ class Peer:
         self.router = router
         self.connection = PeerConnection(routing_id or b"%d" % number, number, is_service)
         self.send("broker", codec.encode(Hello(1, 0, role)), ref=0)
-        self.greeting = codec.decode(self.take()[0][2])
+        self.welcome = codec.decode(self.take()[0][2])
 
     def send(self, address, body=b"\xc1 not even msgpack", ref=7):
         self.router.receive(self.connection, codec.encode([(address, ref, body)]))
@@ -35,21 +35,21 @@ class Peer:
         return [codec.decode(body) for _, _, body in self.take()]
 
 
-def test_a_body_is_passed_on_unread_and_stamped_with_its_sender():
+def test_a_body_is_passed_on_unread_with_its_senders_address():
     router = Router(AccessControl())
     engine, client = Peer(router, "engine"), Peer(router)
     client.send(TABLE)
-    assert engine.take() == [(f"{client.greeting.address} {TABLE}", 7, b"\xc1 not even msgpack")]
-    engine.send(client.greeting.address, b"answer")
-    assert client.take() == [(engine.greeting.address, 7, b"answer")]
+    assert engine.take() == [(f"{client.welcome.address} {TABLE}", 7, b"\xc1 not even msgpack")]
+    engine.send(client.welcome.address, b"answer")
+    assert client.take() == [(engine.welcome.address, 7, b"answer")]
 
 
 def test_a_client_cannot_register_publish_or_write_to_a_peer():
     router = Router(AccessControl())
-    assert Peer(router, "engine", is_service=False).greeting.code == "forbidden"
+    assert Peer(router, "engine", is_service=False).welcome.code == "forbidden"
     victim, client = Peer(router), Peer(router)
     router.topics.subscribe(TABLE)
-    for address in ("publish/" + TABLE, victim.greeting.address, "bots"):
+    for address in ("publish/" + TABLE, victim.welcome.address, "bots"):
         client.send(address)
         assert [message.code for message in client.messages()] == ["forbidden"]
     assert victim.take() == [] and len(router.topics.outbox[TABLE]) == 1
@@ -69,10 +69,10 @@ def test_a_silent_engine_is_dropped_and_everyone_is_told():
     for _ in range(6):
         other.send("broker", codec.encode(Hello(1, 0, "engine")))
         router.beat()
-    assert client.messages()[-1].epoch != client.greeting.epoch
-    heard = other.messages()
-    assert PeerDisconnected(silent.greeting.address) in heard
-    assert heard[-1].engines == [other.greeting.address]
+    assert client.messages()[-1].epoch != client.welcome.epoch
+    messages = other.messages()
+    assert PeerDisconnected(silent.welcome.address) in messages
+    assert messages[-1].engines == [other.welcome.address]
 
 
 def test_another_protocol_version_is_refused_by_number():

@@ -65,7 +65,7 @@ def broken(**methods):
     return type("Broken", (Race,), methods)
 
 
-def applying(first=lambda *_: None, then=lambda *_: None):
+def with_apply(first=lambda *_: None, then=lambda *_: None):
     def apply(self, state, seat, action, table):
         first(state, action, table)
         Race.apply(self, state, seat, action, table)
@@ -85,8 +85,8 @@ def text(**methods):
 COUNTER = count()
 FAULTS = {
     "crash": [
-        applying(then=lambda s, a, t: 1 / (s.total - 9)),
-        applying(first=lambda s, a, t: [0, 1, 2, 3][a.amount]),
+        with_apply(then=lambda s, a, t: 1 / (s.total - 9)),
+        with_apply(first=lambda s, a, t: [0, 1, 2, 3][a.amount]),
         broken(setup=lambda self, table: {}["missing"]),
         text(parse=lambda self, line, view, scene: Add(int(line))),
     ],
@@ -95,19 +95,19 @@ FAULTS = {
         broken(deadline=lambda self, s: 5.0),
     ],
     "listed move refused": [
-        applying(first=lambda s, a, t: s.total == 9 and refuse("No.")),
+        with_apply(first=lambda s, a, t: s.total == 9 and refuse("No.")),
         broken(default_move=lambda self, s, seat: Add(0)),
     ],
-    "refusal changes state": [applying(first=lambda s, a, t: setattr(s, "turn", 1 - s.turn))],
+    "refusal changes state": [with_apply(first=lambda s, a, t: setattr(s, "turn", 1 - s.turn))],
     "replay differs": [
         broken(setup=lambda self, table: State(random.getrandbits(60))),
-        applying(then=lambda s, a, t: t.emit(Add(next(COUNTER)))),
+        with_apply(then=lambda s, a, t: t.emit(Add(next(COUNTER)))),
         broken(view=lambda self, s, seat: setattr(s, "secret", -1) or 0),
     ],
     "cannot be sent": [
         broken(view=lambda self, s, seat: object() if s.total == 9 else 0),
         broken(view=lambda self, s, seat: "nine" if s.total == 9 else 0),
-        applying(then=lambda s, a, t: t.emit("added")),
+        with_apply(then=lambda s, a, t: t.emit("added")),
         broken(result=lambda self, s: Result([2], [], "it") if s.total else None),
     ],
     "cannot be drawn": [
@@ -117,8 +117,8 @@ FAULTS = {
     "leak": [
         broken(view=lambda self, s, seat: s.secret % 2 if seat is None else 0),
         broken(moves=lambda self, s, seat: [Add(1 + s.secret % 3)]),
-        applying(then=lambda s, a, t: t.emit(Add(s.secret), to=[1])),
-        applying(first=lambda s, a, t: a.amount > 3 and refuse(f"Not {s.secret}.")),
+        with_apply(then=lambda s, a, t: t.emit(Add(s.secret), to=[1])),
+        with_apply(first=lambda s, a, t: a.amount > 3 and refuse(f"Not {s.secret}.")),
     ],
 }
 
@@ -148,7 +148,7 @@ def test_an_answer_of_the_wrong_type_names_its_method(method, answer):
 
 
 def test_steps_that_do_not_matter_are_left_out():
-    fault = fault_of(applying(first=lambda s, a, t: 1 / (a.amount - 99)))
+    fault = fault_of(with_apply(first=lambda s, a, t: 1 / (a.amount - 99)))
     assert len(fault.steps) <= 3  # seat 1 has to wait for its turn
     assert fault.steps[-1].endswith("Add(amount=99)")
     assert "ZeroDivisionError" in str(fault)

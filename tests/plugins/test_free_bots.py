@@ -16,7 +16,7 @@ from gamenight.tools.battle.play import play
 
 @pytest.fixture(autouse=True)
 def no_time_limit(monkeypatch):
-    monkeypatch.setattr("gamenight.rules.mcts.GIVE_UP_S", 1e9)
+    monkeypatch.setattr("gamenight.rules.mcts.TIME_LIMIT_S", 1e9)
 
 
 def test_which_games_get_which_bots():
@@ -37,7 +37,7 @@ def test_a_subclass_does_not_inherit_bots_that_no_longer_suit_it():
 
 @pytest.mark.parametrize(("columns", "best"), [("121212", 1), ("17273", 4)], ids=["win", "block"])
 def test_mcts_finds_the_move_and_leaves_the_view_alone(monkeypatch, columns, best):
-    monkeypatch.setattr("gamenight.rules.mcts.WORK", 20_000)
+    monkeypatch.setattr("gamenight.rules.mcts.MAX_TRIES", 20_000)
     players = [Player("Ann"), Player("Bob")]
     match = Match(FOUR, FOUR.options_type(), b"", players)
     match.start()
@@ -61,5 +61,5 @@ def test_mcts_holds_perfect_play_to_a_draw():
 
 
 def test_mcts_beats_random(monkeypatch):
-    monkeypatch.setattr("gamenight.rules.mcts.WORK", 4000)
+    monkeypatch.setattr("gamenight.rules.mcts.MAX_TRIES", 4000)
     assert winners(FOUR, ["random", "mcts"], 6) == ["mcts"] * 6

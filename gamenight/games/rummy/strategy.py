@@ -41,10 +41,6 @@ class Strategy(Bot[Action, View, Event]):
     def on_event(self, event: Event) -> None:
         self.on_game_event(event)
 
-    def _wants_events(self) -> bool:
-        hooks = [getattr(hook, "__func__", None) for hook in (self.on_event, self.on_game_event)]
-        return hooks != [Strategy.on_event, Strategy.on_game_event]
-
     def move(self, view: View, moves: Sequence[Action]) -> Action | None:
         if view.phase == "TURN_START":
             calls, counts = [], []

@@ -1,6 +1,5 @@
-"""Many games between strategies.
+"""Plays many games between strategies.
 
-`plan` says what each game is, a runner turns plans into `outcome`s, and `tally` and `report` take
-outcomes in any order, from any runner. The runner without a server is `pool`: it keeps `worker`
-processes, in which `play` plays one game at a time.
+A runner turns each game's `plan` into an outcome, which `report` adds up. `remote` plays on a
+server. `pool` needs none: it keeps `worker` processes, in which `play` plays one game at a time.
 """

@@ -1,4 +1,4 @@
-"""Which types have values that can be shared, since nothing in them can be changed."""
+"""Tells whether a type is immutable throughout, so that its values can be shared."""
 
 from msgspec import inspect
 

@@ -1,10 +1,9 @@
-"""What is to be played. Game n follows from the battle and n alone, whoever plays it and when."""
+"""A battle's data: its settings, and each game's plan and outcome."""
 
 import pickle
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from hashlib import sha256
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import Struct
 from msgspec.structs import astuple
@@ -18,15 +17,39 @@ from gamenight.rules.registry import loaded
 # For every game that has such an option: many short games say more than a few long ones.
 DEFAULT_SETTINGS = {"deals": "1"}
 
+Cause = Literal["raised", "hung", "illegal", "crashed"]
+
 
 class Plan(Struct, frozen=True):
+    """One game's seating and seeds. They follow from the battle and the game's number alone."""
+
     number: int  # from 1
     seating: list[int]  # for each seat, an index into `Battle.strategies`
     table_seed: bytes
     bot_seeds: list[int]  # for each seat
 
 
+class ForfeitReason(Struct, frozen=True):
+    """Which seat forfeited a game, and why. Its fields appear in the JSON report."""
+
+    seat: int
+    cause: Cause
+    reason: str  # follows "it", as in "raised KeyError: 3"
+    details: str = ""  # a traceback, or the moves that were refused
+
+
+class Outcome(Struct, frozen=True):
+    """How one game ended, by seat. The plan says which strategy had each seat."""
+
+    plan: Plan
+    winners: list[int]  # none in a draw
+    scores: list[int]  # one for each seat, or none
+    forfeit: ForfeitReason | None = None
+
+
 class Battle(Struct, frozen=True):
+    """What is to be played: the game, the strategies, the options and the seed."""
+
     game: AnyGame
     strategies: list[str]  # as `load_strategy` reads them
     settings: dict[str, str]  # as the user gave them
@@ -39,12 +62,8 @@ class Battle(Struct, frozen=True):
 
     def labels(self) -> list[str]:
         """A distinct name for each strategy: `greedy`, and for its second entry `greedy#2`."""
-        seen: Counter[str] = Counter()
-        labels = []
-        for spec in self.strategies:
-            seen[spec] += 1
-            labels.append(spec if seen[spec] == 1 else f"{spec}#{seen[spec]}")
-        return labels
+        counts = [self.strategies[: at + 1].count(spec) for at, spec in enumerate(self.strategies)]
+        return [f"{s}#{n}" if n > 1 else s for s, n in zip(self.strategies, counts, strict=True)]
 
     def players(self, plan: Plan) -> list[Player]:
         labels = self.labels()
@@ -59,27 +78,29 @@ class Battle(Struct, frozen=True):
         return Plan(number, _seating(seats, number - 1), seed_for("table"), bot_seeds)
 
 
+def forfeited(plan: Plan, forfeit: ForfeitReason) -> Outcome:
+    """The outcome of a forfeit: no scores, and every other seat wins."""
+    others = [seat for seat in range(len(plan.seating)) if seat != forfeit.seat]
+    return Outcome(plan, others, [], forfeit)
+
+
 def _unpickle(fields: bytes) -> Battle:
     loaded()  # in a new process, a game from a file does not exist until the file has run
     return Battle(*pickle.loads(fields))
 
 
 def make_battle(
-    game: AnyGame,
-    strategies: Sequence[str],
-    settings: Mapping[str, str],
-    seed: int,
-    move_limit_s: float,
+    game: AnyGame, specs: Sequence[str], settings: Mapping[str, str], seed: int, move_limit_s: float
 ) -> Battle:
     """Check the number of strategies and the options. The runner loads the strategies."""
-    seats = len(strategies)
+    seats = len(specs)
     if seats < 2:
         raise Invalid("A battle needs two strategies or more; one may be named twice.")
     defaults = {key: value for key, value in DEFAULT_SETTINGS.items() if key in option_types(game)}
     options = resolve_options(game, {**defaults, "seats": seats, **settings})
     if options["seats"] != seats:
         raise Invalid(f"seats cannot be {options['seats']}: there are {seats} strategies.")
-    return Battle(game, list(strategies), dict(settings), options, seed, move_limit_s)
+    return Battle(game, list(specs), dict(settings), options, seed, move_limit_s)
 
 
 def _seating(seats: int, index: int) -> list[int]:

@@ -5,22 +5,21 @@ import os
 import time
 from collections import deque
 from collections.abc import Generator, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from ctypes import c_int64
 from itertools import islice
 from multiprocessing.connection import wait
 
 from gamenight.errors import GamenightError, InternalError
 
-from .outcome import Cause, Forfeit, Outcome, forfeited
-from .plan import Battle
+from .plan import Battle, Cause, ForfeitReason, Outcome, forfeited
 from .worker import running_seat, work
 
 MAX_BATCH_GAMES = 50
 POLL_S = 0.05
 EXIT_S = 2.0
 PROBE_S = 1.0  # a bot stuck in C code that holds the interpreter never answers
-OWN_LIMIT_S = 120.0  # for loading the strategies, and for one step of the rules
+RULES_LIMIT_S = 120.0  # for loading the strategies, and for one step of the rules
 
 # The one start method that every system has.
 _processes = multiprocessing.get_context("spawn")
@@ -33,22 +32,22 @@ def usable_cores() -> int:
 
 
 def run(battle: Battle, numbers: range, jobs: int) -> Generator[Outcome, None, None]:
-    """The outcome of each game, as it ends. Close the generator to stop early."""
+    """Yield the outcome of each game as it ends. Close the generator to stop early."""
+    # Give every worker the same order in a set of strings, which a bot's choice may follow.
+    os.environ["PYTHONHASHSEED"] = "0"
     jobs = min(jobs, len(numbers), 60 if os.name == "nt" else jobs)  # Windows waits on 63 at most
     batch_games = max(1, min(MAX_BATCH_GAMES, len(numbers) // (8 * jobs)))
     unplayed = iter(numbers)
-    workers: list[_Worker] = []
+    workers = [_Worker(battle) for _ in range(jobs)]
     try:
-        for _ in range(jobs):
-            workers.append(_Worker(battle))
         while True:
             for worker in workers:
                 if not worker.games:
-                    worker.give(list(islice(unplayed, batch_games)))
+                    worker.assign(list(islice(unplayed, batch_games)))
             busy = [worker for worker in workers if worker.games]
             if not busy:
                 return
-            wait([worker.bell for worker in busy], POLL_S)
+            wait([worker.wakeup for worker in busy], POLL_S)
             for worker in busy:
                 yield from worker.collect()
     finally:
@@ -57,27 +56,27 @@ def run(battle: Battle, numbers: range, jobs: int) -> Generator[Outcome, None, N
 
 
 class _Worker:
-    """The parent's end of a worker. It starts a process whenever it has games and none."""
+    """The parent's handle on a worker. It starts a process whenever it has games and none."""
 
     def __init__(self, battle: Battle) -> None:
         self.games: deque[int] = deque()  # the first is being played
         self._battle = battle
         self._process: multiprocessing.process.BaseProcess | None = None
 
-    def give(self, numbers: list[int]) -> None:
+    def assign(self, numbers: list[int]) -> None:
         self.games = deque(numbers)
         if not numbers:
             return
         if self._process is None:
             self._start()
-        self._still_s, self._looked_at = 0.0, time.monotonic()
+        self._stuck_s, self._checked_at = 0.0, time.monotonic()
         with suppress(OSError):  # `collect` finds out why it is gone
             self._pipe.send(numbers)
 
     def collect(self) -> Iterator[Outcome]:
         with suppress(EOFError, OSError):  # the other pipe says so too, after the last outcomes
-            while self.bell.poll():
-                self.bell.recv_bytes()
+            while self.wakeup.poll():
+                self.wakeup.recv_bytes()
         try:
             while self.games and self._pipe.poll():
                 message = self._pipe.recv()
@@ -101,39 +100,38 @@ class _Worker:
             process.join(EXIT_S)
         process.kill()
         process.join()
-        self._pipe.close()
-        self.bell.close()
-        self._probe.close()
+        for pipe in (self._pipe, self.wakeup, self._probe):
+            pipe.close()
         return process.exitcode
 
     def _start(self) -> None:
         self._pipe, games = _processes.Pipe()
-        self.bell, bell = _processes.Pipe(duplex=False)
+        self.wakeup, wakeup = _processes.Pipe(duplex=False)
         self._probe, probe = _processes.Pipe()
-        self._pulse = _processes.RawValue(c_int64)
-        self._last_pulse = 0
-        arguments = (self._battle, games, bell, probe, self._pulse)
+        self._progress = _processes.RawValue(c_int64)
+        self._last_progress = 0
+        arguments = (self._battle, games, wakeup, probe, self._progress)
         process = _processes.Process(target=work, args=arguments)
-        with games, bell, probe, _fixed_hashes():
+        with games, wakeup, probe:
             process.start()
         self._process = process
 
     def _crashed(self) -> Outcome:
         code = self.stop()
-        seat = running_seat(self._pulse.value)
+        seat = running_seat(self._progress.value)
         if seat is None:
             raise InternalError(f"A worker process ended, with exit code {code}, {self._when()}.")
         return self._forfeit(seat, "crashed", f"ended its process, with exit code {code}")
 
     def _hung(self) -> Outcome | None:
-        now, pulse = time.monotonic(), self._pulse.value
+        now, progress = time.monotonic(), self._progress.value
         # A long gap means that we were suspended, and very likely the bot was too.
-        passed_s = min(now - self._looked_at, 4 * POLL_S)
-        self._still_s = self._still_s + passed_s if pulse == self._last_pulse else 0.0
-        self._looked_at, self._last_pulse = now, pulse
+        passed_s = min(now - self._checked_at, 4 * POLL_S)
+        self._stuck_s = self._stuck_s + passed_s if progress == self._last_progress else 0.0
+        self._checked_at, self._last_progress = now, progress
 
-        seat, limit_s = running_seat(pulse), self._battle.move_limit_s
-        if not limit_s or self._still_s <= (max(limit_s, OWN_LIMIT_S) if seat is None else limit_s):
+        seat, limit_s = running_seat(progress), self._battle.move_limit_s
+        if not limit_s or self._stuck_s <= max(limit_s, RULES_LIMIT_S if seat is None else 0):
             return None
         stack = self._stack()
         self.stop()
@@ -150,22 +148,9 @@ class _Worker:
 
     def _forfeit(self, seat: int, cause: Cause, reason: str, details: str = "") -> Outcome:
         plan = self._battle.plan(self.games.popleft())
-        self.give(list(self.games))
-        return forfeited(plan, Forfeit(seat, cause, reason, details))
+        self.assign(list(self.games))
+        return forfeited(plan, ForfeitReason(seat, cause, reason, details))
 
     def _when(self) -> str:
-        return f"in game {self.games[0]}" if self._pulse.value else "while loading the strategies"
-
-
-@contextmanager
-def _fixed_hashes() -> Iterator[None]:
-    """Give every worker the same order in a set of strings, which a bot's choice may follow."""
-    before = os.environ.get("PYTHONHASHSEED")
-    os.environ["PYTHONHASHSEED"] = "0"
-    try:
-        yield
-    finally:
-        if before is None:
-            del os.environ["PYTHONHASHSEED"]
-        else:
-            os.environ["PYTHONHASHSEED"] = before
+        has_begun = self._progress.value
+        return f"in game {self.games[0]}" if has_begun else "while loading the strategies"

@@ -13,32 +13,35 @@ from collections.abc import Generator
 from itertools import islice
 from multiprocessing.queues import Queue
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
-from gamenight.client import Client, connect
-from gamenight.client import bot_runner as on_bus
+from gamenight.client import Client, Forfeit, autoplay, connect
 from gamenight.errors import GamenightError, InternalError
 from gamenight.runtime.process import end_with_parent, run
 
 from ..strategies import AnyBot, load_strategy
-from .outcome import Forfeit, Outcome, forfeited
-from .plan import Battle
+from .plan import Battle, ForfeitReason, Outcome, forfeited
+
+Inbox: TypeAlias = "Queue[Invitation]"
+Reports: TypeAlias = "Queue[Outcome | GamenightError]"
 
 _processes = multiprocessing.get_context("spawn")
 
 
 class Invitation(NamedTuple):
+    """Asks a strategy's process to take a seat in a game. With no code, it makes the table."""
+
     number: int
     seat: int = 0
     code: str = ""
 
 
 def play(battle: Battle, numbers: range, at_once: int, url: str) -> Generator[Outcome, None, None]:
-    """The outcome of each game, as it ends. The server deals, so no seed repeats it."""
-    inboxes: list[Queue[Invitation]] = [_processes.Queue() for _ in battle.strategies]
-    reports: Queue[Outcome | GamenightError] = _processes.Queue()
+    """Yield the outcome of each game as it ends. The server deals, so no seed repeats it."""
+    inboxes: list[Inbox] = [_processes.Queue() for _ in battle.strategies]
+    reports: Reports = _processes.Queue()
     bots = [
-        _processes.Process(target=_bot, args=[battle, index, url, inboxes, reports], daemon=True)
+        _processes.Process(target=_worker, args=[battle, index, url, inboxes, reports], daemon=True)
         for index in range(len(inboxes))
     ]
     unplayed = iter(numbers)
@@ -59,9 +62,8 @@ def play(battle: Battle, numbers: range, at_once: int, url: str) -> Generator[Ou
             except queue.Empty:
                 for label, bot in zip(battle.labels(), bots, strict=True):
                     if not bot.is_alive():
-                        raise InternalError(
-                            f"The process of {label} ended with {bot.exitcode}."
-                        ) from None
+                        message = f"The process of {label} ended with {bot.exitcode}."
+                        raise InternalError(message) from None
                 continue
             if isinstance(report, GamenightError):
                 raise report
@@ -77,18 +79,12 @@ def play(battle: Battle, numbers: range, at_once: int, url: str) -> Generator[Ou
                 bot.join()
 
 
-def _bot(
-    battle: Battle,
-    index: int,
-    url: str,
-    inboxes: "list[Queue[Invitation]]",
-    reports: "Queue[Outcome | GamenightError]",
-) -> None:
+def _worker(battle: Battle, index: int, url: str, inboxes: list[Inbox], reports: Reports) -> None:
     end_with_parent()
     os.dup2(2, 1)  # what a strategy prints must not spoil the report
     name = f"{battle.strategies[index].rpartition(':')[2][:16]}#{index + 1}"
 
-    async def sit(client: Client, strategy: type[AnyBot], invitation: Invitation) -> Outcome:
+    async def play_seat(client: Client, strategy: type[AnyBot], invitation: Invitation) -> Outcome:
         number, place, code = invitation
         plan = battle.plan(number)
         if code:
@@ -97,15 +93,11 @@ def _bot(
             seat = await client.create(battle.game.name, name, battle.options, listed=False)
         if plan.seating[place + 1 :]:
             inboxes[plan.seating[place + 1]].put(Invitation(number, place + 1, seat.code))
+        random, limit_s = Random(plan.bot_seeds[place]), battle.move_limit_s or None
         try:
-            last = await on_bus.autoplay(
-                seat,
-                strategy,
-                random=Random(plan.bot_seeds[place]),
-                move_limit_s=battle.move_limit_s or None,
-            )
-        except on_bus.Forfeit as lost:
-            return forfeited(plan, Forfeit(place, lost.cause, str(lost), lost.details))
+            last = await autoplay(seat, strategy, random=random, move_limit_s=limit_s)
+        except Forfeit as lost:
+            return forfeited(plan, ForfeitReason(place, lost.cause, str(lost), lost.details))
         seat.close()
         if last.table.result is None:
             raise InternalError(f"{name} was removed from table {seat.code}.")
@@ -113,7 +105,7 @@ def _bot(
 
     async def report(client: Client, strategy: type[AnyBot], invitation: Invitation) -> None:
         try:
-            reports.put(await sit(client, strategy, invitation))
+            reports.put(await play_seat(client, strategy, invitation))
         except GamenightError as error:
             reports.put(error)
 

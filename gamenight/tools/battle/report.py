@@ -1,90 +1,133 @@
-"""A tally, for people and for programs."""
+"""Adds up a battle's outcomes, and reports them as a table or as JSON."""
 
 import os
 import shlex
 import subprocess
+from dataclasses import dataclass, field
+from math import sqrt
+from statistics import NormalDist
 from typing import Any
 
-from .plan import Battle
-from .tally import Tally, wilson_interval
+from msgspec.structs import asdict
+
+from .plan import Battle, Cause, Outcome
+
+_Z = NormalDist().inv_cdf(0.975)
 
 
-def repeat_command(battle: Battle, number: int) -> str:
+@dataclass
+class StrategyStats:
+    """One strategy's totals."""
+
+    wins: int = 0
+    forfeits: int = 0
+    points: int = 0
+    scored_games: int = 0
+    first_forfeits: dict[Cause, Outcome] = field(default_factory=dict)
+
+    def mean_score(self) -> float | None:
+        return self.points / self.scored_games if self.scored_games else None
+
+
+class Report:
+    """A battle's totals, which do not depend on the order in which outcomes are added."""
+
+    def __init__(self, battle: Battle) -> None:
+        self.games = 0
+        self._draws = 0
+        self._battle = battle
+        self._stats = [StrategyStats() for _ in battle.strategies]
+
+    def add(self, outcome: Outcome) -> None:
+        seated = [self._stats[entry] for entry in outcome.plan.seating]
+        self.games += 1
+        self._draws += not outcome.winners
+        for seat in outcome.winners:
+            seated[seat].wins += 1
+        for seat, score in enumerate(outcome.scores):
+            seated[seat].points += score
+            seated[seat].scored_games += 1
+        if forfeit := outcome.forfeit:
+            stats = seated[forfeit.seat]
+            stats.forfeits += 1
+            first = stats.first_forfeits.get(forfeit.cause)
+            if first is None or outcome.plan.number < first.plan.number:
+                stats.first_forfeits[forfeit.cause] = outcome
+
+    def as_json(self) -> dict[str, Any]:
+        by_label = list(zip(self._battle.labels(), self._stats, strict=True))
+        return {
+            "game": self._battle.game.name,
+            "seed": self._battle.seed,
+            "options": self._battle.options,
+            "games": self.games,
+            "wins": {label: stats.wins for label, stats in by_label},
+            "draws": self._draws,
+            "intervals": {
+                label: [round(end, 6) for end in wilson_interval(stats.wins, self.games)]
+                for label, stats in by_label
+            },
+            "mean_scores": {label: stats.mean_score() for label, stats in by_label},
+            "forfeits": {label: stats.forfeits for label, stats in by_label},
+            "first_forfeits": self._first_forfeits(),
+        }
+
+    def as_table(self) -> str:
+        battle, stats, games = self._battle, self._stats, self.games
+        intervals = [wilson_interval(each.wins, games) for each in stats]
+        means = [each.mean_score() for each in stats]
+        columns = [
+            ["Strategy", *battle.labels()],
+            ["Wins", *(f"{each.wins:,}" for each in stats)],
+            ["Rate", *(f"{each.wins / games:.1%}" for each in stats)],
+            ["95% interval", *(f"{low:.1%} - {high:.1%}" for low, high in intervals)],
+        ]
+        if any(mean is not None for mean in means):
+            columns.append(["Mean score", *("" if m is None else f"{m:.1f}" for m in means)])
+        if any(each.forfeits for each in stats):
+            columns.append(["Forfeits", *(f"{each.forfeits:,}" for each in stats)])
+
+        widths = [max(map(len, column)) for column in columns]
+        rows = "\n".join(
+            "  ".join([label.ljust(widths[0]), *map(str.rjust, figures, widths[1:])])
+            for label, *figures in zip(*columns, strict=True)
+        )
+        played = f"{games:,} game{'' if games == 1 else 's'}"
+        heading = f"{battle.game.title}: {played}, seed {battle.seed}"
+        return f"{heading}\n\n{rows}\n\nDraws: {self._draws:,} ({self._draws / games:.1%})"
+
+    def forfeit_notices(self) -> list[str]:
+        return [
+            "{strategy} forfeited game {game} in seat {seat}: it {reason}\n".format(**first)
+            + "".join(f"  {line}\n" for line in first["details"].splitlines())
+            + f"Repeat it with: {first['repeat']}\n"
+            for first in self._first_forfeits()
+        ]
+
+    def _first_forfeits(self) -> list[dict[str, Any]]:
+        """The first forfeit of each strategy and cause: copies of a traceback help nobody."""
+        return [
+            {"strategy": label, "game": outcome.plan.number}
+            | asdict(outcome.forfeit)
+            | {"repeat": _repeat_command(self._battle, outcome.plan.number)}
+            for label, stats in zip(self._battle.labels(), self._stats, strict=True)
+            for _, outcome in sorted(stats.first_forfeits.items())
+            if outcome.forfeit
+        ]
+
+
+def wilson_interval(wins: int, games: int) -> tuple[float, float]:
+    """The 95% interval for a win rate. Wilson's is accurate near 0 and 1, where bots often are."""
+    centre = wins + _Z**2 / 2
+    spread = _Z * sqrt(wins * (games - wins) / games + _Z**2 / 4)
+    weight = games + _Z**2
+    return max(0.0, (centre - spread) / weight), min(1.0, (centre + spread) / weight)
+
+
+def _repeat_command(battle: Battle, number: int) -> str:
     words = ["gamenight", "battle", battle.game.name, "--strategies", ",".join(battle.strategies)]
     for key, value in battle.settings.items():
         words += ["--set", f"{key}={value}"]
     words += ["--move-limit", f"{battle.move_limit_s:g}"]
     words += ["--seed", str(battle.seed), "--only", str(number)]
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
-
-
-def as_json(battle: Battle, tally: Tally) -> dict[str, Any]:
-    records = dict(zip(battle.labels(), tally.records, strict=True))
-    return {
-        "game": battle.game.name,
-        "seed": battle.seed,
-        "options": battle.options,
-        "games": tally.games,
-        "wins": {label: record.wins for label, record in records.items()},
-        "draws": tally.draws,
-        "intervals": {
-            label: [round(end, 6) for end in wilson_interval(record.wins, tally.games)]
-            for label, record in records.items()
-        },
-        "mean_scores": {label: record.mean_score() for label, record in records.items()},
-        "forfeits": {label: record.forfeits for label, record in records.items()},
-        "first_forfeits": _first_forfeits(battle, tally),
-    }
-
-
-def as_table(battle: Battle, tally: Tally) -> str:
-    columns = [["Strategy", *battle.labels()]]
-    records, games = tally.records, tally.games
-    intervals = [wilson_interval(record.wins, games) for record in records]
-    means = [record.mean_score() for record in records]
-    columns.append(["Wins", *(f"{record.wins:,}" for record in records)])
-    columns.append(["Rate", *(f"{record.wins / games:.1%}" for record in records)])
-    columns.append(["95% interval", *(f"{low:.1%} - {high:.1%}" for low, high in intervals)])
-    if any(mean is not None for mean in means):
-        columns.append(["Mean score", *("" if mean is None else f"{mean:.1f}" for mean in means)])
-    if any(record.forfeits for record in records):
-        columns.append(["Forfeits", *(f"{record.forfeits:,}" for record in records)])
-
-    widths = [max(map(len, column)) for column in columns]
-    rows = [
-        "  ".join([label.ljust(widths[0]), *map(str.rjust, figures, widths[1:])])
-        for label, *figures in zip(*columns, strict=True)
-    ]
-    played = f"{games:,} game{'' if games == 1 else 's'}"
-    heading = f"{battle.game.title}: {played}, seed {battle.seed}"
-    return "\n".join(
-        [heading, "", *rows, "", f"Draws: {tally.draws:,} ({tally.draws / games:.1%})"]
-    )
-
-
-def forfeit_notices(battle: Battle, tally: Tally) -> list[str]:
-    return [
-        f"{first['strategy']} forfeited game {first['game']} in seat {first['seat']}: "
-        f"it {first['reason']}\n"
-        + "".join(f"  {line}\n" for line in first["details"].splitlines())
-        + f"Repeat it with: {first['repeat']}\n"
-        for first in _first_forfeits(battle, tally)
-    ]
-
-
-def _first_forfeits(battle: Battle, tally: Tally) -> list[dict[str, Any]]:
-    """One for each strategy and cause: a thousand copies of a traceback help nobody."""
-    return [
-        {
-            "strategy": label,
-            "game": outcome.plan.number,
-            "seat": outcome.forfeit.seat,
-            "cause": cause,
-            "reason": outcome.forfeit.reason,
-            "details": outcome.forfeit.details,
-            "repeat": repeat_command(battle, outcome.plan.number),
-        }
-        for label, record in zip(battle.labels(), tally.records, strict=True)
-        for cause, outcome in sorted(record.first_forfeits.items())
-        if outcome.forfeit
-    ]

@@ -1,4 +1,4 @@
-"""Comparing states, which may be any Python objects, and what is sent, which is JSON."""
+"""Compares states, which may be any Python objects, and messages, which are JSON."""
 
 from collections import deque
 from collections.abc import Mapping, Set
@@ -12,7 +12,7 @@ _ATOMS = (int, float, str, bytes, type(None), Enum)
 
 
 def snapshot(value: Any, within: tuple[int, ...] = ()) -> Any:
-    """A copy as plain data, which compares by value even where the original does not."""
+    """Copy a value as plain data, which compares by value even where the original does not."""
     if isinstance(value, _ATOMS) or callable(value):
         return value if isinstance(value, _ATOMS) else type(value).__name__
     if id(value) in within:
@@ -42,7 +42,7 @@ def sent_difference(one: bytes, other: bytes) -> str:
 
 
 def difference(one: Any, other: Any, path: str) -> str:
-    """The first place where two pieces of plain data differ, in words; or nothing."""
+    """Describe the first place where two pieces of plain data differ, if there is one."""
     if one == other:
         return ""
     if isinstance(one, dict) and isinstance(other, dict) and one.keys() == other.keys():

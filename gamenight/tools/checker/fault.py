@@ -1,4 +1,4 @@
-"""What the checker finds."""
+"""The exception that reports a bug in a game's rules."""
 
 from typing import Literal
 
@@ -15,7 +15,7 @@ Kind = Literal[
 
 
 class Fault(AssertionError):
-    """A fault in a game, with the steps that lead to it."""
+    """A bug that `check_game` found in a game, with the seed and the steps that lead to it."""
 
     def __init__(self, kind: Kind, detail: str) -> None:
         super().__init__(kind, detail)

@@ -1,4 +1,4 @@
-"""Plays seeded games until one shows a fault, and then shortens that game."""
+"""Plays seeded games until one shows a fault, and then shrinks that game to a short example."""
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -12,24 +12,26 @@ import msgspec
 
 from gamenight.errors import Invalid
 from gamenight.rules.game import AnyGame, Game, has_secrets, hides_nothing
+from gamenight.rules.local_table import MemoryStorage
 from gamenight.rules.options import resolve_options
 from gamenight.rules.plugins import games_in_file, make_game
 from gamenight.rules.registry import find_game
 
-from .driver import MemoryShelf
+from .driver import Step
 from .fault import Fault
-from .inspection import Inspection, blaming
-from .players import Players
-from .steps import Step
+from .inspector import Inspector, as_fault
+from .step_chooser import StepChooser
 
 MAX_STEPS = 3000  # in one game
 CLOSE_STEPS = 100  # each is looked at closely; of later ones, a sample
 FREE_TEXT_TRIES = 300
-SHORTENING_WORK = 20_000  # steps
+MAX_SHRINK_STEPS = 20_000
 
 
 @dataclass
 class Summary:
+    """What `check_game` covered, when it found no fault."""
+
     title: str
     games: int = 0
     finished: int = 0
@@ -50,33 +52,35 @@ def check_game(
     seed: int = 0,
     options: Mapping[str, Any] | None = None,
 ) -> Summary:
-    """Raise `Fault` for the first fault in so many random games, whose seeds count from `seed`.
+    """Play random games, with seeds that count from `seed`, and raise the first `Fault` found.
 
     The game is a class, an instance, an installed game's name, or a file with one game in it.
+    Raises `NotFound` if there is no such game, and `Invalid` if it cannot be loaded or refuses the
+    options.
     """
     __tracebackhide__ = True
     rules = _resolve(game)
     resolve_options(rules, options or {})
     contents = {name: content.value for name, content in rules.built_in_content().items()}
-    shelf, summary, disguises = MemoryShelf(**contents), Summary(rules.title), 0
+    storage, summary, disguises = MemoryStorage(**contents), Summary(rules.title), 0
     for number in range(seed, seed + games):
         random = Random(number)
         chosen = _vary(rules, options or {}, random)
-        settled = resolve_options(rules, chosen)
-        fresh = partial(Inspection, rules, settled, number, shelf)
-        inspection = fresh()
-        rules.check_options(inspection.table.match.table.options, shelf)
+        resolved = resolve_options(rules, chosen)
+        new_inspector = partial(Inspector, rules, resolved, number, storage)
+        inspector = new_inspector()
+        rules.check_options(inspector.table.match.table.options, storage)
         try:
-            _play(inspection, settled["seats"], random)
+            _play(inspector, resolved["seats"], random)
         except Fault as found:
-            fault, steps = _shorten(fresh, found, inspection.steps)
+            fault, steps = _shrink(new_inspector, found, inspector.steps)
             fault.seed, fault.steps = number, [str(step) for step in steps]
             fault.table = " ".join(f"{key}={value}" for key, value in chosen.items())
             raise fault from fault.__cause__
         summary.games += 1
-        summary.finished += inspection.table.match.result() is not None
-        summary.steps += len(inspection.steps)
-        disguises += inspection.disguises
+        summary.finished += inspector.table.match.result() is not None
+        summary.steps += len(inspector.steps)
+        disguises += inspector.disguises
     summary.secrets = _verdict_on_secrets(type(rules), disguises)
     return summary
 
@@ -97,7 +101,7 @@ def _resolve(game: AnyGame | type[AnyGame] | str | PathLike[str]) -> AnyGame:
 
 
 def _vary(game: AnyGame, fixed: Mapping[str, Any], random: Random) -> dict[str, Any]:
-    """The number of seats, and each option that is a choice among a few."""
+    """Choose the number of seats, and each option that is a choice among a few, at random."""
     seats = random.randint(game.min_seats, min(game.max_seats, game.min_seats + 4))
     varied: dict[str, Any] = {"seats": seats}
     info = msgspec.inspect.type_info(game.options_type)
@@ -113,53 +117,53 @@ def _vary(game: AnyGame, fixed: Mapping[str, Any], random: Random) -> dict[str, 
     return {"seats": seats, **fixed}
 
 
-def _play(inspection: Inspection, seats: int, random: Random) -> None:
-    inspection.take(Step("start", seats))
-    players, match = Players(inspection, random), inspection.table.match
-    with blaming("crash", "the rules"):
-        while not match.result() and len(inspection.steps) < MAX_STEPS:
-            looks = int(len(inspection.steps) < CLOSE_STEPS or random.random() < 0.05)
-            sure, roll = players.sure_steps(), random.random()
-            if not sure:
-                _find_a_way_on(inspection, players)
+def _play(inspector: Inspector, seats: int, random: Random) -> None:
+    inspector.take(Step("start", seats))
+    chooser, match = StepChooser(inspector, random), inspector.table.match
+    with as_fault("crash", "the rules"):
+        while not match.result() and len(inspector.steps) < MAX_STEPS:
+            looks = int(len(inspector.steps) < CLOSE_STEPS or random.random() < 0.05)
+            legal, roll = chooser.legal_steps(), random.random()
+            if not legal:
+                _get_unstuck(inspector, chooser)
             elif roll < 0.02:
-                inspection.take(players.coming_or_going(), looks)
-            elif roll < 0.4 and looks and (step := players.doubtful_move()):
-                inspection.take(step)
+                inspector.take(chooser.presence_change(), looks)
+            elif roll < 0.4 and looks and (step := chooser.doubtful_move()):
+                inspector.take(step)
             else:
-                inspection.take(random.choice(sure), looks)
+                inspector.take(random.choice(legal), looks)
 
 
-def _find_a_way_on(inspection: Inspection, players: Players) -> None:
-    for seat, player in enumerate(inspection.table.players):
+def _get_unstuck(inspector: Inspector, chooser: StepChooser) -> None:
+    for seat, player in enumerate(inspector.table.players):
         if not (player.online or player.left):
-            inspection.take(Step("return", seat))
+            inspector.take(Step("return", seat))
             return
     for _ in range(FREE_TEXT_TRIES):
-        if step := players.doubtful_move():
-            if inspection.take(step):
+        if step := chooser.doubtful_move():
+            if inspector.take(step):
                 return
-            inspection.steps.pop()
-    waiting = list(inspection.table.match.waiting_on())
+            inspector.steps.pop()
+    waiting = list(inspector.table.match.waiting_on())
     raise Fault(
         "dead end",
         f"no result, no deadline, no listed move, and no typed one accepted; waiting on {waiting}",
     )
 
 
-def _shorten(
-    fresh: Callable[[], Inspection], fault: Fault, steps: list[Step]
+def _shrink(
+    new_inspector: Callable[[], Inspector], fault: Fault, steps: list[Step]
 ) -> tuple[Fault, list[Step]]:
     """Leave out ever shorter stretches, for as long as the same kind of fault remains."""
     work, size = 0, len(steps) // 2
-    while size and work < SHORTENING_WORK:
+    while size and work < MAX_SHRINK_STEPS:
         at, before = 1, len(steps)
-        while at + size <= len(steps) and work < SHORTENING_WORK:
-            inspection = fresh()
-            found = _fault_in(inspection, steps[:at] + steps[at + size :])
-            work += len(inspection.steps) + 80  # for the close look at the end
+        while at + size <= len(steps) and work < MAX_SHRINK_STEPS:
+            inspector = new_inspector()
+            found = _fault_in(inspector, steps[:at] + steps[at + size :])
+            work += len(inspector.steps) + 80  # for the close look at the end
             if found and found.kind == fault.kind:
-                fault, steps = found, inspection.steps
+                fault, steps = found, inspector.steps
             else:
                 at += size if size > 4 else 1
         if size > 4 or len(steps) == before:
@@ -167,18 +171,18 @@ def _shorten(
     return fault, steps
 
 
-def _fault_in(inspection: Inspection, steps: list[Step]) -> Fault | None:
-    table = inspection.table
+def _fault_in(inspector: Inspector, steps: list[Step]) -> Fault | None:
+    table = inspector.table
     try:
         for number, step in enumerate(steps, 1):
             if step.verb != "start" and (table.match.result() or step.seat >= len(table.players)):
                 return None
-            if not inspection.take(step, looks=3 * (number == len(steps))):
-                inspection.steps.pop()
-        players = Players(inspection, Random(0))
-        with blaming("crash", "the rules"):
-            if not (table.match.result() or players.sure_steps()):
-                _find_a_way_on(inspection, players)
+            if not inspector.take(step, looks=3 * (number == len(steps))):
+                inspector.steps.pop()
+        chooser = StepChooser(inspector, Random(0))
+        with as_fault("crash", "the rules"):
+            if not (table.match.result() or chooser.legal_steps()):
+                _get_unstuck(inspector, chooser)
     except Fault as fault:
         return fault
     return None

@@ -1,10 +1,9 @@
-"""One player of each kind of client. Every method returns once the server has confirmed it."""
+"""A tic-tac-toe player for each kind of client. Each method waits for the server to confirm."""
 
 import asyncio
 import re
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, closing
-from typing import Any, Protocol
+from collections.abc import Callable
+from typing import Any
 
 import aiohttp
 import msgspec
@@ -16,23 +15,9 @@ from gamenight.errors import InternalError, Invalid, Unavailable, error_for
 GAME = "tictactoe"
 
 
-class Player(Protocol):
-    async def create(self) -> str:
-        """Returns the code of a new, unlisted table."""
-
-    async def join(self, code: str) -> None: ...
-
-    async def see_start(self) -> None: ...
-
-    async def mark(self, cell: int) -> None:
-        """Returns when the player sees their own mark."""
-
-    async def see_mark(self, cell: int) -> None: ...
-
-    async def leave(self) -> None: ...
-
-
 class BusPlayer:
+    """Plays through the Python client library."""
+
     _seat: Seat
 
     def __init__(self, client: Client, name: str) -> None:
@@ -46,19 +31,19 @@ class BusPlayer:
     async def join(self, code: str) -> None:
         self._seat = await self._client.join(code, self._name)
 
-    async def see_start(self) -> None:
-        await self._see(lambda update: update.table.status == "playing")
+    async def wait_for_start(self) -> None:
+        await self._expect(lambda update: update.table.status == "playing")
 
     async def mark(self, cell: int) -> None:
         await self._seat.act({"type": "mark", "cell": cell})
 
-    async def see_mark(self, cell: int) -> None:
-        await self._see(lambda update: update.view.cells[cell])
+    async def wait_for_mark(self, cell: int) -> None:
+        await self._expect(lambda update: update.view.cells[cell])
 
     async def leave(self) -> None:
         await self._seat.leave()
 
-    async def _see(self, test: Callable[[Update], object]) -> None:
+    async def _expect(self, test: Callable[[Update], object]) -> None:
         updates = aiter(self._seat)
         while not test(self._seat.latest):
             if not await anext(updates, None):
@@ -66,36 +51,38 @@ class BusPlayer:
 
 
 class WebsocketPlayer:
+    """Plays through the web gateway's `/ws`."""
+
     def __init__(self, socket: aiohttp.ClientWebSocketResponse, name: str) -> None:
         self._socket = socket
         self._name = name
 
     async def create(self) -> str:
         await self._send(type="create", game=GAME, name=self._name, listed=False)
-        return str((await self._see("entered"))["code"])
+        return str((await self._expect("entered"))["code"])
 
     async def join(self, code: str) -> None:
         await self._send(type="join", code=code, name=self._name)
-        await self._see("entered")
+        await self._expect("entered")
 
-    async def see_start(self) -> None:
-        await self._see("update", lambda news: news.get("table", {}).get("status") == "playing")
+    async def wait_for_start(self) -> None:
+        await self._expect("update", lambda sent: sent.get("table", {}).get("status") == "playing")
 
     async def mark(self, cell: int) -> None:
         await self._send(type="act", action={"type": "mark", "cell": cell})
-        await self.see_mark(cell)
+        await self.wait_for_mark(cell)
 
-    async def see_mark(self, cell: int) -> None:
-        await self._see("update", lambda news: news["view"]["cells"][cell])
+    async def wait_for_mark(self, cell: int) -> None:
+        await self._expect("update", lambda sent: sent["view"]["cells"][cell])
 
     async def leave(self) -> None:
         await self._send(type="leave", id=1)
-        await self._see("ok")
+        await self._expect("ok")
 
     async def _send(self, **request: object) -> None:
         await self._socket.send_frame(msgspec.json.encode(request), aiohttp.WSMsgType.TEXT)
 
-    async def _see(self, kind: str, test: Callable[[Any], object] = bool) -> Any:
+    async def _expect(self, kind: str, test: Callable[[Any], object] = bool) -> Any:
         async for frame in self._socket:
             try:
                 message = msgspec.json.decode(frame.data)
@@ -109,7 +96,7 @@ class WebsocketPlayer:
 
 
 class TelnetPlayer:
-    """A bare socket, as `nc` is. A refusal is only words, so it shows as a wait that runs out."""
+    """Plays over a bare socket, as `nc` does. A refusal is only text, so it shows as a timeout."""
 
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self._reader = reader
@@ -117,7 +104,7 @@ class TelnetPlayer:
         self._unread = b""
 
     async def log_in(self, name: str) -> None:
-        await self._see("Enter your name")
+        await self._expect("Enter your name")
         # A server with --game queues newcomers, but never pairs two of one name.
         await self._ask("load", "Hello")
         await self.leave()
@@ -129,43 +116,31 @@ class TelnetPlayer:
     async def join(self, code: str) -> None:
         await self._ask(f"join {code}", f", table {code}")
 
-    async def see_start(self) -> None:
-        await self._see(" begins: ")
+    async def wait_for_start(self) -> None:
+        await self._expect(" begins: ")
 
     async def mark(self, cell: int) -> None:
         await self._ask(str(cell + 1), f"put [XO] on {cell + 1}")
 
-    async def see_mark(self, cell: int) -> None:
-        await self._see(f"put [XO] on {cell + 1}")
+    async def wait_for_mark(self, cell: int) -> None:
+        await self._expect(f"put [XO] on {cell + 1}")
 
     async def leave(self) -> None:
         await self._ask("/leave", r"Lobby\.")
 
     async def _ask(self, line: str, pattern: str) -> re.Match[bytes]:
         self._writer.write(f"{line}\r\n".encode())
-        return await self._see(pattern)
+        return await self._expect(pattern)
 
-    async def _see(self, pattern: str) -> re.Match[bytes]:
+    async def _expect(self, pattern: str) -> re.Match[bytes]:
         while not (found := re.search(pattern.encode(), self._unread)):
             data = await self._reader.read(65536)
             if not data:
-                last_words = plain_text(self._unread[-200:].decode(errors="ignore"))
-                raise Unavailable(f"The server closed a connection. {last_words}".strip())
+                tail = plain_text(self._unread[-200:].decode(errors="ignore"))
+                raise Unavailable(f"The server closed a connection. {tail}".strip())
             self._unread = self._unread[-4096:] + data
         self._unread = self._unread[found.end() :]
         return found
 
 
-@asynccontextmanager
-async def over_telnet(host: str, port: int, name: str) -> AsyncIterator[Player]:
-    reader, writer = await asyncio.open_connection(host, port)
-    with closing(writer):
-        player = TelnetPlayer(reader, writer)
-        await player.log_in(name)
-        yield player
-
-
-@asynccontextmanager
-async def over_websocket(http: aiohttp.ClientSession, url: str, name: str) -> AsyncIterator[Player]:
-    async with http.ws_connect(url, timeout=aiohttp.ClientWSTimeout(ws_close=1)) as socket:
-        yield WebsocketPlayer(socket, name)
+LoadPlayer = BusPlayer | WebsocketPlayer | TelnetPlayer

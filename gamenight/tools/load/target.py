@@ -1,9 +1,8 @@
-"""The one server that is loaded, and how to connect a player to it."""
+"""The server under test, and how to connect a player to it."""
 
-from collections.abc import AsyncIterator, Callable
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
-from dataclasses import dataclass
-from functools import partial
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import AsyncExitStack, suppress
 from urllib.parse import urlsplit
 
 import aiohttp
@@ -13,52 +12,56 @@ from gamenight.bus.data_dir import DataDir
 from gamenight.client import connect
 from gamenight.errors import Invalid
 
-from .players import BusPlayer, Player, over_telnet, over_websocket
+from .players import BusPlayer, LoadPlayer, TelnetPlayer, WebsocketPlayer
 
-Connect = Callable[[str], AbstractAsyncContextManager[Player]]  # given the player's name
+Connect = Callable[[str], Awaitable[LoadPlayer]]  # given the player's name
 
 TELNET_PORT = 10670
 LOCAL = {"websocket": f"ws://{LOOPBACK}:8001", "telnet": f"telnet://{LOOPBACK}"}
-CLIENTS = dict.fromkeys(("ws", "wss", "http", "https"), "websocket") | {
-    "telnet": "telnet",
-    "gamenight": "bus",
-}
+CLIENTS = {"telnet": "telnet", "gamenight": "bus"}  # by a URL's scheme
+CLIENTS |= dict.fromkeys(("ws", "wss", "http", "https"), "websocket")
 
 
-@dataclass(frozen=True)
 class Target:
-    client: str
-    url: str
+    """A server's URL, and the kind of client that speaks to it."""
 
-    @classmethod
-    def parse(cls, text: str, folder: DataDir) -> "Target":
-        try:
+    def __init__(self, text: str, folder: DataDir) -> None:
+        with suppress(ValueError):
             parts = urlsplit(folder.bus().url if text == "bus" else LOCAL.get(text, text))
             if parts.scheme in CLIENTS and parts.hostname and parts.port != 0:
-                client = CLIENTS[parts.scheme]
-                if client == "websocket" and parts.path in ("", "/"):
+                self.client = CLIENTS[parts.scheme]
+                if self.client == "websocket" and parts.path in ("", "/"):
                     parts = parts._replace(path="/ws")
-                return cls(client, parts.geturl())
-        except ValueError:
-            pass
+                self.url = parts.geturl()
+                return
         raise Invalid(
             "A target is websocket, telnet or bus, for the local server; "
             "or ws://HOST:PORT, telnet://HOST:PORT or a bus URL."
         )
 
-    @asynccontextmanager
-    async def opened(self) -> AsyncIterator[Connect]:
+    async def open(self, cleanup: AsyncExitStack) -> Connect:
+        """Return a function that connects one player. `cleanup` closes every connection."""
         if self.client == "bus":
-            async with connect(self.url) as client:
-                yield lambda name: nullcontext(BusPlayer(client, name))
-        elif self.client == "telnet":
-            parts = urlsplit(self.url)
-            yield partial(over_telnet, str(parts.hostname), parts.port or TELNET_PORT)
-        else:
-            async with aiohttp.ClientSession(
-                connector=aiohttp.TCPConnector(limit=0), middlewares=[_refuse_redirects]
-            ) as http:
-                yield partial(over_websocket, http, self.url)
+            bus = await cleanup.enter_async_context(connect(self.url))
+        elif self.client == "websocket":
+            unlimited = aiohttp.TCPConnector(limit=0)
+            http = aiohttp.ClientSession(connector=unlimited, middlewares=[_refuse_redirects])
+            await cleanup.enter_async_context(http)
+
+        async def connect_player(name: str) -> LoadPlayer:
+            if self.client == "bus":
+                return BusPlayer(bus, name)
+            if self.client == "websocket":
+                socket = http.ws_connect(self.url, timeout=aiohttp.ClientWSTimeout(ws_close=1))
+                return WebsocketPlayer(await cleanup.enter_async_context(socket), name)
+            url = urlsplit(self.url)
+            reader, writer = await asyncio.open_connection(url.hostname, url.port or TELNET_PORT)
+            cleanup.callback(writer.close)
+            player = TelnetPlayer(reader, writer)
+            await player.log_in(name)
+            return player
+
+        return connect_player
 
 
 async def _refuse_redirects(

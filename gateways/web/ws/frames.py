@@ -17,7 +17,7 @@ _STARTS = frozenset(
 
 
 class Violation(Exception):
-    """The connection is to be closed, with this code."""
+    """The client broke the protocol or a limit. Close the connection with `code`."""
 
     def __init__(self, code: int, reason: str) -> None:
         super().__init__(reason)
@@ -39,20 +39,20 @@ def close_frame(code: int, reason: str) -> bytes:
 
 
 class Reader:
-    """Add what arrives to `unread`, and take frames from it when there is time for them."""
+    """Parses a client's frames. Add received bytes to `unread`, and call `take` for each frame."""
 
-    __slots__ = ("_max_bytes", "_opcode", "_so_far", "unread")
+    __slots__ = ("_fragments", "_max_bytes", "_opcode", "unread")
 
     def __init__(self, max_bytes: int) -> None:
         self.unread = bytearray()
         self._max_bytes = max_bytes  # of a message
-        self._opcode = CONTINUATION  # of the message that is coming in pieces, if one is
-        self._so_far = bytearray()
+        self._opcode = CONTINUATION  # of the message that is coming in fragments, if one is
+        self._fragments = bytearray()
 
     def take(self) -> tuple[int, bytes] | None:
         """The opcode and payload of a control frame or a whole message; None until more comes.
 
-        Each piece of a message but the last gives an empty `CONTINUATION`.
+        Each fragment of a message but the last gives an empty `CONTINUATION`.
         """
         data = self.unread
         if len(data) < 2:
@@ -66,7 +66,7 @@ class Reader:
             if len(data) < start:
                 return None
             size = int.from_bytes(data[2:start])
-        if opcode < CLOSE and len(self._so_far) + size > self._max_bytes:
+        if opcode < CLOSE and len(self._fragments) + size > self._max_bytes:
             raise Violation(TOO_BIG, f"A message may have {self._max_bytes} bytes at most.")
         payload_at = start + 4 if data[1] & _MASKED else start
         end = payload_at + size
@@ -78,25 +78,21 @@ class Reader:
         del data[:end]
 
         if opcode < CLOSE and (self._opcode or not opcode or first < _FINAL):
-            opcode, payload = self._gather(opcode, payload, is_last=first >= _FINAL)
+            opcode, payload = self._reassemble(opcode, payload, is_last=first >= _FINAL)
         if opcode == TEXT and not payload.isascii():
-            _check_text(payload)
+            try:
+                payload.decode()
+            except UnicodeDecodeError:
+                raise Violation(NOT_UTF8, "Text must be UTF-8.") from None
         return opcode, payload
 
-    def _gather(self, opcode: int, piece: bytes, is_last: bool) -> tuple[int, bytes]:
+    def _reassemble(self, opcode: int, fragment: bytes, is_last: bool) -> tuple[int, bytes]:
         if bool(opcode) == bool(self._opcode):
             raise Violation(PROTOCOL_ERROR, "The pieces of a message are out of order.")
         self._opcode = self._opcode or opcode
-        self._so_far += piece
+        self._fragments += fragment
         if not is_last:
             return CONTINUATION, b""
-        whole = self._opcode, bytes(self._so_far)
-        self._opcode, self._so_far = CONTINUATION, bytearray()
+        whole = self._opcode, bytes(self._fragments)
+        self._opcode, self._fragments = CONTINUATION, bytearray()
         return whole
-
-
-def _check_text(payload: bytes) -> None:
-    try:
-        payload.decode()
-    except UnicodeDecodeError:
-        raise Violation(NOT_UTF8, "Text must be UTF-8.") from None

@@ -1,7 +1,8 @@
-"""One game under watch: takes a step, then looks for every kind of fault."""
+"""Looks for every kind of fault after each step of a game."""
 
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
+from copy import deepcopy
 from typing import Any
 
 import msgspec
@@ -10,45 +11,46 @@ from msgspec.json import encode
 from gamenight.core.model import Result
 from gamenight.errors import IllegalMove, InvalidMove
 from gamenight.rules.game import AnyGame, has_secrets, hides_nothing
+from gamenight.rules.local_table import LocalTable, MemoryStorage
 from gamenight.rules.options import split_options
-from gamenight.rules.plugins import with_place
+from gamenight.rules.plugins import with_location
 from gamenight.rules.text import Scene
 
-from . import secrets
+from . import leaks
 from .compare import difference, sent_difference, snapshot
-from .driver import Driver, MemoryShelf, Replay
+from .driver import ReplayTable, Step
 from .fault import Fault, Kind
-from .secrets import audiences, called
-from .steps import Step
+from .leaks import audiences, describe_seat
 
 # At the start all is chance, so few twins look alike, even to a spectator.
 TWINS_AT_START = 200
 
 
 @contextmanager
-def blaming(kind: Kind, what: str) -> Iterator[None]:
+def as_fault(kind: Kind, what: str) -> Iterator[None]:
+    """Turn any exception in the block into a `Fault` of this kind."""
     try:
         yield
     except Fault:
         raise
     except (Exception, SystemExit) as error:
-        raise Fault(kind, f"{what} raised {with_place(error)}") from error
+        raise Fault(kind, f"{what} raised {with_location(error)}") from error
 
 
-class Inspection:
-    def __init__(self, game: AnyGame, options: Mapping[str, Any], seed: int, shelf: MemoryShelf):
+class Inspector:
+    """Takes the steps of one game, beside a replay of it, and checks each."""
+
+    def __init__(
+        self, game: AnyGame, options: Mapping[str, Any], seed: int, storage: MemoryStorage
+    ):
         self.game = game
         self._seed = b"%d" % seed
-        self.table = Driver(game, split_options(game, options)[0], self._seed, shelf.fork())
-        self._replay = Replay(self.table, self._seed)
+        self.table = LocalTable(
+            game, split_options(game, options)[0], self._seed, deepcopy(storage)
+        )
+        self._replay = ReplayTable(self.table, self._seed)
         self.steps: list[Step] = []
         self.disguises = 0  # that changed something
-
-    def take(self, step: Step, looks: int = 1) -> bool:
-        """Whether the rules accept it. With no `looks`, only the cheap checks are made."""
-        self.steps.append(step)
-        with blaming("crash", "the rules"):
-            return self._take(step, looks)
 
     def scene(self, seat: int | None, **screen: Any) -> Scene:
         match = self.table.match
@@ -56,17 +58,20 @@ class Inspection:
         return Scene(
             names=[player.name for player in self.table.players],
             seat=seat,
-            moves=() if is_over or seat is None else self.offers(seat),
+            moves=() if is_over or seat is None else self.listed_moves(seat),
             time_left_s=None if is_over or due is None else max(0.0, due - match.table.now),
             **screen,
         )
 
-    def offers(self, seat: int) -> list[Any]:
+    def listed_moves(self, seat: int) -> list[Any]:
         return [] if self.table.players[seat].left else list(self.table.match.moves(seat))
 
-    def _take(self, step: Step, looks: int) -> bool:
+    @as_fault("crash", "the rules")
+    def take(self, step: Step, looks: int = 1) -> bool:
+        """Return whether the rules accept the step. With no `looks`, only cheap checks are made."""
+        self.steps.append(step)
         table, match, since = self.table, self.table.match, len(self.table.log)
-        is_listed = step.verb == "move" and self._is_offered(step)
+        is_listed = step.verb == "move" and self._is_listed(step)
         before = snapshot(match.state) if step.verb == "move" and not is_listed else None
         due = match.deadline() if step.verb == "expire" else None
         twins = self._twins(looks, TWINS_AT_START if looks and step.verb == "start" else 0)
@@ -81,10 +86,10 @@ class Inspection:
                 raise Fault("refusal changes state", f"{step}: {changed}") from None
             for seat, twin in twins:
                 if seat == step.seat:
-                    secrets.check_refusal(str(refusal), twin, step)
+                    leaks.check_refusal(str(refusal), twin, step)
             return False
         if match.is_set_up and not match.result():
-            self._check_answers()
+            self._check_return_types()
         if due is not None and match.deadline() == due and not match.result():
             raise Fault("dead end", "expire does not move the deadline on")
 
@@ -92,43 +97,43 @@ class Inspection:
             self._check_output(since)
         self._check_replay(step, since, bool(looks))
         for seat, twin in twins:
-            secrets.check_events(table, since, twin, seat, step)
+            leaks.check_events(table, since, twin, seat, step)
         state = snapshot(match.state) if twins else None
         for seat, twin in self._twins(looks):
             self.disguises += not self.disguises and snapshot(twin.match.state) != state
-            secrets.check_sight(table, twin, seat)
+            leaks.check_view(table, twin, seat)
         return True
 
-    def _check_answers(self) -> None:
-        """Of the wrong type, they would fail later, in code that is not the game's."""
+    def _check_return_types(self) -> None:
+        """A wrong type would otherwise fail later, in code that is not the game's."""
         game, state = self.game, self.table.match.state
         waiting = game.waiting_on(state)
         seats = list(waiting) if isinstance(waiting, Collection) else waiting
-        _sent(seats, list[int], "what waiting_on returns")
-        _sent(game.deadline(state), float | None, "what deadline returns")
+        _round_trip(seats, list[int], "what waiting_on returns")
+        _round_trip(game.deadline(state), float | None, "what deadline returns")
 
-    def _is_offered(self, step: Step) -> bool:
-        offers = self.offers(step.seat)
+    def _is_listed(self, step: Step) -> bool:
+        moves = self.listed_moves(step.seat)
         if step.seat in self.table.match.waiting_on():
-            offers.append(self.game.default_move(self.table.match.state, step.seat))
-        if step.action not in offers:
+            moves.append(self.game.default_move(self.table.match.state, step.seat))
+        if step.action not in moves:
             return False
-        _sent(step.action, self.game.action_type, f"seat {step.seat}'s move")
+        _round_trip(step.action, self.game.action_type, f"seat {step.seat}'s move")
         return True
 
-    def _twins(self, each: int, more_spectators: int = 0) -> list[tuple[int | None, Driver]]:
+    def _twins(self, each: int, more_spectators: int = 0) -> list[tuple[int | None, LocalTable]]:
         if not has_secrets(type(self.game)):
             return []
         seed = b"%s/%d/" % (self._seed, len(self.steps))
         return [
-            (seat, secrets.twin_for(self.table, seat, seed + b"%d" % number))
+            (seat, leaks.twin_for(self.table, seat, seed + b"%d" % number))
             for seat in audiences(self.table)
             for number in range(each + (more_spectators if seat is None else 0))
         ]
 
     def _check_replay(self, step: Step, since: int, whole_state: bool) -> None:
         """The replay gets no refused move and is never asked for a view, as after a restart."""
-        with blaming("replay differs", "the same steps, taken again,"):
+        with as_fault("replay differs", "the same steps, taken again,"):
             step.take(self._replay)
         events = [
             encode({"events": [(event, to and sorted(to)) for event, to in table.log[since:]]})
@@ -144,20 +149,24 @@ class Inspection:
     def _check_output(self, since: int) -> None:
         game, match, text = self.game, self.table.match, self.game.text
         if result := match.result():
-            result, seats = _sent(result, Result, "the result"), range(len(self.table.players))
+            result, seats = (
+                _round_trip(result, Result, "the result"),
+                range(len(self.table.players)),
+            )
             if len(result.scores) not in (0, len(seats)) or {*result.winners} - {*seats}:
                 raise Fault("cannot be sent", f"{result} does not fit {len(seats)} seats")
-        events = [(_sent(e, game.event_type, "an event"), to) for e, to in self.table.log[since:]]
+        log = self.table.log[since:]
+        events = [(_round_trip(event, game.event_type, "an event"), to) for event, to in log]
         for seat in audiences(self.table):
-            who = called(seat)
-            view = _sent(match.view(seat), game.view_type, f"the view of {who}")
+            who = describe_seat(seat)
+            view = _round_trip(match.view(seat), game.view_type, f"the view of {who}")
             if hides_nothing(type(game)) and encode(match.view(seat)) != encode(match.state):
                 raise Fault("leak", f"the view of {who} is not the state, so define disguise")
             for is_rich in (False, True):
                 scene = self.scene(seat, colour=is_rich, unicode=is_rich)
                 for move in () if is_rich else scene.moves:
-                    _sent(move, game.action_type, f"a move of {who}")
-                with blaming("cannot be drawn", f"the text for {who}"):
+                    _round_trip(move, game.action_type, f"a move of {who}")
+                with as_fault("cannot be drawn", f"the text for {who}"):
                     texts = [text.draw(view, scene)]
                     texts += [] if seat is None else [text.prompt(view, scene)]
                     for event in [event for event, to in events if to is None or seat in to]:
@@ -166,8 +175,8 @@ class Inspection:
                     raise Fault("cannot be drawn", f"the text for {who} is {wrong[0]!r:.80}")
 
 
-def _sent(value: Any, kind: Any, what: str) -> Any:
-    """The value as a client gets it: over the bus, and as JSON."""
+def _round_trip(value: Any, kind: Any, what: str) -> Any:
+    """The value as a client gets it, over the bus and as JSON. Raises `Fault` if it cannot."""
     try:
         plain = msgspec.msgpack.decode(msgspec.msgpack.encode(value))
         encode(plain)

@@ -10,29 +10,31 @@ import msgspec
 
 from gamenight.errors import GamenightError
 
-from .inspection import Inspection, blaming
-from .steps import Step
+from .driver import Step
+from .inspector import Inspector, as_fault
 
 ODD_LINES = ["", "0", "-1", "99", "x", "²", "1 2", "é 🙂"]
 ODD_VALUES: dict[type, list[Any]] = {int: [-1, 0, 1, 7, 99], str: ["", "x", "é 🙂"]}
 
 
-class Players:
-    def __init__(self, inspection: Inspection, random: Random) -> None:
-        self._inspection = inspection
-        self._table = inspection.table
-        self._game = inspection.game
+class StepChooser:
+    """Makes up random steps for one game."""
+
+    def __init__(self, inspector: Inspector, random: Random) -> None:
+        self._inspector = inspector
+        self._table = inspector.table
+        self._game = inspector.game
         self._random = random
         self._seen: deque[Any] = deque(maxlen=100)  # moves that were once on offer
 
-    def sure_steps(self) -> list[Step]:
+    def legal_steps(self) -> list[Step]:
         """Steps that must be accepted. With none, only free text can move the game on."""
         match, random = self._table.match, self._random
         steps = []
         for seat in self._present():
-            if offers := self._inspection.offers(seat):
-                self._seen.append(random.choice(offers))
-                steps += [Step("move", seat, random.choice(offers), random.random())] * 4
+            if moves := self._inspector.listed_moves(seat):
+                self._seen.append(random.choice(moves))
+                steps += [Step("move", seat, random.choice(moves), random.random())] * 4
             if seat in match.waiting_on():
                 default = self._game.default_move(match.state, seat)
                 steps += [] if default is None else [Step("move", seat, default)]
@@ -52,7 +54,7 @@ class Players:
             action = self._typed(seat)
         return None if action is None else Step("move", seat, action)
 
-    def coming_or_going(self) -> Step:
+    def presence_change(self) -> Step:
         seat = self._random.choice(self._present())
         steps = [Step("drop" if self._table.players[seat].online else "return", seat)] * 4
         if self._game.plays_on and seat:  # the host stays
@@ -72,14 +74,14 @@ class Players:
         sources = [words for words in (own, unseen, unseen, text.words, ODD_LINES) if words]
         count = random.choice([1, 1, 2])
         line = " ".join(random.choice(random.choice(sources)) for _ in range(count)).strip()
-        with blaming("crash", f"parse, given {line!r},"), suppress(GamenightError):
-            view, scene = match.view(seat), self._inspection.scene(seat)
+        with as_fault("crash", f"parse, given {line!r},"), suppress(GamenightError):
+            view, scene = match.view(seat), self._inspector.scene(seat)
             text.takes_any_text(view, scene)
             return self._as_received(text.parse(line, view, scene))
 
     def _words_shown(self, seat: int) -> list[str]:
-        view, scene = self._table.match.view(seat), self._inspection.scene(seat)
-        with blaming("cannot be drawn", f"the text for seat {seat}"):
+        view, scene = self._table.match.view(seat), self._inspector.scene(seat)
+        with as_fault("cannot be drawn", f"the text for seat {seat}"):
             return re.findall(r"\w+", self._game.text.draw(view, scene))
 
     def _altered(self, action: Any) -> Any:

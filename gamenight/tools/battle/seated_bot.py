@@ -1,4 +1,4 @@
-"""A bot in its seat: all that passes between a strategy and a game passes through here."""
+"""All that passes between a strategy and a game passes through here."""
 
 import reprlib
 import traceback
@@ -10,13 +10,14 @@ from typing import Any
 import msgspec
 
 from gamenight.errors import InvalidMove
+from gamenight.games.rummy import Strategy
+from gamenight.rules.bot import Bot
 from gamenight.rules.file_loader import in_one_line
 from gamenight.rules.game import AnyGame
 
 from ..strategies import AnyBot
 from .frozen import is_frozen
-from .outcome import Forfeit
-from .plan import Battle, Plan
+from .plan import Battle, ForfeitReason, Plan
 
 # Told the seat whose code is about to run, and None when it has returned.
 OnCall = Callable[[int | None], None]
@@ -25,14 +26,14 @@ _encode = msgspec.json.Encoder().encode
 
 
 class Forfeited(Exception):
-    def __init__(self, forfeit: Forfeit) -> None:
-        self.forfeit = forfeit
+    """Ends a game early. Its one argument is the `ForfeitReason`."""
 
 
-class Seat:
-    """Values cross as JSON, as they do on the bus, so a bot shares no object with the game.
+class SeatedBot:
+    """Calls one seat's bot, and turns its exceptions into `Forfeited`.
 
-    Only the game's own bots are spared that, and only when nothing could be changed.
+    Values cross as JSON, as they do on the bus, so a bot shares no object with the game. Only the
+    game's own bots are spared that, and only when nothing could be changed.
     """
 
     def __init__(
@@ -40,28 +41,29 @@ class Seat:
     ) -> None:
         self.number = number
         self._on_call = on_call
-        self._question, self._action, self._event = _decoders(battle.game)
+        self._decode, self._decode_action, self._decode_event = _decoders(battle.game)
         self._shares = strategy in battle.game.bots.values() and _all_frozen(battle.game)
         self._bot: AnyBot = self._call(self._make, strategy, battle, plan)
-        self.listens = self._bot._wants_events()
+        self.listens = _overrides_event_hook(self._bot)
 
-    def tell(self, event: object) -> None:
-        self._call(self._bot.on_event, event if self._shares else self._event(_encode(event)))
+    def on_event(self, event: object) -> None:
+        event = event if self._shares else self._decode_event(_encode(event))
+        self._call(self._bot.on_event, event)
 
-    def ask(self, view: object, moves: Sequence[Any]) -> Any:
-        """The bot's action, or None. Raises `InvalidMove` for anything else."""
-        view, moves = (view, [*moves]) if self._shares else self._question(_encode((view, moves)))
+    def move(self, view: object, moves: Sequence[Any]) -> Any:
+        """Ask for the bot's action, which may be None. Raises `InvalidMove` for anything else."""
+        view, moves = (view, [*moves]) if self._shares else self._decode(_encode((view, moves)))
         self._on_call(self.number)  # as in `_call`, which is too slow for every step
         try:
             answer = self._bot.move(view, moves)
         except BaseException as error:
-            raise self._blame(error) from None
+            raise self._forfeit(error) from None
         finally:
             self._on_call(None)
         if answer is None:
             return None
         try:
-            return self._action(_encode(answer))
+            return self._decode_action(_encode(answer))
         except (TypeError, ValueError, RecursionError, msgspec.MsgspecError) as error:
             raise InvalidMove(f"{reprlib.repr(answer)} is not a move: {error}") from None
 
@@ -77,15 +79,23 @@ class Seat:
         try:
             return method(*arguments)
         except BaseException as error:  # sys.exit() too
-            raise self._blame(error) from None
+            raise self._forfeit(error) from None
         finally:
             self._on_call(None)
 
-    def _blame(self, error: BaseException) -> Forfeited:
+    def _forfeit(self, error: BaseException) -> Forfeited:
         report = traceback.TracebackException.from_exception(error)
         report.stack[:] = [frame for frame in report.stack if frame.filename != __file__]
         reason, details = f"raised {in_one_line(error)}", "".join(report.format())
-        return Forfeited(Forfeit(self.number, "raised", reason, details))
+        return Forfeited(ForfeitReason(self.number, "raised", reason, details))
+
+
+def _overrides_event_hook(bot: AnyBot) -> bool:
+    """If it does not, the battle saves the cost of copying events for it."""
+    hook = getattr(bot.on_event, "__func__", None)
+    if isinstance(bot, Strategy) and hook is Strategy.on_event:  # which only passes them on
+        return getattr(bot.on_game_event, "__func__", None) is not Strategy.on_game_event
+    return hook is not Bot.on_event
 
 
 @cache
@@ -96,5 +106,5 @@ def _all_frozen(game: AnyGame) -> bool:
 @cache
 def _decoders(game: AnyGame) -> list[Callable[[bytes], Any]]:
     action, view = game.action_type, game.view_type
-    question = tuple[view, list[action]]  # type: ignore[valid-type]
-    return [msgspec.json.Decoder(kind).decode for kind in (question, action, game.event_type)]
+    turn = tuple[view, list[action]]  # type: ignore[valid-type]
+    return [msgspec.json.Decoder(kind).decode for kind in (turn, action, game.event_type)]
