@@ -28,7 +28,7 @@ services:
     volumes:
       - store:/var/lib/postgresql/data
     healthcheck:
-      # Over TCP: while it sets itself up, it answers on its Unix socket only.
+      # Check over TCP: PostgreSQL answers on its Unix socket before it has finished initialising.
       test: [CMD, pg_isready, --host=127.0.0.1, --username=gamenight]
       interval: 2s
       retries: 30
