@@ -65,7 +65,7 @@ class Kick(Command, tag="kick", frozen=True):
 
 @Operation(
     who=Who.MODERATOR,
-    action="mute a player",
+    action="mute or unmute a player",
     journal_format=2,
     usage=[
         Usage("mute NAME", "stop a player from chatting", "Muted {argument} at {code}."),

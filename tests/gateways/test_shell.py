@@ -69,7 +69,7 @@ class GreedyText(TicTacToeText):
 async def test_a_host_mutes_and_unmutes(sit):
     ann, bob = await sit("tictactoe", "Bob")
     await ann.ask("mute", "Type it like this: mute NAME")
-    await bob.ask("mute Ann", "Only the host, Ann, can mute a player.")
+    await bob.ask("mute Ann", "Only the host, Ann, can mute or unmute a player.")
     await ann.ask("mute bob", "Bob got muted.")
     await bob.expect("You got muted.")
     await bob.ask("say hello?", "You are muted at this table.")

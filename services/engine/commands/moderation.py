@@ -3,7 +3,7 @@
 from gamenight import events
 from gamenight.bus.keys import Keys
 from gamenight.core.model import Result
-from gamenight.errors import Conflict
+from gamenight.errors import Conflict, Forbidden
 from gamenight.protocol.commands import End, Kick, Mute, Pause
 
 from ..table.roster import SeatState
@@ -16,8 +16,10 @@ ENDED_BY_OPERATOR = Result([], [], "the operator ended the game", forfeit=True)
 @handles(Pause)
 class PauseHandler(Handler):
     def validate(self, table: Table, seat: SeatState | None, pause: Pause, keys: Keys) -> Pause:
-        if table.status != "playing" or pause.paused == (table.paused_at is not None):
-            raise Conflict(f"The game is not {'running' if pause.paused else 'paused'}.")
+        if table.status != "playing":
+            raise Conflict("The game is not running.")
+        if pause.paused == (table.paused_at is not None):
+            raise Conflict(f"The game is {'already' if pause.paused else 'not'} paused.")
         return pause
 
     def apply(self, table: Table, seat: SeatState | None, pause: Pause) -> None:
@@ -39,7 +41,10 @@ class KickHandler(Handler):
 @handles(Mute)
 class MuteHandler(Handler):
     def validate(self, table: Table, seat: SeatState | None, mute: Mute, keys: Keys) -> Mute:
-        player = table.roster.player(table.roster.named(mute.name))
+        target = table.roster.named(mute.name)
+        if target is seat:  # or a muted player would be free on becoming the host
+            raise Forbidden("You cannot mute or unmute yourself.")
+        player = table.roster.player(target)
         if player.muted == mute.muted:
             raise Conflict(f"{player.name} is {'already' if mute.muted else 'not'} muted.")
         return Mute(player.name, mute.muted)

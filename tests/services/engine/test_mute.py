@@ -28,7 +28,8 @@ async def test_a_muted_player_plays_on_but_cannot_chat_until_unmuted(table):
 @pytest.mark.parametrize(
     ("sender", "command", "error", "message"),
     [
-        ("Bob", Mute("Ann"), Forbidden, "Only the host, Ann, can mute a player"),
+        ("Bob", Mute("Ann"), Forbidden, "Only the host, Ann, can mute or unmute a player"),
+        ("Ann", Mute("Ann"), Forbidden, "yourself"),
         ("Ann", Mute("Cy"), NotFound, "Nobody of that name"),
         ("Ann", Mute("Bob", False), Conflict, "Bob is not muted"),
     ],
@@ -53,3 +54,5 @@ async def test_it_outlasts_a_reconnection_a_restart_and_a_rematch(table):
     assert {player.name: player.muted for player in players} == {"Ann": False, "Bob": True}
     with pytest.raises(Forbidden, match="You are muted"):
         await table.ask(SeatCommand("say", token("Bob"), Say("hello?")), code=code)
+    with pytest.raises(Forbidden, match="yourself"):  # though he is the host there
+        await table.ask(SeatCommand("unmute", token("Bob"), Mute("Bob", False)), code=code)
