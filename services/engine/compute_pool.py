@@ -17,21 +17,29 @@ class ComputePool:
     def __init__(self, on_finished: Callable[[], None]) -> None:
         self._on_finished = on_finished
         self._pool: ProcessPoolExecutor | None = None
-        self._jobs: dict[tuple[str, int], asyncio.Task[Any]] = {}
+        self._jobs: dict[str, dict[int, asyncio.Task[Any]]] = {}
 
-    def start(self, code: str, effect: int, computation: Computation) -> None:
-        if (code, effect) not in self._jobs:
-            job = self._jobs[code, effect] = asyncio.create_task(self._compute(computation))
-            job.add_done_callback(lambda _: self._on_finished())
+    def start(self, code: str, number: int, computation: Computation) -> None:
+        jobs = self._jobs.setdefault(code, {})
+        if number not in jobs:
+            jobs[number] = asyncio.create_task(self._compute(computation))
+            jobs[number].add_done_callback(lambda _: self._on_finished())
+
+    def cancel(self, code: str) -> None:
+        """Stop all of a table's jobs, and drop their results."""
+        for job in self._jobs.pop(code, {}).values():
+            job.cancel()
 
     def collect(self) -> list[tuple[str, int, Callable[[], Any]]]:
         """Take the finished jobs. Each one's function returns its value, or raises its error."""
-        done = [key for key, job in self._jobs.items() if job.done()]
-        return [(*key, self._jobs.pop(key).result) for key in done]
+        done = [(c, n) for c, jobs in self._jobs.items() for n, job in jobs.items() if job.done()]
+        finished = [(code, number, self._jobs[code].pop(number).result) for code, number in done]
+        self._jobs = {code: jobs for code, jobs in self._jobs.items() if jobs}
+        return list(finished)
 
     def close(self) -> None:
-        for job in self._jobs.values():
-            job.cancel()
+        for code in list(self._jobs):
+            self.cancel(code)
         for child in multiprocessing.active_children():
             child.kill()
 
