@@ -3,6 +3,7 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from websockets.exceptions import ProtocolError
 from websockets.frames import Close, Frame, Opcode
 from websockets.protocol import CLIENT, Protocol
 
@@ -12,8 +13,8 @@ MAX_BYTES = 2**17
 SIZES = [0, 1, 3, 4, 5, 125, 126, 127, 2**16 - 1, 2**16, MAX_BYTES]
 
 
-def sent(opcode, payload=b"", fin=True, mask=True):
-    return Frame(Opcode(opcode), payload, fin).serialize(mask=mask)
+def sent(opcode, payload=b"", fin=True):
+    return Frame(Opcode(opcode), payload, fin).serialize(mask=True)
 
 
 def read(*chunks, max_bytes=MAX_BYTES):
@@ -39,8 +40,7 @@ def cut(data, places):
 @pytest.mark.parametrize("size", SIZES)
 def test_a_message_of_any_length_crosses_both_ways(size):
     payload = bytes(number % 251 for number in range(size))
-    for mask in (True, False):
-        assert read(sent(frames.BINARY, payload, mask=mask)) == [(frames.BINARY, payload)]
+    assert read(sent(frames.BINARY, payload)) == [(frames.BINARY, payload)]
     assert heard_by_a_client(frames.frame(frames.BINARY, payload)).data == payload
 
 
@@ -65,10 +65,12 @@ def test_messages_come_whole_however_they_are_cut_into_frames_and_packets(messag
 @pytest.mark.parametrize(
     ("data", "code"),
     [
-        (b"\xc1\x00", 1002),  # compressed
-        (b"\x83\x00", 1002),  # a reserved opcode
-        (b"\x09\x00", 1002),  # half a ping
-        (b"\x89\x7e\x00\x7e", 1002),  # a long ping
+        (b"\xc1\x80", 1002),  # compressed
+        (b"\x83\x80", 1002),  # a reserved opcode
+        (b"\x09\x80", 1002),  # half a ping
+        (b"\x89\xfe\x00\x7e", 1002),  # a long ping
+        (b"\x81\x02hi", 1002),  # not masked
+        (b"\x89\x00", 1002),  # nor is this ping
         (b"GET / HTTP/1.1", 1002),
         (sent(frames.CONTINUATION, b"a"), 1002),
         (sent(frames.TEXT, b"a", fin=False) + sent(frames.TEXT, b"b"), 1002),
@@ -89,3 +91,15 @@ def test_what_breaks_the_protocol_has_its_code(data, code):
 def test_a_long_reason_is_cut_between_characters():
     close = Close.parse(heard_by_a_client(frames.close_frame(1008, "é" * 100)).data)
     assert (close.code, close.reason) == (1008, "é" * 61)
+
+
+def test_a_close_may_have_the_codes_that_the_library_takes():
+    def takes(parse, code):
+        try:
+            parse(code.to_bytes(2))
+        except (frames.Violation, ProtocolError):
+            return False
+        return True
+
+    for code in range(5100):
+        assert takes(frames.check_close, code) == takes(Close.parse, code), code

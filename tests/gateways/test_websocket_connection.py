@@ -91,11 +91,11 @@ class Server:
     async def handle(self, request):
         upgrade(request, lambda: Echo(self, request))
 
-    async def dial(self, behind=b"", **changed):
+    async def dial(self, behind=b"", method="GET", **changed):
         client = Client(*await asyncio.open_connection(*self.address))
         self.clients.append(client)
         lines = [f"{name}: {value}\r\n" for name, value in (HEADERS | changed).items()]
-        client.writer.write(f"GET / HTTP/1.1\r\n{''.join(lines)}\r\n".encode() + behind)
+        client.writer.write(f"{method} / HTTP/1.1\r\n{''.join(lines)}\r\n".encode() + behind)
         client.response = await client.reader.readuntil(b"\r\n\r\n")
         return client
 
@@ -155,6 +155,33 @@ async def test_a_connection_that_has_served_http_can_become_a_websocket(server):
 async def test_a_wrong_handshake_is_refused(server, changed):
     assert (await server.dial(**changed)).response.startswith(b"HTTP/1.1 400 ")
     assert not server.sockets
+
+
+async def test_only_a_get_is_upgraded(server):
+    assert (await server.dial(method="HEAD")).response.startswith(b"HTTP/1.1 400 ")
+    assert not server.sockets
+
+
+async def test_an_unmasked_message_is_not_obeyed(server):
+    client = await server.dial(behind=Frame(Opcode.TEXT, b"hello").serialize(mask=False))
+    assert Close.parse((await client.next()).data).code == 1002
+    assert server.heard == []
+
+
+@pytest.mark.parametrize(
+    ("payload", "code"),
+    [
+        (b"", 1000),
+        ((1001).to_bytes(2) + "adiós".encode(), 1000),
+        (b"\x03", 1002),
+        ((1005).to_bytes(2), 1002),
+        ((1000).to_bytes(2) + b"\xff", 1007),
+    ],
+)
+async def test_the_answer_to_a_close(server, payload, code):
+    client = await server.dial(behind=Frame(Opcode.CLOSE, payload).serialize(mask=True))
+    assert Close.parse((await client.next()).data).code == code
+    assert await client.next() is None
 
 
 async def test_a_proxied_websocket_counts_against_its_client_until_it_closes(server, monkeypatch):

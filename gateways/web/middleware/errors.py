@@ -43,9 +43,8 @@ async def errors_as_json(request: web.Request, handler: Handler) -> web.StreamRe
             raise
         code = _CODES.get(error.status, Invalid.code)
         response = json_response(Error(code, error.text or error.reason), error.status)
-        for name in ("Allow", "WWW-Authenticate"):
-            if name in error.headers:
-                response.headers[name] = error.headers[name]
+        for name, value in error.headers.items():  # such as Allow
+            response.headers.setdefault(name, value)
         return response
 
 

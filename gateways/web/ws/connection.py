@@ -139,6 +139,7 @@ class WebSocket(asyncio.Protocol):
 
     def _handle(self, opcode: int, payload: bytes) -> None:
         if opcode == frames.CLOSE:
+            frames.check_close(payload)
             self._write(frames.close_frame(frames.NORMAL, ""))
             self._end()
             return

@@ -14,6 +14,8 @@ _STARTS = frozenset(
     {CONTINUATION, TEXT, BINARY}
     | {_FINAL | opcode for opcode in (CONTINUATION, TEXT, BINARY, CLOSE, PING, PONG)}
 )
+# The codes that a close may carry: those of section 7.4, and of IANA's registry since.
+_CLOSE_CODES = (range(1000, 1004), range(1007, 1015), range(3000, 5000))
 
 
 class Violation(Exception):
@@ -38,6 +40,20 @@ def close_frame(code: int, reason: str) -> bytes:
     return frame(CLOSE, code.to_bytes(2) + fitting.encode())
 
 
+def check_close(payload: bytes) -> None:
+    """Raise `Violation` unless a close is empty, or has a valid code and then text."""
+    if payload and not any(int.from_bytes(payload[:2]) in codes for codes in _CLOSE_CODES):
+        raise Violation(PROTOCOL_ERROR, "That is not a code to close with.")
+    _check_text(payload[2:])
+
+
+def _check_text(text: bytes) -> None:
+    try:
+        text.decode()
+    except UnicodeDecodeError:
+        raise Violation(NOT_UTF8, "Text must be UTF-8.") from None
+
+
 class Reader:
     """Parses a client's frames. Add received bytes to `unread`, and call `take` for each frame."""
 
@@ -57,10 +73,12 @@ class Reader:
         data = self.unread
         if len(data) < 2:
             return None
-        first, size, start = data[0], data[1] & ~_MASKED, 2
+        first, size, start = data[0], data[1] - _MASKED, 2
         opcode = first & ~_FINAL
         if first not in _STARTS or (opcode >= CLOSE and size > _MAX_SHORT):
             raise Violation(PROTOCOL_ERROR, "That is not a websocket frame without extensions.")
+        if size < 0:
+            raise Violation(PROTOCOL_ERROR, "A client must mask its frames.")
         if size > _MAX_SHORT:
             start += _EXTENDED[size]
             if len(data) < start:
@@ -68,7 +86,7 @@ class Reader:
             size = int.from_bytes(data[2:start])
         if opcode < CLOSE and len(self._fragments) + size > self._max_bytes:
             raise Violation(TOO_BIG, f"A message may have {self._max_bytes} bytes at most.")
-        payload_at = start + 4 if data[1] & _MASKED else start
+        payload_at = start + 4
         end = payload_at + size
         if len(data) < end:
             return None
@@ -80,10 +98,7 @@ class Reader:
         if opcode < CLOSE and (self._opcode or not opcode or first < _FINAL):
             opcode, payload = self._reassemble(opcode, payload, is_last=first >= _FINAL)
         if opcode == TEXT and not payload.isascii():
-            try:
-                payload.decode()
-            except UnicodeDecodeError:
-                raise Violation(NOT_UTF8, "Text must be UTF-8.") from None
+            _check_text(payload)
         return opcode, payload
 
     def _reassemble(self, opcode: int, fragment: bytes, is_last: bool) -> tuple[int, bytes]:

@@ -38,8 +38,11 @@ def _key(request: web.Request) -> str:
     wishes = ",".join(headers.getall("Connection", ())).lower().replace(",", " ").split()
     if "upgrade" not in wishes or headers.get("Upgrade", "").strip().lower() != "websocket":
         raise web.HTTPBadRequest(text="This takes a websocket: ask for an upgrade to one.")
+    if request.method != "GET":
+        raise web.HTTPBadRequest(text="Only a GET can become a websocket.")
     if headers.get("Sec-WebSocket-Version") not in _VERSIONS:
-        raise web.HTTPBadRequest(text="Sec-WebSocket-Version must be 13.")
+        offer = {"Sec-WebSocket-Version": ", ".join(_VERSIONS)}
+        raise web.HTTPBadRequest(text="Sec-WebSocket-Version must be 13.", headers=offer)
     key = headers.get("Sec-WebSocket-Key", "")
     with suppress(ValueError):
         if len(b64decode(key)) == 16:
