@@ -26,7 +26,7 @@ class WebSession(Session):
 class Request(Struct, tag_field="type", frozen=True, kw_only=True):
     """A web client's request, with its handler. Unknown fields are ignored."""
 
-    id: Count | Key | None = None  # comes back in the reply
+    id: int | float | Annotated[str, Meta(max_length=200)] | None = None  # comes back in the reply
 
     async def run(self, session: WebSession) -> Any:
         """Carry it out and return its result, or raise the refusal."""

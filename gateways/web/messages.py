@@ -9,6 +9,8 @@ from gamenight.errors import GamenightError
 
 PROTOCOL = 1
 
+Id = int | float | str  # of a request
+
 
 class Push(Struct, tag_field="type", frozen=True):
     """A message on a websocket or an event stream."""
@@ -74,14 +76,14 @@ class Chat(Push, tag="chat", frozen=True):
 
 
 class Ok(Push, tag="ok", frozen=True):
-    id: int | str | None
+    id: Id | None
     result: Any = UNSET
 
 
 class Error(Push, tag="error", frozen=True):
     code: str
     message: str
-    id: int | str | UnsetType = UNSET
+    id: Id | UnsetType = UNSET
 
 
 # Results. Those of the lobby's operations are derived from its replies.

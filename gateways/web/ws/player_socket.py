@@ -27,6 +27,7 @@ from ..requests import Act
 from ..updates import present
 from .connection import WebSocket
 from .handshake import upgrade
+from .request_id import find_id
 
 if TYPE_CHECKING:
     from gamenight.bus.requests import PendingRequest
@@ -34,7 +35,6 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 _REQUEST: msgspec.json.Decoder[Request] = msgspec.json.Decoder(AnyRequest)
-_ID = msgspec.json.Decoder(msgspec.defstruct("Id", [("id", int | str)]))
 
 
 async def serve(request: web.Request) -> web.StreamResponse:
@@ -70,7 +70,7 @@ class PlayerSocket(WebSocket, SessionListener):
             else:
                 self.run_task(self._answer(request))
         except Exception as error:
-            self._send_error(error, _id_in(message))
+            self._send_error(error, find_id(message))
 
     def on_rate_limited(self, why: LimitExceeded) -> None:
         self._send_error(why, None)
@@ -101,7 +101,7 @@ class PlayerSocket(WebSocket, SessionListener):
             elif request.id is not None:
                 self.send(messages.Ok(request.id))
 
-    def _send_error(self, error: Exception, id: int | str | None) -> None:
+    def _send_error(self, error: Exception, id: messages.Id | None) -> None:
         if not isinstance(error, GamenightError):
             log.error("a request failed", exc_info=error)
             error = InternalError("Something went wrong on the server.")
@@ -127,11 +127,3 @@ class PlayerSocket(WebSocket, SessionListener):
 
     def on_lobby_chat(self, name: str | None, text: str) -> None:
         self.send(messages.Chat(name, text))
-
-
-def _id_in(message: bytes) -> int | str | None:
-    try:
-        id: int | str = decode(_ID, message).id  # type: ignore[attr-defined]
-    except GamenightError:
-        return None
-    return id

@@ -142,6 +142,37 @@ async def test_bad_input_gets_an_error_and_the_connection_lives(web, message):
     await ann.do("ping")
 
 
+async def test_an_id_is_any_number_or_string(web):
+    ann = await web.socket()
+    for id in (-1, 1.5, 0, 2**53, -(10**30), "", "é"):
+        await ann.socket.send_json({"type": "ping", "id": id})
+        assert await ann.socket.receive_json() == {"type": "ok", "id": id, "result": None}
+        await ann.socket.send_json({"type": "dance", "id": id})
+        assert (await ann.socket.receive_json())["id"] == id
+
+
+async def test_the_refusal_of_what_cannot_be_parsed_has_its_id(web):
+    ann = await web.socket()
+    decoy = r'{"id": 1, "text": "]}\\", "more": "\"id\": 2, [{"}'
+    for bad in ("[" * 40 + "]" * 40, "[" * 20_000 + "]" * 20_000, r'"\ud800"', "NaN"):
+        rest = f'"type": "act", "extra": {decoy}, "action": {bad}'
+        for message, id in [
+            (f'{{"id": -1.5, {rest}}}', -1.5),
+            (f'{{{rest}, "id" : "a\\"b"}}', 'a"b'),
+            (f"{{{rest}}}", None),
+        ]:
+            await ann.socket.send_str(message)
+            refusal = await ann.socket.receive_json()
+            assert (refusal["code"], refusal.get("id")) == ("invalid", id)
+
+
+@pytest.mark.parametrize("path", ["/ws", "/"])
+async def test_a_refused_version_is_told_the_right_ones(web, path):
+    headers = {"Connection": "Upgrade", "Upgrade": "websocket", "Sec-WebSocket-Version": "14"}
+    async with web.http.get(web.url + path, headers=headers) as refusal:
+        assert (refusal.status, refusal.headers["Sec-WebSocket-Version"]) == (400, "13, 8, 7")
+
+
 async def test_a_deeply_nested_move_harms_no_other_table(web):
     ann, bob = await two_at_a_table(web)
     for depth in (100, 400, 900, 1400, 5000):
