@@ -88,6 +88,10 @@ def openapi_changes(released, today):
                 for name, parameter in now.items():
                     if parameter.get("required") and not was.get(name, {}).get("required"):
                         yield f"{where}: {name} is now required"
+            elif key == "security":  # alternatives, of which an empty list has one: nothing
+                for option in was or [{}]:
+                    if option not in (now or [{}]):
+                        yield f"{where}: {option} is no longer enough"
             elif key in ("anyOf", "enum"):
                 for option in was or ():
                     if all(any(compare(option, each, *path, key)) for each in now or ()):

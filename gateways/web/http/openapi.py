@@ -9,10 +9,20 @@ from typing import Any
 import msgspec
 
 from .. import messages
+from ..middleware.auth import HEADER as PASSWORD
 from .parameters import CLUB
 from .routes import ROUTES, Route
 
 _TEXT = {"type": "string"}
+_SECURITY_SCHEMES = {
+    "seat": {"type": "http", "scheme": "bearer"},
+    "password": {
+        "type": "apiKey",
+        "in": "header",
+        "name": PASSWORD,
+        "description": "Only a private server needs it.",
+    },
+}
 
 
 @cache
@@ -26,17 +36,18 @@ def document() -> dict[str, Any]:
     paths: dict[str, dict[str, Any]] = {}
     for route in ROUTES:
         method, path = route.line.split()
-        paths.setdefault(path, {})[method.lower()] = _operation(route, schemas)
-        if route.body not in (None, bytes):
-            _without_envelope(components[schemas[route.body]["$ref"].rpartition("/")[2]])
+        operation = paths.setdefault(path, {})[method.lower()] = _operation(route, schemas)
+        if route.body is bytes:
+            operation["requestBody"]["required"] = True
+        elif route.body:
+            schema = components[schemas[route.body]["$ref"].rpartition("/")[2]]
+            _without_envelope(schema)
+            operation["requestBody"]["required"] = bool(schema["required"])  # none is read as {}
     return {
         "openapi": "3.1.0",
         "info": {"title": "gamenight", "version": version("gamenight")},
         "paths": paths,
-        "components": {
-            "schemas": components,
-            "securitySchemes": {"seat": {"type": "http", "scheme": "bearer"}},
-        },
+        "components": {"schemas": components, "securitySchemes": _SECURITY_SCHEMES},
     }
 
 
@@ -51,12 +62,13 @@ def _operation(route: Route, schemas: dict[Any, Any]) -> dict[str, Any]:
         str(status): {"description": HTTPStatus(status).phrase, **answer}
         for status in route.statuses
     }
+    seat: dict[str, Any] = {"seat": []} if re.search(r"/api/seat\b", route.line) else {}
     operation: dict[str, Any] = {
         "operationId": "_".join(re.findall(r"\w+", route.line.lower().replace("/api", ""))),
         "summary": route.summary,
         "parameters": _parameters(route),
         "responses": responses | {"default": {"description": "Refused", **content(messages.Error)}},
-        "security": [{"seat": []}] if re.search(r"/api/seat\b", route.line) else [],
+        "security": [seat, seat | {"password": []}],  # either will do
     }
     return operation | ({"requestBody": content(route.body)} if route.body else {})
 

@@ -56,7 +56,7 @@ def mount(app: web.Application) -> None:
     app.cleanup_ctx.append(sweeping)
     for route in ROUTES:
         method, path = route.line.split()
-        app.router.add_route(method, path, route.handler)
+        app.add_routes([web.route(method, path, route.handler)])  # for a GET, it adds HEAD too
 
 
 # The handlers of the routes that are derived from requests
@@ -107,8 +107,12 @@ async def _table(request: web.Request) -> web.Response:
 
 async def _table_events(request: web.Request) -> web.StreamResponse:
     view, held = parameters.view(request), HttpSeatSession(request[REQUESTER])
+    code, last = request.match_info["code"], sse.last_event(request)
+    # A browser reconnects to the first table's URL, though its stream has gone on to a rematch.
+    if last and last[0] != code and (await request[REQUESTER].peek(code, None)).table.next:
+        code = last[0]
     with closing(held.session):
-        await held.session.watch(request.match_info["code"])
+        await held.session.watch(code)
         return await sse.stream(request, held, view.after, view.text)
 
 

@@ -45,6 +45,8 @@ async def stream(
     response = web.StreamResponse(headers={"X-Accel-Buffering": "no"})  # for nginx
     response.content_type = "text/event-stream"
     await response.prepare(request)
+    if request.method == "HEAD":
+        return response
     with suppress(TimeoutError, ConnectionError):
         while not held.is_in_lobby:
             if not await held.wait_until(has_news, PING_S) or not (feed := session.feed):

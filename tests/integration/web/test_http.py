@@ -111,6 +111,41 @@ async def test_a_stream_goes_on_from_its_last_event(web, as_seat):
     assert heard == ["two", "three"]
 
 
+async def test_a_stream_goes_on_from_its_last_event_after_a_rematch(web):
+    code, ann, bob = await two_seats(web)
+    path = f"/api/tables/{code}/events"
+    stream = await web.events(path)
+    await web.call("/api/seat/say", {"text": "first game"}, token=bob)
+    for token, cell in zip([ann, bob, ann, bob, ann], [0, 3, 1, 4, 2], strict=True):
+        await web.call("/api/seat/act", {"action": mark(cell)}, token=token)
+    for token in (ann, bob):
+        rematch = await web.call("/api/seat/rematch", {}, token=token)
+    await web.call("/api/seat/say", {"text": "seen"}, token=bob)
+    while "seen" not in chat_in(await stream.next()):
+        pass
+    stream.response.close()
+    await web.call("/api/seat/say", {"text": "missed"}, token=bob)
+    update = await (await web.events(path, last_id=stream.last_id)).next()
+    assert (update["table"]["code"], chat_in(update)) == (rematch["code"], ["missed"])
+
+    other, *_ = await two_seats(web)
+    stream = await web.events(f"/api/tables/{other}/events", last_id=stream.last_id)
+    assert (await stream.next())["table"]["code"] == other
+
+
+async def test_head_is_answered_as_get_is(web):
+    code, ann, _ = await two_seats(web)
+    described = (await web.call("/api/openapi.json"))["paths"]
+    paths = [path.format(code=code, game="taboo") for path in described if "get" in described[path]]
+    headers = {"Authorization": f"Bearer {ann}"}
+    async with asyncio.timeout(PATIENCE_S):  # a stream that went on would block the connection
+        for path in paths:
+            async with web.http.head(web.url + path, headers=headers) as head:
+                answer = head.status, head.content_type
+            async with web.http.get(web.url + path, headers=headers) as get:
+                assert answer == (get.status, get.content_type), path
+
+
 async def test_a_seat_moves_between_a_stream_and_a_websocket(web):
     _, ann, _ = await two_seats(web)
     stream, phone = await web.events("/api/seat/events", ann), await web.socket()
@@ -197,4 +232,19 @@ async def test_the_openapi_document_is_whole(web):
     schemas = document["components"]["schemas"]
     assert set(re.findall(r"#/components/schemas/(\w+)", str(document))) == set(schemas)
     assert schemas["Act"]["required"] == ["action"]
-    assert document["paths"]["/api/seat/act"]["post"]["security"] == [{"seat": []}]
+    ways_in = [{"seat": []}, {"seat": [], "password": []}]
+    assert document["paths"]["/api/seat/act"]["post"]["security"] == ways_in
+    assert document["paths"]["/api/games"]["get"]["security"] == [{}, {"password": []}]
+    assert document["components"]["securitySchemes"]["password"]["name"] == "Gamenight-Password"
+
+
+async def test_a_body_is_marked_as_required_where_none_is_refused(web):
+    _, ann, _ = await two_seats(web)
+    marked, refused = set(), set()
+    for path, methods in (await web.call("/api/openapi.json"))["paths"].items():
+        if body := methods.get("post", {}).get("requestBody"):
+            url, headers = web.url + path.format(game="taboo"), {"Authorization": f"Bearer {ann}"}
+            async with web.http.post(url, headers=headers) as answer:
+                refused |= {path} if answer.status == 400 else set()
+            marked |= {path} if body.get("required") else set()
+    assert marked == refused and "/api/tables" in marked and "/api/seat/start" not in marked
