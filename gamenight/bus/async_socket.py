@@ -1,11 +1,20 @@
 """A plain ZeroMQ socket on the asyncio loop."""
 
 import asyncio
-from collections.abc import Callable
+import errno
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
 
 import zmq
 
+from gamenight.core.codes import new_id
+from gamenight.errors import LimitExceeded
+
 from .address import BusAddress
+from .socket_limit import WINDOWS_SELECT_LIMIT, socket_limit
 
 Socket = zmq.Socket[bytes]
 
@@ -13,6 +22,9 @@ MESSAGES_PER_PASS = 256
 DEAD_LINK_MS = 10_000
 CONNECT_MS = 3000
 REFUSED, LOCKED_OUT = 400, 500  # the only failures that a handshake can report
+# ZeroMQ's default is 1,023. A connection takes 3, of which the event loop watches 2.
+MAX_SOCKETS = (WINDOWS_SELECT_LIMIT - 32) * 3 // 2 if sys.platform == "win32" else 2**15
+SPARE_FILES = 16  # ZeroMQ opens TCP connections later, and says nothing if it has no file for one
 
 # Plain ints: pyzmq's flag enums are slow enough to show in a profile.
 EVENTS, POLLIN, POLLOUT = int(zmq.EVENTS), int(zmq.POLLIN), int(zmq.POLLOUT)
@@ -20,12 +32,50 @@ DONTWAIT, MORE = int(zmq.DONTWAIT), int(zmq.DONTWAIT | zmq.SNDMORE)
 
 
 def new_socket(kind: int, address: BusAddress | None = None) -> Socket:
-    socket: Socket = zmq.Context.instance().socket(kind)
+    """Make a socket. Raises `LimitExceeded` if the process has run out of sockets or files."""
+    with _explaining_limits():
+        socket: Socket = _context(os.getpid()).socket(kind)
+    # A new file gets the lowest free number, except on Windows.
+    if sys.platform != "win32" and socket.fileno() >= socket_limit() - SPARE_FILES:
+        socket.close()
+        raise _out_of_sockets()
     socket.linger = 0
     # TCP's own retries come ever more rarely, and would be slow to find that a cut has healed.
     socket.tcp_maxrt, socket.connect_timeout = DEAD_LINK_MS, CONNECT_MS
     socket.ipv6 = address is not None and ":" in address.host
     return socket
+
+
+def new_monitor(socket: Socket, events: int) -> Socket:
+    """Make a socket that reports another's events. Raises as `new_socket` does."""
+    with _explaining_limits():
+        monitor: Socket = socket.get_monitor_socket(events, f"inproc://{new_id()}")
+    return monitor
+
+
+@cache
+def _context(_pid: int) -> zmq.Context[Socket]:
+    """A process's context. pyzmq's shared one may be in use, and then its limit is fixed."""
+    context: zmq.Context[Socket] = zmq.Context()
+    context.set(zmq.MAX_SOCKETS, min(MAX_SOCKETS, int(context.get(zmq.SOCKET_LIMIT))))
+    return context
+
+
+@contextmanager
+def _explaining_limits() -> Iterator[None]:
+    try:
+        yield
+    except zmq.ZMQError as error:
+        if error.errno in (errno.EMFILE, errno.ENFILE):  # also at the context's own limit
+            raise _out_of_sockets() from None
+        raise
+
+
+def _out_of_sockets() -> LimitExceeded:
+    files = "" if sys.platform == "win32" else ", or allow more open files with `ulimit -n`"
+    return LimitExceeded(
+        f"This process can open no more sockets. Use fewer clients or more processes{files}."
+    )
 
 
 class AsyncSocket:

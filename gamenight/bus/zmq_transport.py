@@ -10,11 +10,18 @@ import zmq
 from zmq.utils.monitor import parse_monitor_message
 
 from gamenight.access.control import NEEDS_PASSWORD, WRONG_PASSWORD
-from gamenight.core.codes import new_id
 from gamenight.errors import Forbidden, GamenightError, LimitExceeded
 
 from .address import BusAddress
-from .async_socket import DONTWAIT, LOCKED_OUT, POLLOUT, AsyncSocket, Socket, new_socket
+from .async_socket import (
+    DONTWAIT,
+    LOCKED_OUT,
+    POLLOUT,
+    AsyncSocket,
+    Socket,
+    new_monitor,
+    new_socket,
+)
 from .keys import public_key
 
 RECONNECT_S = 2.0
@@ -74,9 +81,11 @@ class _Channel:
         self._endpoint = endpoint
         self._on_refusal = on_refusal
         self._timer: asyncio.TimerHandle | None = None
-        monitor = self._socket.get_monitor_socket(
-            zmq.EVENT_HANDSHAKE_FAILED_AUTH, f"inproc://{new_id()}"
-        )
+        try:
+            monitor = new_monitor(self._socket, zmq.EVENT_HANDSHAKE_FAILED_AUTH)
+        except LimitExceeded:
+            reader.close()
+            raise
         self._monitor = AsyncSocket(monitor, self._read_refusal)
         self._socket.connect(endpoint)
 

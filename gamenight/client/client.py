@@ -73,7 +73,8 @@ async def connect(
 
     A private server takes `password`, or GAMENIGHT_PASSWORD, unless you have its data folder.
     Raises `Invalid` for a bad URL, `Forbidden` for a missing or wrong password, `LimitExceeded`
-    after too many wrong ones, and `Unavailable` if no server answers.
+    after too many wrong ones or when this process has no sockets left, and `Unavailable` if no
+    server answers.
     """
     async with open_requester(bus, DataDir(data), password) as requester:
         yield Client(requester)

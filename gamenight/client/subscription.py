@@ -56,14 +56,14 @@ class Subscription:
         """Wait for the first update. Raises the table's refusal."""
         try:
             self._attempt = self._connection.check(caller, self._snapshot_request(), self.code)
+            self._connection.on_reconnect[self._on_reconnect] = None
+            if self._uses_topic:
+                self._connection.subscriber.listen(self._topic, self._on_published)
+            else:
+                self._sync()
         except GamenightError as error:
             self._close(error)
             raise
-        self._connection.on_reconnect[self._on_reconnect] = None
-        if self._uses_topic:
-            self._connection.subscriber.listen(self._topic, self._on_published)
-        else:
-            self._sync()
         try:
             # A request times out by itself, but it is made only once the topic is live.
             async with asyncio.timeout(TIMEOUT_S + 2) if self._uses_topic else nullcontext():
