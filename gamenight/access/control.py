@@ -90,7 +90,9 @@ class AccessControl:
         password: str | None = None,
         limited: bool = True,
         clock: Callable[[], float] = time.monotonic,
+        capacity: float = math.inf,
     ) -> None:
+        """`capacity` is how many connections the process can hold, even if it is not `limited`."""
         self.password = password
         self.limited = limited
         self.clock = clock
@@ -98,13 +100,14 @@ class AccessControl:
         self._passwords = FailedAttempts(WRONG_PASSWORDS, "passwords", clock, limited)
         self._connections: Counter[str] = Counter()
         self._total = 0
+        self._capacity = capacity
         self._messages = TokenBuckets(MESSAGES)
         self._messages_of_address = TokenBuckets(MESSAGES_OF_ADDRESS)
 
     def connect(self, address: str) -> None:
         if self.limited and self._connections[address] >= MAX_CONNECTIONS_OF_ADDRESS:
             raise LimitExceeded("There are too many connections from your address.")
-        if self.limited and self._total >= MAX_CONNECTIONS:
+        if self._total >= self._capacity or (self.limited and self._total >= MAX_CONNECTIONS):
             raise LimitExceeded("The server has all the connections that it can take.")
         self._connections[address] += 1
         self._total += 1

@@ -53,12 +53,16 @@ class BusAddress:
 
 
 def host_for_others(host: str) -> str:
-    """The host that other machines can reach. For 0.0.0.0, the default route's; nothing is sent."""
+    """The host that other machines can reach. For 0.0.0.0 or ::, that of the default route."""
     if host not in ANYWHERE:
         return host
-    with socket.socket(type=socket.SOCK_DGRAM) as probe:
-        try:
-            probe.connect(("192.0.2.1", 9))
+    # Addresses kept for documentation. To connect a UDP socket sends nothing.
+    targets = {socket.AF_INET: "192.0.2.1"}
+    if host == "::":
+        targets = targets if socket.has_dualstack_ipv6() else {}
+        targets[socket.AF_INET6] = "2001:db8::1"
+    for family, target in targets.items():
+        with suppress(OSError), socket.socket(family, socket.SOCK_DGRAM) as probe:
+            probe.connect((target, 9))
             return str(probe.getsockname()[0])
-        except OSError:
-            return socket.gethostname()
+    return socket.gethostname()

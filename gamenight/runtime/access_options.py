@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from gamenight.access.control import PASSWORD_VARIABLE, AccessControl
+from gamenight.bus.socket_limit import socket_limit
 from gamenight.errors import Invalid
 
 from .env_option import Decorator, Parser, group, option
@@ -16,6 +17,7 @@ from .env_option import Decorator, Parser, group, option
 Network = ipaddress.IPv4Network | ipaddress.IPv6Network
 
 MAX_PASSWORD_CHARS = 200
+SPARE_SOCKETS = 100  # for the bus, files, and connections that are not counted yet
 
 
 def _option(flag: str, parse: Parser, **settings: Any) -> Decorator:
@@ -77,7 +79,12 @@ web = group(
 
 
 def access() -> AccessControl:
-    return AccessControl(_given("--password"), limited=not _given("--no-rate-limits"))
+    sockets = socket_limit()
+    return AccessControl(
+        _given("--password"),
+        limited=not _given("--no-rate-limits"),
+        capacity=max(sockets - SPARE_SOCKETS, sockets // 2),
+    )
 
 
 def proxies() -> list[Network]:

@@ -20,8 +20,9 @@ def cannot_listen(host: str, port: int, flag: str, code: int | None, cause: str)
 
 def listen(host: str, port: int, flag: str) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    both = host == "::" and socket.has_dualstack_ipv6()  # Python turns IPv4 off unless told
     try:
-        return socket.create_server((host, port), family=family, backlog=1024)
+        return socket.create_server((host, port), family=family, backlog=1024, dualstack_ipv6=both)
     except OSError as error:
         cause = str(error.strerror).partition(" (while")[0]
         raise cannot_listen(host, port, flag, error.errno, cause) from None
