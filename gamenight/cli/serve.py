@@ -50,10 +50,8 @@ from .content import Upload
 @cli_options.game
 @cli_options.bot_pace
 @cli_options.logging
-@cli_options.option(
-    "--deck", "decks", type=Path, multiple=True, help="A deck for new tables to use."
-)
-@cli_options.option("--level", "levels", type=Path, multiple=True, help="A level to add.")
+@cli_options.files("--deck", "decks", "A deck for new tables to use.")
+@cli_options.files("--level", "levels", "A level to add.")
 def serve(
     host: str,
     telnet_port: int,

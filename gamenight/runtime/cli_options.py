@@ -1,8 +1,10 @@
 """Options that several commands share. Each can also be set as a GAMENIGHT_* variable."""
 
 import asyncio
+import os
 import re
 from contextlib import suppress
+from pathlib import Path
 
 import click
 
@@ -23,7 +25,11 @@ data = option(
     help="The server's data folder.  [default: in your user data folder]",
 )
 _bus = option("--bus", metavar="URL", help="The bus of a server, as `gamenight serve` prints it.")
-host = option("--host", default=LOOPBACK, help="Where to listen for players; 0.0.0.0 is anywhere.")
+host = option(
+    "--host",
+    default=LOOPBACK,
+    help="Where to listen for players; 0.0.0.0 is anywhere, and :: adds IPv6.",
+)
 bus_host = option(
     "--bus-host",
     default=LOOPBACK,
@@ -47,6 +53,23 @@ settings = option(
     parse=parse_settings,
     help="An option for new tables. GAME.KEY=VALUE sets it for one game.",
 )
+
+
+class _File(click.Path):
+    """A file, of which a variable may list several, separated as in PATH."""
+
+    def split_envvar_value(self, rv: str) -> list[str]:
+        # Spaces separate them too, as long as each word names a file.
+        for names in (rv.split(), [rv]):
+            if all(map(os.path.isfile, names)):
+                return names
+        return [name for name in rv.split(os.pathsep) if name]
+
+
+def files(flag: str, name: str, help: str) -> Decorator:
+    """An option that gives any number of files. Whoever reads them reports a missing one."""
+    kind = _File(readable=False, path_type=Path)
+    return option(flag, name, type=kind, metavar="FILE", multiple=True, help=help)
 
 
 def _store_url(url: str | None) -> str | None:
