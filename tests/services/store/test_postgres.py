@@ -1,6 +1,8 @@
 import os
+import re
 import signal
 from contextlib import closing, suppress
+from pathlib import Path
 
 import pytest
 from harness import wait_for
@@ -29,6 +31,19 @@ async def test_a_transaction_never_goes_on_over_a_new_connection(postgres, datab
             postgres.start()
             database.rows("INSERT INTO contents VALUES ('b', ?)", b"")
     assert database.rows("SELECT * FROM contents") == []
+
+
+def test_the_manuals_set_up_works_for_an_ordinary_role(postgres):
+    import psycopg
+
+    manual = (Path(__file__).parents[3] / "docs/store.md").read_text()
+    script = re.search(r"```sql\n(.*?)```", manual, re.S)[1]
+    with psycopg.connect(postgres.url("postgres"), autocommit=True) as superuser:
+        for statement in script.replace("gamenight", "ordinary").splitlines():
+            superuser.execute(statement)
+    url = f"postgresql://ordinary:PASSWORD@127.0.0.1:{postgres.port}/ordinary"
+    with closing(Database(url)) as database:
+        assert database.rows("SELECT * FROM contents") == []
 
 
 def test_a_restart_between_calls_goes_unnoticed(postgres, database):
