@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import aiohttp
 import pytest
 from harness import Server, program, wait_for
-from ports import claim_ports, is_listening
+from ports import HAS_IPV6, claim_ports, is_listening
 from web_clients import Web
 
 ROOT = Path(__file__).parents[2]
@@ -21,7 +21,7 @@ def proxy(tmp_path_factory):
     nginx, folder = program("nginx"), tmp_path_factory.mktemp("nginx")
     request = (
         "req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=test -keyout privkey.pem "
-        "-out fullchain.pem -addext subjectAltName=IP:127.0.0.1"
+        "-out fullchain.pem -addext subjectAltName=IP:127.0.0.1,IP:::1"
     )
     subprocess.run([program("openssl"), *request.split()], cwd=folder, check=True)
     plain, secure = claim_ports(2)
@@ -33,6 +33,9 @@ def proxy(tmp_path_factory):
             "127.0.0.1:8001": f"127.0.0.1:{server.http_port}",
             "listen 80": f"listen 127.0.0.1:{plain}",
             "listen 443": f"listen 127.0.0.1:{secure}",
+            "listen [::]:80": f"listen [::1]:{plain}" if HAS_IPV6 else "#",
+            "listen [::]:443": f"listen [::1]:{secure}" if HAS_IPV6 else "#",
+            "/var/www/html": str(folder),
             "/etc/letsencrypt/live/games.example.org": str(folder),
             "/var/log/nginx": str(folder),
         }.items():
@@ -88,6 +91,24 @@ async def test_plain_http_is_redirected_and_metrics_are_not_passed_on(web, proxy
         assert plain.headers["Location"] == "https://127.0.0.1/?a=b"
     async with web.http.get(f"{proxy.url}/metrics") as metrics:
         assert metrics.status == 404
+
+
+async def test_an_acme_challenge_is_served_over_plain_http(web, proxy):
+    path = ".well-known/acme-challenge/token"
+    (proxy.folder / path).parent.mkdir(parents=True)
+    (proxy.folder / path).write_text("proof")
+    url = f"http://127.0.0.1:{proxy.plain}/{path}"
+    async with web.http.get(url, allow_redirects=False) as answer:
+        assert await answer.text() == "proof"
+
+
+@pytest.mark.skipif(not HAS_IPV6, reason="this machine has no IPv6")
+async def test_visitors_may_come_over_ipv6(proxy):
+    async with visitor(proxy, "::1") as http:
+        async with http.get(f"http://[::1]:{proxy.plain}", allow_redirects=False) as plain:
+            assert plain.status == 308
+        async with http.get(proxy.url.replace("127.0.0.1", "[::1]") + "/healthz") as health:
+            assert health.status == 200
 
 
 async def test_the_gateway_knows_each_visitors_address_and_that_they_use_tls(proxy):
