@@ -51,8 +51,8 @@ class MemoryStorage:
 class LocalTable:
     """Runs a match in the order that an engine does, on a simulated clock. Seat 0 is the host."""
 
-    def __init__(self, game: AnyGame, options: object, seed: bytes, shelf: MemoryStorage | None):
-        self.shelf = shelf  # with None, lookups go unanswered
+    def __init__(self, game: AnyGame, options: Any, seed: bytes, storage: MemoryStorage | None):
+        self.shelf = storage  # with None, lookups go unanswered
         self.players: list[Player] = []
         self.match = Match(game, options, seed, self.players)
         self.match.table.host = 0
@@ -63,8 +63,8 @@ class LocalTable:
         if self.match.game.opens_early:
             self._after_step(self.match.setup())
 
-    def sit(self, name: str, bot: str | None = None) -> int:
-        self.players.append(Player(name, bot=bot))
+    def sit(self, name: str) -> int:
+        self.players.append(Player(name))
         self.change(len(self.players) - 1)
         return len(self.players) - 1
 
@@ -80,7 +80,9 @@ class LocalTable:
         """Open the table, seat the players one by one, and start the game."""
         self.open()
         for player in players:
-            self.sit(player.name, player.bot)
+            self.players.append(player)
+            if self.match.is_set_up:
+                self._after_step(self.match.seat_changed(len(self.players) - 1))
         self.start()
 
     def act(self, seat: int, action: object) -> None:

@@ -108,9 +108,9 @@ class _Worker:
         self._pipe, games = _processes.Pipe()
         self.wakeup, wakeup = _processes.Pipe(duplex=False)
         self._probe, probe = _processes.Pipe()
-        self._progress = _processes.RawValue(c_int64)
-        self._last_progress = 0
-        arguments = (self._battle, games, wakeup, probe, self._progress)
+        self._status = _processes.RawValue(c_int64)
+        self._last_status = 0
+        arguments = (self._battle, games, wakeup, probe, self._status)
         process = _processes.Process(target=work, args=arguments)
         with games, wakeup, probe:
             process.start()
@@ -118,19 +118,19 @@ class _Worker:
 
     def _crashed(self) -> Outcome:
         code = self.stop()
-        seat = running_seat(self._progress.value)
+        seat = running_seat(self._status.value)
         if seat is None:
             raise InternalError(f"A worker process ended, with exit code {code}, {self._when()}.")
         return self._forfeit(seat, "crashed", f"ended its process, with exit code {code}")
 
     def _hung(self) -> Outcome | None:
-        now, progress = time.monotonic(), self._progress.value
+        now, status = time.monotonic(), self._status.value
         # A long gap means that we were suspended, and very likely the bot was too.
         passed_s = min(now - self._checked_at, 4 * POLL_S)
-        self._stuck_s = self._stuck_s + passed_s if progress == self._last_progress else 0.0
-        self._checked_at, self._last_progress = now, progress
+        self._stuck_s = self._stuck_s + passed_s if status == self._last_status else 0.0
+        self._checked_at, self._last_status = now, status
 
-        seat, limit_s = running_seat(progress), self._battle.move_limit_s
+        seat, limit_s = running_seat(status), self._battle.move_limit_s
         if not limit_s or self._stuck_s <= max(limit_s, RULES_LIMIT_S if seat is None else 0):
             return None
         stack = self._stack()
@@ -152,5 +152,4 @@ class _Worker:
         return forfeited(plan, ForfeitReason(seat, cause, reason, details))
 
     def _when(self) -> str:
-        has_begun = self._progress.value
-        return f"in game {self.games[0]}" if has_begun else "while loading the strategies"
+        return f"in game {self.games[0]}" if self._status.value else "while loading the strategies"

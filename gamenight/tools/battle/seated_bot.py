@@ -10,7 +10,6 @@ from typing import Any
 import msgspec
 
 from gamenight.errors import InvalidMove
-from gamenight.games.rummy import Strategy
 from gamenight.rules.bot import Bot
 from gamenight.rules.file_loader import in_one_line
 from gamenight.rules.game import AnyGame
@@ -93,8 +92,11 @@ class SeatedBot:
 def _overrides_event_hook(bot: AnyBot) -> bool:
     """If it does not, the battle saves the cost of copying events for it."""
     hook = getattr(bot.on_event, "__func__", None)
-    if isinstance(bot, Strategy) and hook is Strategy.on_event:  # which only passes them on
-        return getattr(bot.on_game_event, "__func__", None) is not Strategy.on_game_event
+    if hasattr(bot, "on_game_event"):
+        from gamenight.games.rummy import Strategy  # late, so that other games do not pay for it
+
+        if hook is Strategy.on_event:  # which only passes events on
+            return getattr(bot.on_game_event, "__func__", None) is not Strategy.on_game_event
     return hook is not Bot.on_event
 
 

@@ -17,18 +17,18 @@ from . import seated_bot
 from .plan import Battle
 from .play import play
 
-# A worker's progress is one shared number, so that it is never read half written: a count of its
+# A worker's status is one shared number, so that it is never read half written: a count of its
 # changes, and in the low bits the seat whose code is running, plus one.
 _SEAT_BITS = 16
 
 
-def running_seat(progress: int) -> int | None:
-    low = progress % (1 << _SEAT_BITS)
+def running_seat(status: int) -> int | None:
+    low = status % (1 << _SEAT_BITS)
     return low - 1 if low else None
 
 
 def work(
-    battle: Battle, games: Connection, wakeup: Connection, probe: Connection, progress: c_int64
+    battle: Battle, games: Connection, wakeup: Connection, probe: Connection, status: c_int64
 ) -> None:
     """Take lists of game numbers, and send an outcome for each game; or one error, and stop.
 
@@ -42,7 +42,7 @@ def work(
     calls = count(1 << _SEAT_BITS, 1 << _SEAT_BITS)
 
     def on_call(seat: int | None) -> None:
-        progress.value = next(calls) if seat is None else next(calls) + seat + 1
+        status.value = next(calls) if seat is None else next(calls) + seat + 1
 
     try:
         strategies = [load_strategy(battle.game, spec) for spec in battle.strategies]

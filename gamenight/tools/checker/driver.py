@@ -44,8 +44,7 @@ class Step(NamedTuple):
                 case "join":
                     table.sit(f"Player{len(table.players)}")
                 case _:
-                    online, left = self.verb == "return", self.verb == "leave"
-                    table.change(self.seat, online=online, left=left)
+                    table.change(self.seat, online=self.verb == "return", left=self.verb == "leave")
         except BaseException:
             clock.now = now  # a refused move is not in the journal
             raise

@@ -62,7 +62,7 @@ def check_game(
     rules = _resolve(game)
     resolve_options(rules, options or {})
     contents = {name: content.value for name, content in rules.built_in_content().items()}
-    storage, summary, disguises = MemoryStorage(**contents), Summary(rules.title), 0
+    storage, summary, disguises = MemoryStorage(**contents), Summary(rules.title, games), 0
     for number in range(seed, seed + games):
         random = Random(number)
         chosen = _vary(rules, options or {}, random)
@@ -77,7 +77,6 @@ def check_game(
             fault.seed, fault.steps = number, [str(step) for step in steps]
             fault.table = " ".join(f"{key}={value}" for key, value in chosen.items())
             raise fault from fault.__cause__
-        summary.games += 1
         summary.finished += inspector.table.match.result() is not None
         summary.steps += len(inspector.steps)
         disguises += inspector.disguises
@@ -104,8 +103,7 @@ def _vary(game: AnyGame, fixed: Mapping[str, Any], random: Random) -> dict[str, 
     """Choose the number of seats, and each option that is a choice among a few, at random."""
     seats = random.randint(game.min_seats, min(game.max_seats, game.min_seats + 4))
     varied: dict[str, Any] = {"seats": seats}
-    info = msgspec.inspect.type_info(game.options_type)
-    for field in getattr(info, "fields", ()):
+    for field in getattr(msgspec.inspect.type_info(game.options_type), "fields", ()):
         kind = field.type.type if isinstance(field.type, msgspec.inspect.Metadata) else field.type
         if isinstance(kind, msgspec.inspect.BoolType):
             varied[field.name] = random.choice([False, True])
