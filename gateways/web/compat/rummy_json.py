@@ -56,6 +56,9 @@ class Taking(Who, kw_only=True):
 class Playing(Who, kw_only=True):
     cards: Annotated[list[Card], Meta(min_length=1, max_length=13)]
 
+    def read_cards(self) -> tuple[rummy.Card, ...]:
+        return tuple(card.read() for card in self.cards)
+
 
 class Discarding(Who, kw_only=True):
     card: Card
@@ -67,7 +70,7 @@ Fields = TypeVar("Fields", bound=Game)
 def read_fields(
     kind: type[Fields], path: Mapping[str, str], query: Mapping[str, str], body: bytes
 ) -> Fields:
-    """The path outranks the body, and the body the query."""
+    """Read a request's fields. The path overrides the body, and the body the query."""
     try:
         posted = msgspec.json.decode(body, type=Json | None) if body.strip() else None
         fields = _snake_case(_from_query(query)) | _snake_case(posted or {}) | dict(path)
@@ -99,7 +102,7 @@ def show_state(update: Update) -> Json:
 
 
 def show_event(event: object) -> Json | None:
-    """None for the events that this protocol has no word for."""
+    """An event as JSON, or None if this protocol has no such event."""
     match event:
         case rummy.TurnStarted(seat=seat):
             return _event("TURN_START", seat)
@@ -140,7 +143,7 @@ def _pick(what: str, given: int | str, names: Mapping[str, str]) -> str:
 
 
 def _from_query(query: Mapping[str, str]) -> Json:
-    """Cards come as JSON text, or one card as `card.suit` and `card.rank`."""
+    """A query's fields. Cards are JSON text, or one card is `card.suit` and `card.rank`."""
     fields: Json = dict(query)
     for key in ("card", "cards"):
         if key in query:

@@ -40,7 +40,7 @@ WRONG_SECRET = "That player_id and player_secret have no seat in this game."
 
 @dataclass(frozen=True)
 class RummyTables:
-    """Acts for one request. The dictionaries are shared by all."""
+    """The tables as one request sees them. All requests share the two dictionaries."""
 
     requester: Requester
     seat_key: bytes
@@ -92,8 +92,7 @@ class RummyTables:
         """Make a move, and return the seat's update, whose events begin with those of this move."""
         code, token = await self._seat(who)
         try:
-            command = SeatCommand(new_id(), token, Move(action))
-            done = await self.requester.call(command, code)
+            done = await self.requester.call(SeatCommand(new_id(), token, Move(action)), code)
         except Forbidden:
             raise Forbidden(WRONG_SECRET) from None
         return await self._hold(code, token, after=done.seq - 1)
@@ -120,7 +119,7 @@ class RummyTables:
 
     async def _nth(self, game_name: str, number: int) -> Update | None:
         try:
-            # A name is no secret, so this is no guess.
+            # A game's name is public, so a miss does not count as guessing a code.
             return Update(await self.requester.unlimited().peek(self._code(game_name, number)))
         except NotFound:
             return None
@@ -131,7 +130,7 @@ class RummyTables:
     # Seats
 
     async def _seat(self, who: Who) -> tuple[str, str]:
-        """A table's code and a token, which only the table can tell to be right."""
+        """A player's table code and seat token. Only the table can check the token."""
         table = (await self.find(who.game_name)).table
         if not 0 <= who.player_id < len(table.players):
             raise NotFound(f"This game has no player {who.player_id}.")
@@ -144,7 +143,7 @@ class RummyTables:
     async def _hold(
         self, code: str, token: str, name: str = "", after: int | None = None
     ) -> Update:
-        """Be online at the table for a while, and see it from the seat."""
+        """Keep the seat online for `ONLINE_S`, and return its update."""
         # Resuming a hold writes nothing to the journal.
         hold = self.holds[token][0] if token in self.holds else new_id()
         self._forget(token)
