@@ -6,18 +6,17 @@ from aiohttp.typedefs import Handler
 from ..context import CONTEXT, REQUESTER
 from ..ws.handshake import upgrade
 from .rummy import rummy_app
-from .tictactoe import Adapter
-from .tictactoe_socket import TicTacToeSocket
+from .tictactoe import Players, TicTacToeSocket
 
 
 def mount(app: web.Application, page: Handler) -> None:
     """Serve `/v1`, and `/`: tic-tac-toe to a websocket, and the page to any other request."""
     gateway = app[CONTEXT].gateway
-    adapter = Adapter(gateway.access)
+    players: Players = {}
 
     async def root(request: web.Request) -> web.StreamResponse:
         if request.headers.get("Upgrade", "").lower() == "websocket":
-            upgrade(request, lambda: TicTacToeSocket(gateway, request[REQUESTER], adapter))
+            upgrade(request, lambda: TicTacToeSocket(gateway, request[REQUESTER], players))
         return await page(request)
 
     app.router.add_get("/", root)

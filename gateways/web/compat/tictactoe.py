@@ -1,35 +1,28 @@
 """The tic-tac-toe websocket protocol: frames become requests, and a seat's updates frames."""
 
 import asyncio
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
 from typing import Annotated, Any
 
 import msgspec
 
+from gamenight import errors
 from gamenight.access.caller import SERVER
-from gamenight.access.control import AccessControl
 from gamenight.client.requester import Requester
 from gamenight.client.subscription import SeatSubscription
 from gamenight.client.update import RawUpdate
 from gamenight.core.codes import TOKEN_CHARS, new_id, new_token, read_token
 from gamenight.core.model import Tagged
 from gamenight.core.sanitize import name_key
-from gamenight.errors import (
-    Conflict,
-    Forbidden,
-    GamenightError,
-    IllegalMove,
-    Invalid,
-    LimitExceeded,
-    NotFound,
-)
 from gamenight.games.tictactoe import Mark, TicTacToe
 from gamenight.games.tictactoe.rules import MARKS
 from gamenight.protocol.base import Error, Message
 from gamenight.protocol.commands import AddBot, Move
 from gamenight.protocol.table import Join, SeatCommand
+
+from ...common.gateway import Gateway
+from ..ws.connection import WebSocket
 
 MAX_GAMES = 100  # unfinished, on one connection
 
@@ -66,21 +59,12 @@ class PlayMove(Tagged, tag="play_move", frozen=True):
 _decode = msgspec.json.Decoder(Connect | NewGame | Ai | JoinGame | PlayMove, strict=False).decode
 
 
-@dataclass(eq=False)
-class Peer:
-    """One websocket, and the players who listen on it."""
-
-    send: Callable[[Frame], None]
-    requester: Requester
-    players: set["Player"] = field(default_factory=set)
-
-
 class Player:
     """A held seat, and what its client has been told."""
 
-    def __init__(self, seat: SeatSubscription, peer: Peer) -> None:
+    def __init__(self, seat: SeatSubscription, send: Callable[[Frame], None]) -> None:
         self.seat = seat
-        self.peer = peer
+        self._send = send
         self._cells = _cells(seat.latest)
         self._is_alone = seat.latest.table.status == "waiting"
 
@@ -96,7 +80,7 @@ class Player:
         }
 
     def send_update(self, update: RawUpdate) -> None:
-        send, cells, result = self.peer.send, _cells(update), update.table.result
+        send, cells, result = self._send, _cells(update), update.table.result
         if self._is_alone and len(update.table.players) > 1:
             self._is_alone = False
             send({"type": "player_joined", "game_state": cells})
@@ -113,160 +97,168 @@ class Player:
 
     def send_error(self, error: Error) -> None:
         update = self.seat.latest
-        is_early = error.code == IllegalMove.code and update.seat not in update.waiting_on
+        is_early = error.code == errors.IllegalMove.code and update.seat not in update.waiting_on
         message = "Not your turn" if is_early and not update.table.result else error.message
-        self.peer.send({"type": "error", "message": message, "game_state": _cells(update)})
+        self._send({"type": "error", "message": message, "game_state": _cells(update)})
 
 
-class Adapter:
-    """Serves all of a gateway's connections, since a move may come on any of them."""
+# By table code and token. A gateway's sockets share one, since a move may come on any of them.
+Players = dict[tuple[str, str], Player]
 
-    def __init__(self, access: AccessControl) -> None:
-        self._access = access
-        self._players: dict[tuple[str, str], Player] = {}  # by table code and token
 
-    def on_message(
-        self, peer: Peer, text: bytes, on_done: Callable[[], None]
-    ) -> Coroutine[Any, Any, None] | None:
-        """Handle a frame and call `on_done`, or else return the work for a task to do."""
+class TicTacToeSocket(WebSocket):
+    max_message_bytes = 2**16
+    takes_pong = False  # a client may not read its socket while its player thinks
+    drain_timeout = 60.0  # a move counts even if its connection is cut right behind it
+
+    def __init__(self, gateway: Gateway, requester: Requester, players: Players) -> None:
+        super().__init__(gateway, requester)
+        self._requester = requester
+        self._players = players
+        self._own_players: set[Player] = set()  # those whose updates come on this socket
+
+    def on_message(self, message: bytes) -> None:
+        self.pause_dispatch()
         try:
-            request = _read(text)
+            request = _read(message)
             if isinstance(request, PlayMove) and (
                 player := self._players.get((request.game_id, request.player_id))
             ):
-                self._move(peer, player, request.index, on_done)
-                return None
-        except GamenightError as error:
-            peer.send({"type": "error", "message": str(error)})
-            on_done()
-            return None
-        return self._handle(peer, request)
+                self._move(player, request.index, self.resume_dispatch)  # faster than a task
+            else:
+                self.run_task(self._answer(request))
+        except errors.GamenightError as error:
+            self._send_error(error)
+            self.resume_dispatch()
 
-    def on_close(self, peer: Peer) -> None:
-        for player in list(peer.players):
+    def on_rate_limited(self, why: errors.LimitExceeded) -> None:
+        self._send_error(why)
+
+    def on_close(self) -> None:
+        for player in list(self._own_players):
             self._leave(player)
 
-    async def _handle(self, peer: Peer, request: object) -> None:
+    async def _answer(self, request: object) -> None:
         try:
             match request:
                 case PlayMove() as move:
                     answered = asyncio.Event()
-                    self._move(peer, await self._find(peer, move), move.index, answered.set)
+                    self._move(await self._find(move), move.index, answered.set)
                     await answered.wait()
                 case JoinGame(game_id):
-                    await self._join(peer, game_id)
+                    await self._join(game_id)
                 case NewGame():
-                    await self._create(peer, bot=None)
+                    await self._create(bot=None)
                 case Ai():
-                    await self._create(peer, bot="perfect")
+                    await self._create(bot="perfect")
                 case Connect():
-                    peer.send({"type": "connect"})
-        except GamenightError as error:
-            peer.send({"type": "error", "message": str(error)})
+                    self.send({"type": "connect"})
+        except errors.GamenightError as error:
+            self._send_error(error)
 
-    async def _create(self, peer: Peer, bot: str | None) -> None:
-        _check_room(peer)
-        seat = await peer.requester.named("Player X").create(TicTacToe.name, OPTIONS, listed=True)
+    async def _create(self, bot: str | None) -> None:
+        self._check_game_limit()
+        seat = await self._requester.named("Player X").create(TicTacToe.name, OPTIONS, listed=True)
         if bot:
             try:
-                await seat.call(peer.requester.caller, AddBot(bot))
+                await seat.call(self._requester.caller, AddBot(bot))
             except BaseException:
                 seat.leave_nowait()
                 raise
-        self._seat(peer, seat, welcome=True)
+        self._add_player(seat, welcome=True)
 
-    async def _join(self, peer: Peer, game_id: str) -> None:
-        _check_room(peer)
-        code, taken = await _look_up(peer, game_id)
+    async def _join(self, game_id: str) -> None:
+        self._check_game_limit()
+        code, taken = await self._look_up(game_id)
         name = "Player O2" if name_key("Player O") in taken else "Player O"
         try:
-            seat = await peer.requester.open_seat(code, Join(new_id(), new_token(), name))
-        except Conflict:
-            raise Conflict("Game session full!") from None
-        self._seat(peer, seat, welcome=True)
+            seat = await self._requester.open_seat(code, Join(new_id(), new_token(), name))
+        except errors.Conflict:
+            raise errors.Conflict("Game session full!") from None
+        self._add_player(seat, welcome=True)
 
-    def _move(self, peer: Peer, player: Player, index: int, on_done: Callable[[], None]) -> None:
-        self._access.check_token(peer.requester.caller.address, player.seat.token)
+    def _move(self, player: Player, index: int, on_done: Callable[[], None]) -> None:
+        self._gateway.access.check_token(self._address, player.seat.token)
 
-        # A callback, so that a refusal is worded by the board that the engine refused it on.
+        # A callback, so that an error carries the board on which the engine refused the move.
         def on_reply(reply: Message) -> None:
             if isinstance(reply, Error):
                 player.send_error(reply)
             on_done()
 
         command = SeatCommand(new_id(), player.seat.token, Move(Mark(index)))
-        peer.requester.connection.send(SERVER, command, on_reply, player.seat.code)
+        self._requester.connection.send(SERVER, command, on_reply, player.seat.code)
 
-    async def _find(self, peer: Peer, move: PlayMove) -> Player:
+    async def _find(self, move: PlayMove) -> Player:
         """Find a move's player. A seat with no connection here, as after a restart, is retaken."""
-        code, _ = await _look_up(peer, move.game_id)
+        code, _ = await self._look_up(move.game_id)
         token = read_token(move.player_id) or "?" * TOKEN_CHARS
         if player := self._players.get((code, token)):
             return player
-        _check_room(peer)
+        self._check_game_limit()
         try:
-            seat = await peer.requester.open_seat(code, Join(new_id(), token))
-        except Forbidden:
-            raise Forbidden("That player_id has no seat in this game.") from None
-        return self._seat(peer, seat, welcome=False)
+            seat = await self._requester.open_seat(code, Join(new_id(), token))
+        except errors.Forbidden:
+            raise errors.Forbidden("That player_id has no seat in this game.") from None
+        return self._add_player(seat, welcome=False)
 
-    def _seat(self, peer: Peer, seat: SeatSubscription, welcome: bool) -> Player:
-        player = self._players[seat.code, seat.token] = Player(seat, peer)
-        peer.players.add(player)
+    def _add_player(self, seat: SeatSubscription, welcome: bool) -> Player:
+        player = self._players[seat.code, seat.token] = Player(seat, self.send)
+        self._own_players.add(player)
         if welcome:
-            peer.send(player.welcome())
+            self.send(player.welcome())
 
         def on_update(update: RawUpdate) -> None:
             player.send_update(update)
             if update.table.result:
                 self._leave(player)
 
-        def on_close(why: GamenightError | None) -> None:
+        def on_close(why: errors.GamenightError | None) -> None:
             self._forget(player)
             if why:
-                peer.send({"type": "error", "message": str(why)})
+                self._send_error(why)
 
         seat.set_listener(on_update, on_close)
         return player
 
     def _leave(self, player: Player) -> None:
-        """Leave, also after a game, so that nobody waits for a rematch that cannot be asked."""
+        """Leave the table, even after a game, since this protocol cannot ask for a rematch."""
         self._forget(player)
         player.seat.remove_listener()
         player.seat.leave_nowait()
 
     def _forget(self, player: Player) -> None:
-        player.peer.players.discard(player)
+        self._own_players.discard(player)
         key = player.seat.code, player.seat.token
         if self._players.get(key) is player:
             del self._players[key]
 
+    async def _look_up(self, game_id: str) -> tuple[str, list[str]]:
+        """An unfinished game's code, and the names at its table."""
+        with suppress(errors.Invalid, errors.NotFound):
+            table = (await self._requester.peek(game_id)).table
+            if table.game == TicTacToe.name and not table.result:
+                return table.code, [name_key(player.name) for player in table.players]
+        raise errors.NotFound(f"Session with ID - {game_id} does not exist!")
 
-async def _look_up(peer: Peer, game_id: str) -> tuple[str, list[str]]:
-    """An unfinished game's code, and the names at its table."""
-    with suppress(Invalid, NotFound):
-        table = (await peer.requester.peek(game_id)).table
-        if table.game == TicTacToe.name and not table.result:
-            return table.code, [name_key(player.name) for player in table.players]
-    raise NotFound(f"Session with ID - {game_id} does not exist!")
+    def _check_game_limit(self) -> None:
+        if len(self._own_players) >= MAX_GAMES:
+            raise errors.LimitExceeded(f"One connection can be in {MAX_GAMES} games at most.")
+
+    def _send_error(self, error: errors.GamenightError) -> None:
+        self.send({"type": "error", "message": str(error)})
 
 
 def _read(text: bytes) -> Any:
     try:
         return _decode(text)
     except (msgspec.DecodeError, RecursionError, UnicodeDecodeError) as error:
-        raise Invalid(f"That frame cannot be read: {error!s:.200}.") from None
-
-
-def _check_room(peer: Peer) -> None:
-    if len(peer.players) >= MAX_GAMES:
-        raise LimitExceeded(f"One connection can be in {MAX_GAMES} games at most.")
+        raise errors.Invalid(f"That frame cannot be read: {error!s:.200}.") from None
 
 
 def _cells(update: RawUpdate) -> list[str | None]:
-    return (
-        update.view["cells"] if update.view else []
-    )  # a table whose rules have failed has no view
+    # A table whose rules have failed has no view.
+    return update.view["cells"] if update.view else []
 
 
 def _turn(update: RawUpdate) -> str:
