@@ -1,8 +1,9 @@
-"""The limits on a connection that aiohttp does not have: how many, and how idle."""
+"""Limits that aiohttp lacks: connections per address, and idle time."""
 
 import asyncio
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from types import SimpleNamespace
 from typing import Any, cast
 
 from aiohttp import web
@@ -77,7 +78,9 @@ class ConnectionGuard(asyncio.Protocol):
         """Take the connection from aiohttp, along with what it has read beyond the request."""
         http, self._protocol = cast(web.RequestHandler, self._protocol), protocol
         self._stop_idle_timer()
-        http.set_parser(cast(Any, _ParserAdapter(protocol)))
+        # aiohttp passes its unread bytes to whatever is set as its parser.
+        parser: Any = SimpleNamespace(feed_data=protocol.data_received, feed_eof=lambda: None)
+        http.set_parser(parser)
         http.transport = None  # or it would be closed
         http.connection_lost(None)
 
@@ -95,16 +98,6 @@ class ConnectionGuard(asyncio.Protocol):
         if self._timer:
             self._timer.cancel()
             self._timer = None
-
-
-class _ParserAdapter:
-    """Passes aiohttp's unread bytes to a protocol, by posing as its parser."""
-
-    def __init__(self, protocol: asyncio.Protocol) -> None:
-        self.feed_data = protocol.data_received
-
-    def feed_eof(self) -> None:
-        pass
 
 
 def guard_of(request: web.Request) -> ConnectionGuard:

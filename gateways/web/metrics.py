@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from ipaddress import ip_address
 
 from aiohttp import web
-from prometheus_client import CollectorRegistry
 from prometheus_client.core import CounterMetricFamily as Counter
 from prometheus_client.core import GaugeMetricFamily as Gauge
 from prometheus_client.core import Metric
@@ -41,14 +40,13 @@ async def serve(request: web.Request) -> web.Response:
     if not is_private(request):
         raise Forbidden("Metrics are for this machine and its private network, without a proxy.")
     requester = request.app[CONTEXT].gateway.own_requester
-    registry = CollectorRegistry()
-    registry.register(_Readings(await requester.call(GetMetrics(), timeout=TIMEOUT_S)))
+    readings = _Readings(await requester.call(GetMetrics(), timeout=TIMEOUT_S))
     encode, content_type = choose_encoder(request.headers.get("Accept", ""))
-    return web.Response(body=encode(registry), headers={"Content-Type": content_type})
+    return web.Response(body=encode(readings), headers={"Content-Type": content_type})
 
 
 def is_private(request: web.Request) -> bool:
-    """Whether it comes from a private address, and not through a proxy, which would have one."""
+    """Whether a request comes directly from a private address. A proxy's does not count."""
     if not request.remote or any(name in request.headers for name in PROXY_HEADERS):
         return False
     return not ip_address(request.remote).is_global

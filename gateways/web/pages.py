@@ -34,9 +34,8 @@ async def view(request: web.Request) -> web.StreamResponse:
 
 @routes.get("/qr/{code}.svg")
 async def qr_code(request: web.Request) -> web.Response:
-    link = (
-        f"{request.app[CONTEXT].url(request)[:300]}/?join={read_code(request.match_info['code'])}"
-    )
+    code = read_code(request.match_info["code"])
+    link = f"{request.app[CONTEXT].url(request)[:300]}/?join={code}"
     svg = io.BytesIO()
     segno.make_qr(link).save(svg, kind="svg", light="white", omitsize=True)
     return web.Response(body=svg.getvalue(), content_type="image/svg+xml")

@@ -8,18 +8,10 @@ from typing import Any
 
 import msgspec
 
+from gamenight import errors
 from gamenight.client.requester import Requester
 from gamenight.core.sanitize import content_name
-from gamenight.errors import (
-    GamenightError,
-    InternalError,
-    Invalid,
-    LimitExceeded,
-    Unavailable,
-    error_for,
-)
 from gamenight.protocol import lobby
-from gamenight.protocol.base import Error
 from gamenight.rules.game import AnyGame
 from gamenight.rules.registry import find_game
 
@@ -31,38 +23,37 @@ MAX_SHOWN = 50  # warnings, and items of a list in the preview
 READ_S = 10.0
 WAIT_S = 15.0
 
+_Result = Reading | tuple[str, str]  # or else an error's code and message
+
 _one_at_a_time = asyncio.Lock()
 
 
 async def check(game: AnyGame, data: bytes) -> Reading:
     """Read a file, in a process: a thread would hold the GIL, and could not be stopped."""
     if len(data) > MAX_UPLOAD_BYTES:
-        raise LimitExceeded(f"An upload has at most {MAX_UPLOAD_BYTES // 2**20} MiB.")
+        raise errors.LimitExceeded(f"An upload has at most {MAX_UPLOAD_BYTES // 2**20} MiB.")
     if not game.content_kind:
-        raise Invalid(f"{game.title} takes no files.")
+        raise errors.Invalid(f"{game.title} takes no files.")
     try:
         await asyncio.wait_for(_one_at_a_time.acquire(), WAIT_S)
     except TimeoutError:
-        raise Unavailable("The server is busy with other files. Try again in a moment.") from None
+        busy = "The server is busy with other files. Try again in a moment."
+        raise errors.Unavailable(busy) from None
     try:
-        reading, error = await _read_in_process(game, data)
+        return await _read_in_process(game, data)
     finally:
         _one_at_a_time.release()
-    if error:
-        raise error_for(error.code, error.message)
-    assert reading
-    return reading
 
 
 async def add(requester: Requester, game: AnyGame, data: bytes, name: str) -> Reading:
-    """Keep a file, under a name that ends in its digest, so that it can replace no other."""
+    """Store a file under a name that ends in its digest, so that it cannot replace another."""
     reading = await check(game, data)
     stem = content_name(name or game.content_kind)[:23].rstrip("-")
     name = f"{stem}-{sha256(data).hexdigest()[:16]}"
     known = (await requester.call(lobby.GetCatalog(game.name))).summaries
     if name not in known:
         if len(known) >= MAX_CATALOG:
-            raise LimitExceeded(
+            raise errors.LimitExceeded(
                 f"The server has all the {game.content_kind}s that it takes by upload."
             )
         upload = lobby.Upload(game.name, name, data)
@@ -70,7 +61,7 @@ async def add(requester: Requester, game: AnyGame, data: bytes, name: str) -> Re
     return msgspec.structs.replace(reading, name=name)
 
 
-async def _read_in_process(game: AnyGame, data: bytes) -> tuple[Reading | None, Error | None]:
+async def _read_in_process(game: AnyGame, data: bytes) -> Reading:
     pipe = asyncio.subprocess.PIPE
     process = await asyncio.create_subprocess_exec(
         sys.executable, "-P", "-m", __name__, game.name, stdin=pipe, stdout=pipe
@@ -78,26 +69,29 @@ async def _read_in_process(game: AnyGame, data: bytes) -> tuple[Reading | None, 
     try:
         output, _ = await asyncio.wait_for(process.communicate(data), READ_S)
     except TimeoutError:
-        raise LimitExceeded("That file takes too long to read.") from None
+        raise errors.LimitExceeded("That file takes too long to read.") from None
     finally:
         with suppress(ProcessLookupError):
             process.kill()
         await process.wait()
     if not output:
-        raise InternalError("The file could not be read.")
-    return msgspec.json.decode(output, type=tuple[Reading | None, Error | None])
+        raise errors.InternalError("The file could not be read.")
+    result: _Result = msgspec.json.decode(output, type=_Result)
+    if isinstance(result, tuple):
+        raise errors.error_for(*result)
+    return result
 
 
-def _read(game: str, data: bytes) -> tuple[Reading | None, Error | None]:
+def _read(game: str, data: bytes) -> _Result:
     try:
         content = find_game(game).read_content(data)
-    except GamenightError as error:
-        return None, Error(error.code, str(error))
+    except errors.GamenightError as error:
+        return error.code, str(error)
     warnings = content.warnings[:MAX_SHOWN]
     if more := len(content.warnings[MAX_SHOWN:]):
         warnings.append(f"and {more} more warnings")
     preview = _truncate(msgspec.to_builtins(content.value))
-    return Reading(None, content.summary, warnings, preview), None
+    return Reading(None, content.summary, warnings, preview)
 
 
 def _truncate(value: Any) -> Any:

@@ -63,14 +63,15 @@ class AuthMiddleware:
                 count = 1 + size / BYTES_PER_MESSAGE
                 self.access.count_messages(address, new_connection_number(), count)
                 if self._needs_password(request):
-                    if _is_the_page(request):
+                    if _is_front_page(request):
                         return await self._prompt(request, address, is_proxied)
                     given = request.headers.get(HEADER) or request.query.get("password")
                     self.access.check_password(address, given)
                 if is_proxied:
                     guard.count_against(address)
             except (Forbidden, LimitExceeded) as error:
-                return _refusal(request, error)
+                body = Error(error.code, str(error)) if is_api(request) else {"error": str(error)}
+                return json_response(body, _status(error))
             request[REQUESTER] = self._gateway.requester_for(address)
             return await handler(request)
 
@@ -79,11 +80,10 @@ class AuthMiddleware:
             return False
         if request.path.startswith("/static/") or (request.method == "OPTIONS" and is_api(request)):
             return False
-        if request.method == "POST" and _is_the_page(request):
+        if request.method == "POST" and _is_front_page(request):
             return True  # the form, perhaps from a second tab
-        if not (
-            is_api(request) or _is_the_page(request) or request.path.startswith(("/games/", "/qr/"))
-        ):
+        is_asset = request.path.startswith(("/games/", "/qr/"))
+        if not (is_api(request) or _is_front_page(request) or is_asset):
             return True  # routes that take any origin must not take a browser's cookie
         held = request.cookies.get(self._cookie, "")
         return not (held.isascii() and hmac.compare_digest(held, self._cookie_value))
@@ -95,23 +95,20 @@ class AuthMiddleware:
         body = await request.content.read(MAX_FORM_BYTES)
         while len(body) < MAX_FORM_BYTES and (more := await request.content.read(MAX_FORM_BYTES)):
             body += more
+        form = dict(parse_qsl(body.decode("latin-1")))
         try:
-            self.access.check_password(
-                address, dict(parse_qsl(body.decode("latin-1"))).get("password")
-            )
+            self.access.check_password(address, form.get("password"))
         except (Forbidden, LimitExceeded) as error:
             return _page(str(error), _status(error))
         response = web.Response(status=303, headers={"Location": str(request.rel_url)})
-        is_https = request.secure or (
-            is_proxied and request.headers.get("X-Forwarded-Proto") == "https"
-        )
+        is_forwarded_https = is_proxied and request.headers.get("X-Forwarded-Proto") == "https"
         response.set_cookie(
             self._cookie,
             self._cookie_value,
             max_age=COOKIE_S,
             httponly=True,
             samesite="Lax",
-            secure=is_https,
+            secure=request.secure or is_forwarded_https,
         )
         return response
 
@@ -124,7 +121,7 @@ def _address(text: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
     return getattr(address, "ipv4_mapped", None) or address
 
 
-def _is_the_page(request: web.Request) -> bool:
+def _is_front_page(request: web.Request) -> bool:
     return request.path == "/" and "Upgrade" not in request.headers
 
 
@@ -135,8 +132,3 @@ def _status(error: Forbidden | LimitExceeded) -> int:
 def _page(complaint: str, status: int) -> web.Response:
     text = _PROMPT.substitute(complaint=html.escape(complaint))
     return web.Response(text=text, status=status, content_type="text/html")
-
-
-def _refusal(request: web.Request, error: Forbidden | LimitExceeded) -> web.Response:
-    body = Error(error.code, str(error)) if is_api(request) else {"error": str(error)}
-    return json_response(body, _status(error))

@@ -1,4 +1,4 @@
-"""Which pages may use the server, and what our own pages may load."""
+"""Origin checks, CORS and the security headers."""
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
