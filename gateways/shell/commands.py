@@ -48,7 +48,7 @@ def command(usage: str, about: str, where: Where) -> Callable[[Run], Run]:
     return register
 
 
-def _needs(argument: str, name: str) -> str:
+def _required(argument: str, name: str) -> str:
     if not argument:
         raise Invalid(f"Type it like this: {COMMANDS[name].usage}")
     return argument
@@ -63,11 +63,6 @@ def _game_and_rest(argument: str, verb: str) -> tuple[AnyGame, list[str]]:
         len(words),
     )
     return find_game(" ".join(words[:first_other])), words[first_other:]
-
-
-def _current_game(shell: Presenter) -> AnyGame | None:
-    narrator = shell.narrator
-    return narrator.game if narrator else shell.session.queued_for
 
 
 @command("play GAME [vs BOT]", "play the next person who asks, or a bot", "lobby")
@@ -97,22 +92,22 @@ async def create(shell: Presenter, argument: str) -> None:
 
 @command("join CODE", "sit down at a table", "lobby")
 async def join(shell: Presenter, argument: str) -> None:
-    await shell.session.join(_needs(argument, "join"))
+    await shell.session.join(_required(argument, "join"))
 
 
 @command("watch CODE", "watch a table", "lobby")
 async def watch(shell: Presenter, argument: str) -> None:
-    await shell.session.watch(_needs(argument, "watch"))
+    await shell.session.watch(_required(argument, "watch"))
 
 
 @command("rejoin REJOIN-CODE", "take your seat again", "lobby")
 async def rejoin(shell: Presenter, argument: str) -> None:
-    await shell.session.rejoin(_needs(argument, "rejoin"))
+    await shell.session.rejoin(_required(argument, "rejoin"))
 
 
 @command("name NAME", "change your name", "lobby")
 async def name(shell: Presenter, argument: str) -> None:
-    name = clean_name(_needs(argument, "name"))
+    name = clean_name(_required(argument, "name"))
     shell.print(f"You are now {name}.")
     await shell.session.rename(name)
 
@@ -131,12 +126,12 @@ async def tables(shell: Presenter, argument: str) -> None:
 
 @command("standings [GAME]", "show who has won what", "anywhere")
 async def standings(shell: Presenter, argument: str) -> None:
-    known = Records(shell.session.requester)
-    game = find_game(argument) if argument else _current_game(shell)
+    records = Records(shell.session.requester)
+    game = find_game(argument) if argument else shell.game
     if game:
-        rows = await known.standings(game.name, pages.MAX_ROWS)
+        rows = await records.standings(game.name, pages.MAX_ROWS)
     else:
-        rows = [row for name in installed() for row in await known.standings(name, 5)]
+        rows = [row for name in installed() for row in await records.standings(name, 5)]
     shell.print(scoreboard.standings(rows))
     if not game and 5 in Counter(row.game for row in rows).values():
         shell.print("For more than the first five, type: standings GAME")
@@ -162,7 +157,7 @@ async def club(shell: Presenter, argument: str) -> None:
         case ["leave"]:
             await session.enter_club("")
         case [_, *_]:
-            _needs("", "club")
+            _required("", "club")
     shell.print(pages.club(session.club))
 
 
@@ -175,12 +170,12 @@ async def who(shell: Presenter, argument: str) -> None:
 
 @command("say TEXT", "chat at your table, or in the lobby", "anywhere")
 async def say(shell: Presenter, argument: str) -> None:
-    await shell.session.say(clean_chat(_needs(argument, "say")))
+    await shell.session.say(clean_chat(_required(argument, "say")))
 
 
 @command("rules [GAME]", "read a game's rules and options", "anywhere")
 async def rules(shell: Presenter, argument: str) -> None:
-    game = (not argument and _current_game(shell)) or _game_and_rest(argument, "rules")[0]
+    game = (not argument and shell.game) or _game_and_rest(argument, "rules")[0]
     feed = None if argument else shell.session.feed
     content = {}
     if game.content_kind:
@@ -198,7 +193,7 @@ async def board(shell: Presenter, argument: str) -> None:
 
 async def _send(operation: Operation, usage: Usage, shell: Presenter, argument: str) -> None:
     if usage.takes_argument:
-        _needs(argument, usage.word)
+        _required(argument, usage.word)
     await shell.session.send_command(operation.parse(usage, argument))
 
 
@@ -218,10 +213,9 @@ COMMANDS |= {
 
 @command("add bot [BOT] [for NAME]", "seat a bot, or give it an absent player's seat", "host")
 async def add(shell: Presenter, argument: str) -> None:
-    game = _current_game(shell)
-    if game is None:
+    if (game := shell.game) is None:
         raise Conflict("You are not at a table. To play a bot, type: play GAME vs bot")
-    choice, _, absent = f" {_needs(argument, 'add')}".partition(" for ")
+    choice, _, absent = f" {_required(argument, 'add')}".partition(" for ")
     named = [word for word in choice.lower().split() if word != "bot"]
     strategy = named[0] if named else pages.usual_bot(game)
     if shell.session.queued_for:
@@ -269,7 +263,7 @@ def _restyle(shell: Presenter, news: str, **changes: bool) -> None:
 
 @command("help", "show this", "anywhere")
 async def help_(shell: Presenter, argument: str) -> None:
-    session, game = shell.session, _current_game(shell)
+    session, game = shell.session, shell.game
     places = {"anywhere"}
     if session.feed or session.queued_for:
         places.add("table")
@@ -291,10 +285,10 @@ async def help_(shell: Presenter, argument: str) -> None:
 
 @command("quit", "disconnect", "anywhere")
 async def quit_(shell: Presenter, argument: str) -> None:
-    session, game = shell.session, _current_game(shell)
+    session, game = shell.session, shell.game
     seat = session.seat
-    can_rest = seat and game and not game.drop_in and not seat.latest.table.options["grace"]
-    if seat and can_rest and session.is_in_a_game:
+    keeps_seat = seat and game and not game.drop_in and not seat.latest.table.options["grace"]
+    if seat and keeps_seat and session.is_in_a_game:
         shell.print(pages.how_to_return(seat.token))
     else:
         await session.leave()

@@ -31,6 +31,12 @@ class Presenter(SessionListener):
         feed = self.session.feed
         return Narrator(Update(feed.latest), self.terminal.screen) if feed else None
 
+    @property
+    def game(self) -> AnyGame | None:
+        """The game that the player is at, or is queueing for."""
+        narrator = self.narrator
+        return narrator.game if narrator else self.session.queued_for
+
     def print(self, text: str) -> None:
         self.display.print(text)
 
@@ -127,10 +133,9 @@ class Presenter(SessionListener):
                 return _after_game_advice(narrator)
         if narrator.table.paused:
             return "The game is paused, until the host types 'resume'."
-        advice = (
-            "" if narrator.update.my_turn or narrator.hint() else " Type say TEXT, help or leave."
-        )
-        return narrator.whose_turn() + advice
+        if narrator.update.my_turn or narrator.hint():
+            return narrator.whose_turn()
+        return f"{narrator.whose_turn()} Type say TEXT, help or leave."
 
 
 def _waiting_room_advice(narrator: Narrator) -> str:

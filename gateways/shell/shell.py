@@ -1,9 +1,8 @@
-"""Reads what someone types, a line at a time, and works out what is meant."""
+"""Interprets each typed line as a name, a command or a move."""
 
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from difflib import get_close_matches
 
 from gamenight.client.requester import Requester
@@ -58,7 +57,7 @@ class Shell:
             words = list(installed())
         elif before[-1] in ("vs", "bot"):
             game = installed().get(before[-2]) if before[1:] else None
-            game = game or (narrator.game if narrator else self.session.queued_for)
+            game = game or self.presenter.game
             words = list(game.bots) if game else []
         else:
             words = []
@@ -126,7 +125,8 @@ class Shell:
         elif word in installed():
             await COMMANDS["play"].run(self.presenter, line)
         elif line:
-            raise Invalid(_not_understood(word, [*COMMANDS, *installed()]))
+            advice = _suggestion(word, [*COMMANDS, *installed()]) or "Type help to see them."
+            raise Invalid(f"'{word:.20}' is not a command. {advice}")
 
     async def _log_in(self, line: str) -> None:
         """Take the first line as a name, or as the rejoin code of someone who was cut off."""
@@ -161,7 +161,11 @@ class Shell:
         # A line that looks like a typo is not played. The host's commands are left out of this,
         # so that a new one takes no move from a game, as `mute` would take `mate`.
         guarded = [each for each in known if each in text.words or COMMANDS[each].where != "host"]
-        if word not in known and not _any_text(narrator) and (meant := near_miss(word, guarded)):
+        if (
+            word not in known
+            and not _takes_any_text(narrator)
+            and (meant := near_miss(word, guarded))
+        ):
             raise Invalid(f"Did you mean '{meant}'?")
         try:
             if view is None:
@@ -193,11 +197,11 @@ def _table_commands(narrator: Narrator) -> list[str]:
 def _is_for_game(narrator: Narrator, word: str) -> bool:
     """Whether a command's word, typed with no slash, begins a move instead."""
     if narrator.update.view is None or (word in COMMANDS and COMMANDS[word].status == "waiting"):
-        return _any_text(narrator)  # the waiting room keeps `start`, which Taboo uses later
-    return word in narrator.game.text.words or _any_text(narrator)
+        return _takes_any_text(narrator)  # the waiting room keeps `start`, which Taboo uses later
+    return word in narrator.game.text.words or _takes_any_text(narrator)
 
 
-def _any_text(narrator: Narrator) -> bool:
+def _takes_any_text(narrator: Narrator) -> bool:
     view = narrator.update.view
     if view is None or narrator.table.paused:
         return False
@@ -205,11 +209,6 @@ def _any_text(narrator: Narrator) -> bool:
 
 
 def _suggestion(word: str, known: list[str]) -> str:
-    meant: str | None = near_miss(word, known)
-    with suppress(IndexError):
-        meant = meant or get_close_matches(word, known, cutoff=0.65)[0]
+    similar = get_close_matches(word, known, cutoff=0.65)
+    meant = near_miss(word, known) or next(iter(similar), None)
     return f"Did you mean '{meant}'?" if meant and word not in known else ""
-
-
-def _not_understood(word: str, known: list[str]) -> str:
-    return f"'{word:.20}' is not a command. {_suggestion(word, known) or 'Type help to see them.'}"
