@@ -95,35 +95,33 @@ def serve(
             Database(store or folder.store).close()
         address = BusAddress(bus_host, bus_port, public_key(keys.broker))
 
-        defaults = [f"--set={key}={value}" for key, value in settings.items()]
-        gateway = [f"--host={host}", *([f"--game={game}"] if game else [])]
+        local = address.from_here()
+        data = f"--data={folder.path.absolute()}"
+        service = [data, f"--bus={local.url}"]
+        defaults = [*service, *(f"--set={key}={value}" for key, value in settings.items())]
+        gateway = [*service, f"--host={host}", *([f"--game={game}"] if game else [])]
         web = [f"--public-url={public_url or ''}", *(f"--allow-origin={url}" for url in origins)]
         plan = [
-            ("broker", [f"--bus-host={bus_host}", f"--bus-port={bus_port}"]),
+            ("broker", [data, f"--bus-host={bus_host}", f"--bus-port={bus_port}"]),
             *[("engine", defaults)] * engines,
             ("lobby", defaults),
-            ("bots", [f"--bot-pace={bot_pace}"]),
+            ("bots", [*service, f"--bot-pace={bot_pace}"]),
             ("telnet", [*gateway, f"--telnet-port={telnet_port}"]),
             ("web", [*gateway, f"--http-port={http_port}", *web]),
         ]
-        bus = f"--bus={address.from_here().url}"
-        plan = [(role, own if role == "broker" else [*own, bus]) for role, own in plan]
-        common = [f"--data={folder.path.absolute()}"]
-        greeting = _greeting(
-            host, telnet_port, http_port, public_url, folder, address.from_elsewhere()
-        )
-        run(_supervise(plan, common, address.from_here(), keys.service, uploads, greeting, store))
+        greeting = _greeting(host, telnet_port, http_port, public_url, folder, address)
+        run(_supervise(plan, local, keys.service, uploads, greeting, store))
 
 
 async def _supervise(
     plan: Sequence[tuple[str, list[str]]],
-    common: list[str],
     address: BusAddress,
     secret: bytes,
     uploads: Sequence[Upload],
     greeting: str,
     store: str | None,
 ) -> None:
+    """Start each role of the plan with its arguments, and keep them running until a signal."""
     loop, task = asyncio.get_running_loop(), asyncio.current_task()
     assert task
     for number in (signal.SIGINT, signal.SIGTERM):
@@ -135,7 +133,7 @@ async def _supervise(
     environment |= loading_variables() | access_options.for_children()
     children: list[Child] = []
     try:
-        children.extend(Child(role, common + own, environment) for role, own in plan)
+        children.extend(Child(role, arguments, environment) for role, arguments in plan)
         bus = Requester(Connection(ZmqTransport(address, secret)), SERVER)
         with closing(bus.connection), suppress(asyncio.CancelledError):
             await _until_ready(bus, children)
@@ -150,7 +148,7 @@ async def _supervise(
 
 
 async def _until_ready(bus: Requester, children: Sequence[Child]) -> None:
-    """Wait for all to join the bus. One that cannot start has said why, and is not retried."""
+    """Wait until all children are on the bus. One that fails logs why, and is not retried."""
     for _ in range(2400):
         for child in children:
             if child.process.poll() is not None:
@@ -186,7 +184,7 @@ def _greeting(
         f"gamenight is serving {', '.join(installed())}{to_whom}\n"
         f"  play:  telnet {shown} {telnet_port}\n"
         f"  web:   {link}\n"
-        f"  bus:   {address.url}\n"
+        f"  bus:   {address.from_elsewhere().url}\n"
         f"  data:  {folder.path}\n"
         f"{reach}\n"
         "ready (Ctrl-C stops it)"
