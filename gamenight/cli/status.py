@@ -40,9 +40,6 @@ def status(folder: DataDir, bus: str | None, as_json: bool) -> None:
     if report["tables"] is None:
         click.echo("The lobby does not answer, so there are no counts.")
     else:
-        click.echo(
-            "tables: {tables}, players: {players}, queued: {queued}, online: {people}".format(
-                **report
-            )
-        )
+        line = "tables: {tables}, players: {players}, queued: {queued}, online: {people}"
+        click.echo(line.format_map(report))
     click.echo(f"bus: {report['bus']}")

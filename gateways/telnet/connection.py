@@ -67,7 +67,7 @@ class TelnetConnection(asyncio.Protocol):
             self._transport.close()
             return
         self._gateway.clients.add(self)
-        self._timer = asyncio.get_running_loop().call_later(LOG_IN_S, self._end_if_nameless)
+        self._timer = asyncio.get_running_loop().call_later(LOG_IN_S, self._on_login_timeout)
         _enable_keepalive(transport.get_extra_info("socket"))
         self._telnet = Negotiation(self._transport, self._restyle, self._resize, self._editor.clear)
         # On `nc`, the banner overwrites the bytes of the negotiation.
@@ -81,10 +81,9 @@ class TelnetConnection(asyncio.Protocol):
     def data_received(self, data: bytes) -> None:
         if not self._is_reading:
             return  # read and dropped: closing on unread data would reset, and lose our last output
+        count = 1 + len(data) / BYTES_PER_MESSAGE
         try:
-            self._access.count_messages(
-                self._address, self._number, 1 + len(data) / BYTES_PER_MESSAGE
-            )
+            self._access.count_messages(self._address, self._number, count)
             self._read(data)
         except LimitExceeded as error:
             self.stop(str(error))
@@ -109,7 +108,7 @@ class TelnetConnection(asyncio.Protocol):
             self._write("\r\n")
             self._start_shell()
 
-    def _end_if_nameless(self) -> None:
+    def _on_login_timeout(self) -> None:
         if not self._shell.session.name:
             self.stop("That took too long. Connect again when you are ready.")
 

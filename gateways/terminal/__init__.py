@@ -1,1 +1,1 @@
-"""Terminal clients that sit straight on the bus."""
+"""Terminal clients that connect directly to the bus."""

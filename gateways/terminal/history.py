@@ -9,6 +9,7 @@ from typing import TypeVar
 
 import click
 import msgspec
+from msgspec.structs import astuple
 
 from gamenight.bus.data_dir import DataDir
 from gamenight.client import Update, connect
@@ -17,7 +18,7 @@ from gamenight.core.model import Standing
 from gamenight.runtime import cli_options
 from gamenight.runtime.process import run
 
-from ..shell import scoreboard as pages
+from ..shell import scoreboard
 from .screen import local_screen
 from .watch import Commentary
 
@@ -40,7 +41,7 @@ def history(
         _print_json(games)
     else:
         local_screen(plain=True)
-        click.echo(pages.history(games))
+        click.echo(scoreboard.history(games))
 
 
 @click.command()
@@ -56,7 +57,7 @@ def standings(game: str, club: str, folder: DataDir, bus: str | None, as_csv: bo
         click.echo(_csv(rows).encode(), nl=False)
     else:
         local_screen(plain=True)
-        click.echo(pages.standings(rows))
+        click.echo(scoreboard.standings(rows))
 
 
 @click.command()
@@ -110,16 +111,8 @@ def _csv(rows: Sequence[Standing]) -> str:
     text = io.StringIO()
     csv.writer(text).writerow(Standing.__struct_fields__)
     csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(
-        (
-            _escape_formulas(row.game),
-            _escape_formulas(row.name),
-            int(row.bot),
-            row.played,
-            row.won,
-            row.points,
-            row.rating,
-        )
-        for row in rows
+        (_escape_formulas(game), _escape_formulas(name), int(bot), *numbers)
+        for game, name, bot, *numbers in map(astuple, rows)
     )
     return text.getvalue()
 

@@ -38,10 +38,8 @@ def play(
         async with open_requester(bus, folder) as requester:
             is_interactive = sys.stdin.isatty() and sys.stdout.isatty()
             terminal = (EditingTerminal if is_interactive else PipeTerminal)(local_screen(plain))
-            shell, saved = (
-                Shell(requester, terminal, game),
-                SavedSeats(requester.connection.address),
-            )
+            shell = Shell(requester, terminal, game)
+            saved = SavedSeats(requester.connection.address)
             shell.session.on_seat_change = saved.save
             if club:
                 await shell.session.enter_club(club)

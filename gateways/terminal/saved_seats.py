@@ -1,7 +1,7 @@
 """The seats that `gamenight play` remembers: a small file for each, readable by its owner only."""
 
-import contextlib
 import os
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
@@ -29,10 +29,9 @@ class SavedSeats:
         """The saved seats, the most recent first."""
         found = []
         for path in self._folder.glob("*.json"):
-            with contextlib.suppress(OSError, msgspec.DecodeError):
-                found.append(
-                    (path.stat().st_mtime, msgspec.json.decode(path.read_bytes(), type=SavedSeat))
-                )
+            with suppress(OSError, msgspec.DecodeError):
+                saved = msgspec.json.decode(path.read_bytes(), type=SavedSeat)
+                found.append((path.stat().st_mtime, saved))
         return [saved for _, saved in sorted(found, key=lambda each: -each[0])]
 
     def save(self, seat: SeatSubscription) -> None:
@@ -41,18 +40,17 @@ class SavedSeats:
         if table.result or seat.has_left:
             self.forget(seat.token)
             return
-        saved = SavedSeat(
-            seat.token, seat.code, table.game, table.players[number].name, seat.latest.seq
-        )
+        name = table.players[number].name
+        saved = SavedSeat(seat.token, seat.code, table.game, name, seat.latest.seq)
         # The rejoin code is on the screen too, so a full disk need not stop the game.
-        with contextlib.suppress(OSError):
+        with suppress(OSError):
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             draft = self._path(seat.token).with_suffix(f".{os.getpid()}")
             draft.write_bytes(msgspec.json.encode(saved))
             draft.replace(self._path(seat.token))
 
     def forget(self, token: str) -> None:
-        with contextlib.suppress(OSError):
+        with suppress(OSError):
             self._path(token).unlink()
 
     def _path(self, token: str) -> Path:

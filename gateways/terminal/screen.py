@@ -1,4 +1,4 @@
-"""What the terminal that this process runs in can show."""
+"""Detects the local terminal's width, colour and Unicode support."""
 
 import io
 import sys

@@ -53,7 +53,7 @@ def watch(
 
 
 async def _follow(feed: Subscription, show: Show) -> None:
-    """Show each update by itself, where `next_update` would merge them."""
+    """Show every update until the game ends. `next_update` would merge some of them."""
     updates: asyncio.Queue[RawUpdate | GamenightError | None] = asyncio.Queue()
     feed.set_listener(updates.put_nowait, updates.put_nowait)
     try:
@@ -81,9 +81,9 @@ async def _follow_listed(requester: Requester, show: Show) -> None:
     try:
         async with asyncio.TaskGroup() as tasks:
             while message := await news.get():
-                # A new table is shown from its start. A beat is the time to look for missed ones.
+                # A new table is shown from its start. Each heartbeat looks for missed ones.
                 found: dict[str, int | None] = {}
-                # A club's tables are not announced, and are found at the next beat.
+                # A club's tables are not announced, and are found at the next heartbeat.
                 if isinstance(message, Listed) and not requester.caller.club:
                     found = {message.code: 0}
                 else:

@@ -14,7 +14,7 @@ class Clubs:
         self._db = database
 
     def create(self, keys: Keys, code: str, name: str, now: float) -> None:
-        """Add a club, unless it is there. Raises `Conflict` or `LimitExceeded`."""
+        """Add a club, unless it exists. Raises `Conflict` or `LimitExceeded`."""
         scope = _scope(keys, code)
         if (known := self._name(scope)) is None:
             if self._db.value("SELECT count(*) FROM clubs") >= MAX_CLUBS:
@@ -32,7 +32,7 @@ class Clubs:
         """The club's scope, or with no code the empty, public one. Raises `NotFound`."""
         if not code:
             return ""
-        self.name(keys, code)
+        self.name(keys, code)  # raises if there is no such club
         return _scope(keys, code)
 
     def _name(self, scope: str) -> str | None:

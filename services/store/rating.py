@@ -1,4 +1,4 @@
-"""What one result does to the standings of those who played. No I/O."""
+"""Updates the players' tallies and ratings from a game's result. No I/O."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
@@ -14,7 +14,7 @@ _MODEL = PlackettLuce()
 
 
 class PlayerKey(NamedTuple):
-    """What the standings know a player by: a person's name, or a house bot's strategy."""
+    """A player's key in the standings: a person's name, or a house bot's strategy."""
 
     key: str
     is_bot: bool

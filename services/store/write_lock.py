@@ -1,4 +1,4 @@
-"""A file lock on which SQLite's writers queue. Its own busy handler lets them starve."""
+"""A file lock that queues SQLite's writers, whom SQLite's own busy handler can starve."""
 
 import asyncio
 import sys
