@@ -25,7 +25,7 @@ TABLE_COMMANDS = {
     if operation.who is not Who.PLAYER
     for usage in operation.usage
 }
-_ROWS = [
+_HELP_ROWS = [
     ("tables", "list the tables, unlisted ones too"),
     ("who", "list who is online"),
     *(
@@ -36,7 +36,7 @@ _ROWS = [
     ("say TEXT", "tell everyone"),
     ("help", "show this; CODE can be left out where only one table fits"),
 ]
-USAGE = {syntax.split()[0]: f"{syntax:<20} {help}" for syntax, help in _ROWS}
+USAGE = {syntax.split()[0]: f"{syntax:<20} {help}" for syntax, help in _HELP_ROWS}
 
 
 class Console:
@@ -91,7 +91,7 @@ class Console:
         if usage.takes_argument:
             code, argument = await self._find_player(argument)
         else:
-            code = await self._find(
+            code = await self._find_table(
                 argument, lambda table: operation.status in (None, table.status)
             )
         await self._send(code, operation.parse(usage, argument))
@@ -100,7 +100,7 @@ class Console:
     async def _tables(self) -> list[TableInfo]:
         return (await self._requester.call(lobby.GetTables(everything=True))).tables
 
-    async def _find(
+    async def _find_table(
         self, code: str, fits: Callable[[TableInfo], bool], none: str = "No table fits."
     ) -> str:
         if code:
@@ -121,7 +121,7 @@ class Console:
         def has_player(table: TableInfo) -> bool:
             return any(name_key(p.name) == name_key(name) and not p.left for p in table.players)
 
-        return await self._find(code, has_player, f"No table has a {name:.20}."), name
+        return await self._find_table(code, has_player, f"No table has a {name:.20}."), name
 
     async def _send(self, code: str, command: Command) -> None:
         await self._requester.call(AdminCommand(new_id(), command), code)

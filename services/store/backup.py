@@ -50,7 +50,7 @@ def write_backup(read: Read, keys: Keys, file: Path) -> int:
 
 
 def read_keys(file: Path) -> Keys | None:
-    """A backup's keys, or None if the file is no backup or is damaged."""
+    """A backup's keys, or None if the file is not a backup or is damaged."""
     with suppress(*_UNREADABLE), closing(sqlite3.connect(file)) as backup:
         if backup.execute("PRAGMA quick_check").fetchone() == ("ok",):
             (keys,) = backup.execute("SELECT keys FROM keys").fetchone()

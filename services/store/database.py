@@ -46,7 +46,7 @@ class Database:
         return rows[0][0] if rows else None
 
     def execute(self, sql: str, *values: object) -> int:
-        """Returns how many rows were changed."""
+        """Run a statement, and return how many rows it changed."""
         return self._driver.execute(sql, [values])
 
     def execute_many(self, sql: str, rows: Iterable[Sequence[object]]) -> int:

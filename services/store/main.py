@@ -85,7 +85,7 @@ def prune(days: int, folder: DataDir, store: str | None) -> None:
 
 
 async def _restore(file: Path, folder: DataDir, url: str | None, force: bool) -> int:
-    """Returns the table count. Raises `Invalid` for a bad file, `Conflict` if data is there."""
+    """Restore, and return the table count. Raises `Invalid`, or `Conflict` if data is there."""
     with (
         folder.exclusively("serve"),
         folder.exclusively("broker"),

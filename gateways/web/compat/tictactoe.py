@@ -60,7 +60,7 @@ _decode = msgspec.json.Decoder(Connect | NewGame | Ai | JoinGame | PlayMove, str
 
 
 class Player:
-    """A held seat, and what its client has been told."""
+    """A seat, and the state that its client was last sent."""
 
     def __init__(self, seat: SeatSubscription, send: Callable[[Frame], None]) -> None:
         self.seat = seat

@@ -1,1 +1,1 @@
-"""What every HTTP request passes through."""
+"""The middleware that every HTTP request passes through."""

@@ -91,7 +91,7 @@ class AuthMiddleware:
     async def _prompt(self, request: web.Request, address: str, is_proxied: bool) -> web.Response:
         """Serve the password form. It posts to the page's address, so an invitation survives."""
         if request.method != "POST":
-            return _page("", 401)
+            return _password_form("", 401)
         body = await request.content.read(MAX_FORM_BYTES)
         while len(body) < MAX_FORM_BYTES and (more := await request.content.read(MAX_FORM_BYTES)):
             body += more
@@ -99,7 +99,7 @@ class AuthMiddleware:
         try:
             self.access.check_password(address, form.get("password"))
         except (Forbidden, LimitExceeded) as error:
-            return _page(str(error), _status(error))
+            return _password_form(str(error), _status(error))
         response = web.Response(status=303, headers={"Location": str(request.rel_url)})
         is_forwarded_https = is_proxied and request.headers.get("X-Forwarded-Proto") == "https"
         response.set_cookie(
@@ -129,6 +129,6 @@ def _status(error: Forbidden | LimitExceeded) -> int:
     return 401 if isinstance(error, Forbidden) else 429
 
 
-def _page(complaint: str, status: int) -> web.Response:
-    text = _PROMPT.substitute(complaint=html.escape(complaint))
+def _password_form(error: str, status: int) -> web.Response:
+    text = _PROMPT.substitute(complaint=html.escape(error))
     return web.Response(text=text, status=status, content_type="text/html")

@@ -1,4 +1,4 @@
-"""Turns a refusal into an HTTP response."""
+"""Turns errors into HTTP responses."""
 
 import logging
 
