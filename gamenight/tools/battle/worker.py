@@ -69,7 +69,7 @@ def _answer_probes(probe: Connection) -> None:
     try:
         while True:
             probe.recv()
-            frames = sys._current_frames()  # noqa: SLF001, RUF100 (public, despite its name)
+            frames = sys._current_frames()  # noqa: SLF001 (public, despite its name)
             stack = traceback.extract_stack(frames[threading.main_thread().ident or 0])
             ours = [at for at, frame in enumerate(stack) if frame.filename == seated_bot.__file__]
             lines = traceback.format_list(stack[ours[-1] + 1 :] if ours else stack)
