@@ -50,10 +50,10 @@ export function chatLine(line) {
 /**
  * @param {string} title
  * @param {LogLine[]} lines
- * @param {boolean} maySpeak
- * @param {Child} [note]
+ * @param {Child} [footer] Goes below the log.
+ * @param {Child} [note] Goes above the log.
  */
-export function chat(title, lines, maySpeak, note) {
+export function chat(title, lines, footer, note) {
   return h(
     "section.chat.panel.stack",
     { "aria-label": title },
@@ -66,17 +66,27 @@ export function chat(title, lines, maySpeak, note) {
         h("div", lines.map(chatLine)),
       )
       : null,
-    maySpeak &&
-      h(
-        "form.inline",
-        { onsubmit: say },
-        h("input", {
-          name: "text",
-          "aria-label": "Message",
-          placeholder: "Say something",
-          autocomplete: "off",
-        }),
-        h("button", "Send"),
-      ),
+    footer,
   );
+}
+
+/** The form for sending a line of chat. While the player is muted, it keeps what they had typed. */
+export function chatForm(isMuted = false) {
+  return [
+    h(
+      "form.inline",
+      { onsubmit: say },
+      h("input", {
+        name: "text",
+        "aria-label": "Message",
+        placeholder: isMuted ? "You are muted" : "Say something",
+        autocomplete: "off",
+        // Not `disabled`, which drops the focus: the rest of a line would go to the game's keys.
+        readonly: isMuted,
+        "aria-disabled": isMuted,
+      }),
+      h("button", { disabled: isMuted }, "Send"),
+    ),
+    isMuted && h("p.note", "You are muted, so you cannot chat here."),
+  ];
 }

@@ -26,13 +26,14 @@ export function players({ update, view }) {
    * @param {Player} player
    * @param {number} seat
    */
-  const player = ({ name, online, left, bot }, seat) => {
+  const player = ({ name, online, left, bot, muted }, seat) => {
     if (left && table.status === "waiting") return null;
     const badge = fromView("badge", seat);
     const notes = [
       seat === update.seat && "you",
       table.status === "waiting" && seat === table.host && "host",
       bot && !name.includes("-bot") && "bot",
+      muted && !left && "muted",
       left ? "left" : online ? fromView("detail", seat) : "offline",
     ];
     return h(

@@ -6,7 +6,7 @@ import { h } from "../dom.js";
 import { iconOf } from "../games.js";
 import { on, request } from "../socket.js";
 import { myTables } from "../my-tables.js";
-import { chat } from "../components/chat.js";
+import { chat, chatForm } from "../components/chat.js";
 import { codeForm } from "../components/code-form.js";
 import { hasFreeSeat } from "../components/invitation.js";
 import { capitalize, playerRange, pluralize, seatedNames } from "../format.js";
@@ -149,7 +149,7 @@ export const home = {
         chat(
           "Lobby",
           chatLog,
-          true,
+          chatForm(),
           h(
             "p.note",
             `${pluralize(people.length, "player")} here: `,

@@ -119,7 +119,7 @@ export const replay = {
         rulesButton(playback.game),
         h("button.small", { title: "Save it as JSON lines", onclick: save }, "Export"),
       ),
-      h(".columns", stage(), chat("So far", playback.log, false)),
+      h(".columns", stage(), chat("So far", playback.log)),
     );
   },
 };

@@ -2,8 +2,9 @@
 
 import { app, navigate, redirectOnError, setName, toast } from "../app.js";
 import { h } from "../dom.js";
+import { formatList } from "../format.js";
 import { request } from "../socket.js";
-import { chat } from "../components/chat.js";
+import { chat, chatForm } from "../components/chat.js";
 import { invitation } from "../components/invitation.js";
 import { stage } from "../components/stage.js";
 import { tableBar } from "../components/table-bar.js";
@@ -33,6 +34,18 @@ function displaced() {
   );
 }
 
+function tableChat() {
+  const { table, seat } = session.update;
+  const me = table.players[seat];
+  // Named here too, since a view that lists the players itself does not show who is muted.
+  const muted = table.players.filter((player) => player.muted && !player.left && player !== me);
+  const names = formatList(muted.map(({ name }) => name));
+  return chat("Table talk", session.log, [
+    session.token && chatForm(me?.muted),
+    names && h("p.note", "Muted: ", h("bdi", names)),
+  ]);
+}
+
 /** @type {Screen} */
 const atTable = {
   atTable: true,
@@ -48,8 +61,8 @@ const atTable = {
     return h(
       ".at-table.stack",
       { key: session.code },
-      tableBar(session),
-      h(".columns", stage(session), chat("Table talk", session.log, Boolean(session.token))),
+      tableBar(),
+      h(".columns", stage(session), tableChat()),
     );
   },
 };
