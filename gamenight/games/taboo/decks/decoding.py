@@ -24,15 +24,12 @@ _SAMPLE_CHARS = 65_536
 
 def decode(data: bytes, deck: DeckBuilder) -> str:
     """Return a file's text, with line feeds as line ends. Raise `Invalid` if it is not text."""
-    from chardet import EncodingEra, detect  # slow to import, and most processes read no file
-
     for signature, kind in _OTHER_FORMATS.items():
         if re.match(signature, data):
             raise error_at(1, f"this is {kind}; {SAVE_AS}")
-    found = detect(
-        data, max_bytes=len(data) or 1, encoding_era=EncodingEra.MODERN_WEB, prefer_superset=True
-    )["encoding"]
-    # chardet also finds nothing in text that starts like a binary format: "BMW" is a bitmap to it.
+    # chardet gives up on text that starts like a binary format ("BMW" is a bitmap to it), and has
+    # no option not to. Blank lines hide the start, and four keep UTF-16 and UTF-32 aligned.
+    found = _detect(data) or _detect(b"\n" * 4 + data)
     encoding = found or "UTF-8"
     if not encoding.upper().startswith("UTF") and _is_mostly_utf8(data):
         encoding = "UTF-8"  # so that a damaged byte is reported, and does not garble every word
@@ -49,6 +46,15 @@ def decode(data: bytes, deck: DeckBuilder) -> str:
     if not encoding.upper().startswith("UTF"):
         _warn_of_guess(text, encoding, deck)
     return text
+
+
+def _detect(data: bytes) -> str | None:
+    from chardet import EncodingEra, detect  # slow to import, and most processes read no file
+
+    guess = detect(
+        data, max_bytes=len(data) or 1, encoding_era=EncodingEra.MODERN_WEB, prefer_superset=True
+    )
+    return guess["encoding"]
 
 
 def _is_mostly_utf8(data: bytes) -> bool:

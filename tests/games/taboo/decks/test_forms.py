@@ -79,6 +79,13 @@ def test_scripts_and_encodings(page, text):
     assert read_deck(text.encode(page)).value == [Card(row[0], row[1:]) for row in rows]
 
 
+@pytest.mark.parametrize("word", ["BMW", "MZ", "ID3", "OTTO"])
+def test_a_code_page_is_read_when_the_first_word_is_a_magic_number(word):
+    content = read_deck(f"{word},Auto,München\nKäse,Löcher,Maus\n".encode("cp1252"))
+    assert content.value == [Card(word, ["Auto", "München"]), Card("Käse", ["Löcher", "Maus"])]
+    assert 'if "München" looks wrong' in content.warnings[0]
+
+
 @pytest.mark.parametrize("text", ["Crème,milk,thick\nCortés,Spain,Hernán", "Çà,été,où\nÉlève,à,né"])
 def test_a_guess_from_too_few_letters_shows_the_word_as_it_was_read(text):
     content = read_deck(text.encode("cp1252"))
