@@ -139,15 +139,5 @@ class NewRecord(Tagged, tag="new_record", frozen=True):
     score: int
 
 
-Event = (
-    Began
-    | NoSuchLevel
-    | Tilted
-    | Undid
-    | Thinking
-    | Hinted
-    | HintDropped
-    | Finished
-    | TimeUp
-    | NewRecord
-)
+_HintEvent = Thinking | Hinted | HintDropped
+Event = Began | NoSuchLevel | Tilted | Undid | _HintEvent | Finished | TimeUp | NewRecord

@@ -24,40 +24,17 @@ from .messages import (
     Took,
     TurnStarted,
     View,
-)
+)  # fmt: skip  # isort: skip
 from .rules import Rules
 from .strategy import Strategy
 from .text import RummyText
 
 __all__ = [
-    "DECK",
-    "RANKS",
-    "SUITS",
-    "Action",
-    "CallRummy",
-    "Card",
-    "CardDrawn",
-    "DealEnded",
-    "DealStarted",
-    "Discard",
-    "Discarded",
-    "Draw",
-    "Drew",
-    "Event",
-    "HandDealt",
-    "Options",
-    "Play",
-    "Played",
-    "Restocked",
-    "Retired",
-    "Rummy",
-    "Strategy",
-    "Take",
-    "Took",
-    "TurnStarted",
-    "View",
+    "DECK", "RANKS", "SUITS", "Action", "CallRummy", "Card", "CardDrawn", "DealEnded",
+    "DealStarted", "Discard", "Discarded", "Draw", "Drew", "Event", "HandDealt", "Options", "Play",
+    "Played", "Restocked", "Retired", "Rummy", "Strategy", "Take", "Took", "TurnStarted", "View",
     "points",
-]
+]  # fmt: skip
 
 
 class Rummy(Rules):

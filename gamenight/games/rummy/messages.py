@@ -124,19 +124,8 @@ class DealEnded(Tagged, tag="deal_ended", frozen=True):
     game_over: bool
 
 
-Event = (
-    DealStarted
-    | HandDealt
-    | TurnStarted
-    | Drew
-    | CardDrawn
-    | Took
-    | Played
-    | Discarded
-    | Restocked
-    | Retired
-    | DealEnded
-)
+_MoveEvent = Drew | CardDrawn | Took | Played | Discarded
+Event = DealStarted | HandDealt | TurnStarted | _MoveEvent | Restocked | Retired | DealEnded
 
 
 class View(Struct, frozen=True):

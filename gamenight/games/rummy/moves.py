@@ -5,41 +5,27 @@ from typing import Any
 
 from gamenight import IllegalMove
 
+from . import messages as m
 from .cards import BIT, Cards, cards_of, format_cards, mask_of, mask_points, pluralize
 from .melds import Layout, all_melds, in_order
-from .messages import (
-    Action,
-    CallRummy,
-    CardDrawn,
-    Discard,
-    Discarded,
-    Draw,
-    Drew,
-    Phase,
-    Play,
-    Played,
-    Restocked,
-    Take,
-    Took,
-)
 from .state import Deal, State, Table, end_turn
 
 # The moves that each phase allows the player whose turn it is, and the phase that follows.
-TRANSITIONS: dict[Phase, dict[type[Action], Phase]] = {
-    "TURN_START": {Draw: "PICKED_UP_CARDS", Take: "PICKED_UP_CARDS"},
-    "PICKED_UP_CARDS": {Play: "PLAYED_CARDS", Discard: "TURN_START"},
-    "PLAYED_CARDS": {Play: "PLAYED_CARDS", Discard: "TURN_START"},
+TRANSITIONS: dict[m.Phase, dict[type[m.Action], m.Phase]] = {
+    "TURN_START": {m.Draw: "PICKED_UP_CARDS", m.Take: "PICKED_UP_CARDS"},
+    "PICKED_UP_CARDS": {m.Play: "PLAYED_CARDS", m.Discard: "TURN_START"},
+    "PLAYED_CARDS": {m.Play: "PLAYED_CARDS", m.Discard: "TURN_START"},
 }
 
 
-def make_move(state: State, seat: int, action: Action, table: Table) -> None:
+def make_move(state: State, seat: int, action: m.Action, table: Table) -> None:
     """Apply a player's move, or raise `IllegalMove` before changing anything."""
     deal = state.deal
     if state.result:
         raise IllegalMove("The game is over.")
     if seat in state.retired:
         raise IllegalMove("You have left this game.")
-    if isinstance(action, CallRummy):
+    if isinstance(action, m.CallRummy):
         _call_rummy(deal, seat, action, table)
         return
     if seat != deal.turn:
@@ -56,20 +42,20 @@ def make_move(state: State, seat: int, action: Action, table: Table) -> None:
         end_turn(state, table)
 
 
-def _draw(deal: Deal, _: Draw, table: Table) -> None:
+def _draw(deal: Deal, _: m.Draw, table: Table) -> None:
     card = deal.drawn = deal.stock.pop()
     deal.hands[deal.turn] |= BIT[card]
     deal.discarder = None
-    table.emit(Drew(deal.turn))
-    table.emit(CardDrawn(deal.turn, card), to=(deal.turn,))
+    table.emit(m.Drew(deal.turn))
+    table.emit(m.CardDrawn(deal.turn, card), to=(deal.turn,))
     # Remade at once, so that no turn starts without a stock and no call loses its pile.
     if not deal.stock and not deal.restocked:
         deal.stock, deal.pile, deal.restocked = list(deal.pile[:-1]), deal.pile[-1:], True
         table.dice.shuffle(deal.stock)
-        table.emit(Restocked(len(deal.stock)))
+        table.emit(m.Restocked(len(deal.stock)))
 
 
-def _take(deal: Deal, action: Take, table: Table) -> None:
+def _take(deal: Deal, action: m.Take, table: Table) -> None:
     if action.count < 1:
         raise IllegalMove("Take one card or more, or draw from the stock.")
     cannot = f"You can't take {pluralize(action.count, 'card')}"
@@ -88,10 +74,10 @@ def _take(deal: Deal, action: Take, table: Table) -> None:
 
     deal.hands[deal.turn], deal.pile = hand, deal.pile[: -action.count]
     deal.debt, deal.discarder = debt, None
-    table.emit(Took(deal.turn, cards))
+    table.emit(m.Took(deal.turn, cards))
 
 
-def _play(deal: Deal, action: Play, table: Table) -> None:
+def _play(deal: Deal, action: m.Play, table: Table) -> None:
     hand = deal.hands[deal.turn]
     cards = _parse_cards(action.cards, hand, "your hand")
     index = _choose_meld(deal.layout, cards, action.meld)
@@ -107,7 +93,7 @@ def _play(deal: Deal, action: Play, table: Table) -> None:
     _lay(deal, deal.turn, cards, index, table, called=False)
 
 
-def _discard(deal: Deal, action: Discard, table: Table) -> None:
+def _discard(deal: Deal, action: m.Discard, table: Table) -> None:
     card = _parse_cards((action.card,), deal.hands[deal.turn], "your hand")
     if deal.debt:
         raise IllegalMove(
@@ -117,18 +103,18 @@ def _discard(deal: Deal, action: Discard, table: Table) -> None:
     deal.hands[deal.turn] ^= card
     deal.pile += (action.card,)
     deal.discarder = deal.turn if table.options.call else None
-    table.emit(Discarded(deal.turn, action.card))
+    table.emit(m.Discarded(deal.turn, action.card))
 
 
-_HANDLERS: dict[type[Action], Callable[[Deal, Any, Table], None]] = {
-    Draw: _draw,
-    Take: _take,
-    Play: _play,
-    Discard: _discard,
+_HANDLERS: dict[type[m.Action], Callable[[Deal, Any, Table], None]] = {
+    m.Draw: _draw,
+    m.Take: _take,
+    m.Play: _play,
+    m.Discard: _discard,
 }
 
 
-def _call_rummy(deal: Deal, seat: int, action: CallRummy, table: Table) -> None:
+def _call_rummy(deal: Deal, seat: int, action: m.CallRummy, table: Table) -> None:
     if not table.options.call:
         raise IllegalMove("Calling rummy is turned off at this table.")
     if deal.discarder is None:
@@ -183,7 +169,7 @@ def _choose_meld(layout: Layout, cards: int, chosen: int | None) -> int | None:
 def _lay(deal: Deal, seat: int, cards: int, index: int | None, table: Table, called: bool) -> None:
     layout, score = deal.layout, mask_points(cards)
     meld, onto = (len(layout.melds), ()) if index is None else (index, layout.melds[index])
-    event = Played(seat, in_order(cards, layout.wrap), meld, onto, score, called)
+    event = m.Played(seat, in_order(cards, layout.wrap), meld, onto, score, called)
     deal.layout = layout.after(cards, index)
     deal.played = (*deal.played[:seat], deal.played[seat] + score, *deal.played[seat + 1 :])
     deal.plays += (event,)

@@ -198,22 +198,7 @@ class Scored(Tagged, tag="scored", frozen=True):
     points: int
 
 
-Event = (
-    Joined
-    | Moved
-    | Corrected
-    | Appointed
-    | PassedOver
-    | Started
-    | Dealt
-    | UsedUp
-    | Clued
-    | Guessed
-    | Slipped
-    | Settled
-    | Warned
-    | Held
-    | Stalled
-    | TimeUp
-    | Scored
-)
+_TeamEvent = Joined | Moved | Corrected | Appointed | PassedOver
+_PlayEvent = Started | Dealt | UsedUp | Clued | Guessed | Slipped | Settled
+_ClockEvent = Warned | Held | Stalled | TimeUp
+Event = _TeamEvent | _PlayEvent | _ClockEvent | Scored
