@@ -1,42 +1,25 @@
 """Finds melds and lay-offs. Sets of cards are bit masks here."""
 
-from collections.abc import Sequence
 from functools import cache, lru_cache, reduce
 from itertools import combinations, repeat
 from operator import or_
 
-from .cards import (
-    ACES,
-    ALL_CARDS,
-    BIT,
-    DECK,
-    RANKS,
-    SUIT_MASKS,
-    SUITS,
-    Card,
-    Cards,
-    cards_of,
-    mask_of,
-)
+from .cards import ACES, ALL_CARDS, BIT, DECK, RANKS, SUIT_MASKS, SUITS, Cards, cards_of, mask_of
 
 # Cards, and the index of the meld that they are laid off on: None for a new meld.
 Placement = tuple[int, int | None]
 
 _ENDS = ACES | ACES << 12  # aces and kings
-_SETS = {
-    rank: [
-        tuple(rank + suit for suit in suits)
-        for size in (3, 4)
-        for suits in combinations(SUITS, size)
-    ]
-    for rank in RANKS
-}
 
 
 @cache
 def all_melds(wrap: bool) -> dict[int, Cards]:
     """Map every possible meld's mask to its cards, in the order that they lie on the table."""
-    melds = {mask_of(cards): cards for sets in _SETS.values() for cards in sets}
+    melds: dict[int, Cards] = {}
+    for rank in RANKS:
+        four = [rank + suit for suit in SUITS]
+        for cards in (*combinations(four, 3), tuple(four)):
+            melds[mask_of(cards)] = cards
     ranks = RANKS + (RANKS if wrap else "A")
     for suit in SUITS:
         for first in range(13):
@@ -62,7 +45,7 @@ _NEAR = {bit: reduce(or_, melds) for bit, melds in triples(True).items()}
 
 
 @cache
-def _meld_index(wrap: bool) -> dict[Card, tuple[int, int, set[int]]]:
+def _meld_index(wrap: bool) -> dict[str, tuple[int, int, set[int]]]:
     """Map each card to its bit, its neighbours, and each subset of those that melds it."""
     found = {}
     for card, bit in BIT.items():
@@ -188,7 +171,7 @@ class Layout:
                 plays.append((cards, index))
         return plays
 
-    def takes(self, hand: int, pile: Sequence[Card]) -> list[int]:
+    def takes(self, hand: int, pile: Cards) -> list[int]:
         """Return each number of cards that a hand may take from the pile."""
         counts, reach, meld_index = [], self.reach, _meld_index(self.wrap)
         for count, card in enumerate(reversed(pile), 1):

@@ -64,13 +64,10 @@ def _take(deal: Deal, action: m.Take, table: Table) -> None:
     cards = deal.pile[-action.count :]
     hand, debt = deal.hands[deal.turn] | mask_of(cards), cards[0]
     if not deal.layout.can_pay(BIT[debt], hand):
+        owed = format_cards(debt)
         if any(placed & BIT[debt] for placed, _ in deal.layout.placements(hand)):
-            raise IllegalMove(
-                f"{cannot}: playing {format_cards(debt)} would leave nothing to discard."
-            )
-        raise IllegalMove(
-            f"{cannot}: you would have to play {format_cards(debt)}, and it fits no meld."
-        )
+            raise IllegalMove(f"{cannot}: playing {owed} would leave nothing to discard.")
+        raise IllegalMove(f"{cannot}: you would have to play {owed}, and it fits no meld.")
 
     deal.hands[deal.turn], deal.pile = hand, deal.pile[: -action.count]
     deal.debt, deal.discarder = debt, None

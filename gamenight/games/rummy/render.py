@@ -1,6 +1,6 @@
 """Renders rummy's table and scores for a terminal."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from wcwidth import ljust, rjust, width
 
@@ -11,6 +11,8 @@ from .messages import DealEnded, View
 
 GLYPHS = {"s": "♠", "h": "♥", "c": "♣", "d": "♦"}
 _MARGIN = 7
+
+_Columns = Mapping[str, Sequence[int | str]]  # by heading, then by seat
 
 
 def draw_cards(cards: Iterable[Card], scene: Scene) -> str:
@@ -27,12 +29,7 @@ def draw_board(view: View, scene: Scene) -> str:
     stock = pluralize(view.stock, "card") + (", remade: the deal ends with it" * view.restocked)
     lines = [
         scene.paint(title, "bold"),
-        *_seat_table(
-            {name: list(map(str, column)) for name, column in columns.items()},
-            scene,
-            turn,
-            view.retired,
-        ),
+        *_seat_table(columns, scene, turn, view.retired),
         *_melds(view, scene),
         "Stock".ljust(_MARGIN) + stock,
         *_pile(view, scene),
@@ -44,11 +41,11 @@ def draw_board(view: View, scene: Scene) -> str:
 
 def draw_scores(event: DealEnded, scene: Scene) -> str:
     nets = [plus - minus for plus, minus in zip(event.played, event.held, strict=True)]
-    columns = {
-        "Played": [str(score) for score in event.played],
-        "Held": [str(-score) for score in event.held],
+    columns: _Columns = {
+        "Played": event.played,
+        "Held": [-score for score in event.held],
         "Deal": [f"{score:+}" for score in nets],
-        "Total": [str(score) for score in event.totals],
+        "Total": event.totals,
     }
     return "\n".join(_seat_table(columns, scene))
 
@@ -59,10 +56,7 @@ def _card(card: Card, scene: Scene) -> str:
 
 
 def _seat_table(
-    columns: dict[str, list[str]],
-    scene: Scene,
-    turn: int | None = None,
-    retired: Sequence[int] = (),
+    columns: _Columns, scene: Scene, turn: int | None = None, retired: Sequence[int] = ()
 ) -> list[str]:
     names = [
         name + (" (left)" if seat in retired else " (you)" if seat == scene.seat else "")

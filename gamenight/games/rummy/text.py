@@ -165,9 +165,8 @@ def _best_call(scene: Scene) -> m.CallRummy | None:
 
 
 def _as_typed(play: m.Play) -> str:
-    return f"play {format_cards(*play.cards)}" + (
-        "" if play.meld is None else f" on {play.meld + 1}"
-    )
+    onto = "" if play.meld is None else f" on {play.meld + 1}"
+    return f"play {format_cards(*play.cards)}{onto}"
 
 
 def _list_takes(scene: Scene) -> str:
