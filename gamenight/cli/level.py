@@ -15,12 +15,12 @@ import click
 from gamenight.core.sanitize import near_miss, plain_text
 from gamenight.errors import IllegalMove, Invalid, InvalidMove
 from gamenight.games.eggdrop import Action, Eggdrop, Event, Tilt
-from gamenight.games.eggdrop.commands import parse_tilts
 from gamenight.games.eggdrop.level import EMOJI, Level, pluralize
 from gamenight.games.eggdrop.reader import MAX_FILE_BYTES, built_in_levels, read_level
-from gamenight.games.eggdrop.run import Run
 from gamenight.games.eggdrop.solver import SOLVE_WORK
 from gamenight.games.eggdrop.solver import solve as solve_level
+from gamenight.games.eggdrop.state import Run
+from gamenight.games.eggdrop.text import parse_tilts
 from gamenight.rules.text import Scene
 from gamenight.tools.eggdrop_solo import SoloGame
 

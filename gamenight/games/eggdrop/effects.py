@@ -12,9 +12,8 @@ from gamenight import Computation, GameStorage, Lookup, name_key
 
 from .level import Level
 from .messages import Began, HintDropped, Hinted, Listing, NewRecord, NoSuchLevel, Record
-from .run import MAX_UNDO, Run
 from .solver import HINT_WORK, Solution, solve
-from .state import State, Table
+from .state import MAX_UNDO, Run, State, Table
 
 MAX_LISTED = 200  # any further levels are picked by name
 PICK_S = 120  # how long racers wait for their host to pick a level

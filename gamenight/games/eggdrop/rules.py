@@ -8,8 +8,7 @@ from . import messages as m
 from .effects import FetchLevel, FindHint, ListLevels, SaveRecord, find_level
 from .level import Level, pluralize
 from .reader import built_in_levels, read_level
-from .run import MAX_UNDO, Run
-from .state import State, Table
+from .state import MAX_UNDO, Run, State, Table
 from .text import EggdropText
 from .tray import MOVES, count_landed
 

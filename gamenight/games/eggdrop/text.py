@@ -1,21 +1,36 @@
 """Eggdrop's terminal interface."""
 
+import re
+
 from wcwidth import clip, ljust, wcswidth
 
-from gamenight import InvalidMove, Scene, Text, name_key
+from gamenight import InvalidMove, Scene, Text, name_key, near_miss
 
 from . import messages as m
-from .commands import WORDS, parse_command
 from .effects import MAX_LISTED
 from .level import pluralize
 from .render import animation, draw_tray, legend
 
+_COMMANDS: dict[str, m.Action] = {
+    "undo": m.Undo(),
+    "hint": m.Hint(),
+    "restart": m.Restart(),
+    "done": m.Done(),
+}
 _DIRECTION_NAMES = {"l": "left", "r": "right", "f": "up", "b": "down"}
+_DIRECTIONS = {name: move for move, name in _DIRECTION_NAMES.items()}
+_DIRECTIONS |= {"forward": "f", "back": "b", "backward": "b"}
+_WORDS = (*_COMMANDS, *_DIRECTIONS)
+
+_LETTERS = dict(zip("lrfbudLRFBUD", "lrfbfb" * 2, strict=True))
+# What the arrow keys send where there is no line editor. Down ends in B, and left in D.
+_ARROW = re.compile(r"\x1b[\[O]([ABCD])")
+_ARROWS = {"A": " f ", "B": " b ", "C": " r ", "D": " l "}
 _MOVES_SHOWN = 30
 
 
 class EggdropText(Text[m.Action, m.View, m.Event]):
-    words = WORDS
+    words = _WORDS
     help = (
         "Tilt with l, r, f (up) or b (down), or with left, right, up, down; several fit on a line, "
         "as lfr. done stops early and keeps your score. Alone, you also have undo, restart and "
@@ -24,7 +39,7 @@ class EggdropText(Text[m.Action, m.View, m.Event]):
 
     def parse(self, line: str, view: m.View, scene: Scene) -> m.Action:
         if view.board:
-            return parse_command(line, view.board.moves_left)
+            return _parse_command(line, view.board.moves_left)
         if view.phase != "picking":
             raise InvalidMove("The level is not here yet.")
         known = {name_key(level.name): level.name for level in view.levels}
@@ -96,6 +111,31 @@ class EggdropText(Text[m.Action, m.View, m.Event]):
         return animation(event.before, event.moves, scene) if isinstance(event, m.Tilted) else []
 
 
+def parse_tilts(text: str) -> str:
+    """Return the tilts in a text, as `l`, `r`, `f` and `b`, ignoring other characters."""
+    return "".join(_LETTERS.get(letter, "") for letter in text)
+
+
+def _parse_command(line: str, moves_left: int | None) -> m.Action:
+    """Parse a typed line into an action, or raise `InvalidMove`."""
+    words = re.findall(r"[^\W\d_]+", _ARROW.sub(lambda key: _ARROWS[key[1]], line).lower())
+    moves = ""
+    # Whole words are tried before letters, since `undo` and `left` both contain tilts.
+    for word in words:
+        if word in _COMMANDS:
+            if len(words) > 1 or any(map(str.isdigit, line)):
+                raise InvalidMove(f"Type {word} on a line of its own.")
+            return _COMMANDS[word]
+        if word not in _DIRECTIONS and (meant := near_miss(word, _WORDS)):
+            raise InvalidMove(f"Did you mean {meant}?")
+        moves += _DIRECTIONS.get(word) or parse_tilts(word)
+    if not moves:
+        raise InvalidMove("Tilt with l, r, f (up) or b (down).")
+    if min(len(moves), moves_left or len(moves)) > m.MAX_TILTS:
+        raise InvalidMove(f"A line takes at most {m.MAX_TILTS} moves.")
+    return m.Tilt(moves[: m.MAX_TILTS])
+
+
 def _picker(levels: list[m.Listing], scene: Scene) -> str:
     table = [("  #", "Level", "Size", "Par", "Record")]
     for number, level in enumerate(levels, 1):
@@ -151,9 +191,8 @@ def _describe_hint(event: m.Hinted) -> str:
         return f"Hint: {found} from here."
     worth = "the best from here" if event.proved else "the best found before the search limit"
     total = pluralize(event.score, "point")
-    return (
-        f"Hint: tilt {_DIRECTION_NAMES[event.move]} ({event.move}). It leads to {total}, {worth}."
-    )
+    tilt = f"{_DIRECTION_NAMES[event.move]} ({event.move})"
+    return f"Hint: tilt {tilt}. It leads to {total}, {worth}."
 
 
 def _recent(moves: str) -> str:

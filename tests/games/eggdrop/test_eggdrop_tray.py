@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from gamenight.games.eggdrop.level import MAX_MOVES, Level
 from gamenight.games.eggdrop.reader import built_in_levels
-from gamenight.games.eggdrop.run import Run
 from gamenight.games.eggdrop.solver import solve
+from gamenight.games.eggdrop.state import Run
 from gamenight.games.eggdrop.tray import Tray
 
 STEPS = {"l": (0, -1), "r": (0, 1), "f": (-1, 0), "b": (1, 0)}
