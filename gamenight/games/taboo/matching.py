@@ -14,17 +14,14 @@ _FILLERS = {"a", "an", "the", "and", "or", "of", "in", "on", "at", "to", "for"}
 _ARTICLES = {"a", "an", "the"}
 
 _NOT_PLURALS = {"as", "does", "has", "his", "is", "its", "news", "this", "us", "was", "yes"}
-_PLURAL_ENDINGS = [
-    (re.compile(plural), singular)
-    for plural, singular in [
-        (r"(?<=.[^s])s$", ""),
-        (r"(?:(?<=.[sxzo])|(?<=[cs]h))es$", ""),
-        (r"(?<=zz)es$|(?<=z)zes$", ""),
-        (r"(?<=..)ies$", "y"),
-        (r"(?:(?<=[lr])|(?<=[eo]a|ie|oo))ves$", "f"),
-        (r"(?<=i)ves$", "fe"),
-    ]
-]
+_PLURAL_ENDINGS = {
+    re.compile(r"(?<=.[^s])s$"): "",
+    re.compile(r"(?:(?<=.[sxzo])|(?<=[cs]h))es$"): "",
+    re.compile(r"(?<=zz)es$|(?<=z)zes$"): "",
+    re.compile(r"(?<=..)ies$"): "y",
+    re.compile(r"(?:(?<=[lr])|(?<=[eo]a|ie|oo))ves$"): "f",
+    re.compile(r"(?<=i)ves$"): "fe",
+}
 
 # Accents, Hebrew and Arabic vowel points, and what is invisible. Other marks, such as the vowels of
 # Indian scripts, are spelling.
@@ -105,7 +102,7 @@ def _same_word(one: str, other: str) -> bool:
 def _singulars(word: str) -> list[str]:
     if not word.endswith("s") or word in _NOT_PLURALS:
         return []
-    return [plural.sub(singular, word) for plural, singular in _PLURAL_ENDINGS]
+    return [plural.sub(singular, word) for plural, singular in _PLURAL_ENDINGS.items()]
 
 
 def _join_letters(words: list[str]) -> list[str]:

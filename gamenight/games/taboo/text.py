@@ -100,20 +100,17 @@ def _parse_turn_command(word: str, view: m.View, scene: Scene) -> m.Action | Non
     turn = view.turn
     if turn is None:
         return None
-    match word:
-        case "start":
-            return m.Begin(turn.number)
-        case "skip":
-            return m.Skip(turn.card_number)
-        case "buzz":
-            return m.Buzz(turn.card_number)
-        case "ok":
-            return m.Confirm(turn.number)
-        case "" if turn.card and scene.seat == turn.cluegiver and view.options.mode == "voice":
-            return m.Got(turn.card_number)
+    commands: dict[str, m.Action] = {
+        "start": m.Begin(turn.number),
+        "skip": m.Skip(turn.card_number),
+        "buzz": m.Buzz(turn.card_number),
+        "ok": m.Confirm(turn.number),
+    }
+    if not word and turn.card and scene.seat == turn.cluegiver and view.options.mode == "voice":
+        return m.Got(turn.card_number)
     if view.phase == "review" and re.fullmatch(r"-?\d{1,6}", word):
         return m.Confirm(turn.number, int(word))
-    return None
+    return commands.get(word)
 
 
 def _parse_move(words: str, view: m.View, scene: Scene) -> m.Move:

@@ -6,28 +6,26 @@ accepts what people leave in a file that they edit: comments, and a comma after 
 
 import json
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from gamenight import Invalid
 
 from .limits import MAX_JSON_DEPTH, MAX_VALUES
 
 
-@dataclass(slots=True)
-class Scalar:
+class Scalar(Struct):
     line: int
     text: str  # a number as it was written; empty for null
     is_string: bool
 
 
-@dataclass(slots=True)
-class Array:
+class Array(Struct):
     line: int
     items: list["Node"]
 
 
-@dataclass(slots=True)
-class Object:
+class Object(Struct):
     line: int
     members: list[tuple[str, "Node"]]
 

@@ -30,7 +30,10 @@ def read_table(text: str, separator: str, deck: DeckBuilder) -> None:
         columns = columns_from_header(header, body, deck)
     else:
         columns = columns_without_header(body, deck)
-        _warn_of_short_first_row(body, deck)
+        if _is_short(first := body[0], body[1:]):
+            word = quoted(clean_cell(first.cells[0], first.line))
+            advice = "delete it if it is a title or a header"
+            deck.warn(first.line, f"{word} is read as a card; {advice}")
 
     # Among cards with a word to a cell, a lone "1,000" or "Paris, Texas" is no list.
     packed = sum(len(_forbidden_cells(row, columns)) == 1 for row in body) * 2 >= len(body)
@@ -72,13 +75,6 @@ def _find_start(rows: Sequence[Row]) -> tuple[int, bool]:
 
 def _is_short(row: Row, others: Sequence[Row]) -> bool:
     return len(others) > 1 and all(row.filled * 2 <= other.filled for other in others)
-
-
-def _warn_of_short_first_row(rows: Sequence[Row], deck: DeckBuilder) -> None:
-    first = rows[0]
-    if _is_short(first, rows[1:]):
-        word = quoted(clean_cell(first.cells[0], first.line))
-        deck.warn(first.line, f"{word} is read as a card; delete it if it is a title or a header")
 
 
 def _forbidden_cells(row: Row, columns: Columns) -> list[str]:
