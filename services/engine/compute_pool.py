@@ -1,29 +1,37 @@
-"""Runs the rules' slow computations in another process, so that no table waits for them."""
+"""Runs the rules' slow computations in worker processes, so that no table waits for them."""
 
 import asyncio
-import multiprocessing
 from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from functools import partial
 from typing import Any
 
 import msgspec
 
 from gamenight.rules.effects import Computation
-from gamenight.rules.registry import loaded
-from gamenight.runtime.process import end_with_parent
+from gamenight.runtime.workers import WorkerPool
+
+LIMIT_S = 60.0
+MAX_ANSWER_BYTES = 4 * 2**20  # the engine has to read it, and to write it in the journal
+MAX_WORKERS = 8
 
 
 class ComputePool:
+    """An engine's computations. Each table's run in order, and beside those of other tables."""
+
     def __init__(self, on_finished: Callable[[], None]) -> None:
         self._on_finished = on_finished
-        self._pool: ProcessPoolExecutor | None = None
+        self._workers = WorkerPool(
+            limit_s=LIMIT_S, max_answer_bytes=MAX_ANSWER_BYTES, max_workers=MAX_WORKERS
+        )
         self._jobs: dict[str, dict[int, asyncio.Task[Any]]] = {}
+        self._finished: list[tuple[str, int, asyncio.Task[Any]]] = []
 
     def start(self, code: str, number: int, computation: Computation) -> None:
+        """Start a job, unless it has been started and not yet collected."""
         jobs = self._jobs.setdefault(code, {})
         if number not in jobs:
-            jobs[number] = asyncio.create_task(self._compute(computation))
-            jobs[number].add_done_callback(lambda _: self._on_finished())
+            jobs[number] = asyncio.create_task(self._workers.run(code, _run, computation))
+            jobs[number].add_done_callback(partial(self._on_done, code, number))
 
     def cancel(self, code: str) -> None:
         """Stop all of a table's jobs, and drop their results."""
@@ -31,35 +39,26 @@ class ComputePool:
             job.cancel()
 
     def collect(self) -> list[tuple[str, int, Callable[[], Any]]]:
-        """Take the finished jobs. Each one's function returns its value, or raises its error."""
-        done = [(c, n) for c, jobs in self._jobs.items() for n, job in jobs.items() if job.done()]
-        finished = [(code, number, self._jobs[code].pop(number).result) for code, number in done]
-        self._jobs = {code: jobs for code, jobs in self._jobs.items() if jobs}
-        return list(finished)
+        """Take the finished jobs. Each one's function returns its value, or raises `JobFailed`."""
+        results: list[tuple[str, int, Callable[[], Any]]] = []
+        for code, number, job in self._finished:
+            if self._jobs.get(code, {}).get(number) is job:
+                results.append((code, number, self._jobs[code].pop(number).result))
+                if not self._jobs[code]:
+                    del self._jobs[code]
+        self._finished.clear()
+        return results
 
     def close(self) -> None:
         for code in list(self._jobs):
             self.cancel(code)
-        for child in multiprocessing.active_children():
-            child.kill()
+        self._workers.close()
 
-    async def _compute(self, computation: Computation, tries: int = 3) -> Any:
-        pool = self._pool = self._pool or ProcessPoolExecutor(
-            1, multiprocessing.get_context("spawn"), _prepare
-        )
-        try:
-            return await asyncio.wrap_future(pool.submit(_run, computation))
-        except BrokenExecutor:  # someone killed its process
-            if self._pool is pool:
-                self._pool = None
-            if tries == 1:
-                raise
-            return await self._compute(computation, tries - 1)
-
-
-def _prepare() -> None:
-    end_with_parent()
-    loaded()  # a computation from a file cannot be unpickled until the file has run
+    def _on_done(self, code: str, number: int, job: asyncio.Task[Any]) -> None:
+        if not job.cancelled():
+            job.exception()  # or asyncio logs a failure that is never collected
+            self._finished.append((code, number, job))
+            self._on_finished()
 
 
 def _run(computation: Computation) -> Any:
