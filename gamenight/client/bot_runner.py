@@ -8,7 +8,7 @@ import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from random import Random
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, Protocol, TypeVar
 
 from gamenight.errors import GamenightError, IllegalMove, InvalidMove, LateMove, Unavailable
 from gamenight.rules.bot import Bot
@@ -47,60 +47,66 @@ async def autoplay(
     moving illegally leaves the table, and `Forfeit` is raised. If the seat is lost in another way,
     its `GamenightError` is raised.
     """
+    thinker = _ThreadThinker(strategy, random or Random(), move_limit_s)
     try:
-        await _BotRunner(seat, strategy, pace, random or Random(), move_limit_s).run()
+        await BotRunner(seat, thinker, pace).run()
     except Forfeit as forfeit:
-        with suppress(GamenightError):
-            await seat.say(f"This bot forfeits: it {forfeit}."[:300])
-        with suppress(GamenightError):
-            await seat.leave()
+        await give_up(seat, str(forfeit))
         raise
     return seat.latest
 
 
-class _BotRunner:
-    def __init__(
-        self,
-        seat: Seat,
-        strategy: Callable[[], Bot[Any, Any, Any]],
-        pace: float,
-        random: Random,
-        move_limit_s: float | None,
-    ) -> None:
+async def give_up(seat: Seat, reason: str) -> None:
+    """Tell the table why its bot forfeits, and leave."""
+    with suppress(GamenightError):
+        await seat.say(f"This bot forfeits: it {reason}."[:300])
+    with suppress(GamenightError):
+        await seat.leave()
+
+
+class Thinker(Protocol):
+    """Calls one bot's code, away from the event loop."""
+
+    def hear(self, update: Update) -> None:
+        """Keep the update's events, which the bot must be given before its next move."""
+
+    async def pause_s(self, update: Update) -> float: ...
+
+    async def move(self, update: Update) -> Any:
+        """Return the bot's move, or None if it has none or makes none."""
+
+
+class BotRunner:
+    """Sends a bot's moves until the game ends. Raises `Forfeit` if they keep being illegal."""
+
+    def __init__(self, seat: Seat, thinker: Thinker, pace: float) -> None:
         self._seat = seat
-        self._strategy = strategy
+        self._thinker = thinker
         self._pace = pace
-        self._random = random
-        self._move_limit_s = move_limit_s
-        self._bot: Bot[Any, Any, Any] | None = None
         self._illegal_moves = 0
 
     async def run(self) -> None:
-        events: list[Any] = []
         async for update in self._seat:
-            events += [event for event in update.events if not is_table_event(event)]
-            if update.table.status == "waiting" or update.view is None:
+            self._thinker.hear(update)
+            data = update.as_data()  # to give them their types is to run the game's code
+            if update.table.status == "waiting" or data["view"] is None:
                 continue  # seats can still shift
-            if self._pace and update.moves and not await self._pause(update):
+            if self._pace and data["moves"] and not await self._pause(update):
                 continue
-            while not await self._take_turn(update, events):
+            while not await self._take_turn(update, must_move=update.my_turn and data["moves"]):
                 pass
 
     async def _pause(self, update: Update) -> bool:
         """Wait before a move. Returns False if news came, which the bot must hear first."""
-        pause_s = await _in_thread(
-            lambda: self._bot_for(update).pause_s(update.view), self._move_limit_s
-        )
-        await asyncio.sleep(self._pace * pause_s)
+        await asyncio.sleep(self._pace * await self._thinker.pause_s(update))
         if self._seat.latest.seq == update.seq:
             return True
         return update.my_turn and self._seat.latest.as_data()["view"] == update.as_data()["view"]
 
-    async def _take_turn(self, update: Update, events: list[Any]) -> bool:
+    async def _take_turn(self, update: Update, must_move: bool) -> bool:
         """Ask the bot, and send its move. Returns False if it should be asked again."""
-        heard, events[:] = events.copy(), []
-        action = await _in_thread(lambda: self._think(update, heard), self._move_limit_s)
-        if action is None and not (update.moves and update.my_turn):
+        action = await self._thinker.move(update)
+        if action is None and not must_move:
             return True
         try:
             if action is None:
@@ -119,6 +125,29 @@ class _BotRunner:
             return False
         self._illegal_moves = 0
         return True
+
+
+class _ThreadThinker:
+    """Calls a bot in a thread, since `autoplay` takes callables that no other process can have."""
+
+    def __init__(
+        self, strategy: Callable[[], Bot[Any, Any, Any]], random: Random, limit_s: float | None
+    ) -> None:
+        self._strategy = strategy
+        self._random = random
+        self._limit_s = limit_s
+        self._bot: Bot[Any, Any, Any] | None = None
+        self._events: list[Any] = []
+
+    def hear(self, update: Update) -> None:
+        self._events += [event for event in update.events if not is_table_event(event)]
+
+    async def pause_s(self, update: Update) -> float:
+        return await _in_thread(lambda: self._bot_for(update).pause_s(update.view), self._limit_s)
+
+    async def move(self, update: Update) -> Any:
+        events, self._events = self._events, []
+        return await _in_thread(lambda: self._think(update, events), self._limit_s)
 
     def _think(self, update: Update, events: list[Any]) -> Any:
         bot = self._bot_for(update)
