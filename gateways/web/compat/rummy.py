@@ -113,7 +113,7 @@ async def call_rummy(tables: RummyTables, asked: Playing) -> Json:
     return {}
 
 
-@_routes.get("/subscribe/{game_name}", allow_head=False)
+@_routes.get("/subscribe/{game_name}")
 async def subscribe(request: web.Request) -> web.StreamResponse:
     tables, asked = await _read(request, Game)
     now = await tables.find(asked.game_name)
@@ -123,6 +123,8 @@ async def subscribe(request: web.Request) -> web.StreamResponse:
     # Once the stream has begun, all that an error can do is end it.
     with closing(feed), suppress(ConnectionError, errors.GamenightError):
         await response.prepare(request)
+        if request.method == "HEAD":
+            return response
         async for update in feed:
             events = [Ended(now.table.result)] if now.table.result else update.events
             for shown in filter(None, map(rummy_json.show_event, events)):

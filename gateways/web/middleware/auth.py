@@ -71,7 +71,7 @@ class AuthMiddleware:
                     guard.count_against(address)
             except (Forbidden, LimitExceeded) as error:
                 body = Error(error.code, str(error)) if is_api(request) else {"error": str(error)}
-                return json_response(body, _status(error))
+                return _with_challenge(json_response(body, _status(error)))
             request[REQUESTER] = self._gateway.requester_for(address)
             return await handler(request)
 
@@ -131,4 +131,11 @@ def _status(error: Forbidden | LimitExceeded) -> int:
 
 def _password_form(error: str, status: int) -> web.Response:
     text = _PROMPT.substitute(complaint=html.escape(error))
-    return web.Response(text=text, status=status, content_type="text/html")
+    return _with_challenge(web.Response(text=text, status=status, content_type="text/html"))
+
+
+def _with_challenge(response: web.Response) -> web.Response:
+    """Name our own scheme in a 401. For Basic, a browser would hide the form behind its dialog."""
+    if response.status == 401:
+        response.headers["WWW-Authenticate"] = f'{HEADER} realm="gamenight"'
+    return response

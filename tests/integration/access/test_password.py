@@ -108,6 +108,14 @@ async def test_http_needs_it(server, http, path):
             assert is_let_in or "password" in await answer.text()
 
 
+@pytest.mark.parametrize("route", ["GET /", "POST /", "GET /ws", "HEAD /api/games", "GET /metrics"])
+async def test_a_401_says_how_to_authenticate(server, http, route):
+    method, path = route.split()
+    async with http.request(method, server.url + path) as answer:
+        assert answer.status == 401
+        assert answer.headers["WWW-Authenticate"] == 'Gamenight-Password realm="gamenight"'
+
+
 @pytest.mark.parametrize("path, kind", [("/ws", "hello"), ("/", "connect")])
 async def test_websockets_need_it(server, http, path, kind):
     with pytest.raises(aiohttp.WSServerHandshakeError, match="401"):

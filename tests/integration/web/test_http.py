@@ -137,6 +137,8 @@ async def test_head_is_answered_as_get_is(web):
     code, ann, _ = await two_seats(web)
     described = (await web.call("/api/openapi.json"))["paths"]
     paths = [path.format(code=code, game="taboo") for path in described if "get" in described[path]]
+    await web.call("/v1/create/heads", {})
+    paths += ["/v1/subscribe/heads", "/v1/state/heads"]
     headers = {"Authorization": f"Bearer {ann}"}
     async with asyncio.timeout(PATIENCE_S):  # a stream that went on would block the connection
         for path in paths:
