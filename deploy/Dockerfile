@@ -7,10 +7,12 @@ RUN python -m venv /opt/gamenight \
 FROM python:3.13-slim
 RUN useradd --uid 10670 gamenight && install -d -o gamenight -m 700 /data
 COPY --from=build /opt/gamenight /opt/gamenight
+# Docker's proxy can give every visitor a private address, so those may not read /metrics.
 ENV PATH=/opt/gamenight/bin:$PATH \
     GAMENIGHT_DATA=/data \
     GAMENIGHT_HOST=0.0.0.0 \
-    GAMENIGHT_LOG_LEVEL=info
+    GAMENIGHT_LOG_LEVEL=info \
+    GAMENIGHT_METRICS_FROM=127.0.0.1
 USER gamenight
 VOLUME /data
 EXPOSE 8001 10670

@@ -75,6 +75,13 @@ web = group(
         multiple=True,
         help="A proxy, or a network of them, whose X-Forwarded-For is believed.",
     ),
+    _option(
+        "--metrics-from",
+        _read_networks,
+        metavar="ADDRESS",
+        multiple=True,
+        help="An address or a network that may read /metrics.  [default: any private one]",
+    ),
 )
 
 
@@ -89,6 +96,10 @@ def access() -> AccessControl:
 
 def proxies() -> list[Network]:
     return _given("--trust-proxy") or []
+
+
+def metrics_readers() -> list[Network]:
+    return _given("--metrics-from") or []
 
 
 def tls() -> ssl.SSLContext | None:
@@ -116,5 +127,6 @@ def for_children() -> dict[str, str]:
         "GAMENIGHT_TLS_CERT": _given("--tls-cert"),
         "GAMENIGHT_TLS_KEY": _given("--tls-key"),
         "GAMENIGHT_TRUST_PROXY": " ".join(map(str, proxies())),
+        "GAMENIGHT_METRICS_FROM": " ".join(map(str, metrics_readers())),
     }
     return {name: value for name, value in variables.items() if value}

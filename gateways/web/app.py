@@ -1,10 +1,14 @@
 """The web application: everything that is served, by path."""
 
+from collections.abc import Sequence
+from functools import partial
+
 from aiohttp import web
 
 from gamenight.errors import Unavailable
 from gamenight.protocol.broker import GetProcesses
 from gamenight.protocol.lobby import GetCounts
+from gamenight.runtime.access_options import Network
 
 from . import compat, metrics, pages
 from .codec import json_response
@@ -19,7 +23,9 @@ from .ws import player_socket
 HEALTH_S = 1.0
 
 
-def make_app(context: WebContext, auth: AuthMiddleware) -> web.Application:
+def make_app(
+    context: WebContext, auth: AuthMiddleware, metrics_readers: Sequence[Network]
+) -> web.Application:
     app = web.Application(
         middlewares=[auth.middleware, errors_as_json, check_origin],
         client_max_size=MAX_UPLOAD_BYTES,
@@ -29,7 +35,7 @@ def make_app(context: WebContext, auth: AuthMiddleware) -> web.Application:
     compat.mount(app, pages.index)
     app.router.add_get("/ws", player_socket.serve)
     app.router.add_get("/healthz", _health)
-    app.router.add_get("/metrics", metrics.serve)
+    app.router.add_get("/metrics", partial(metrics.serve, metrics_readers))
     app.router.add_get("/api/openapi.json", _openapi)
     app.add_routes(pages.routes)
     routes.mount(app)

@@ -47,7 +47,8 @@ def web(
         gateway = await Gateway.connect("web", folder, bus, bus_port, first_game)
         keys, allowed = folder.keys(), frozenset([*origins, public_url] if public_url else origins)
         auth = AuthMiddleware(gateway, access_options.proxies(), keys.service)
-        app = make_app(WebContext(gateway, public_url, allowed, keys.service, keys.seats), auth)
+        context = WebContext(gateway, public_url, allowed, keys.service, keys.seats)
+        app = make_app(context, auth, access_options.metrics_readers())
         runner = AppRunner(app, access_log=None, handler_cancellation=True, shutdown_timeout=0.05)
         await runner.setup()
         http = runner.server

@@ -1,6 +1,6 @@
 """`/metrics`: the readings of all the server's processes, for Prometheus."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from ipaddress import ip_address
 
 from aiohttp import web
@@ -12,6 +12,7 @@ from prometheus_client.registry import Collector
 
 from gamenight.errors import Forbidden
 from gamenight.protocol.broker import GetMetrics, Metrics
+from gamenight.runtime.access_options import Network
 
 from .context import CONTEXT
 
@@ -36,20 +37,23 @@ METRICS: dict[str, tuple[type[Counter | Gauge], str]] = {
 }
 
 
-async def serve(request: web.Request) -> web.Response:
-    if not is_private(request):
-        raise Forbidden("Metrics are for this machine and its private network, without a proxy.")
+async def serve(readers: Sequence[Network], request: web.Request) -> web.Response:
+    if not may_read(request, readers):
+        who = "the addresses in --metrics-from" if readers else "private addresses"
+        raise Forbidden(f"Metrics are for {who}, without a proxy.")
     requester = request.app[CONTEXT].gateway.own_requester
     readings = _Readings(await requester.call(GetMetrics(), timeout=TIMEOUT_S))
     encode, content_type = choose_encoder(request.headers.get("Accept", ""))
     return web.Response(body=encode(readings), headers={"Content-Type": content_type})
 
 
-def is_private(request: web.Request) -> bool:
-    """Whether a request comes directly from a private address. A proxy's does not count."""
+def may_read(request: web.Request, readers: Sequence[Network]) -> bool:
+    """Whether a request comes directly from one of `readers`, or with none a private address."""
     if not request.remote or any(name in request.headers for name in PROXY_HEADERS):
         return False
-    return not ip_address(request.remote).is_global
+    address = ip_address(request.remote)
+    address = getattr(address, "ipv4_mapped", None) or address  # as it comes with --host ::
+    return any(address in network for network in readers) if readers else not address.is_global
 
 
 class _Readings(Collector):

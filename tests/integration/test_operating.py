@@ -2,11 +2,13 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
 import urllib.error
 import urllib.request
+from ipaddress import ip_network
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -18,7 +20,7 @@ from web_clients import Web
 
 from gamenight import connect
 from gamenight.errors import Invalid
-from gamenight.gateways.web.metrics import METRICS, is_private
+from gamenight.gateways.web.metrics import METRICS, may_read
 from gamenight.protocol.broker import GetMetrics
 
 
@@ -97,7 +99,23 @@ async def test_meters_are_not_for_a_proxy_or_a_bus_client(server):
     [("::1", True), ("10.1.2.3", True), ("8.8.8.8", False), ("::ffff:8.8.8.8", False)],
 )
 def test_metrics_are_for_private_addresses(remote, allowed):
-    assert is_private(SimpleNamespace(remote=remote, headers={})) == allowed
+    assert may_read(SimpleNamespace(remote=remote, headers={}), []) == allowed
+
+
+@pytest.mark.parametrize(
+    ("remote", "allowed"), [("127.0.0.1", True), ("::ffff:127.0.0.1", True), ("172.17.0.1", False)]
+)
+def test_in_the_docker_image_metrics_are_not_for_dockers_proxy(remote, allowed):
+    image = (Path(__file__).parents[2] / "deploy/Dockerfile").read_text()
+    readers = [ip_network(re.search(r"GAMENIGHT_METRICS_FROM=(\S+)", image)[1])]
+    assert may_read(SimpleNamespace(remote=remote, headers={}), readers) == allowed
+
+
+def test_serve_can_keep_metrics_from_private_addresses(tmp_path):
+    with Server(tmp_path / "data", variables={"GAMENIGHT_METRICS_FROM": "10.1.2.3"}) as server:
+        with pytest.raises(urllib.error.HTTPError, match="403") as refusal:
+            scrape(server)
+        assert b"--metrics-from" in refusal.value.read()
 
 
 def test_the_manual_lists_every_metric():
