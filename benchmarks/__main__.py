@@ -16,12 +16,12 @@ import click
 from gamenight.errors import GamenightError
 from gamenight.runtime.process import allow_many_files
 
-from . import curve, history, playouts, serving
+from . import curve, history, isolation, playouts, serving
 from .bench import SETUPS, Bench
-from .report import Measurement, markdown
+from .report import Abuse, Line, markdown
 from .servers import HERE, output_of
 
-ROWS: dict[str, Callable[[Bench], Iterable[Measurement]]] = {
+ROWS: dict[str, Callable[[Bench], Iterable[Line]]] = {
     "idle": serving.idle,
     "battle": playouts.battle,
     "store": history.store,
@@ -31,13 +31,15 @@ ROWS: dict[str, Callable[[Bench], Iterable[Measurement]]] = {
     "cycle": serving.cycle,
     "curve": curve.curve,
     "seated": serving.seated,
+    **isolation.ROWS,
 }
+GROUPS = {"isolation": list(isolation.ROWS)}
 # Not the system's temporary folder, which may be in memory, where an fsync costs nothing.
 SCRATCH = HERE.parent / "build"
 
 
 @click.command()
-@click.argument("rows", nargs=-1, type=click.Choice(list(ROWS)))
+@click.argument("rows", nargs=-1, type=click.Choice([*ROWS, *GROUPS]))
 @click.option("--repeats", type=click.IntRange(1, 25), default=3, show_default=True)
 @click.option(
     "--seconds",
@@ -54,7 +56,7 @@ SCRATCH = HERE.parent / "build"
     help="A setup of ours; it may be repeated.  [default: ws, if rows are named]",
 )
 def main(rows: tuple[str, ...], repeats: int, seconds: float, setups: tuple[str, ...]) -> None:
-    """Measure the rows that are named, or all, and print the results as Markdown."""
+    """Measure the rows or groups that are named, or all, and print the results as Markdown."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the servers are stopped
     allow_many_files()
     SCRATCH.mkdir(exist_ok=True)
@@ -64,13 +66,13 @@ def main(rows: tuple[str, ...], repeats: int, seconds: float, setups: tuple[str,
         f"{cores} cores of {_processor()}, Python {platform.python_version()},"
         f" Node {node}; medians of {repeats}, windows of {seconds:g} s.\n"
     )
-    lines: list[Measurement] = []
+    lines: list[Line] = []
     failed = []
     chosen = list(setups) or (["ws"] if rows else [])
     with tempfile.TemporaryDirectory(dir=SCRATCH) as folder, ExitStack() as cleanup:
         cleanup.callback(lambda: print(markdown(lines), end=""))  # also after Ctrl-C
         bench = Bench(Path(folder), repeats, seconds, chosen, cleanup)
-        for row in rows or ROWS:
+        for row in [row for name in rows or ROWS for row in GROUPS.get(name, [name])]:
             began_at = time.monotonic()
             print(row, end=" ", file=sys.stderr, flush=True)
             try:
@@ -79,8 +81,9 @@ def main(rows: tuple[str, ...], repeats: int, seconds: float, setups: tuple[str,
                 failed.append(row)
                 print(error, file=sys.stderr)
             print(f" {time.monotonic() - began_at:.0f} s", file=sys.stderr)
+    failed += [line.name for line in lines if isinstance(line, Abuse) and line.has_failed]
     if failed:
-        raise click.ClickException(f"Not measured: {', '.join(failed)}.")
+        raise click.ClickException(f"Failed: {'; '.join(failed)}.")
 
 
 def _processor() -> str:

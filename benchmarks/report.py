@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from .servers import Figures
 
 BY_PROCESS = "cpu_us:"
+MAX_SLOWDOWN = 3
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,52 @@ class Measurement:
         ]
 
 
-def markdown(lines: Sequence[Measurement]) -> str:
+@dataclass(frozen=True)
+class Abuse:
+    """The latency of ordinary tables, alone and beside an abuse, and what became of the abuse."""
+
+    name: str
+    outcome: str
+    is_sound: bool  # it happened as intended, and no process died
+    alone: Figures | None = None
+    beside: Figures | None = None
+
+    @property
+    def has_failed(self) -> bool:
+        return not self.is_sound or any(run and run["failed"] for run in (self.alone, self.beside))
+
+    def cells(self) -> list[str]:
+        if not (self.alone and self.beside):
+            return [self.name, *[""] * 6, "**failed**", self.outcome]
+        alone, beside = self.alone, self.beside
+        ratio = beside["p95_ms"] / alone["p95_ms"]
+        verdict = "met" if ratio <= MAX_SLOWDOWN else "**missed**"
+        return [
+            self.name,
+            f"{_number(alone['p95_ms'])} ms",
+            f"{_number(beside['p95_ms'])} ms",
+            f"{ratio:.2f}",
+            f"≤ {MAX_SLOWDOWN}",
+            f"{_number(beside['max_ms'])} ms",
+            f"{alone['failed'] + beside['failed']:,} of {alone['moves'] + beside['moves']:,}",
+            "**failed**" if self.has_failed else verdict,
+            self.outcome,
+        ]
+
+
+Line = Measurement | Abuse
+
+
+def markdown(lines: Sequence[Line]) -> str:
+    text = _measurements([line for line in lines if isinstance(line, Measurement)])
+    if rows := [line.cells() for line in lines if isinstance(line, Abuse)]:
+        heading = ["Abuse", "p95 alone", "p95 beside it", "Ratio", "Target", "Maximum"]
+        heading += ["Failed moves", "Verdict", "What became of it"]
+        text += ("\n" if text else "") + _table(heading, rows)
+    return text
+
+
+def _measurements(lines: Sequence[Measurement]) -> str:
     heading = ["Measure", "Setup", "Figure", "Peer or baseline", "Ratio", "Target", "Verdict"]
     text = _table(heading, [line.cells() for line in lines]) if lines else ""
     split = [(line, line.cpu) for line in lines if line.cpu]

@@ -17,6 +17,10 @@ TIMEOUT_S = 120
 Figures = dict[str, float]
 
 
+class NotStarted(subprocess.SubprocessError):
+    """A server ended without saying that it was ready."""
+
+
 class Server:
     """A server process under measurement, which is stopped at the end of a `with` block."""
 
@@ -45,7 +49,7 @@ class Server:
                 if line.startswith("ready"):
                     self.start_s = time.perf_counter() - began_at
                     return
-            raise SystemExit(f"{' '.join(command)} did not start.\n{self.banner}")
+            raise NotStarted(f"{' '.join(command)} did not start.\n{self.banner}")
         except BaseException:
             self.__exit__()
             raise
@@ -81,22 +85,34 @@ class Colyseus(Server):
 
 
 class Gamenight(Server):
-    """`gamenight serve`, with no rate limits."""
+    """`gamenight serve`, with no rate limits unless it is `limited`."""
 
-    def __init__(self, data: Path, *options: str) -> None:
+    def __init__(self, data: Path, *options: str, limited: bool = False, **variables: str) -> None:
         ports = [f"--{name}-port=0" for name in ("telnet", "http", "bus")]
         command = [*GAMENIGHT, "serve", f"--data={data}", *ports, *options]
-        super().__init__(command, GAMENIGHT_NO_RATE_LIMITS="1")
+        super().__init__(command if limited else [*command, "--no-rate-limits"], **variables)
         self.data = data
         self.port = self._number(r"web: +http://\S+:(\d+)")
         self.bus_port = self._number(r"gamenight://\S+:(\d+)/")
         pid = self.process.pid
         self.processes = {"serve": pid}
         for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split():
-            words = Path(f"/proc/{child}/cmdline").read_text().split("\0")
-            role = words[words.index("gamenight") + 1]
+            words = _command_line(int(child))
+            role = words[words.index("gamenight") + 1] if "gamenight" in words else "unknown"
             same_role = sum(name.startswith(role) for name in self.processes)
             self.processes[f"{role} {same_role + 1}" if same_role else role] = int(child)
+
+    def dead_processes(self) -> list[str]:
+        """The names of the processes that have ended since the start, even if replaced."""
+        return [name for name, pid in self.processes.items() if not _command_line(pid)]
+
+
+def _command_line(pid: int) -> list[str]:
+    """A process's arguments, or none if it has ended."""
+    try:
+        return Path(f"/proc/{pid}/cmdline").read_text().split("\0")[:-1]
+    except OSError:
+        return []
 
 
 def output_of(command: list[str], timeout_s: float = TIMEOUT_S) -> str:
