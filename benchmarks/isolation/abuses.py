@@ -124,7 +124,10 @@ async def _faulty_game(trial: Trial, name: str, abuse: Callable[[Browser], Await
 
 async def _internal_error(player: Browser, type: str, **fields: object) -> str:
     code = await player.refusal(type, **fields)
-    check(code == "internal", f"it got `{code or 'ok'}`, not `internal`")
+    if code is None:  # a queue's refusal comes as `exited`
+        await player.until(lambda: player.exited)
+        code = player.exited["code"]
+    check(code == "internal", f"it got `{code}`, not `internal`")
     return "it got `internal`"
 
 

@@ -23,7 +23,7 @@ class Browser:
         self.code = self.token = ""
         self.update: Json = {}  # the latest, always with its `table`
         self.events: Counter[str] = Counter()  # by type
-        self.exited: Json | None = None
+        self.exited: Json = {}
         self._socket = socket
         self._ids = itertools.count(1)
         self._replies: dict[int, Json] = {}
@@ -103,7 +103,7 @@ class Browser:
                 self._replies[message["id"]] = message
             case "entered":
                 self.code, self.token = message["code"], message["token"]
-                self.update, self.exited = {}, None
+                self.update, self.exited = {}, {}
             case "update":
                 self.update = message | {"table": message.get("table") or self.update["table"]}
                 self.events.update(event["type"] for event in message["events"])

@@ -3,7 +3,6 @@
 import asyncio
 import json
 import sys
-import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
@@ -50,7 +49,7 @@ class Trial:
         self._faults = self.folder / "faults"
         self._faults.touch()
         self._alone: Figures | None = None
-        self._running = AsyncExitStack()  # the browsers
+        self._running = AsyncExitStack()  # browsers and abuses
         self._is_serving = False
 
     @property
@@ -85,20 +84,25 @@ class Trial:
     async def measure_beside(
         self, name: str, abuse: Callable[[], Awaitable[str]], limit_s: float = ABUSE_LIMIT_S
     ) -> None:
-        """Measure the ordinary tables while an abuse runs, and for `WINDOW_S` at least.
+        """Measure the ordinary tables for `WINDOW_S` from the start of an abuse.
 
-        The abuse returns what became of it, or raises if it did not happen as intended.
+        The abuse returns what became of it, or raises if it did not happen as intended. It may
+        outlast the window, since the server slows a costly table while others are playing.
         """
-        is_sound = False
-        async with self._ordinary_tables() as beside:
-            ends_at = time.monotonic() + WINDOW_S
+
+        async def attempt() -> tuple[str, bool]:
             try:
-                outcome, is_sound = await asyncio.wait_for(abuse(), limit_s), True
+                return await asyncio.wait_for(abuse(), limit_s), True
             except TimeoutError:
-                outcome = f"not over after {limit_s} s"
+                return f"not over after {limit_s} s", False
             except FAILURES as error:
-                outcome = _describe(error)
-            await asyncio.sleep(ends_at - time.monotonic())
+                return _describe(error), False
+
+        async with self._ordinary_tables() as beside:
+            running = asyncio.create_task(attempt())
+            self._running.callback(running.cancel)
+            await asyncio.sleep(WINDOW_S)
+        outcome, is_sound = await running
         if dead := self.server.dead_processes():
             outcome, is_sound = f"{outcome}; died: {', '.join(dead)}", False
         self.lines.append(Abuse(name, outcome, is_sound, self._alone, beside))
