@@ -1,5 +1,6 @@
 """An engine on a real store, with a fake clock and no sockets."""
 
+import asyncio
 import itertools
 
 from gamenight.access.caller import SERVER, caller_at
@@ -22,6 +23,10 @@ def token(name):
     return f"the token of {name}"
 
 
+def journal_of(store, code):
+    return list(store.tables.entries(store.tables.load(code).key))
+
+
 class Bench:
     def __init__(self, path, wall=1e9):
         self.path = path
@@ -39,7 +44,14 @@ class Bench:
         self.engine.inbox.append(Envelope(addresses.BROKER, SERVER, 0, message))
 
     async def work(self):
+        """Until the engine's jobs are done too."""
         self.sent += await self.engine.work()
+        while self.engine.jobs.running:
+            await asyncio.sleep(self.engine.jobs.wait_s())
+            self.sent += await self.engine.work()
+
+    def journal(self, code=CODE):
+        return journal_of(self.store, code)
 
     async def wait(self, seconds):
         for _ in range(seconds):

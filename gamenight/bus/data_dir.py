@@ -22,6 +22,7 @@ class DataDir:
         path = path or os.environ.get("GAMENIGHT_DATA")
         self.path = Path(path or platformdirs.user_data_path("gamenight", appauthor=False))
         self.store = self.path / "gamenight.db"
+        self.crash_markers = self.path / "running"
         self._keys = self.path / "keys.json"
         self._bus = self.path / "bus.url"
 

@@ -16,7 +16,7 @@ from gamenight.errors import GamenightError, InternalError, Invalid, NotFound
 from gamenight.protocol import OPERATIONS, commands, lobby
 from gamenight.protocol.base import Command
 from gamenight.protocol.operation import Operation, Usage, Who
-from gamenight.protocol.table import AdminCommand
+from gamenight.protocol.table import AdminCommand, Retry
 from gamenight.runtime.stdin import read_lines
 
 TABLE_COMMANDS = {
@@ -26,13 +26,14 @@ TABLE_COMMANDS = {
     for usage in operation.usage
 }
 _HELP_ROWS = [
-    ("tables", "list the tables, unlisted ones too"),
+    ("tables", "list the tables, with unlisted ones and those that are set aside"),
     ("who", "list who is online"),
     *(
         (u.syntax.replace(word, f"{word} [CODE]"), u.help)
         for word, (_, u) in TABLE_COMMANDS.items()
     ),
     ("code [CODE] NAME", "make a new rejoin code for someone who has lost theirs"),
+    ("retry [CODE]", "load a table that was set aside again"),
     ("say TEXT", "tell everyone"),
     ("help", "show this; CODE can be left out where only one table fits"),
 ]
@@ -63,7 +64,11 @@ class Console:
     async def _answer(self, word: str, argument: str) -> str:
         match word:
             case "tables":
-                return "\n".join(map(_describe, await self._tables())) or "There are no tables."
+                lines = [*map(_describe, await self._tables())]
+                lines += [table.line() for table in await self._set_aside()]
+                return "\n".join(lines) or "There are no tables."
+            case "retry":
+                return await self._retry(argument)
             case "who":
                 found = await self._requester.call(lobby.GetPeople())
                 lines = [f"{each.name}: {each.doing} {each.game}".strip() for each in found.people]
@@ -96,6 +101,22 @@ class Console:
             )
         await self._send(code, operation.parse(usage, argument))
         return usage.done.format(code=code, argument=argument)
+
+    async def _retry(self, argument: str) -> str:
+        codes = [table.code for table in await self._set_aside()]
+        if not argument and len(codes) != 1:
+            raise Invalid("Which table? Give its code." if codes else "No table is set aside.")
+        code = read_code(argument) if argument else codes[0]
+        await self._requester.call(Retry(), code)
+        try:
+            await self._requester.peek(code)
+        except InternalError as error:
+            again = [table.line() for table in await self._set_aside() if table.code == code]
+            return f"It failed again. {again[0] if again else error}"
+        return f"Loaded {code}. Its players can come back."
+
+    async def _set_aside(self) -> list[lobby.SetAsideTable]:
+        return (await self._requester.call(lobby.GetSetAside())).tables
 
     async def _tables(self) -> list[TableInfo]:
         return (await self._requester.call(lobby.GetTables(everything=True))).tables

@@ -142,7 +142,7 @@ class Subscription:
     def _on_published(self, message: Message) -> None:
         if isinstance(message, TableUpdate):
             self._published[message.seq] = message
-        if not self._topic_is_live:
+        if not self._topic_is_live or isinstance(message, Released):  # the snapshot will say why
             self._topic_is_live = True
             self._sync()
         elif isinstance(message, Beat):

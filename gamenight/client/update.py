@@ -1,7 +1,8 @@
 """A table's state for one seat or for a spectator, with the events that led to it."""
 
-from functools import cached_property
-from typing import Any
+from functools import cache, cached_property
+from types import UnionType
+from typing import Any, Union, get_args, get_origin
 
 import msgspec
 
@@ -84,10 +85,20 @@ class Update:
 
     def _typed(self, event: Any) -> Any:
         own = self._game.event_type if self._game else Any
+        union = AnyTableEvent if is_table_event(event) else own
+        tag = event.get("type") if isinstance(event, dict) else None
         try:
-            return msgspec.convert(event, AnyTableEvent if is_table_event(event) else own)
+            return msgspec.convert(event, _members(union).get(str(tag), union))
         except msgspec.ValidationError:
             return event  # from a newer server
+
+
+@cache
+def _members(union: Any) -> dict[str, Any]:
+    """A union's structs, by tag. Converting to one is ten times as fast as to the union."""
+    kinds = [kind for kind in get_args(union) if hasattr(kind, "__struct_config__")]
+    is_plain = get_origin(union) in (Union, UnionType)
+    return {kind.__struct_config__.tag: kind for kind in kinds if is_plain}
 
 
 def is_table_event(event: object) -> bool:

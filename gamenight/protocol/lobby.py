@@ -101,11 +101,31 @@ class Counts(Message, tag="counts", frozen=True):
     players: int  # online at those tables
     queued: int
     people: int  # connected through a gateway or a terminal
+    set_aside: int = 0  # tables that a fault has stopped
 
 
 @Operation(to=LOBBY)
 class GetCounts(Request[Counts], tag="get_counts", frozen=True):
     """How busy the server is."""
+
+
+class SetAsideTable(Struct, frozen=True):
+    code: str
+    game: str
+    reason: str
+    at: float  # in seconds since 1970
+
+    def line(self) -> str:
+        return f"{self.code}  {self.game:<10} set aside: {self.reason}"
+
+
+class SetAsideTables(Message, tag="set_aside_tables", frozen=True):
+    tables: list[SetAsideTable]
+
+
+@Operation(to=LOBBY, who=Who.OPERATOR)
+class GetSetAside(Request[SetAsideTables], tag="get_set_aside", frozen=True):
+    """The tables that a fault has stopped, newest first."""
 
 
 # Decks and levels

@@ -74,6 +74,18 @@ class AdminCommand(Request[Done], tag="order", frozen=True):
     do: AnyCommand
 
 
+@Operation(who=Who.OPERATOR)
+class SetAside(Request[Done], tag="set_aside", frozen=True):
+    """Stop a table whose game's code has failed at a gateway."""
+
+    reason: ShortText
+
+
+@Operation(who=Who.OPERATOR)
+class Retry(Request[Done], tag="retry", frozen=True):
+    """Let a table that was set aside be loaded again."""
+
+
 @Operation()
 class Watch(Request[TableUpdate], tag="watch", frozen=True):
     """Get the table as a spectator sees it, with the events since the update `after`."""
@@ -86,9 +98,8 @@ class ReplayPage(Message, tag="steps", frozen=True):
     more: bool = False
 
 
-# For each page, an engine plays the game again.
 @Operation(
-    limit=Limit(200, 1, "Too many replays have been asked for from your address. Slow down.")
+    limit=Limit(1600, 8, "Too many replays have been asked for from your address. Slow down.")
 )
 class GetReplay(Request[ReplayPage], tag="replay", frozen=True):
     """Get a finished game's public updates, from the one after `after`."""
@@ -97,7 +108,10 @@ class GetReplay(Request[ReplayPage], tag="replay", frozen=True):
 
 
 class Released(Message, tag="released", frozen=True):
-    """Ends a connection to a seat. With the code `retry`, joining again with its id resumes it."""
+    """Ends a connection to a seat, or on a table's topic all watching.
+
+    With the code `retry`, joining again with the same id resumes it.
+    """
 
     hold: str
     code: str

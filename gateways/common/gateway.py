@@ -14,8 +14,12 @@ from gamenight.bus.transport import Transport
 from gamenight.bus.zmq_transport import ZmqTransport
 from gamenight.client.connection import Connection
 from gamenight.client.requester import Requester
+from gamenight.protocol.table import SetAside
 from gamenight.rules.registry import installed
 from gamenight.runtime import access_options, cli_options
+from gamenight.runtime.guard import guard
+
+from .faults import faults
 
 
 class ClientConnection(Protocol):
@@ -39,6 +43,7 @@ class Gateway:
         self.clients: set[ClientConnection] = set()
         self._connection = Connection(transport, role, GatewayChecker(access))
         self.own_requester = Requester(self._connection, SERVER)
+        faults.set_aside = lambda code, why: self._connection.request_nowait(SetAside(why), code)
 
     @classmethod
     async def connect(
@@ -47,9 +52,14 @@ class Gateway:
         """Make one from a command's options."""
         installed()  # now, rather than while the first player waits
         address = await cli_options.find_broker(folder, bus, bus_port)
-        return cls(
-            ZmqTransport(address, folder.keys().service), role, access_options.access(), game
-        )
+        transport = ZmqTransport(address, folder.keys().service)
+        gateway = cls(transport, role, access_options.access(), game)
+        guard.install(folder.crash_markers)
+        for crash in guard.find_crashes():
+            if crash.is_in_text:
+                faults.report(crash.table, crash.reason)
+                crash.forget()
+        return gateway
 
     def requester_for(self, address: str) -> Requester:
         """A requester for a client at a network address, whose limits then apply."""

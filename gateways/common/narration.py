@@ -1,13 +1,24 @@
 """Describes a table in words: what happened, how it stands, and whose turn it is."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from msgspec import Raw
+from msgspec.msgpack import encode
 
 from gamenight import events
 from gamenight.client.update import Update, is_table_event
+from gamenight.core.faults import TableFault
 from gamenight.core.model import Result
+from gamenight.errors import GamenightError
 from gamenight.rules.text import Scene, Screen
 from gamenight.rules.unknown_game import game_at
+
+from .faults import faults
+
+T = TypeVar("T")
+
+MAX_TEXT_BYTES = 2**20
 
 _DEPARTURES: dict[events.Departure, str] = {
     "left": "left",
@@ -37,6 +48,8 @@ class Narrator:
         self.game = game_at(update.table)
         names = [player.name for player in update.table.players]
         self.me = None if update.seat is None else names[update.seat]
+        if not self._guarded(None, lambda: (update.view, update.moves)):
+            update.view, update.moves = None, []
         self.scene = Scene(
             **vars(screen),
             names=names,
@@ -46,20 +59,38 @@ class Narrator:
         )
 
     def board(self) -> str:
-        if self.update.view is None:
-            return ""
-        return self.game.text.draw(self.update.view, self.scene)
+        view = self.update.view
+        return "" if view is None else self._text(lambda: self.game.text.draw(view, self.scene))
+
+    def events(self) -> list[Any]:
+        return self._guarded([], lambda: self.update.events)
+
+    def takes_any_text(self) -> bool:
+        """Whether any line could be a move now."""
+        view = self.update.view
+        if view is None or self.table.paused:
+            return False
+        return self._guarded(False, lambda: bool(self.game.text.takes_any_text(view, self.scene)))
+
+    def parse(self, line: str) -> Raw:
+        """The move that a line stands for, encoded. Raises `InvalidMove`, or `TableFault`."""
+        text, view = self.game.text, self.update.view
+        return faults.run(self.table.code, lambda: Raw(encode(text.parse(line, view, self.scene))))
 
     def frames(self, event: Any) -> Sequence[str]:
         if isinstance(event, events.TableEvent | dict):
             return ()
-        return self.game.text.frames(event, self.scene)
+
+        def frames() -> list[str]:
+            return [_checked(frame) for frame in self.game.text.frames(event, self.scene)]
+
+        return self._guarded([], frames)
 
     def tell(self, event: Any) -> str:
         """An event as a sentence, or nothing. `ending` tells the result, under the last board."""
         if is_table_event(event):
             return self._tell_table_event(event)
-        return self.game.text.tell(event, self.scene)
+        return self._text(lambda: self.game.text.tell(event, self.scene))
 
     def ending(self, result: Result) -> str:
         names = self.scene.names
@@ -93,7 +124,17 @@ class Narrator:
     def hint(self) -> str:
         if self.update.seat is None or self.update.view is None:
             return ""
-        return self.game.text.prompt(self.update.view, self.scene).rstrip(".")
+        return self._text(lambda: self.game.text.prompt(self.update.view, self.scene)).rstrip(".")
+
+    def _guarded(self, fallback: T, function: Callable[[], T]) -> T:
+        """Call the game's code. After a fault there is nothing to show, until the table stops."""
+        try:
+            return faults.run(self.table.code, function)
+        except GamenightError:
+            return fallback
+
+    def _text(self, function: Callable[[], str]) -> str:
+        return self._guarded("", lambda: _checked(function() or ""))
 
     def _tell_table_event(self, event: object) -> str:
         paint = self.scene.paint
@@ -130,6 +171,12 @@ class Narrator:
 
     def _who(self, name: str) -> str:
         return "You" if name == self.me else name
+
+
+def _checked(text: str) -> str:
+    if not isinstance(text, str) or len(text.encode()) > MAX_TEXT_BYTES:
+        raise TableFault(f"its text is not a string of up to {MAX_TEXT_BYTES:,} bytes")
+    return text
 
 
 def chat_line(name: str | None, text: str, screen: Screen) -> str:

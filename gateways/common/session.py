@@ -16,6 +16,9 @@ from gamenight.protocol.base import Command, Message
 from gamenight.rules.game import AnyGame
 from gamenight.rules.registry import find_game
 from gamenight.rules.unknown_game import game_at
+from gamenight.runtime.guard import describe
+
+from .faults import faults
 
 Opening = Coroutine[Any, Any, Subscription]
 
@@ -248,7 +251,10 @@ class Session:
         self.feed = self.queued_for = self._moving = None
 
     def _on_update(self, update: RawUpdate) -> None:
-        self.listener.on_update(update)
+        try:
+            self.listener.on_update(update)
+        except Exception as error:  # such as a view that JSON cannot carry
+            faults.report(update.table.code, describe(error), error)
         table, seat = update.table, self.seat
         if seat:
             self.on_seat_change(seat)

@@ -64,14 +64,16 @@ class Presenter(SessionListener):
         self.print("\n" + paint(f"{watching}{title}, table {feed.code}", "bold"))
         if isinstance(feed, SeatSubscription) and feed.token != self._token:
             self._token = feed.token
-            self.print(f"Your rejoin code, should your line drop: {paint(feed.token, 'bold')}")
+            self.print(
+                f"Your rejoin code, in case you are disconnected: {paint(feed.token, 'bold')}"
+            )
 
     def on_update(self, raw: RawUpdate) -> None:
         update = Update(raw)
         narrator = Narrator(update, self.terminal.screen)
-        if (skipped := len(update.events) - MAX_EVENTS_TOLD) > 0:
+        if (skipped := len(events := narrator.events()) - MAX_EVENTS_TOLD) > 0:
             self.print(f"({skipped} earlier events are not shown.)")
-        for event in update.events[-MAX_EVENTS_TOLD:]:
+        for event in events[-MAX_EVENTS_TOLD:]:
             self.display.animate(narrator.frames(event))
             self.print(narrator.tell(event))
         self._undrawn = narrator

@@ -163,14 +163,14 @@ class Shell:
         guarded = [each for each in known if each in text.words or COMMANDS[each].where != "host"]
         if (
             word not in known
-            and not _takes_any_text(narrator)
+            and not narrator.takes_any_text()
             and (meant := near_miss(word, guarded))
         ):
             raise Invalid(f"Did you mean '{meant}'?")
         try:
             if view is None:
                 raise InvalidMove("The game has not started.")
-            action = text.parse(line, view, narrator.scene)
+            action = narrator.parse(line)
         except InvalidMove as error:
             if ALIASES.get(word, word) in COMMANDS and word not in text.words:
                 raise Conflict(
@@ -197,15 +197,8 @@ def _table_commands(narrator: Narrator) -> list[str]:
 def _is_for_game(narrator: Narrator, word: str) -> bool:
     """Whether a command's word, typed with no slash, begins a move instead."""
     if narrator.update.view is None or (word in COMMANDS and COMMANDS[word].status == "waiting"):
-        return _takes_any_text(narrator)  # the waiting room keeps `start`, which Taboo uses later
-    return word in narrator.game.text.words or _takes_any_text(narrator)
-
-
-def _takes_any_text(narrator: Narrator) -> bool:
-    view = narrator.update.view
-    if view is None or narrator.table.paused:
-        return False
-    return narrator.game.text.takes_any_text(view, narrator.scene)
+        return narrator.takes_any_text()  # the waiting room keeps `start`, which Taboo uses later
+    return word in narrator.game.text.words or narrator.takes_any_text()
 
 
 def _suggestion(word: str, known: list[str]) -> str:

@@ -1,5 +1,6 @@
 """The web requests that need no name and no seat, and that the gateway has a part in answering."""
 
+import asyncio
 from functools import cache
 from typing import Annotated, Any
 
@@ -78,6 +79,7 @@ class Replay(Request, tag="replay", frozen=True):
             if size >= PAGE_BYTES:
                 return messages.Replay(updates, more=True)
             updates.append(present(update, in_words=session.in_words))
+            await asyncio.sleep(0)  # so that moves pass in between
             size += len(msgspec.json.encode(updates[-1]))
         return messages.Replay(updates, page.more)
 

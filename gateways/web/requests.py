@@ -167,10 +167,10 @@ class Type(SeatRequest, tag="type", frozen=True):
 
     async def run(self, session: WebSession) -> None:
         narrator = Narrator(Update(session.require_seat().latest), SCREEN)
-        if (view := narrator.update.view) is None:
+        if narrator.update.view is None:
             raise IllegalMove("The game has not started.")
         try:
-            action = narrator.game.text.parse(plain_text(self.line), view, narrator.scene)
+            action = narrator.parse(plain_text(self.line))
         except InvalidMove as error:
             if not self.key:
                 raise

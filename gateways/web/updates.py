@@ -28,7 +28,7 @@ def present(update: RawUpdate, with_table: bool = True, in_words: bool = False) 
 def _words(update: Update) -> messages.Words:
     narrator, result = Narrator(update, SCREEN), update.table.result
     return messages.Words(
-        [narrator.tell(event) for event in update.events],
+        [narrator.tell(event) for event in narrator.events()],
         narrator.board(),
         narrator.ending(result) if result else narrator.whose_turn(),
     )

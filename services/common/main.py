@@ -10,6 +10,7 @@ from gamenight.bus.zmq_transport import ZmqTransport
 from gamenight.rules.options import defaults_by_game
 from gamenight.rules.registry import installed
 from gamenight.runtime import access_options, cli_options
+from gamenight.runtime.guard import guard
 from gamenight.runtime.process import run_service
 
 from ..store import Database, Store
@@ -32,6 +33,7 @@ def worker_command(role: str, kind: Callable[..., Worker], help: str) -> click.C
     ) -> None:
         async def main() -> None:
             defaults, keys, clock = defaults_by_game(installed(), settings), folder.keys(), Uptime()
+            guard.install(folder.crash_markers)
             with closing(Database(folder.shared_store(store, bus))) as database:
                 worker = kind(
                     Store(database), keys, defaults, clock, access=access_options.access()

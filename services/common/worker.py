@@ -20,6 +20,8 @@ from gamenight.core.heartbeat import BEAT_S, until_next_beat
 from gamenight.protocol import addresses, codec
 from gamenight.protocol.base import Error, Message
 from gamenight.protocol.broker import Welcome
+from gamenight.rules.fingerprint import fingerprint
+from gamenight.rules.registry import installed
 
 from ..store import Store
 
@@ -65,6 +67,8 @@ class Worker(ABC):
         access: AccessControl | None = None,
     ) -> None:
         """`defaults` are the operator's options for new tables, by game."""
+        for game in installed().values():
+            fingerprint(game)  # now, while the files are those that were loaded
         self._store = store
         self._keys = keys
         self._defaults = defaults
@@ -90,6 +94,14 @@ class Worker(ABC):
     def close(self) -> None:
         """Stop whatever it runs in the background."""
 
+    def forget_requests(self) -> None:
+        """Drop the requests that have not been handled, after messages may have been lost.
+
+        Each is sent again, perhaps to another worker. If that one refuses it, this copy must not
+        be carried out later.
+        """
+        self.inbox = deque(envelope for envelope in self.inbox if not envelope.ref)
+
     def wake(self) -> None:
         self._woken.set()
 
@@ -102,13 +114,8 @@ class Worker(ABC):
                 self.inbox.append(Envelope(peer, caller_at(peer), ref, message, table))
                 self.wake()
 
-        def forget_requests() -> None:
-            # Each is sent again, perhaps to another worker. If that one refuses it, this copy must
-            # not be carried out later.
-            self.inbox = deque(envelope for envelope in self.inbox if not envelope.ref)
-
         def welcome(news: Welcome) -> None:
-            forget_requests()
+            self.forget_requests()
             receive(addresses.BROKER, 0, news)
 
         metrics.gauges["backlog"] = lambda: len(self.inbox)
@@ -119,7 +126,7 @@ class Worker(ABC):
                 self._woken.clear()
                 link.check_silence()
                 if not link.welcome:
-                    forget_requests()
+                    self.forget_requests()
                 clock.advance(running=link.is_up)
                 link.send_items(await self.work())
                 link.flush()

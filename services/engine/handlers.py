@@ -8,21 +8,42 @@ from gamenight.protocol.base import Done, Message
 from gamenight.protocol.table import Create, Join, TableUpdate
 
 from ..common.worker import Envelope
-from ..store.journal import Offline, Online, SeatClaimed, SeatTaken, Tick
+from ..store.journal import Offline, Online, SeatClaimed, SeatTaken, TableSpec, Tick
 from .commands import validate
 from .commands.seating import check_newcomer
+from .jobs import Deferred, after_the_commit
 from .live import DISPLACED, NO_SEAT, LiveTable, SeatConnection
-from .table.event_log import events_since
+from .repository import LoadedTable
+from .snapshots import PUBLIC, SnapshotCache
+from .table.logs import EventLog, hash_id
 from .table.roster import SeatState
-from .updates import public_update, seat_update
+from .table.table import Table
+from .updates import public_update, public_view, seat_update
 
 CODE_TAKEN = "That table code is taken."
 
 
-def handle(live: LiveTable, envelope: Envelope, keys: Keys) -> None:
+def handle(loaded: LoadedTable, envelope: Envelope, keys: Keys, cache: SnapshotCache) -> None:
+    """Queue the reply to a request. Raises the refusal, or `Deferred` before changing anything."""
+    live, request = loaded.live, envelope.message
     live.run_due_timers()
-    reply = _answer(live, envelope.sender, envelope.message, keys)
-    live.queue_message(envelope.sender, reply, envelope.ref)
+    if live.next_lookup():
+        raise after_the_commit()
+    if isinstance(request, Join | requests.Watch) and request.after is not None:
+        for serial, log in _logs_to_send(live.table, request, keys).items():
+            if not log.can_catch_up(request.after):
+                raise Deferred(cache.fetch(live.table, loaded.checkpoint, serial, request.after))
+    live.queue_message(envelope.sender, _answer(live, envelope.sender, request, keys), envelope.ref)
+
+
+def _logs_to_send(table: Table, request: Join | requests.Watch, keys: Keys) -> dict[int, EventLog]:
+    """The event log that a request will be answered from, if its audience has one yet."""
+    if isinstance(request, requests.Watch):
+        return {PUBLIC: table.public}
+    seat = table.roster.by_token(keys.token_hash(request.token))
+    if seat is None and request.name and table.options.rejoin == "name":
+        seat = table.roster.by_name(clean_name(request.name))
+    return {seat.serial: seat.event_log} if seat else {}
 
 
 def _answer(live: LiveTable, sender: str, request: Message, keys: Keys) -> Message:
@@ -30,31 +51,45 @@ def _answer(live: LiveTable, sender: str, request: Message, keys: Keys) -> Messa
     match request:
         case requests.SeatCommand():
             seat = _seat_of(live, keys.token_hash(request.token))
-            if request.id in table.spec.done_before.get(seat.token_hash, ()):
+            if table.spec.done_before and _was_done_before(table.spec, seat, request.id):
                 return Done()
             if request.id not in seat.applied_requests:
                 if not table.roster.has(seat):
                     raise NotFound(NO_SEAT)
                 live.record(validate(table, seat, request.do, keys), seat, request.id)
-            return Done(seat.applied_requests[request.id])
+            return Done(seat.applied_requests.recent.get(request.id, 0))
         case Create(name=""):
-            if not table.head and not table.roster.seats:
+            if _is_new(table):
                 live.record(Tick(), None, request.id)
             if request.id not in table.applied_admin_requests:
                 raise Conflict(CODE_TAKEN)
-            return public_update(table, live.now(), [], live.info)
+            return public_update(table, live.now(), [], live.info, public_view(table))
         case Join():
             return _join(live, sender, request, keys.token_hash(request.token))
         case requests.Detach():
             _detach(live, _seat_of(live, keys.token_hash(request.token)), request.hold)
             return Done()
         case requests.Watch(after):
-            return public_update(table, live.now(), events_since(table.public, after), live.info)
+            events = table.public.since(after)
+            return public_update(table, live.now(), events, live.info, public_view(table))
         case requests.AdminCommand():
             if request.id not in table.applied_admin_requests:
                 live.record(validate(table, None, request.do, keys), None, request.id)
             return Done()
     raise Invalid("That is not a request for a table.")
+
+
+def _is_new(table: Table) -> bool:
+    """Whether nobody has made a table theirs yet. Its rules may have looked something up."""
+    roster = table.roster
+    return not (
+        roster.seats or roster.gone or table.applied_admin_requests.recent or table.spec.queued
+    )
+
+
+def _was_done_before(spec: TableSpec, seat: SeatState, id: str) -> bool:
+    older = spec.older_done_before.get(seat.token_hash, b"")
+    return id in spec.done_before.get(seat.token_hash, ()) or hash_id(id) in older
 
 
 def _seat_of(live: LiveTable, token_hash: bytes) -> SeatState:
@@ -68,7 +103,7 @@ def _seat_of(live: LiveTable, token_hash: bytes) -> SeatState:
 def _join(live: LiveTable, sender: str, join: Join, token_hash: bytes) -> TableUpdate:
     table = live.table
     if join.name and not table.roster.by_token(token_hash) and token_hash not in table.roster.gone:
-        if isinstance(join, Create) and (table.head or table.roster.seats):
+        if isinstance(join, Create) and not _is_new(table):
             raise Conflict(CODE_TAKEN)
         _seat_newcomer(live, join, token_hash)
     seat = _seat_of(live, token_hash)
@@ -80,7 +115,7 @@ def _join(live: LiveTable, sender: str, join: Join, token_hash: bytes) -> TableU
             _claim_seat(live, seat, join.id)
         live.attach(seat, SeatConnection(sender, join.id, join.public_events, is_bot))
     return seat_update(
-        table, live.now(), events_since(seat.event_log, join.after), live.info, seat, join.id
+        table, live.now(), seat.event_log.since(join.after), live.info, seat, join.id
     )
 
 

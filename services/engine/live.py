@@ -1,27 +1,33 @@
 """A table in an engine's memory: the connections to its seats, and its uncommitted work."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from msgspec import Raw
 
 from gamenight.access.caller import caller_at
+from gamenight.core.faults import TableFault
 from gamenight.core.model import TableInfo
 from gamenight.errors import Displaced, GamenightError, NotFound
 from gamenight.protocol import addresses, codec
 from gamenight.protocol.base import Message
 from gamenight.protocol.broker import Beat
-from gamenight.protocol.commands import Move
+from gamenight.protocol.commands import Move, Start
 from gamenight.protocol.table import AssignBot, Released, TableUpdate
+from gamenight.rules.effects import Lookup
 
 from ..store.journal import Entry, Input, Offline, Tick
 from . import commands
-from .table.event_log import Step
+from .rebuild import checksum
 from .table.roster import SeatState
-from .table.table import Table
-from .updates import public_update, seat_update
+from .table.step import Step
+from .table.table import Table, without_refusal
+from .updates import public_update, public_view, seat_update
 
 RECONNECT_S = 5.0  # for a connection to come back before its seat goes offline
 ASSIGN_BOT_S = 2.0
 TICK_S = 5.0
+MAX_MESSAGE_BYTES = 8 * 2**20  # half of it may be events to catch up on
 
 NO_SEAT = "You no longer have a seat at that table."
 DISPLACED = "Your seat was taken over by another connection."
@@ -54,6 +60,7 @@ class LiveTable:
         self.reconnect_windows: dict[SeatState, ReconnectWindow] = {}
         self.info: TableInfo = table.info()  # as its audiences were last told
         self.unsaved: list[Entry] = []
+        self.new_tokens: list[bytes] = []  # the hashes of those that they seat
         self.outbox: list[codec.Item] = []  # not to be sent before `unsaved` is on disk
         self.uncounted_moves = 0
         self.logged_status = self.info.status if table.head else None
@@ -67,26 +74,36 @@ class LiveTable:
 
     def record(self, input: Input, seat: SeatState | None = None, id: str = "") -> None:
         """Apply an input, and queue its entry and its updates for the next commit."""
-        entry = Entry(self.now(), input, None if seat is None else seat.number, id)
-        step = commands.apply(self.table, entry)
-        try:
-            self._queue_updates(step, entry.at)
-        except GamenightError as error:  # it must not pass for a refusal: the state has changed
-            raise RuntimeError("a view raised an error") from error
-        self.unsaved.append(entry)
-        self.uncounted_moves += isinstance(input, Move)
+        table, at, number = self.table, self.now(), None if seat is None else seat.number
+        if table.head >= 2 * commands.MAX_ENTRIES:
+            raise TableFault("its rules take steps without end")
+        stored_input: Any = Raw(_sized(codec.encode(input)))  # before the rules can change it
+        entry = Entry(at, input, number, id)
+        if isinstance(input, Move | Start):
+            step = commands.apply(table, entry)
+        else:
+            step = without_refusal(commands.apply, table, entry)
+        view = public_view(table) if step.is_public else None
+        self._queue_updates(step, at, view)
+        stored = Entry(at, stored_input, number, id, checksum(step, view))
+        self.unsaved.append(stored)
+        if isinstance(input, Move):
+            self.uncounted_moves += 1
+        elif token_hash := getattr(input, "token_hash", None):
+            self.new_tokens.append(token_hash)
+
+    def next_lookup(self) -> tuple[int, Lookup] | None:
+        """The first lookup that the rules are waiting for. No other step may come before it."""
+        for number, effect in self.table.match.effects.items():
+            if isinstance(effect, Lookup):
+                return number, effect
+        return None
 
     def queue_message(self, address: str, message: Message, ref: int = 0) -> None:
-        self.outbox.append((address, ref, codec.encode(message)))
+        self.outbox.append((address, ref, _sized(codec.encode(message))))
 
     def publish(self, message: TableUpdate | Beat) -> None:
         self.queue_message(addresses.PUBLISH + addresses.TABLE + self.code, message, message.seq)
-
-    def replace_table(self, table: Table) -> None:
-        """Go on with a table that was rebuilt, keeping the connections to its seats."""
-        seats = {table.roster.by_token(old.token_hash): to for old, to in self.connections.items()}
-        self.connections = {seat: connection for seat, connection in seats.items() if seat}
-        self.table, self.reconnect_windows = table, {}
 
     def attach(self, seat: SeatState, connection: SeatConnection) -> None:
         self.connections[seat] = connection
@@ -150,13 +167,13 @@ class LiveTable:
             return
         now = self.now()
         for seat, window in list(self.reconnect_windows.items()):
-            if window.until <= now and self._needs_connection(seat):
+            if window.until <= now and self._needs_connection(seat) and not self.next_lookup():
                 if seat.bot:
                     self.queue_message(addresses.BOTS, AssignBot(self.code, seat.bot.bot_key))
                     self.reconnect_windows[seat] = ReconnectWindow(now + ASSIGN_BOT_S)
                 else:
                     self.record(Offline(window.our_fault), seat)
-        if (tick_at := self.next_tick()) is not None and tick_at <= now:
+        if (tick_at := self.next_tick()) is not None and tick_at <= now and not self.next_lookup():
             self.record(Tick())
 
     def _queue_release(self, connection: SeatConnection, why: GamenightError) -> None:
@@ -180,19 +197,26 @@ class LiveTable:
         is_needed = self.table.is_attended or seat in self.table.turn_clock.running
         return is_needed and self.table.status != "over"
 
-    def _queue_updates(self, step: Step, now: float) -> None:
+    def _queue_updates(self, step: Step, now: float, view: Raw | None) -> None:
         table, news = self.table, None
         if step.is_about_table and (info := table.info()) != self.info:
             news = self.info = info
-        if step.is_public:
-            self.publish(public_update(table, now, step.public, news))
+        if view is not None:
+            self.publish(public_update(table, now, step.public, news, view))
         for seat, connection in list(self.connections.items()):
             if not connection.is_current(seat):
                 self.release(seat, Displaced(DISPLACED))
                 continue
             if step.reaches(seat) and seat in table.roster.seats:
-                events = seat.event_log[-1][0 if connection.public_events else len(step.public) :]
+                skipped = 0 if connection.public_events else len(step.public)
+                events = seat.event_log.updates[-1][skipped:]
                 update = seat_update(table, now, events, news, seat, connection.id)
                 self.queue_message(connection.address, update)
             if step.is_about_table and not table.roster.has(seat):
                 self.release(seat, NotFound(NO_SEAT))
+
+
+def _sized(data: bytes) -> bytes:
+    if len(data) > MAX_MESSAGE_BYTES:
+        raise TableFault(f"its rules made a view, events or an answer of {len(data):,} bytes")
+    return data

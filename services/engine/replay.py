@@ -1,73 +1,129 @@
-"""Replays a finished game, update by update, as a spectator saw it."""
+"""Replays of finished games, as a spectator saw them. Each is made once and served by the page."""
 
 import logging
+from collections import OrderedDict
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain
+from typing import Any
 
-from msgspec.msgpack import decode
+from msgspec import Raw, Struct
+from msgspec.msgpack import Decoder, encode
+from msgspec.structs import replace
 
+from gamenight.core.faults import TableFault
+from gamenight.core.model import TableInfo
 from gamenight.errors import Conflict, NotFound
-from gamenight.protocol import codec
 from gamenight.protocol.table import ReplayPage, TableUpdate
-from gamenight.rules.registry import installed
+from gamenight.runtime.guard import describe, guard
 
-from ..store import Store
-from ..store.journal import PublicRecord
-from ..store.tables import StoredTable
-from . import commands
-from .table.table import Table
-from .updates import public_update
+from ..store import Store, StoreError
+from ..store.journal import read
+from .jobs import Deferred
+from .rebuild import apply_journal, byte_sum, new_table
+from .updates import public_update, public_view
 
 log = logging.getLogger(__name__)
 
-PAGE_BYTES = 2**20
-MAX_REPLAYED = 20_000  # entries; more would hold up the engine's other tables
+PAGE_BYTES = 2**17
+UPDATE_BYTES = 200  # counted for each, besides its view and its events
+MAX_REPLAY_BYTES = 32 * 2**20  # a larger game is shown without its views
+MAX_CACHED_BYTES = 64 * 2**20
 
 
-def replay(store: Store, code: str, after: int) -> ReplayPage:
-    record, stored = store.results.record(code), store.tables.load(code)
-    if stored is None:
-        raise NotFound(f"There is no table {code}.")
-    if record is None:
-        raise Conflict(f"No game has been finished at table {code}.")
-    game = installed().get(stored.spec.game)
-    is_short = len(stored.journal) <= MAX_REPLAYED
-    if game and game.version >= stored.spec.rules_version and is_short:
+class _EncodedRecord(Struct):
+    """A `PublicRecord`, with its events and its view left encoded."""
+
+    info: TableInfo
+    events: list[Raw]
+    view: Raw
+
+
+_RECORD = Decoder(_EncodedRecord)
+
+
+class Replays:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        # By code, least recently used first. Each update has its table, and its parts are encoded.
+        self._cache: OrderedDict[str, tuple[list[TableUpdate], int]] = OrderedDict()
+
+    def page(self, code: str, after: int) -> ReplayPage:
+        """Raises `Deferred` until the replay has been made."""
+        if not self._store.results.has(code):
+            if self._store.tables.game_of(code) is None:
+                raise NotFound(f"There is no table {code}.")
+            raise Conflict(f"No game has been finished at table {code}.")
+        if code not in self._cache:
+            raise Deferred(self._make(code))
+        self._cache.move_to_end(code)
+        updates, size = self._cache[code][0], 0
+        page: list[TableUpdate] = []
+        for at in range(after, len(updates)):
+            if size >= PAGE_BYTES:
+                return ReplayPage(page, more=True)
+            is_same = page and updates[at].table is updates[at - 1].table
+            page.append(replace(updates[at], table=None) if is_same else updates[at])
+            size += _size(updates[at])
+        return ReplayPage(page)
+
+    def _make(self, code: str) -> Iterator[None]:
+        record = read(_RECORD, self._store.results.record(code), "its record")
+        updates: list[TableUpdate] = []
+        size = 0
         try:
-            return _page(_by_the_rules(Table(game, stored.spec), stored, after))
-        except Exception:
-            log.exception("table %s cannot be replayed", code)
-    return _page(islice(_from_the_record(record), min(after, len(record.events)), None))
+            for update in self._by_the_rules(code, record):
+                if update:
+                    updates.append(update)
+                    if (size := size + _size(update)) > MAX_REPLAY_BYTES:
+                        raise TableFault("its views are too large")
+                yield
+        except (StoreError, GeneratorExit):
+            raise
+        except BaseException as error:
+            why = error.reason if isinstance(error, TableFault) else describe(error)
+            log.warning("table %s: its replay has no views, because of this: %s", code, why)
+            updates, size = [], 0
+            guard.restart_timer()
+            for update in _from_the_record(record):
+                updates.append(update)
+                size += _size(update)
+                yield
+        while self._cache and size + sum(n for _, n in self._cache.values()) > MAX_CACHED_BYTES:
+            self._cache.popitem(last=False)
+        self._cache[code] = updates, size
+
+    def _by_the_rules(self, code: str, record: _EncodedRecord) -> Iterator[TableUpdate | None]:
+        """Make the views again, since storing each would slow every game. Yields at each entry."""
+        self._store.faults.check(code)
+        stored = self._store.tables.load(code)
+        assert stored
+        table, info = new_table(stored.spec), None
+        for step in chain([table.current_step], apply_journal(self._store, stored.key, table)):
+            if not step.is_public:
+                yield None
+                continue
+            events: Any = Raw(encode(step.public))
+            info = table.info() if info is None or step.is_about_table else info
+            update = public_update(table, table.head_at, events, info, public_view(table))
+            if byte_sum(events) != byte_sum(record.events[update.seq - 1]):
+                break
+            yield update
+            if table.result:
+                is_same_version = table.game.version == stored.spec.rules_version
+                is_other_view = is_same_version and byte_sum(update.view) != byte_sum(record.view)
+                if table.result == record.info.result and not is_other_view:
+                    return
+                break
+        raise TableFault("its rules no longer reproduce it")
 
 
-def _by_the_rules(table: Table, stored: StoredTable, after: int) -> Iterator[TableUpdate]:
-    """Make the views again from the journal, since storing each would slow every game."""
-    told, seq = None, after
-    for entry in [None, *stored.journal]:
-        if entry:
-            commands.apply(table, entry)
-        if len(table.public) > seq:
-            info, seq = table.info(), len(table.public)
-            changed, told = info if info != told else None, info
-            yield public_update(table, table.head_at, table.public[-1], changed)
-        if table.result:
-            return
-
-
-def _from_the_record(record: PublicRecord) -> Iterator[TableUpdate]:
+def _from_the_record(record: _EncodedRecord) -> Iterator[TableUpdate]:
     """Without the rules, give the stored events and the last view."""
+    events: Any
     for seq, events in enumerate(record.events, 1):
         view = record.view if seq == len(record.events) else None
         yield TableUpdate(seq, events, view, table=record.info)
 
 
-def _page(remaining: Iterator[TableUpdate]) -> ReplayPage:
-    updates: list[TableUpdate] = []
-    size = 0
-    for update in remaining:
-        if size >= PAGE_BYTES:
-            return ReplayPage(updates, more=True)
-        encoded = codec.encode(update)  # at once: a view may share the state, which moves on
-        updates.append(decode(encoded, type=TableUpdate))
-        size += len(encoded)
-    return ReplayPage(updates)
+def _size(update: TableUpdate) -> int:
+    return UPDATE_BYTES + len(update.events) + len(update.view or b"")

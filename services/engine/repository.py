@@ -1,34 +1,34 @@
-"""Loads tables from the store, and saves them."""
+"""Loads tables from the store, and saves them. Its callers run it under the guard."""
 
 import logging
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+import time
+from collections.abc import Callable, Generator, Hashable
+from contextlib import nullcontext
+from dataclasses import dataclass, field
 
 import msgspec
 from msgspec.structs import replace
 
+from gamenight.core.faults import TableFault
 from gamenight.core.model import TableInfo
-from gamenight.errors import InternalError, NotFound, Unavailable
+from gamenight.errors import GamenightError, Unavailable
 from gamenight.protocol import addresses
 from gamenight.protocol.broker import Beat
-from gamenight.protocol.commands import End
 from gamenight.protocol.table import Listed
-from gamenight.rules.effects import Lookup
-from gamenight.rules.registry import installed
+from gamenight.runtime.guard import guard
 
 from ..store import Store, StoreError
-from ..store.journal import Crash, EffectResult, Entry, Expire, TableSpec
-from ..store.tables import AWAKE, STALE_S, JournalKey
-from . import commands
-from .commands.moderation import ENDED_BY_OPERATOR
+from ..store.journal import EffectResult, Expire, PublicRecord, TableSpec
+from ..store.tables import AWAKE, STALE_S, JournalKey, StoredTable
 from .live import LiveTable
+from .rebuild import apply_journal, new_table
+from .snapshots import PUBLIC, Checkpoint, SnapshotCache
 from .table.table import Table
-from .updates import public_record
+from .updates import public_view
 
 log = logging.getLogger(__name__)
 
 MAX_LOOKUPS_AT_ONCE = 100
-NO_HEAD = -1  # matches no journal, so that the next save fails and the copy is dropped
 MOVING = "The table is moving to another engine."
 
 
@@ -37,10 +37,11 @@ class LoadedTable:
     """A live table, and what the store has of it."""
 
     live: LiveTable
-    key: JournalKey | None  # None until it is created
-    head: int
-    info: TableInfo | None
-    wake_at: float | None
+    key: JournalKey | None = None  # until it is created
+    head: int = 0
+    wake_at: float | None = AWAKE
+    checkpoint: Checkpoint = field(default_factory=Checkpoint)
+    info: TableInfo | None = None
     used_at: float = 0.0
     due_at: float | None = None
     summarised_at: float = 0.0
@@ -48,7 +49,7 @@ class LoadedTable:
     @property
     def is_dirty(self) -> bool:
         live = self.live
-        if live.unsaved or self.key is None or _next_lookup(live):
+        if live.unsaved or self.key is None or self.checkpoint.unsaved or live.next_lookup():
             return True
         return self.wake_at == AWAKE and not _is_awake(live)
 
@@ -60,77 +61,68 @@ class LoadedTable:
 
 
 class TableRepository:
-    def __init__(self, store: Store, clock: Callable[[], float], wall: Callable[[], float]) -> None:
+    def __init__(
+        self,
+        store: Store,
+        cache: SnapshotCache,
+        clock: Callable[[], float],
+        wall: Callable[[], float],
+    ) -> None:
         self._store = store
+        self._cache = cache
         self._clock = clock
         self._wall = wall
 
-    def create(self, spec: TableSpec) -> LoadedTable:
-        return LoadedTable(LiveTable(_replay(spec, []), self._clock, 0.0), None, 0, None, AWAKE)
-
-    def load(self, code: str) -> LoadedTable:
-        stored = self._store.tables.load(code)
-        if stored is None:
-            raise NotFound(f"There is no table {code}.")
-        table = _replay(stored.spec, stored.journal)
+    def load(self, stored: StoredTable) -> Generator[None, None, LoadedTable]:
+        """Rebuild a table from its snapshot and the rest of its journal, yielding at each entry."""
+        table = self._cache.load(stored.spec) or new_table(stored.spec)
+        checkpoint = Checkpoint(table.head, table.head)
+        began_at = time.thread_time()
+        for _ in apply_journal(self._store, stored.key, table):
+            checkpoint.work_s += time.thread_time() - began_at
+            if checkpoint.is_due(table):
+                self._cache.take(table, checkpoint)
+            yield
+            began_at = time.thread_time()
         # Only a table that was put to sleep has time to make up, and only until it was to wake.
         slept_s = min(self._wall(), stored.wake_at or 0) - stored.updated_at
         live = LiveTable(table, self._clock, table.head_at + max(0.0, slept_s))
         # Its last engine may have committed an update and not lived to publish it.
-        live.publish(Beat(len(table.public)))
-        loaded = LoadedTable(live, stored.key, table.head, None, stored.wake_at)
+        live.publish(Beat(table.public.seq))
+        loaded = LoadedTable(live, stored.key, table.head, stored.wake_at, checkpoint)
         if stored.expires_at is not None and stored.expires_at <= self._wall():
-            try:
-                live.record(Expire())
-            except Exception:
-                self.close_crashed(loaded)
+            live.record(Expire())
         return loaded
 
-    def is_current(self, loaded: LoadedTable) -> bool:
-        """Whether no other engine has written to the table."""
-        return loaded.key is not None and self._store.tables.head(loaded.key) == loaded.head
+    def check_current(self, loaded: LoadedTable) -> None:
+        """Raise `Unavailable` if another engine has written to the table."""
+        if loaded.key is None or self._store.tables.head(loaded.key) != loaded.head:
+            raise Unavailable(MOVING)
 
-    def save(self, loaded: LoadedTable) -> bool:
-        """Save a table, inside a transaction. Returns False if another engine has written to it."""
-        live = loaded.live
-        loaded.key = loaded.key or self._create(live, live.table.spec)
-        if loaded.key is None or not self._append(loaded):
-            return False
-        if live.table.match.effects and _next_lookup(live):
-            try:
+    def save(self, loaded: LoadedTable) -> None:
+        """Answer a table's lookups and store its new entries, inside a transaction.
+
+        Raises `Unavailable` if another engine has written to it. After that, as after a
+        `TableFault`, none of its work is stored.
+        """
+        live, table, tables = loaded.live, loaded.live.table, self._store.tables
+        has_lookups = table.match.effects and live.next_lookup()
+        with self._store.database.savepoint() if has_lookups else nullcontext():
+            if has_lookups:
                 self._run_lookups(live)
-            except StoreError:
-                raise
-            except Exception:
-                self.close_crashed(loaded)
-            self._append(loaded)
-        self._update_summary(loaded)
-        return True
-
-    def close_crashed(self, loaded: LoadedTable) -> None:
-        """Rebuild a table whose rules have raised and left its state in doubt, and end it."""
-        live = loaded.live
-        log.exception("table %s: the rules of %s failed", live.code, live.table.game.name)
-        try:
-            stored = self._store.tables.load(live.code)
-        except StoreError:
-            loaded.head = NO_HEAD
-            raise
-        journal = stored.journal[: loaded.head] if stored else []
-        live.replace_table(_replay(live.table.spec, journal + live.unsaved))
-        live.record(Crash())
-
-    def close_unloadable(self, code: str, id: str) -> None:
-        """End a table without its rules. Should they come back, the journal says the same."""
-        tables = self._store.tables
-        stored = tables.load(code)
-        if stored and stored.info.status != "over":
-            at = stored.journal[-1].at if stored.journal else 0.0
-            if not tables.append(stored.key, len(stored.journal), [Entry(at, End(), None, id)]):
+            ending = self._ending(loaded) if table.result else None
+            if loaded.checkpoint.is_due(table):
+                self._cache.take(table, loaded.checkpoint)
+            loaded.key = loaded.key or self._create(live, table.spec)
+            if loaded.key is None or not tables.append(loaded.key, loaded.head, live.unsaved):
                 raise Unavailable(MOVING)
-            players = [replace(player, online=False) for player in stored.info.players]
-            info = replace(stored.info, status="over", players=players, result=ENDED_BY_OPERATOR)
-            tables.update_summary(info, None, self._wall(), stored.spec.scope)
+            if live.new_tokens:
+                tables.index_tokens(live.code, live.new_tokens)
+            loaded.head, live.unsaved, live.new_tokens = table.head, [], []
+            if ending:
+                self._store.results.add(table.spec.scope, *ending, self._wall())
+            self._cache.save(live.code, loaded.checkpoint)
+            self._update_summary(loaded)
 
     def _create(self, live: LiveTable, spec: TableSpec) -> JournalKey | None:
         key = self._store.tables.create(spec, self._wall())
@@ -138,28 +130,33 @@ class TableRepository:
             live.queue_message(addresses.PUBLISH + addresses.LISTED, Listed(spec.code))
         return key
 
-    def _append(self, loaded: LoadedTable) -> bool:
-        live, tables = loaded.live, self._store.tables
-        assert loaded.key
-        if not tables.append(loaded.key, loaded.head, live.unsaved):
-            return False
-        for entry in live.unsaved:
-            if new := getattr(entry.input, "token_hash", None):
-                tables.index_tokens(live.code, [new])
-        loaded.head += len(live.unsaved)
-        live.unsaved = []
-        return True
-
     def _run_lookups(self, live: LiveTable) -> None:
         self._store.database.lock_shared_rows()
         storage = self._store.content.for_game(live.table.game, live.table.spec.scope)
         storage.save_built_in()
         for _ in range(MAX_LOOKUPS_AT_ONCE):
-            if (found := _next_lookup(live)) is None:
+            if (found := live.next_lookup()) is None:
                 return
             number, lookup = found
-            live.record(EffectResult(number, msgspec.to_builtins(lookup.run(storage))))
-        raise RuntimeError("the rules send lookups without end")
+            try:
+                answer = msgspec.to_builtins(lookup.run(storage))
+            except StoreError:
+                raise
+            except GamenightError as error:
+                raise RuntimeError("a lookup may not refuse") from error
+            live.record(EffectResult(number, answer))
+        raise TableFault("its rules send lookups without end")
+
+    def _ending(self, loaded: LoadedTable) -> tuple[PublicRecord, list[Hashable]] | None:
+        """The record and the teams of a game that has ended, unless they are stored already."""
+        table = loaded.live.table
+        # Only a table that has just been loaded needs the store to tell.
+        is_stored = loaded.info.result if loaded.info else self._store.results.has(table.spec.code)
+        if is_stored or not table.was_started:
+            return None
+        for _ in self._cache.fetch(table, loaded.checkpoint, PUBLIC, 0, whole=True):
+            guard.restart_timer()
+        return PublicRecord(table.info(), table.public.updates, public_view(table)), _teams(table)
 
     def _update_summary(self, loaded: LoadedTable) -> None:
         live, table, now = loaded.live, loaded.live.table, self._wall()
@@ -168,10 +165,6 @@ class TableRepository:
         if is_same and now < loaded.summarised_at + STALE_S:
             return
         self._store.tables.update_summary(live.info, wake_at, now, table.spec.scope)
-        has_ended = table.result and table.was_started and not (loaded.info and loaded.info.result)
-        # Only a table that has just been loaded may have its result stored already.
-        if has_ended and (loaded.info or not self._store.results.has(live.code)):
-            self._store.results.add(table.spec.scope, public_record(table), _teams(table), now)
         if table.next_code and not (loaded.info and loaded.info.next):
             self._create(live, _next_spec(table))
         loaded.info, loaded.wake_at, loaded.summarised_at = live.info, wake_at, now
@@ -181,28 +174,6 @@ class TableRepository:
             return AWAKE
         tick_at = live.next_tick()
         return None if tick_at is None else self._wall() + tick_at - live.table.head_at
-
-
-def _replay(spec: TableSpec, journal: list[Entry]) -> Table:
-    game = installed().get(spec.game)
-    if game is None:
-        raise InternalError(
-            f"Table {spec.code} plays {spec.game}, which the server has not loaded. "
-            "It goes on when the server is started with that game's --load FILE."
-        )
-    if spec.rules_version > game.version:
-        raise InternalError(f"Table {spec.code} is played by newer rules than this server has.")
-    try:
-        table = Table(game, spec)
-        for entry in journal:
-            commands.apply(table, entry)
-    except Exception as error:
-        log.exception("table %s: it cannot be set up", spec.code)
-        changed = " If they have changed since it began, it needs the old ones." if journal else ""
-        raise InternalError(
-            f"The rules of {game.title} failed at table {spec.code}.{changed}"
-        ) from error
-    return table
 
 
 def _teams(table: Table) -> list[Hashable]:
@@ -221,13 +192,6 @@ def _is_awake(live: LiveTable) -> bool:
     return live.table.is_attended or bool(live.table.match.effects)
 
 
-def _next_lookup(live: LiveTable) -> tuple[int, Lookup] | None:
-    for number, effect in live.table.match.effects.items():
-        if isinstance(effect, Lookup):
-            return number, effect
-    return None
-
-
 def _next_spec(table: Table) -> TableSpec:
     old, players = table.spec, table.successors
     assert table.next_code and players
@@ -238,5 +202,6 @@ def _next_spec(table: Table) -> TableSpec:
     )
     # A drop-in game goes on unasked, so a request may be repeated at the next table.
     seats = table.roster.seats if table.game.drop_in else []
-    done = {seat.token_hash: frozenset(seat.applied_requests) for seat in seats}
-    return replace(new, scope=old.scope, done_before=done)
+    done = {seat.token_hash: frozenset(seat.applied_requests.recent) for seat in seats}
+    older = {seat.token_hash: seat.applied_requests.older for seat in seats}
+    return replace(new, scope=old.scope, done_before=done, older_done_before=older)

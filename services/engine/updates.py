@@ -3,40 +3,41 @@
 from typing import Any
 
 from msgspec import Raw
+from msgspec.msgpack import encode
 
 from gamenight.core.model import TableInfo
 from gamenight.protocol.table import TableUpdate
 
-from ..store.journal import PublicRecord
 from .table.roster import SeatState
-from .table.table import Table
+from .table.table import Table, without_refusal
+
+
+def public_view(table: Table) -> Raw:
+    """The spectators' view, encoded at once: it may share the state, which moves on."""
+    return Raw(encode(_view(table, None)))
 
 
 def public_update(
-    table: Table, now: float, events: list[Raw], info: TableInfo | None
+    table: Table, now: float, events: list[Raw], info: TableInfo | None, view: Raw
 ) -> TableUpdate:
-    view = _view(table, None)
-    return TableUpdate(len(table.public), events, view, table.waiting_on, _left(table, now), info)
+    return TableUpdate(table.public.seq, events, view, table.waiting_on, _left(table, now), info)
 
 
 def seat_update(
     table: Table, now: float, events: list[Raw], info: TableInfo | None, seat: SeatState, id: str
 ) -> TableUpdate:
-    number, seq, follows = seat.number, len(seat.event_log), len(table.public)
+    number, seq, follows = seat.number, seat.event_log.seq, table.public.seq
     can_move = table.is_live and table.paused_at is None and not table.roster.players[number].left
-    moves = list(table.match.moves(number)) if can_move else []
+    moves = list(without_refusal(table.match.moves, number)) if can_move else []
     view, left_s = _view(table, number), _left(table, now)
     return TableUpdate(
         seq, events, view, table.waiting_on, left_s, info, id, number, follows, moves
     )
 
 
-def public_record(table: Table) -> PublicRecord:
-    return PublicRecord(table.info(), table.public, _view(table, None))
-
-
 def _view(table: Table, number: int | None) -> Any:
-    return table.match.view(number) if table.match.is_set_up and not table.has_crashed else None
+    has_view = table.match.is_set_up and not table.has_crashed
+    return without_refusal(table.game.view, table.match.state, number) if has_view else None
 
 
 def _left(table: Table, now: float) -> float | None:

@@ -106,8 +106,13 @@ def _chat(request: lobby.Chat, call: Call) -> Done:
 
 @handle.register
 def _get_counts(request: lobby.GetCounts, call: Call) -> lobby.Counts:
-    queued = len(call.matchmaker.queues.waiters)
-    return lobby.Counts(*call.store.tables.counts(), queued, len(call.everyone()))
+    queued, people = len(call.matchmaker.queues.waiters), len(call.everyone())
+    return lobby.Counts(*call.store.tables.counts(), queued, people, call.store.faults.count())
+
+
+@handle.register
+def _get_set_aside(request: lobby.GetSetAside, call: Call) -> lobby.SetAsideTables:
+    return lobby.SetAsideTables(call.store.faults.newest(MAX_LISTED))
 
 
 @handle.register

@@ -7,12 +7,14 @@ from contextlib import nullcontext
 from typing import Any
 
 from gamenight.core import metrics
+from gamenight.core.faults import TableFault
 from gamenight.errors import GamenightError, InternalError
 from gamenight.protocol import OPERATIONS, addresses, codec, lobby
 from gamenight.protocol.base import Message
 from gamenight.protocol.broker import PeerDisconnected, Welcome
 from gamenight.rules.content import Content
 from gamenight.rules.registry import find_game
+from gamenight.runtime.guard import guard
 
 from ..common.worker import Envelope, Worker
 from ..store import StoreError
@@ -29,6 +31,7 @@ class Lobby(Worker):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        guard.find_crashes()
         self._must_reload = False
         self._reload_queues()
         self._presence: Presence = defaultdict(dict)
@@ -78,7 +81,7 @@ class Lobby(Worker):
             if isinstance(file, GamenightError):
                 raise file
             state = self._store, self._keys, self._matchmaker, self._presence, self._wall()
-            answer = handle(
+            answer = _guarded(
                 envelope.message, Call(envelope.sender, envelope.caller, file, *state, outbox)
             )
             if attempt:
@@ -103,6 +106,18 @@ class Lobby(Worker):
         elif isinstance(message, Welcome):  # everyone is about to say again where they are
             self._presence.clear()
             self._reload_queues()
+
+
+def _guarded(request: Message, call: Call) -> Message:
+    """Handle a request, which may run its game's code. A fault there fails only this request."""
+    game = getattr(request, "game", "")
+    subject = f"{type(request).__name__} {game and find_game(game).name}".lower()
+    try:
+        return guard.run_unless_banned(subject, handle, request, call)
+    except TableFault as fault:
+        log.error("%s failed: %s", subject, fault.reason, exc_info=fault.__cause__)
+        whose = f"the rules of {find_game(game).title}" if game else "the lobby"
+        raise InternalError(f"That cannot be done, because of a fault in {whose}.") from None
 
 
 def _writes(envelope: Envelope) -> bool:

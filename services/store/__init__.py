@@ -4,7 +4,9 @@ from .clubs import Clubs
 from .content import ContentStore
 from .database import Database
 from .driver import StoreError
+from .faults import Faults
 from .results import Results
+from .snapshots import Snapshots
 from .tables import TableStore
 from .tickets import Tickets
 
@@ -15,6 +17,8 @@ class Store:
     def __init__(self, database: Database) -> None:
         self.database = database
         self.tables = TableStore(database)
+        self.faults = Faults(database)
+        self.snapshots = Snapshots(database)
         self.results = Results(database)
         self.clubs = Clubs(database)
         self.tickets = Tickets(database)

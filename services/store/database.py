@@ -3,7 +3,7 @@
 import logging
 import shutil
 from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, asynccontextmanager, suppress
+from contextlib import AbstractContextManager, asynccontextmanager, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -62,6 +62,20 @@ class Database:
             except BaseException:
                 self.rollbacks += 1
                 raise
+
+    @contextmanager
+    def savepoint(self) -> Iterator[None]:
+        """Inside a transaction, undo the writes of a block that raises."""
+        self.rows("SAVEPOINT block")
+        try:
+            yield
+        except StoreError:
+            raise  # the whole transaction fails
+        except BaseException:
+            self.rollbacks += 1
+            self.rows("ROLLBACK TO block")
+            raise
+        self.rows("RELEASE block")
 
     def lock_shared_rows(self) -> None:
         """Wait for other transactions that have called this, and hold up later ones.

@@ -1,15 +1,23 @@
 """The stored form of a table: its spec, and a journal of inputs. Fields are only ever added."""
 
 import secrets
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Union
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, TypeVar, Union
 
-from msgspec import Struct, field
+from msgspec import DecodeError, Struct, field
+from msgspec.msgpack import Decoder
 
-from gamenight.core.model import Player, TableInfo
+from gamenight.core.faults import TableFault
+from gamenight.core.model import Player, Result, TableInfo
 from gamenight.protocol import OPERATIONS
 from gamenight.protocol.base import Command
+from gamenight.rules.fingerprint import fingerprint
 from gamenight.rules.game import AnyGame
+
+T = TypeVar("T")
+
+ENDED_BY_OPERATOR = Result([], [], "the operator ended the game", forfeit=True)
 
 
 class Record(Struct, tag_field="type", frozen=True):
@@ -39,6 +47,8 @@ class TableSpec(Struct, frozen=True):
     founders: list[SeatTaken]
     scope: str = ""  # whose results and memory it shares
     done_before: dict[bytes, frozenset[str]] = {}  # at the table before: by token, request ids
+    older_done_before: dict[bytes, bytes] = {}  # and the hashes of its older ones
+    fingerprint: bytes = b""  # of the rules' code
 
     @classmethod
     def new(
@@ -52,10 +62,8 @@ class TableSpec(Struct, frozen=True):
         queued: bool,
         scope: str = "",
     ) -> "TableSpec":
-        seed = secrets.token_bytes(32)
-        return cls(
-            code, game.name, game.version, options, seed, listed, queued, list(founders), scope
-        )
+        fixed = code, game.name, game.version, options, secrets.token_bytes(32), listed, queued
+        return cls(*fixed, list(founders), scope, fingerprint=fingerprint(game))
 
     def first_info(self) -> TableInfo:
         players = [Player(each.name, bot=each.bot, muted=each.muted) for each in self.founders]
@@ -102,7 +110,7 @@ class EffectResult(Record, tag="answer", frozen=True):
 
 
 class Crash(Record, tag="crash", frozen=True):
-    """The rules raised an exception, and the table is closed without calling them again."""
+    """The rules raised an exception, and the table is closed. Only format 1 and 2 wrote it."""
 
 
 class Expire(Record, tag="expire", frozen=True):
@@ -128,6 +136,7 @@ class Entry(Struct, frozen=True, array_like=True, omit_defaults=True):
     input: Input
     seat: int | None = None  # None for the operator, and for the server itself
     id: str = ""  # of the request
+    checksum: int = 0  # of what the rules showed, if they took a step
 
 
 class PublicRecord(Struct, frozen=True):
@@ -136,3 +145,20 @@ class PublicRecord(Struct, frozen=True):
     info: TableInfo
     events: list[list[Any]]  # by update
     view: Any
+
+
+def read(decoder: Decoder[T], data: bytes, what: str) -> T:
+    """Decode a stored value. Raises `TableFault`, which names `what`, if it is damaged."""
+    try:
+        return decoder.decode(data)
+    except (DecodeError, UnicodeError, TypeError, RecursionError):
+        raise TableFault(f"{what} is damaged, or is from a newer release") from None
+
+
+def readable(decoder: Decoder[T], values: Iterable[bytes]) -> list[T]:
+    """Decode the rows of a list, leaving out any that are damaged."""
+    found = []
+    for value in values:
+        with suppress(TableFault):
+            found.append(read(decoder, value, "a row"))
+    return found

@@ -2,14 +2,16 @@
 
 from collections.abc import Hashable, Sequence
 
-from msgspec.msgpack import decode, encode
+from msgspec.msgpack import Decoder, encode
 from msgspec.structs import astuple
 
 from gamenight.core.model import PastGame, Standing, TableInfo
 
 from .database import Database
-from .journal import PublicRecord
+from .journal import PublicRecord, readable
 from .rating import PlayerKey, Tally, add_result, is_counted
+
+_INFO = Decoder(TableInfo)
 
 
 class Results:
@@ -44,9 +46,10 @@ class Results:
             ],
         )
 
-    def record(self, code: str) -> PublicRecord | None:
-        stored = self._db.value("SELECT record FROM results WHERE code = ?", code)
-        return None if stored is None else decode(stored, type=PublicRecord)
+    def record(self, code: str) -> bytes:
+        """The encoded `PublicRecord` of a game that has one."""
+        stored: bytes = self._db.value("SELECT record FROM results WHERE code = ?", code)
+        return stored
 
     def history(self, scope: str, game: str, skip: int, limit: int) -> list[PastGame]:
         """Listed games, newest first."""
@@ -56,7 +59,7 @@ class Results:
             " ORDER BY finished_at DESC LIMIT ? OFFSET ?",
             *(*values, limit, skip),
         )
-        return [PastGame(decode(info, type=TableInfo), at) for info, at in rows]
+        return [PastGame(info, at) for stored, at in rows for info in readable(_INFO, [stored])]
 
     def standings(self, scope: str, game: str, skip: int, limit: int) -> list[Standing]:
         where, values = _filter(scope, game)

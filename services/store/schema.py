@@ -93,6 +93,23 @@ MIGRATIONS: dict[int, list[str]] = {
         )""",
         "CREATE INDEX memory_revisions ON memory (scope, game, revision)",
     ],
+    3: [
+        """CREATE TABLE faults (
+            code TEXT PRIMARY KEY,
+            game TEXT NOT NULL,
+            reason TEXT NOT NULL,
+            at DOUBLE PRECISION NOT NULL,
+            ended INTEGER NOT NULL
+        )""",
+        # These two are a cache: any of their rows may be deleted at any time.
+        "CREATE TABLE snapshots (code TEXT PRIMARY KEY, data BLOB NOT NULL)",
+        """CREATE TABLE old_events (
+            code TEXT NOT NULL,
+            head INTEGER NOT NULL,
+            data BLOB NOT NULL,
+            PRIMARY KEY (code, head)
+        )""",
+    ],
 }
 
 FORMAT = max(*MIGRATIONS, *ENTRY_FORMATS.values())

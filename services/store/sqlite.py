@@ -73,6 +73,8 @@ class Sqlite:
     def _open(self, timeout: float) -> None:
         self._open_inodes = (0, 0)
         self._connection = sqlite3.connect(self._path, timeout=timeout, isolation_level=None)
+        # A damaged value is for its own reader to refuse, and must not fail a whole query.
+        self._connection.text_factory = lambda data: data.decode(errors="replace")
         if self._connection.execute("PRAGMA journal_mode").fetchone() != ("wal",):
             with self.write_lock.blocking():  # this change does not wait for a busy file
                 self._connection.execute("PRAGMA journal_mode = WAL")

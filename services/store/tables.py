@@ -1,19 +1,24 @@
 """Stored game tables: their specs, journals and summaries, and the table of each seat token."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from msgspec import Raw
 from msgspec.msgpack import Decoder, encode
+from msgspec.structs import replace
 
+from gamenight.core.faults import TableFault
 from gamenight.core.model import TableInfo
+from gamenight.protocol.commands import End
 
 from .database import Database
-from .journal import Entry, TableSpec
+from .journal import ENDED_BY_OPERATOR, Entry, TableSpec, read, readable
 
-_decode_spec = Decoder(TableSpec).decode
-_decode_entry = Decoder(Entry).decode
-_decode_info = Decoder(TableInfo).decode
+_SPEC, _ENTRY, _INFO = Decoder(TableSpec), Decoder(Entry), Decoder(TableInfo)
+
+ENTRIES_AT_ONCE = 128
 
 AWAKE = 0.0  # the `wake_at` of a table that an engine should keep in memory
 
@@ -23,6 +28,7 @@ STRANGERS_EXPIRE_S = DAY_S
 STALE_S = 3600  # by which `updated_at` may lag behind the last entry
 
 
+_NO_FAULT = "code NOT IN (SELECT code FROM faults)"
 _JOURNAL = "journal WHERE created_at = ? AND code = ?"
 # The first row of an append needs what comes before it, since the store may also be behind:
 # restored from a backup, or pruned.
@@ -42,8 +48,6 @@ class JournalKey(NamedTuple):
 class StoredTable:
     key: JournalKey
     spec: TableSpec
-    journal: list[Entry]
-    info: TableInfo
     wake_at: float | None
     updated_at: float
     expires_at: float | None
@@ -72,20 +76,52 @@ class TableStore:
         return JournalKey(now, spec.code) if created else None
 
     def load(self, code: str) -> StoredTable | None:
+        """A table, without its journal. Raises `TableFault` if it is damaged."""
         rows = self._db.rows(
-            "SELECT created_at, charter, info, wake_at, updated_at, expires_at FROM tables"
+            "SELECT created_at, charter, wake_at, updated_at, expires_at FROM tables"
             " WHERE code = ?",
             code,
         )
         if not rows:
             return None
-        created_at, spec, info, *times = rows[0]
-        key = JournalKey(created_at, code)
-        entries = self._db.rows(f"SELECT entry FROM {_JOURNAL} ORDER BY seq", *key)
-        journal = [_decode_entry(entry) for (entry,) in entries]
-        return StoredTable(key, _decode_spec(spec), journal, _decode_info(info), *times)
+        created_at, spec, *times = rows[0]
+        return StoredTable(JournalKey(created_at, code), read(_SPEC, spec, "its spec"), *times)
 
-    def append(self, key: JournalKey, head: int, entries: list[Entry]) -> bool:
+    def entries(self, key: JournalKey, after: int = 0) -> Iterator[Entry]:
+        """Yield a journal, reading a page at a time. Raises `TableFault` where it is damaged."""
+        sql = f"SELECT seq, entry FROM {_JOURNAL} AND seq > ? ORDER BY seq LIMIT {ENTRIES_AT_ONCE}"
+        while True:
+            rows = self._db.rows(sql, *key, after)
+            for seq, entry in rows:
+                after += 1
+                if seq != after:
+                    raise TableFault(f"entry {after} of its journal is missing")
+                yield read(_ENTRY, entry, f"entry {seq} of its journal")
+            if len(rows) < ENTRIES_AT_ONCE:
+                return
+
+    def game_of(self, code: str) -> str | None:
+        game: str | None = self._db.value("SELECT game FROM tables WHERE code = ?", code)
+        return game
+
+    def end(self, code: str, id: str, now: float) -> bool:
+        """End a table without reading more of it than can be read. Returns False at the fence."""
+        sql = "SELECT created_at, info, game, scope FROM tables WHERE code = ? AND finished = 0"
+        for created_at, stored_info, game, scope in self._db.rows(sql, code):
+            key, at = JournalKey(created_at, code), 0.0
+            head = self.head(key)
+            with suppress(TableFault):
+                at = next((entry.at for entry in self.entries(key, max(head - 1, 0))), at)
+            if not self.append(key, head, [Entry(at, End(), None, id)]):
+                return False
+            info = next(iter(readable(_INFO, [stored_info])), None)
+            info = info or TableInfo(code, game, {}, False, False, "over", [], None)
+            players = [replace(player, online=False) for player in info.players]
+            info = replace(info, status="over", players=players, result=ENDED_BY_OPERATOR)
+            self.update_summary(info, None, now, scope)
+        return True
+
+    def append(self, key: JournalKey, head: int, entries: Sequence[Entry | Raw]) -> bool:
         """Append entries if the stored journal ends at `head`. Otherwise return False."""
         if not entries:
             # With no row to collide on, wait for any engine that is updating the summary.
@@ -132,8 +168,8 @@ class TableStore:
     def due_before(self, by: float) -> list[str]:
         """The tables that an engine must load: those in use, near a deadline, or to expire."""
         rows = self._db.rows(
-            "SELECT code FROM tables WHERE wake_at <= ?"
-            " UNION ALL SELECT code FROM tables WHERE expires_at <= ?",
+            f"SELECT code FROM tables WHERE wake_at <= ? AND {_NO_FAULT}"
+            f" UNION ALL SELECT code FROM tables WHERE expires_at <= ? AND {_NO_FAULT}",
             *(by, by),
         )
         return [code for (code,) in rows]
@@ -147,18 +183,18 @@ class TableStore:
             *(before, limit),
         )
         self._db.execute_many(f"DELETE FROM {_JOURNAL}", keys)
-        for table in ("tables", "seats", "results"):
+        for table in ("tables", "seats", "results", "faults", "snapshots", "old_events"):
             self._db.execute_many(f"DELETE FROM {table} WHERE code = ?", [key[1:] for key in keys])
         return len(keys)
 
     def unfinished(self, everything: bool, limit: int, scope: str = "") -> list[TableInfo]:
         """The scope's listed tables with someone online, or with `everything` all, newest first."""
-        only = "" if everything else "AND online > 0 AND listed = 1 AND scope = ?"
+        only = f"AND {_NO_FAULT}" if everything else "AND online > 0 AND listed = 1 AND scope = ?"
         rows = self._db.rows(
             f"SELECT info FROM tables WHERE finished = 0 {only} ORDER BY created_at DESC LIMIT ?",
             *([limit] if everything else [scope, limit]),
         )
-        return [_decode_info(info) for (info,) in rows]
+        return readable(_INFO, [info for (info,) in rows])
 
     def open_drop_in_tables(
         self, game: str, active_since: float, scope: str = ""
@@ -166,10 +202,11 @@ class TableStore:
         """The unfinished tables that a game's queue has made and that are in use, oldest first."""
         rows = self._db.rows(
             "SELECT info FROM tables WHERE finished = 0 AND queued = 1 AND game = ?"
-            " AND scope = ? AND (online > 0 OR updated_at >= ?) ORDER BY created_at",
+            f" AND scope = ? AND (online > 0 OR updated_at >= ?) AND {_NO_FAULT}"
+            " ORDER BY created_at",
             *(game, scope, active_since),
         )
-        return [_decode_info(info) for (info,) in rows]
+        return readable(_INFO, [info for (info,) in rows])
 
     def counts(self) -> tuple[int, int]:
         """Unfinished tables, and the people online at them."""

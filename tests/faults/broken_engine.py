@@ -2,12 +2,13 @@
 
 import sys
 
+from msgspec.msgpack import decode, encode
 from msgspec.structs import replace
 
 from gamenight.cli import main
 from gamenight.protocol.commands import Say
-from gamenight.services.engine import handlers
 from gamenight.services.engine.live import LiveTable
+from gamenight.services.engine.table.logs import EventLog
 from gamenight.services.store.journal import Tick
 from gamenight.services.store.tables import TableStore
 
@@ -15,8 +16,11 @@ from gamenight.services.store.tables import TableStore
 def acknowledges_what_it_does_not_store():
     append = TableStore.append
 
+    def is_chat(entry):
+        return decode(encode(entry.input))["type"] == "say"
+
     def append_all_but_chat(self, key, head, entries):
-        kept = [replace(e, input=Tick(), seat=None) if type(e.input) is Say else e for e in entries]
+        kept = [replace(e, input=Tick(), seat=None) if is_chat(e) else e for e in entries]
         return append(self, key, head, kept)
 
     TableStore.append = append_all_but_chat
@@ -33,8 +37,8 @@ def applies_a_command_twice():
 
 
 def skips_a_missed_event():
-    missed = handlers.events_since
-    handlers.events_since = lambda heard, after: missed(heard, after)[1:]
+    since = EventLog.since
+    EventLog.since = lambda log, after: since(log, after)[1:]
 
 
 if __name__ == "__main__":

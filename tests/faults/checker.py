@@ -23,10 +23,10 @@ def check(cluster, ledger):
     problems = []
     with cluster.open_store() as store:
         for code in followers.keys() | transcripts.keys():
-            if stored := store.tables.load(code):
-                replay = Replay(stored)
+            if store.tables.load(code):
+                replay = Replay(store, code)
                 if next_code := replay.table.next_code:  # where a late command is carried out
-                    for name, entries in Replay(store.tables.load(next_code)).commands.items():
+                    for name, entries in Replay(store, next_code).commands.items():
                         replay.commands[name] += entries
                 found = _check_table(replay, followers[code], transcripts[code])
             else:
@@ -43,12 +43,13 @@ def plain(value):
 class Replay:
     """What each audience should have been told. A spectator's name is None."""
 
-    def __init__(self, stored):
+    def __init__(self, store, code):
+        stored = store.tables.load(code)
         self.table = table = Table(find_game(stored.spec.game), stored.spec)
         self.commands = defaultdict(list)  # by name
         self.views = {}  # by name and update
         self._note_views()
-        for entry in stored.journal:
+        for entry in store.tables.entries(stored.key):
             if entry.seat is not None and isinstance(entry.input, Move | Say):
                 self.commands[table.roster.players[entry.seat].name].append(entry)
             commands.apply(table, entry)
@@ -57,9 +58,9 @@ class Replay:
         self.events = [event for update in self.heard[None] for event in update]
 
     def _audiences(self):
-        yield None, None, self.table.public
+        yield None, None, self.table.public.updates
         for seat in self.table.roster.seats:
-            yield self.table.roster.name(seat), seat.number, seat.event_log
+            yield self.table.roster.name(seat), seat.number, seat.event_log.updates
 
     def _note_views(self):
         match = self.table.match

@@ -99,7 +99,7 @@ async def test_a_spectator_hears_of_a_commit_that_its_engine_did_not_live_to_pub
             async with store.database.transaction():
                 entry = Entry(0.0, Say("Last words"), 0, new_id())
                 stored = store.tables.load(ann.code)
-                assert store.tables.append(stored.key, len(stored.journal), [entry])
+                assert store.tables.append(stored.key, store.tables.head(stored.key), [entry])
         with pytest.raises(IllegalMove):  # so that the engine looks, and has nothing to write
             await ann.act(Mark(9))
         await until(lambda: feed.latest.seq > seen)

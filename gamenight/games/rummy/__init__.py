@@ -1,12 +1,30 @@
 """Rummy 500. To write a bot, subclass `Strategy`; docs/games/rummy.md describes these names."""
 
-from .bots import Greedy, Nop, Random  # noqa: I001 - it would list one name to a line
+from .bots import Greedy, Nop, Random
 from .cards import DECK, RANKS, SUITS, Card, points
 from .expert import Expert
 from .messages import (
-    Action, CallRummy, CardDrawn, DealEnded, DealStarted, Discard, Discarded, Draw, Drew, Event,
-    HandDealt, Options, Play, Played, Restocked, Retired, Take, Took, TurnStarted, View,
-)  # fmt: skip
+    Action,
+    CallRummy,
+    CardDrawn,
+    DealEnded,
+    DealStarted,
+    Discard,
+    Discarded,
+    Draw,
+    Drew,
+    Event,
+    HandDealt,
+    Options,
+    Play,
+    Played,
+    Restocked,
+    Retired,
+    Take,
+    Took,
+    TurnStarted,
+    View,
+)
 from .rules import Rules
 from .strategy import Strategy
 from .text import RummyText

@@ -8,8 +8,8 @@ from gamenight.protocol.commands import End, Leave
 from gamenight.protocol.operation import Operation, Who
 
 from ...store.journal import Entry, Input
-from ..table.event_log import Step
 from ..table.roster import SeatState
+from ..table.step import Step
 from ..table.table import Table
 from . import moderation, play, seating, timers
 from .base import HANDLERS

@@ -2,15 +2,13 @@
 
 from gamenight import events
 from gamenight.bus.keys import Keys
-from gamenight.core.model import Result
 from gamenight.errors import Conflict, Forbidden
 from gamenight.protocol.commands import End, Kick, Mute, Pause
 
+from ...store.journal import ENDED_BY_OPERATOR
 from ..table.roster import SeatState
 from ..table.table import Table
 from .base import Handler, check_not_over, handles
-
-ENDED_BY_OPERATOR = Result([], [], "the operator ended the game", forfeit=True)
 
 
 @handles(Pause)

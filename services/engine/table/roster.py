@@ -3,13 +3,14 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from msgspec import Raw, structs
+from msgspec import structs
 
 from gamenight.core.model import Player
 from gamenight.core.sanitize import name_key
 from gamenight.errors import NotFound
 
 from ...store.journal import SeatTaken
+from .logs import EventLog, RequestLog
 
 # How much longer the grace is when a player could not have known to come back.
 GRACE_MULTIPLIER = 5
@@ -19,14 +20,13 @@ GRACE_MULTIPLIER = 5
 class SeatState:
     """The private side of a seat. Its `Player` is the public side."""
 
-    number: int
+    number: int  # it can shift in the waiting room
+    serial: int  # this does not
     token_hash: bytes
     bot: SeatTaken | None = None  # the house bot that plays it
     connection_id: str = ""  # the id of its latest join; none while a bot plays it
-    applied_requests: dict[str, int] = field(
-        default_factory=dict
-    )  # each request's id, and its update
-    event_log: list[list[Raw]] = field(default_factory=list)  # the events of each of its updates
+    applied_requests: RequestLog = field(default_factory=RequestLog)
+    event_log: EventLog = field(default_factory=EventLog)
     leaves_at: float | None = None
     wants_rematch: bool = False
 
@@ -40,7 +40,12 @@ class Roster:
         self.gone: set[bytes] = set()  # tokens whose seats were taken away in the waiting room
 
     def add(self, sit: SeatTaken) -> SeatState:
-        seat = SeatState(len(self.seats), sit.token_hash, sit if sit.bot else None)
+        seat = SeatState(
+            len(self.seats),
+            len(self.seats) + len(self.gone),
+            sit.token_hash,
+            sit if sit.bot else None,
+        )
         self.seats.append(seat)
         self.players.append(Player(sit.name, bot=sit.bot, muted=sit.muted))
         return seat

@@ -6,21 +6,29 @@ does must never change. Each entry brings its own time.
 
 import math
 from collections.abc import Callable
-from typing import Any
+from contextlib import suppress
+from typing import Any, TypeVar
 
-from msgspec import Raw
+import msgspec
 
 from gamenight import events
 from gamenight.core.codes import derive_code
+from gamenight.core.faults import TableFault
 from gamenight.core.model import Result, Status, TableInfo
+from gamenight.errors import GamenightError
 from gamenight.rules.game import AnyGame
 from gamenight.rules.match import Match
 from gamenight.rules.options import split_options
 
 from ...store.journal import Entry, SeatTaken, TableSpec
-from .event_log import Step
+from .logs import EventLog, RequestLog
 from .roster import GRACE_MULTIPLIER, Roster, SeatState
+from .step import Step
 from .turn_clock import TurnClock
+
+T = TypeVar("T")
+
+MAX_RESULT_BYTES = 2**14  # it is sent with every list of games
 
 
 class Table:
@@ -39,10 +47,11 @@ class Table:
         self.has_crashed = False
         self.result: Result | None = None
         self.successors: list[SeatTaken] | None = None  # who goes on to the next table
-        self.public: list[list[Raw]] = []  # the events of each public update
-        self.applied_admin_requests: set[str] = set()
+        self.public = EventLog()
+        self.applied_admin_requests = RequestLog()
         self.head = 0  # entries applied
         self.head_at = 0.0
+        self.moves = 0
         self.paused_at: float | None = None
         self.paused_s = 0.0
         # As of the last entry. Each is wanted several times for every move.
@@ -105,11 +114,11 @@ class Table:
         self.match.table.now = self.game_time(entry.at)
         self.sender = None if entry.seat is None else self.roster.seats[entry.seat]
         apply(self, self.sender, entry.input)
-        self._after_entry()
+        without_refusal(self._after_entry)
         if self.sender and entry.id:
-            self.sender.applied_requests[entry.id] = len(self.sender.event_log)
+            self.sender.applied_requests.recent[entry.id] = self.sender.event_log.seq
         elif entry.id:
-            self.applied_admin_requests.add(entry.id)
+            self.applied_admin_requests.recent[entry.id] = 0
         self.head += 1
         self.head_at = entry.at
         return self.current_step
@@ -117,7 +126,7 @@ class Table:
     def _after_entry(self) -> None:
         """Work out what follows from any entry: an ending, a rematch, updates and new turns."""
         if self.status == "playing" and (result := self.match.result()):
-            self.end(result)
+            self.end(_checked(result, len(self.roster.seats)))
         if self.current_step.is_about_table:
             self._update_membership()
 
@@ -125,6 +134,8 @@ class Table:
         self.current_step.record(self.public, seats)
         self.waiting_on = self.match.waiting_on() if is_live else []
         self.rules_deadline = self.match.deadline() if is_live else None
+        if self.rules_deadline is not None and math.isnan(self.rules_deadline):
+            raise TableFault("deadline() returned nan")
         now = self.match.table.now if self.status == "playing" else None
         self.turn_clock.update(
             map(seats.__getitem__, self.waiting_on), self.current_step.movers, now
@@ -161,6 +172,7 @@ class Table:
     def move(self, seat: SeatState, action: Any) -> None:
         self.current_step.add_game_events(self.match.act(seat.number, action))
         self.current_step.movers.append(seat)
+        self.moves += 1
 
     def end(self, result: Result) -> None:
         self.status, self.result, self.paused_at = "over", result, None
@@ -220,3 +232,22 @@ class Table:
         self.match.table.host = self.roster.host()
         if self.is_live:
             self.current_step.add_game_events(self.match.seat_changed(seat.number))
+
+
+def without_refusal(function: Callable[..., T], *arguments: object) -> T:
+    """Call rules that may not refuse: the state may have changed, so any error is a fault."""
+    try:
+        return function(*arguments)
+    except TableFault:
+        raise
+    except GamenightError as error:
+        raise RuntimeError("a hook that may not refuse has refused") from error
+
+
+def _checked(result: Result, seats: int) -> Result:
+    encoded = msgspec.msgpack.encode(result)
+    with suppress(msgspec.ValidationError):
+        result = msgspec.msgpack.decode(encoded, type=Result)
+        if len(encoded) <= MAX_RESULT_BYTES and all(0 <= seat < seats for seat in result.winners):
+            return result
+    raise TableFault("result() must return a short Result, with seats as winners and whole scores")

@@ -30,12 +30,12 @@ class TurnClock:
         before, self.running = self.running, {}
         for seat in movers:
             before.pop(seat, None)
-            self.began_with[seat] = len(seat.event_log)
+            self.began_with[seat] = seat.event_log.seq
         for seat in waited_on:
             turn = before.get(seat)
             if turn is None:
                 turn = Turn()
-                self.began_with[seat] = len(seat.event_log)
+                self.began_with[seat] = seat.event_log.seq
             if self._clock_s and now is not None and turn.ends_at is None:
                 turn.ends_at = now + self._clock_s
             self.running[seat] = turn

@@ -2,7 +2,6 @@ import pytest
 from engine_bench import CODE, token
 
 from gamenight import errors
-from gamenight.games.tictactoe import TicTacToe
 from gamenight.protocol import commands
 from gamenight.protocol.table import AdminCommand, Create, Join, Released, SeatCommand, Watch
 from gamenight.rules.registry import installed
@@ -116,24 +115,6 @@ async def test_missed_events_come_once_and_in_order(bench):
     assert numbers == list(range(numbers[0], snapshot.follows + 1))
 
 
-async def test_an_exception_in_the_rules_closes_that_table_only(bench, monkeypatch):
-    def apply(self, state, seat, action, table):
-        if action.cell == 4:
-            state.cells.clear()
-            raise KeyError("bug")
-        original(self, state, seat, action, table)
-
-    original = TicTacToe.apply
-    monkeypatch.setattr(TicTacToe, "apply", apply)
-    await bench.table("tictactoe", "Ann", "Bob")
-    await bench.ask(Create("id", token("Cy"), "Cy", game="tictactoe"), code="22222222")
-    with pytest.raises(errors.InternalError):
-        await bench.mark("Ann", 4)
-    assert bench.pushed("Bob")[-1].table.result.reason == "the game's rules failed"
-    assert (await bench.restarted().look()).table.status == "over"
-    await bench.ask(SeatCommand("move", token("Cy"), commands.Move({"cell": 0})), code="22222222")
-
-
 async def test_a_finished_game_has_one_result(bench):
     await bench.table("tictactoe", "Ann", "Bob")
     await bench.do("Bob", commands.Leave())
@@ -156,28 +137,24 @@ async def test_a_finished_game_has_one_result(bench):
 )
 async def test_a_refusal_writes_nothing(bench, request_, error):
     await bench.table("tictactoe", "Ann", "Bob")
-    before = bench.store.tables.load(CODE)
+    before = bench.store.tables.load(CODE), bench.journal()
     with pytest.raises(error):
         await bench.ask(request_, sender="client/1")
-    assert bench.store.tables.load(CODE) == before
+    assert (bench.store.tables.load(CODE), bench.journal()) == before
 
 
-@pytest.mark.parametrize("cause", ["--load FILE", "needs the old ones"])
-async def test_a_table_waits_for_its_rules_until_the_operator_ends_it(bench, monkeypatch, cause):
+async def test_a_table_waits_for_its_rules_until_the_operator_ends_it(bench, monkeypatch):
     await bench.table("tictactoe", "Ann", "Bob")
     await bench.mark("Ann", 4)
 
     def take_away(patch):
-        if "load" in cause:
-            patch.delitem(installed(), "tictactoe")
-        else:
-            patch.setattr(TicTacToe, "apply", lambda *_: 1 / 0)
+        patch.delitem(installed(), "tictactoe")
         return bench.restarted()
 
     with monkeypatch.context() as patch:
         without = take_away(patch)
         with pytest.raises(
-            errors.InternalError, match=cause
+            errors.InternalError, match="--load FILE"
         ):  # with `not_found`, clients forget a seat
             await without.join("Ann")
         with pytest.raises(errors.Forbidden):

@@ -32,6 +32,6 @@ async def test_rules_that_raise_give_no_secret_away(tmp_path, lines, monkeypatch
     monkeypatch.setattr(TicTacToe, "apply", apply)
     with pytest.raises(InternalError):
         await bench.mark("Ann", 0)
-    _, failure, end = lines()
+    _, failure = lines()
     assert f"table {CODE}" in failure and "KeyError at" in failure and "queen" not in failure
-    assert end.endswith("ended")
+    assert "queen" not in bench.store.faults.newest(1)[0].reason

@@ -31,7 +31,7 @@ async def test_a_table_comes_back_as_it_was_stored(store, open_store):
         assert store.tables.append(key, 0, ticks(1, 2, 3))
     tables = open_store().tables
     stored = tables.load(CODE)
-    assert (stored.spec, stored.journal) == (SPEC, ticks(1, 2, 3))
+    assert (stored.spec, list(tables.entries(stored.key))) == (SPEC, ticks(1, 2, 3))
     assert stored.updated_at == 1e9 + 1 / 3
     assert tables.head(stored.key) == tables.head(key) == 3
     assert tables.locate(b"\0z") == CODE
@@ -46,7 +46,7 @@ async def test_a_writer_that_is_behind_or_ahead_cannot_append(store, head, entri
         key = store.tables.create(SPEC, 0)
         store.tables.append(key, 0, ticks(1, 2))
         assert not store.tables.append(key, head, entries)
-    assert store.tables.load(CODE).journal == ticks(1, 2)
+    assert list(store.tables.entries(store.tables.load(CODE).key)) == ticks(1, 2)
 
 
 async def test_a_failed_transaction_leaves_nothing(store):

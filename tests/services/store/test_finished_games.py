@@ -8,7 +8,7 @@ from gamenight import errors
 from gamenight.protocol import commands
 from gamenight.protocol.table import AdminCommand, GetReplay, Join, SeatCommand
 from gamenight.rules.registry import find_game
-from gamenight.services.engine import replay
+from gamenight.services.engine import rebuild, replay
 from gamenight.services.store import StoreError
 from gamenight.services.store.journal import SeatTaken, TableSpec
 from gamenight.services.store.tables import DAY_S
@@ -96,9 +96,10 @@ async def test_a_replay_is_what_was_published_page_by_page(bench, monkeypatch):
     assert [(each.seq, each.events, each.view) for each in steps[1:]] == published
     assert steps[0].table and steps[-1].table.result
 
-    for name, value in (("installed", dict), ("MAX_REPLAYED", 5)):
+    for module, name, value in ((rebuild, "installed", dict), (replay, "MAX_REPLAY_BYTES", 5)):
         with monkeypatch.context() as patch:
-            patch.setattr(replay, name, value)
+            patch.setattr(module, name, value)
+            bench = bench.restarted()
             (last,) = (await bench.ask(GetReplay(len(steps) - 1))).updates
             assert (last.seq, last.events, last.view) == published[-1]
             assert (await bench.ask(GetReplay(len(steps) - 2))).updates[0].view is None

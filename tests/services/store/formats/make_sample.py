@@ -12,21 +12,19 @@ import json
 import sqlite3
 import sys
 import tempfile
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
-from unittest.mock import patch
 
 import msgspec
 from engine_bench import KEYS, Bench, token
 
-from gamenight.errors import InternalError
 from gamenight.games.taboo.decks import Card
 from gamenight.protocol import commands
 from gamenight.protocol.commands import Move, Say, Start
 from gamenight.protocol.table import AdminCommand, Create, Detach, Join, SeatCommand, Watch
 from gamenight.rules.content import Content
 from gamenight.rules.registry import find_game
-from gamenight.services.store.journal import ENTRY_FORMATS
+from gamenight.services.store.journal import ENTRY_FORMATS, Crash
 from gamenight.services.store.schema import FORMAT
 from gamenight.services.store.tables import DAY_S
 
@@ -75,10 +73,10 @@ async def send_commands(bench, code):
 
 async def crash(bench, code):
     await seat(bench, code, "tictactoe", {}, ["Pat", "Quin"])
-    broken = patch("gamenight.rules.match.Match.act", side_effect=RuntimeError("on purpose"))
-    quiet = patch("logging.Logger.exception")
-    with broken, quiet, suppress(InternalError):
-        await bench.ask(SeatCommand("move", token("Pat"), Move({"cell": 0})), code=code)
+    # Engines no longer write this entry, but older stores have it.
+    loaded = bench.engine.tables[code]
+    loaded.live.record(Crash())
+    await bench.ask(Watch(), code=code)
 
 
 async def time_out_and_expire(bench, code):
@@ -125,7 +123,7 @@ async def main(folder):
     views = {code: await play(bench, code, *table) for code, table in TABLES.items()}
     codes = [code for (code,) in bench.store.database.rows("SELECT code FROM tables")]
     events = {code: (await bench.ask(Watch(after=0), code=code)).events for code in codes}
-    used = {type(entry.input) for code in codes for entry in bench.store.tables.load(code).journal}
+    used = {type(entry.input) for code in codes for entry in bench.journal(code)}
     if missing := sorted(kind.__name__ for kind in ENTRY_FORMATS.keys() - used):
         sys.exit(f"The sample has no entry of the kind {', '.join(missing)}. Add it to COMMANDS.")
     # The built-in decks and levels would make it large.

@@ -1,0 +1,115 @@
+"""Files that say which game code a process was running when it died.
+
+Each process maps one into memory, so that marking it costs no system call, and locks it for as long
+as it lives. After a fatal signal, `faulthandler` appends the traceback to it.
+"""
+
+import mmap
+import os
+import re
+import sysconfig
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import portalocker
+
+from gamenight.core.codes import is_code, new_id
+from gamenight.errors import Invalid
+
+SUBJECT_BYTES = 64
+KEPT_S = 600.0
+TEXT = " text"  # after a code: the subject of a game's text interface
+
+_LIBRARY = Path(__file__).parents[1]
+_OUR_FOLDERS = ("core", "rules", "runtime", "client", "protocol", "services", "gateways")
+# In a checkout, the last two lie beside the library.
+_NOT_GAME_CODE = (
+    "<",
+    *(f"{_LIBRARY / name}{os.sep}" for name in _OUR_FOLDERS),
+    *(f"{_LIBRARY.parent / name}{os.sep}" for name in _OUR_FOLDERS[-2:]),
+)
+
+
+class CrashMarker:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        try:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self.file = (folder / f"{os.getpid()}-{new_id()}").open("a+b", buffering=0)
+            portalocker.lock(self.file, portalocker.LOCK_EX)
+            self.file.write(bytes(SUBJECT_BYTES))
+            self._memory = mmap.mmap(self.file.fileno(), SUBJECT_BYTES)
+        except OSError as error:
+            raise Invalid(f"Cannot write to {folder}: {error.strerror}.") from None
+
+    def set(self, subject: str) -> None:
+        data = subject.encode()[: SUBJECT_BYTES - 1] + b"\0"
+        self._memory[: len(data)] = data
+
+    def clear(self) -> None:
+        self._memory[0] = 0
+
+
+class Crash(NamedTuple):
+    subject: str
+    reason: str
+    files: list[Path]
+
+    @property
+    def table(self) -> str:
+        """The code of the table whose game crashed, if it was a table's."""
+        first = self.subject.partition(" ")[0]
+        return first if is_code(first) else ""
+
+    @property
+    def is_in_text(self) -> bool:
+        """Whether it was a gateway's, which reports it when it starts again."""
+        return self.subject.endswith(TEXT)
+
+    def forget(self) -> None:
+        for file in self.files:
+            file.unlink(missing_ok=True)
+
+
+def find_crashes(folder: Path) -> list[Crash]:
+    """Read the markers of dead processes, and delete those that no longer matter.
+
+    A process that left no traceback may have been killed from outside, so it takes two of those.
+    """
+    found: defaultdict[str, dict[Path, str]] = defaultdict(dict)
+    for path in folder.iterdir() if folder.is_dir() else ():
+        with suppress(OSError, portalocker.LockException):
+            with path.open("rb") as file:
+                portalocker.lock(file, portalocker.LOCK_SH | portalocker.LOCK_NB)
+                subject = file.read(SUBJECT_BYTES).partition(b"\0")[0].decode(errors="replace")
+                trace = file.read().decode(errors="replace")
+            age_s = time.time() - path.stat().st_mtime
+            if subject and age_s < KEPT_S:
+                found[subject][path] = trace
+            elif age_s > 10:  # a newer one may be about to be locked
+                path.unlink()
+    crashes = []
+    for subject, traces in found.items():
+        if trace := max(traces.values()):
+            frames = [(f, int(line)) for f, line in re.findall(r'File "(.*)", line (\d+)', trace)]
+            what = "it crashed" if "Fatal" in trace else "it could not be interrupted"
+            crashes.append(Crash(subject, what + describe_place(frames), list(traces)))
+        elif len(traces) > 1:
+            crashes.append(Crash(subject, "it ended its process twice", list(traces)))
+    return crashes
+
+
+def describe_place(frames: Sequence[tuple[str, int]]) -> str:
+    """Name the innermost frame that is a game's, given the files and lines from the inside out."""
+    standard = sysconfig.get_path("stdlib")
+    own = [
+        (file, line)
+        for file, line in frames
+        if not file.startswith(_NOT_GAME_CODE)
+        and ("-packages" in file or not file.startswith(standard))
+    ]
+    return "".join(f" at {file}, line {line}" for file, line in (own or frames)[:1])

@@ -1,0 +1,55 @@
+"""Makes the table that a `Create` asks for."""
+
+import logging
+from collections.abc import Mapping
+
+from gamenight.access.caller import Caller
+from gamenight.bus.keys import Keys
+from gamenight.core.faults import TableFault
+from gamenight.core.sanitize import clean_name
+from gamenight.errors import InternalError, LimitExceeded
+from gamenight.protocol import codec
+from gamenight.protocol.table import Create
+from gamenight.rules.options import resolve_options, split_options
+from gamenight.rules.registry import find_game
+from gamenight.runtime.guard import guard
+
+from ..store import Store
+from ..store.journal import TableSpec
+from .rebuild import new_table
+from .table.table import Table
+
+log = logging.getLogger(__name__)
+
+MAX_OPTIONS_BYTES = 2**14  # they are sent with every list of tables
+
+
+def create_table(
+    code: str,
+    caller: Caller,
+    create: Create,
+    store: Store,
+    keys: Keys,
+    defaults: Mapping[str, Mapping[str, str]],
+) -> Table:
+    """Raises the refusal. After a fault in the game's code there is no table to set aside."""
+    if create.name or not caller.is_service:
+        clean_name(create.name)
+    game = find_game(create.game)
+
+    def make() -> Table:
+        options = resolve_options(game, {**defaults.get(game.name, {}), **create.options})
+        if len(codec.encode(options)) > MAX_OPTIONS_BYTES:
+            raise LimitExceeded(f"A table's options may have {MAX_OPTIONS_BYTES} bytes at most.")
+        scope = store.clubs.scope(keys, create.club)
+        game.check_options(split_options(game, options)[0], store.content.for_game(game, scope))
+        listed = create.listed
+        return new_table(
+            TableSpec.new(code, game, options, [], listed=listed, queued=False, scope=scope)
+        )
+
+    try:
+        return guard.run_unless_banned(f"creating {game.name}", make)
+    except TableFault as fault:
+        log.error("%s cannot make a table: %s", game.name, fault.reason, exc_info=fault.__cause__)
+        raise InternalError(f"The rules of {game.title} failed, so no table was made.") from None
