@@ -58,20 +58,24 @@ class Display:
         self._footer = footer
         self._queue: deque[str] = deque()
         self._timer: asyncio.Handle | None = None
+        self._frames_drawn = 0  # in this burst of output, whether or not they fit the terminal
 
     def print(self, text: str) -> None:
         if text:
             self._queue.append(text)
         self.refresh()
 
-    def animate(self, frames: Sequence[str]) -> None:
-        if not frames:
+    def animate(self, draw: Callable[[], Sequence[str]]) -> None:
+        """Queue the frames that `draw` returns. It is not called if there are enough already."""
+        is_full = self._terminal.can_redraw and len(self._queue) >= MAX_QUEUED_FRAMES
+        if is_full or self._frames_drawn >= MAX_QUEUED_FRAMES or not (frames := draw()):
             return
+        self._frames_drawn += len(frames)
         height = frames[0].count("\n") + 1
         if not self._terminal.can_redraw:
             if len(frames) * height <= MAX_PRINTED_FRAME_LINES:
                 self._queue.extend(f"\n{frame}" for frame in frames[:-1])
-        elif height < self._terminal.height - 1 and len(self._queue) < MAX_QUEUED_FRAMES:
+        elif height < self._terminal.height - 1:
             self._queue.extend(map(AnimationFrame, frames))
 
     def refresh(self) -> None:
@@ -87,7 +91,7 @@ class Display:
         self._show(texts, "", "")
 
     def _flush(self) -> None:
-        self._timer = None
+        self._timer, self._frames_drawn = None, 0
         texts: list[str] = []
         while self._queue:
             text = self._queue.popleft()

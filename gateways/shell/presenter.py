@@ -1,5 +1,7 @@
 """Shows a session in a terminal: its events, the board, and the status line."""
 
+from functools import partial
+
 from gamenight.client.requester import Requester
 from gamenight.client.subscription import SeatSubscription, Subscription
 from gamenight.client.update import RawUpdate, Update
@@ -74,7 +76,7 @@ class Presenter(SessionListener):
         if (skipped := len(events := narrator.events()) - MAX_EVENTS_TOLD) > 0:
             self.print(f"({skipped} earlier events are not shown.)")
         for event in events[-MAX_EVENTS_TOLD:]:
-            self.display.animate(narrator.frames(event))
+            self.display.animate(partial(narrator.frames, event))
             self.print(narrator.tell(event))
         self._undrawn = narrator
         if update.table.result and not (self._asked and self._asked[0]):

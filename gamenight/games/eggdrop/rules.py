@@ -96,7 +96,7 @@ class Eggdrop(Game[m.Options, State, m.Action, m.View, m.Event]):
         moves: list[m.Action] = [] if run.ended else [m.Tilt(move) for move in MOVES]
         if run.moves:
             moves.append(m.Done())
-        if run.history:
+        if run.undos_left:
             moves.append(m.Undo())
         if not state.racing:
             if run.moves:
@@ -206,7 +206,7 @@ def _undo(state: State, seat: int, action: m.Undo | m.Restart, table: Table) -> 
         raise IllegalMove("There is no move to take back.")
     if isinstance(action, m.Restart):
         run.restart()
-    elif run.history:
+    elif run.undos_left:
         run.undo()
     else:
         raise IllegalMove(f"Undo goes back {MAX_UNDO:,} moves at most; restart goes all the way.")

@@ -4,7 +4,7 @@ Its phase goes loading -> picking -> loading -> playing -> scoring -> over. Load
 each last for one lookup. A table whose options name a level skips picking.
 """
 
-from collections import deque
+from dataclasses import dataclass, field
 
 from msgspec import Struct
 
@@ -12,23 +12,33 @@ from gamenight import Context
 
 from .level import MAX_MOVES, Level, Rows
 from .messages import Listing, Options, Phase
-from .tray import Position, Tray, count_landed, points
+from .tray import Position, Tray, count_landed, points, tray_for
 
 MAX_UNDO = 1000
+# Undo replays from a checkpoint: keeping every position of a large level would take 10 MB.
+CHECKPOINT_MOVES = 32
 
 Table = Context[Options]
 
 
+@dataclass
 class Run:
-    """One player's attempt at a level: the position, the moves, the score and the undo history."""
+    """One player's attempt at a level: the position, the moves, the score and what undo needs."""
 
-    def __init__(self, level: Level, undo_depth: int = 0) -> None:
-        self.level = level
-        self.tray = Tray(level.rows)
-        self.position = self.tray.start
-        self.moves = ""
-        self.score = 0
-        self.history: deque[tuple[Position, int]] = deque(maxlen=undo_depth)
+    level: Level
+    undo_depth: int = 0
+    position: Position = field(init=False)
+    moves: str = field(init=False)
+    score: int = field(init=False)
+    undos_left: int = field(init=False)
+    checkpoints: dict[int, tuple[Position, int]] = field(init=False)  # with scores, by moves made
+
+    def __post_init__(self) -> None:
+        self.restart()
+
+    @property
+    def tray(self) -> Tray:
+        return tray_for(self.level.rows)
 
     @property
     def moves_left(self) -> int | None:
@@ -54,20 +64,32 @@ class Run:
         for move in moves:
             if self.ended:
                 break
-            self.history.append((self.position, self.score))
-            after = self.tray.tilt(self.position, move)
-            self.score += points(*count_landed(self.position, after), self.moves_left)
-            self.position = after
-            self.moves += move
+            self._tilt(move)
+            self.undos_left = min(self.undos_left + 1, self.undo_depth)
         return self.moves[made:]
 
     def undo(self) -> None:
-        self.position, self.score = self.history.pop()
-        self.moves = self.moves[:-1]
+        kept = self.moves[:-1]
+        made = len(kept) - len(kept) % CHECKPOINT_MOVES
+        self.moves, (self.position, self.score) = kept[:made], self.checkpoints.pop(made)
+        for move in kept[made:]:
+            self._tilt(move)
+        self.undos_left -= 1
 
     def restart(self) -> None:
         self.position, self.moves, self.score = self.tray.start, "", 0
-        self.history.clear()
+        self.undos_left, self.checkpoints = 0, {}
+
+    def _tilt(self, move: str) -> None:
+        made = len(self.moves)
+        if self.undo_depth and made % CHECKPOINT_MOVES == 0:
+            self.checkpoints[made] = self.position, self.score
+            oldest = made - self.undo_depth - CHECKPOINT_MOVES
+            self.checkpoints = {at: kept for at, kept in self.checkpoints.items() if at > oldest}
+        after = self.tray.slide(self.position, move).end()
+        self.score += points(*count_landed(self.position, after), self.moves_left)
+        self.position = after
+        self.moves += move
 
 
 class State(Struct):

@@ -4,8 +4,10 @@ A set of cells is a bitboard, an integer with a bit for each cell, so that all e
 few operations however many there are, and a position is cheap to keep and to compare.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import lru_cache
 from operator import lshift, rshift
+from typing import NamedTuple
 
 from .level import EGG, FULL_NEST, GRASS, HOLE, NEST, PAN, Rows
 
@@ -14,6 +16,52 @@ NEST_POINTS = 10
 PAN_POINTS = -5
 
 Position = tuple[int, int]  # the eggs, and the empty nests
+
+_TILE_CHANGES = [
+    bytes.maketrans(b"01", bytes([0, ord(tile) - ord(bare)]))
+    for tile, bare in ((EGG, GRASS), (NEST, FULL_NEST))
+]
+
+
+class Slide(NamedTuple):
+    """One tilt, which gives any of its frames without going through the earlier ones."""
+
+    start: Position
+    # How far an egg on each cell would roll, in binary: a bitboard for each digit, lowest first.
+    distances: list[int]
+    forward: Callable[[int, int], int]
+    step: int
+    ground: int  # the cells where an egg is not caught
+
+    def count_frames(self) -> int:
+        """Return how far the egg that rolls furthest goes."""
+        eggs, furthest = self.start[0], 0
+        for digit, cells in reversed(list(enumerate(self.distances))):
+            if further := eggs & cells:
+                eggs, furthest = further, furthest + 2**digit
+        return furthest
+
+    def frame(self, number: int) -> Position:
+        """Return the position after this many frames, up to `count_frames()`."""
+        eggs = rolling = self.start[0]
+        for digit, cells in enumerate(self.distances):  # leaves the eggs with distance >= number
+            rolling = rolling & cells if number >> digit & 1 else rolling | eggs & cells
+        return self._land(self._stop(eggs ^ rolling) | self.forward(rolling, number * self.step))
+
+    def end(self) -> Position:
+        return self._land(self._stop(self.start[0]))
+
+    def _stop(self, eggs: int) -> int:
+        # Going by the low digits of its distance leaves an egg where the high digits are the same.
+        for digit, cells in enumerate(self.distances):
+            if moving := eggs & cells:
+                eggs = eggs ^ moving | self.forward(moving, self.step << digit)
+        return eggs
+
+    def _land(self, eggs: int) -> Position:
+        nests = self.start[1]
+        filled = eggs & nests
+        return eggs & self.ground, nests ^ filled if filled else nests
 
 
 class Tray:
@@ -24,7 +72,8 @@ class Tray:
         # A hole after each row keeps an egg from rolling round into the next.
         self._stride = stride = max(self._lengths) + 1
         tiles = "".join(row.ljust(stride, HOLE) for row in rows)
-        self._bare = tiles.replace(EGG, GRASS).replace(NEST, FULL_NEST)
+        bare = tiles.replace(EGG, GRASS).replace(NEST, FULL_NEST)
+        self._bare = int.from_bytes(bare.encode(), "little")
         self._pans = _cells(tiles, PAN)
         self._floor = _cells(tiles, GRASS + EGG + PAN)
         self._shifts = {
@@ -35,9 +84,14 @@ class Tray:
         }
         self.size = len(tiles)
         self.start: Position = _cells(tiles, EGG), _cells(tiles, NEST)
+        self._ground = self._floor ^ self._pans
+        self._lanes = {move: self._find_lanes(move) for move in MOVES}
 
     def roll(self, position: Position, move: str) -> Iterator[Position]:
-        """Yield the position after each frame of a tilt, or nothing if no egg moves."""
+        """Yield the position after each frame of a tilt, or nothing if no egg moves.
+
+        On a small tray, this is quicker than `slide`.
+        """
         forward, backward, step = self._shifts[move]
         rolling, nests = position
         resting, free, traps = 0, self._floor | nests, self._pans | nests
@@ -62,23 +116,45 @@ class Tray:
                 free ^= filled
             yield rolling | resting, nests
 
-    def tilt(self, position: Position, move: str) -> Position:
-        for frame in self.roll(position, move):
-            position = frame
-        return position
+    def slide(self, position: Position, move: str) -> Slide:
+        """Work out a tilt in a few hundred operations at most, however far the eggs roll."""
+        forward, backward, step = self._shifts[move]
+        lanes, doomed = self._lanes[move]
+        eggs, nests = position
+        # An egg rolls one cell for each of these ahead of it in its lane, its own cell included.
+        room = self._ground ^ eggs | nests | doomed
+        distances = []
+        while room:
+            odd = room  # becomes the cells from which that count is odd
+            for reach, cells in lanes:
+                odd ^= backward(odd, reach) & cells
+            distances.append(odd)
+            room ^= room & odd  # keeping every second cell halves the counts
+        return Slide(position, distances, forward, step, self._ground)
 
     def rows(self, position: Position) -> Rows:
-        tiles = list(self._bare)
-        for cells, tile in zip(position, (EGG, NEST), strict=True):
-            bits = f"{cells:b}"[::-1]
-            index = -1
-            while (index := bits.find("1", index + 1)) >= 0:
-                tiles[index] = tile
+        # With a byte for each cell, one addition changes all the tiles of a kind.
+        total = self._bare
+        for cells, change in zip(position, _TILE_CHANGES, strict=True):
+            total += int.from_bytes(f"{cells:b}".encode().translate(change))
+        tiles = total.to_bytes(self.size, "little").decode()
         starts = range(0, self.size, self._stride)
-        return tuple(
-            "".join(tiles[start : start + length])
-            for start, length in zip(starts, self._lengths, strict=True)
-        )
+        return tuple([tiles[at : at + n] for at, n in zip(starts, self._lengths, strict=True)])
+
+    def _find_lanes(self, move: str) -> tuple[list[tuple[int, int]], int]:
+        """Return the cells with a clear run of 1, 2, 4... ahead, and those that lead to a pan."""
+        _, backward, reach = self._shifts[move]
+        cells = self._ground & backward(self._floor | self.start[1], reach)
+        lanes, doomed = [], self._pans
+        while cells:
+            lanes.append((reach, cells))
+            doomed |= backward(doomed, reach) & cells
+            cells &= backward(cells, reach)
+            reach *= 2
+        return lanes, doomed ^ self._pans
+
+
+tray_for = lru_cache(maxsize=64)(Tray)  # the largest takes 250 KB
 
 
 def count_landed(before: Position, after: Position) -> tuple[int, int]:
