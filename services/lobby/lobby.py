@@ -14,6 +14,7 @@ from gamenight.protocol.base import Message
 from gamenight.protocol.broker import PeerDisconnected, Welcome
 from gamenight.rules.content import Content
 from gamenight.rules.registry import find_game
+from gamenight.runtime.content_reader import ContentReader
 from gamenight.runtime.guard import guard
 
 from ..common.worker import Envelope, Worker
@@ -24,6 +25,9 @@ from .matchmaker import Matchmaker
 log = logging.getLogger(__name__)
 
 MESSAGES_PER_PASS = 2000
+READ_S = 45.0  # for an uploaded file; `deck add` and `level add` wait for 60 s
+
+File = Content | GamenightError | None  # what was read from an upload, or why it is refused
 
 
 class Lobby(Worker):
@@ -35,14 +39,20 @@ class Lobby(Worker):
         self._must_reload = False
         self._reload_queues()
         self._presence: Presence = defaultdict(dict)
+        self._reader = ContentReader(READ_S)
+        self._uploads: dict[asyncio.Task[File], Envelope] = {}
         metrics.gauges["queued_players"] = lambda: len(self._matchmaker.queues.waiters)
+
+    def close(self) -> None:
+        self._drop_uploads()
+        self._reader.close()
 
     def next_due(self) -> float:
         return float("inf") if self._must_reload else self._matchmaker.queues.next_due()
 
     async def work(self) -> list[codec.Item]:
-        envelopes = [self.inbox.popleft() for _ in range(min(len(self.inbox), MESSAGES_PER_PASS))]
-        files = [await _read_upload(envelope) for envelope in envelopes]
+        batch = self._take_batch()
+        envelopes = [envelope for envelope, _ in batch]
         writes = self._clock() >= self.next_due() or any(map(_writes, envelopes))
         outbox: list[codec.Item] = []
         try:
@@ -51,7 +61,7 @@ class Lobby(Worker):
             async with self._store.database.transaction() if writes else nullcontext():
                 if writes:
                     self._store.database.lock_shared_rows()
-                for envelope, file in zip(envelopes, files, strict=True):
+                for envelope, file in batch:
                     self._handle(envelope, file, outbox)
                 if writes:
                     self._matchmaker.pair(self._clock(), outbox)
@@ -65,13 +75,38 @@ class Lobby(Worker):
             ]
         return outbox
 
+    def _take_batch(self) -> list[tuple[Envelope, File]]:
+        """Take the messages that can be handled now. An upload waits until its file is read."""
+        batch: list[tuple[Envelope, File]] = []
+        for _ in range(min(len(self.inbox), MESSAGES_PER_PASS)):
+            envelope = self.inbox.popleft()
+            if isinstance(envelope.message, lobby.Upload) and envelope.caller.is_service:
+                reading = asyncio.create_task(self._read(envelope.message))
+                reading.add_done_callback(lambda _: self.wake())
+                self._uploads[reading] = envelope
+                continue
+            if envelope.sender == addresses.BROKER and isinstance(envelope.message, Welcome):
+                self._drop_uploads()  # each is sent again
+            batch.append((envelope, None))
+        done = [reading for reading in self._uploads if reading.done()]
+        return batch + [(self._uploads.pop(reading), reading.result()) for reading in done]
+
+    async def _read(self, upload: lobby.Upload) -> File:
+        try:
+            return await self._reader.read(find_game(upload.game), upload.data)
+        except GamenightError as error:
+            return error
+
+    def _drop_uploads(self) -> None:
+        for reading in self._uploads:
+            reading.cancel()
+        self._uploads.clear()
+
     def _reload_queues(self) -> None:
         self._matchmaker = Matchmaker(self._store, self._defaults, self._clock(), self._wall)
         self._must_reload = False
 
-    def _handle(
-        self, envelope: Envelope, file: Content | GamenightError | None, outbox: list[codec.Item]
-    ) -> None:
+    def _handle(self, envelope: Envelope, file: File, outbox: list[codec.Item]) -> None:
         if envelope.sender == addresses.BROKER:
             self._on_broker_message(envelope.message)
             return
@@ -123,17 +158,3 @@ def _guarded(request: Message, call: Call) -> Message:
 def _writes(envelope: Envelope) -> bool:
     operation = OPERATIONS.get(type(envelope.message))
     return operation.writes if operation else isinstance(envelope.message, PeerDisconnected)
-
-
-async def _read_upload(envelope: Envelope) -> Content | GamenightError | None:
-    """Read a file in a thread, before the transaction, so that it holds up nothing else."""
-    upload = envelope.message
-    if not (isinstance(upload, lobby.Upload) and envelope.caller.is_service):
-        return None
-    try:
-        return await asyncio.to_thread(find_game(upload.game).read_content, upload.data)
-    except GamenightError as error:
-        return error
-    except Exception:
-        log.exception("the reader of %s failed", upload.game)
-        return InternalError("The file could not be read.")
