@@ -20,7 +20,7 @@ from . import logs, worker_main
 from .worker_main import HEADER, MARK, Answer, Stack, write_message
 
 START_LIMIT_S = 60.0
-STACK_WAIT_S = 2.0  # for a terminated worker to say where it was
+STACK_WAIT_S = 5.0  # for a terminated worker to say where it was
 MAX_STACK_BYTES = 2**16
 
 _PACKAGE = Path(__file__).parents[1]

@@ -5,6 +5,7 @@ that is killed holds no other bot's memory.
 """
 
 import os
+import time
 from collections import Counter
 from typing import Any
 
@@ -14,7 +15,7 @@ from gamenight.client.bot_runner import MOVE_LIMIT_S
 from gamenight.client.update import Update, is_table_event
 from gamenight.runtime.workers import WorkerPool
 
-from .turn import MAX_SAVED_BYTES, MAX_SEARCH_S, Turn, take_turn, take_turn_as_resident
+from .turn import MAX_SAVED_BYTES, Turn, take_turn, take_turn_as_resident
 
 MAX_WORKERS = 16
 PER_STRATEGY = min(max(os.cpu_count() or 1, 2), 4)  # workers at once
@@ -40,8 +41,7 @@ class BotWorkers:
         group = turn.table.game, turn.table.players[turn.seat].bot, turn.moves is None
         self._turns[group] += 1
         try:
-            # Searches shorten as their queue grows, so that waiting runs out no table's clock.
-            turn = replace(turn, search_s=MAX_SEARCH_S / self._turns[group])
+            turn = replace(turn, sharers=self._turns[group])
             return await self._shared.run(group, take_turn, turn)
         finally:
             self._turns[group] -= 1
@@ -87,7 +87,8 @@ class WorkerThinker:
     async def _ask(self, update: Update, moves: list[Any] | None) -> Any:
         table, seat = update.table, update.seat
         assert seat is not None
-        turn = Turn(table, seat, self._saved, self._events, update.as_data()["view"], moves)
+        view = update.as_data()["view"]
+        turn = Turn(table, seat, self._saved, self._events, view, moves, time.time())
         if not self._private:
             answer, saved = await self._workers.take_turn(turn)
             if saved:

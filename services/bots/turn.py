@@ -2,6 +2,7 @@
 
 import io
 import pickle
+import time
 from random import Random
 from typing import Any
 
@@ -13,7 +14,7 @@ from gamenight.rules.bot import Bot
 from gamenight.rules.registry import find_game
 
 MAX_SAVED_BYTES = 2**20
-MAX_SEARCH_S = mcts.TIME_LIMIT_S
+MIN_SEARCH_S, MAX_SEARCH_S = 0.03, mcts.TIME_LIMIT_S
 
 AnyBot = Bot[Any, Any, Any]
 
@@ -27,7 +28,8 @@ class Turn(msgspec.Struct, frozen=True):
     events: list[Any]  # since it was saved
     view: Any
     moves: list[Any] | None  # None asks for its pause
-    search_s: float = MAX_SEARCH_S  # how long `mcts` may take
+    asked_at: float  # by `time.time`
+    sharers: int = 1  # turns of this strategy that were then waiting or running
 
 
 _resident: tuple[AnyBot, int] | None = None  # and how many of the turn's events it has heard
@@ -54,8 +56,14 @@ def _ask(bot: AnyBot, turn: Turn, events: list[Any]) -> Any:
     view = msgspec.convert(turn.view, game.view_type)
     if turn.moves is None:
         return max(0.0, float(bot.pause_s(view)))
-    mcts.TIME_LIMIT_S = turn.search_s  # a worker takes one turn at a time
+    mcts.TIME_LIMIT_S = _search_s(turn)  # a worker takes one turn at a time
     return bot.move(view, [msgspec.convert(move, game.action_type) for move in turn.moves])
+
+
+def _search_s(turn: Turn) -> float:
+    """How long `mcts` may search: less in a queue, so that waiting runs out no table's clock."""
+    left_s = MAX_SEARCH_S - (time.time() - turn.asked_at)
+    return max(MIN_SEARCH_S, min(left_s, MAX_SEARCH_S / turn.sharers))
 
 
 def _typed_event(event: Any, kind: Any) -> Any:

@@ -1,9 +1,11 @@
+from time import time
+
 import pytest
 from memory_cluster import until
 from processes import is_running
 
 from gamenight import RandomBot, autoplay, events
-from gamenight.services.bots import thinker
+from gamenight.services.bots import thinker, turn
 
 
 @pytest.fixture(autouse=True)
@@ -71,3 +73,12 @@ async def test_a_bot_that_cannot_be_pickled_remembers(cluster, monkeypatch, bot,
         await until(lambda: seat.latest.my_turn)
         await seat.act({"cell": cell})
     assert await is_played_out(seat)
+
+
+def test_mcts_searches_less_the_more_tables_wait_and_the_longer_it_has_waited():
+    def search_s(waited_s, sharers):
+        return turn._search_s(turn.Turn(None, 0, None, [], None, [], time() - waited_s, sharers))
+
+    assert search_s(waited_s=-1, sharers=1) == 5
+    assert search_s(waited_s=-1, sharers=10) == 0.5
+    assert search_s(waited_s=5, sharers=10) == turn.MIN_SEARCH_S

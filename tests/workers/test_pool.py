@@ -13,6 +13,8 @@ from processes import is_running
 from gamenight.runtime import workers
 from gamenight.runtime.workers import JobFailed, WorkerPool
 
+extended = pytest.mark.extended
+
 
 def new_pool(limit_s=60, max_workers=3):
     return WorkerPool(limit_s=limit_s, max_answer_bytes=2**20, max_workers=max_workers)
@@ -27,13 +29,13 @@ async def pid_in(path):
     ("name", "reason"),
     [
         ("raises", "KeyError {}"),
-        ("exits", "SystemExit {}"),
-        ("recurses", "RecursionError {}"),
-        ("loops", "ran for over 0.3 s {}"),
+        pytest.param("exits", "SystemExit {}", marks=extended),
+        pytest.param("recurses", "RecursionError {}", marks=extended),
+        pytest.param("loops", "ran for over 0.3 s {}", marks=extended),
         ("loops_in_c", "ran for over 0.3 s {}"),
-        ("sleeps", "ran for over 0.3 s {}"),
+        pytest.param("sleeps", "ran for over 0.3 s {}", marks=extended),
         ("segfaults", "ended its process with status -11 {}"),
-        ("ends_its_process", "ended its process with status 3"),
+        pytest.param("ends_its_process", "ended its process with status 3", marks=extended),
         ("returns_too_much", "returned over 1 MiB"),
         ("returns_a_lock", "returned something that cannot be sent (TypeError)"),
     ],
@@ -93,6 +95,18 @@ async def test_a_job_waits_while_no_worker_can_start(monkeypatch, caplog):
         job = asyncio.create_task(new_pool().run(0, abs, -1))
         await until(lambda: "did not start" in caplog.text)
     assert await job == 1
+
+
+@extended
+async def test_waiting_for_a_core_does_not_count_against_the_limit(unruly):
+    pool, core = new_pool(limit_s=0.3), {min(os.sched_getaffinity(0))}
+    os.sched_setaffinity(await pool.run(0, os.getpid), core)
+    spin = "import time\nprint(flush=True)\nwhile time.process_time() < 3: pass"
+    with subprocess.Popen([sys.executable, "-c", spin], stdout=subprocess.PIPE) as rival:
+        os.sched_setaffinity(rival.pid, core)
+        rival.stdout.readline()
+        assert await pool.run(0, unruly.works_for, 0.03) == "done"
+        rival.kill()
 
 
 PARENT = """

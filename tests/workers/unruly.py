@@ -63,6 +63,13 @@ def leaves_a_thread():
     return os.getpid()
 
 
+def works_for(cpu_s):
+    stop_at = time.process_time() + cpu_s
+    while time.process_time() < stop_at:
+        pass
+    return "done"
+
+
 def announce(path):
     """Writes this process's id, all at once."""
     Path(f"{path}.new").write_text(str(os.getpid()))
