@@ -169,9 +169,9 @@ def _damage_last_entry(trial: Trial, code: str) -> None:
 
 async def replay_flood(trial: Trial) -> None:
     code = (await rummy.finished_games(trial))[rummy.LONG]
-    await trial.start()
+    await trial.start(limited=False)
     after = (await (await trial.browser()).replay(code))[-1][0] - 1
-    await trial.start()  # which refills the limit on replays, and empties any cache
+    await trial.start()  # which also empties any cache
     viewers = [await trial.browser() for _ in range(200)]  # one runs its requests in turn
 
     async def abuse() -> str:

@@ -48,7 +48,7 @@ async def _long_table(trial: Trial, entries: int) -> tuple[str, str]:
 
 async def paging(trial: Trial) -> None:
     codes = await rummy.finished_games(trial)  # the first only warms up the server
-    await trial.start()
+    await trial.start(limited=False)  # the three games may have more pages than the limit allows
     viewer = await trial.browser()
     updates, each_us = {}, {}
     for target, code in codes.items():
