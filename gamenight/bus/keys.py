@@ -27,6 +27,11 @@ class Keys(Struct, frozen=True):
         """The secret CURVE key of a client that has the data folder, and so needs no password."""
         return hmac.digest(self.service, b"local client", "sha256")
 
+    @property
+    def fingerprint(self) -> str:
+        """Identifies the key that a store's hashes depend on, and reveals nothing of it."""
+        return blake2b(key=self.seats, digest_size=16, person=b"fingerprint").hexdigest()
+
     def token_hash(self, token: str) -> bytes:
         return blake2b(token.encode(), key=self.seats, digest_size=16).digest()
 

@@ -21,6 +21,8 @@ COMMANDS = {
     "standings": "gamenight.gateways.terminal.history:standings",
     "backup": "gamenight.services.store.main:backup",
     "restore": "gamenight.services.store.main:restore",
+    "adopt": "gamenight.services.store.main:adopt",
+    "doctor": "gamenight.services.engine.doctor:doctor",
     "prune": "gamenight.services.store.main:prune",
     "check": "gamenight.cli.check:check",
     "deck": "gamenight.cli.deck:deck",
@@ -33,7 +35,7 @@ COMMANDS = {
     "web": "gamenight.gateways.web.main:web",
 }
 
-WITHOUT_LOAD = {"broker", "check", "deck", "level", "load", "status"}
+WITHOUT_LOAD = {"adopt", "broker", "check", "deck", "level", "load", "status"}
 
 LOAD = click.Option(
     ["--load"],

@@ -26,7 +26,7 @@ from gamenight.runtime.listen import free_bus_port, free_port
 from gamenight.runtime.logs import start_logging
 from gamenight.runtime.process import run
 from gamenight.runtime.supervisor import Child, stop_all
-from gamenight.services.store import Database  # type: ignore[import-not-found]
+from gamenight.services.store.identity import open_store  # type: ignore[import-not-found]
 
 from .console import Console
 from .content import Upload
@@ -88,9 +88,9 @@ def serve(
             telnet_port = free_port(host, telnet_port, "--telnet-port")
             http_port = free_port(host, http_port, "--http-port", besides=[telnet_port])
             bus_port = free_bus_port(bus_host, bus_port, besides=[telnet_port, http_port])
-            keys = folder.keys()
             # An upgrade may take longer than the children are given to start.
-            Database(store or folder.store).close()
+            open_store(folder, store).close()
+            keys = folder.keys()
         address = BusAddress(bus_host, bus_port, public_key(keys.broker))
 
         local = address.from_here()

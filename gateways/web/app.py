@@ -6,7 +6,7 @@ from functools import partial
 from aiohttp import web
 
 from gamenight.errors import Unavailable
-from gamenight.protocol.broker import GetProcesses
+from gamenight.protocol.broker import GetMetrics, GetProcesses
 from gamenight.protocol.lobby import GetCounts
 from gamenight.runtime.access_options import Network
 
@@ -47,11 +47,14 @@ async def _openapi(request: web.Request) -> web.Response:
 
 
 async def _health(request: web.Request) -> web.Response:
-    """Check what a game needs: the broker, an engine, and a lobby that can read the store."""
+    """Check what a game needs: the broker, an engine, the lobby, and a store that works."""
     requester = request.app[CONTEXT].gateway.own_requester
     running = await requester.call(GetProcesses(), timeout=HEALTH_S)
     for role in ("engine", "lobby"):
         if all(process.role != role for process in running.processes):
             raise Unavailable(f"No {role} is running.")
+    reported = await requester.call(GetMetrics(), timeout=HEALTH_S)
+    if any(readings.get("store_failing") for _, readings in reported.readings):
+        raise Unavailable("The store cannot be written.")
     await requester.call(GetCounts(), timeout=HEALTH_S)
     return json_response({"type": "ok"})

@@ -26,6 +26,7 @@ METRICS: dict[str, tuple[type[Counter | Gauge], str]] = {
     "commits": (Counter, "Transactions that an engine has committed."),
     "commit_seconds": (Counter, "Time taken by those, with the wait for the store."),
     "commit_failures": (Counter, "Passes of an engine that the store failed."),
+    "store_failing": (Gauge, "1 while an engine or the lobby cannot write to the store."),
     "tables_opened": (Counter, "Tables opened."),
     "tables_ended": (Counter, "Tables ended."),
     "tables_in_memory": (Gauge, "Tables in an engine's memory."),

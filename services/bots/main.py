@@ -94,7 +94,7 @@ def bots(folder: DataDir, bus: str | None, bus_port: int | None, bot_pace: float
 
     async def main() -> None:
         installed()
-        keys, address = folder.keys(), await cli_options.find_broker(folder, bus, bus_port)
+        address, keys = await cli_options.find_broker(folder, bus, bus_port), folder.keys()
         with closing(Connection(ZmqTransport(address, keys.service), "bots")) as connection:
             HouseBots(connection, keys, bot_pace)
             await asyncio.Future()

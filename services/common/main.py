@@ -5,6 +5,7 @@ from contextlib import closing
 
 import click
 
+from gamenight.bus.address import BusAddress
 from gamenight.bus.data_dir import DataDir
 from gamenight.bus.zmq_transport import ZmqTransport
 from gamenight.rules.options import defaults_by_game
@@ -13,7 +14,8 @@ from gamenight.runtime import access_options, cli_options
 from gamenight.runtime.guard import guard
 from gamenight.runtime.process import run_service
 
-from ..store import Database, Store
+from ..store import Store
+from ..store.identity import open_store
 from .worker import Uptime, Worker
 
 
@@ -32,9 +34,12 @@ def worker_command(role: str, kind: Callable[..., Worker], help: str) -> click.C
         settings: dict[str, str],
     ) -> None:
         async def main() -> None:
-            defaults, keys, clock = defaults_by_game(installed(), settings), folder.keys(), Uptime()
-            guard.install(folder.crash_markers)
-            with closing(Database(folder.shared_store(store, bus))) as database:
+            defaults, clock = defaults_by_game(installed(), settings), Uptime()
+            if bus:
+                folder.check_keys(BusAddress.parse(bus))
+            with closing(open_store(folder, store, bus)) as database:
+                keys = folder.keys()
+                guard.install(folder.crash_markers)
                 worker = kind(
                     Store(database), keys, defaults, clock, access=access_options.access()
                 )

@@ -23,7 +23,7 @@ from gamenight.protocol.broker import Welcome
 from gamenight.rules.fingerprint import fingerprint
 from gamenight.rules.registry import installed
 
-from ..store import Store
+from ..store import Store, health
 
 MAX_INBOX = 100_000
 
@@ -119,6 +119,7 @@ class Worker(ABC):
             receive(addresses.BROKER, 0, news)
 
         metrics.gauges["backlog"] = lambda: len(self.inbox)
+        metrics.gauges["store_failing"] = lambda: health.is_failing(self._store.database)
         loop = asyncio.get_running_loop()
         link = Link(transport, receive, welcome, role)
         with closing(link):
@@ -130,6 +131,7 @@ class Worker(ABC):
                 clock.advance(running=link.is_up)
                 link.send_items(await self.work())
                 link.flush()
+                await health.retry_writing(self._store.database)
                 if self.must_reset_session:
                     self.must_reset_session = False
                     await asyncio.sleep(BEAT_S)  # whatever failed may fail again

@@ -2,6 +2,7 @@
 
 import logging
 import shutil
+import time
 from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, asynccontextmanager, contextmanager, suppress
 from pathlib import Path
@@ -13,30 +14,47 @@ from gamenight.errors import Invalid
 from . import schema
 from .backup import write_backup
 from .driver import Driver, StoreError
-from .sqlite import Sqlite
+from .sqlite import Sqlite, is_damage
 
 log = logging.getLogger(__name__)
 
+MIN_FREE_BYTES = 65_536
+
 
 class Database:
-    def __init__(self, where: Path | str, no_timeouts: bool = False, upgrade: bool = True) -> None:
+    def __init__(
+        self,
+        where: Path | str,
+        no_timeouts: bool = False,
+        upgrade: bool = True,
+        read_only: bool = False,
+    ) -> None:
         """Open or create the store at a path or URL. Raises `Invalid` if that fails.
 
         `no_timeouts` is for work on all of the store. Without `upgrade`, it keeps an older format.
+        With `read_only`, it is not created either.
         """
         self.rollbacks = 0  # a count, which tells caches to drop what a transaction wrote
+        self.failed_at: float | None = None  # when a transaction last failed; see health.py
         self.is_sqlite = isinstance(where, Path)
         self._name = where if isinstance(where, Path) else "in PostgreSQL"
         try:
-            self._driver = _connect(where, no_timeouts)
-            try:
-                self._migrate_if_below(schema.FORMAT if upgrade else 1, where)
-            except BaseException:
-                self.close()
-                raise
+            self._driver = _connect(where, no_timeouts, read_only)
         except StoreError as error:
-            cause = " ".join(str(error.__cause__ or error).split()).rstrip(".")
-            raise Invalid(f"Cannot open the store {self._name}: {cause}.") from None
+            raise self._cannot_open(error) from None
+        if not read_only:
+            with self.opening():
+                self._migrate_if_below(schema.FORMAT if upgrade else 1, where)
+
+    @contextmanager
+    def opening(self) -> Iterator[None]:
+        """A block whose failure closes the store, and is worded for the operator as `Invalid`."""
+        try:
+            yield
+        except BaseException as error:
+            failure = self._cannot_open(error) if isinstance(error, StoreError) else error
+            self.close()
+            raise failure from None
 
     def rows(self, sql: str, *values: object) -> list[Any]:
         return self._driver.rows(sql, values)
@@ -55,13 +73,15 @@ class Database:
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[None]:
         """A write transaction, which is on disk when the block ends. Raises `StoreError`."""
-        async with self._driver.write_lock:
-            try:
+        try:
+            async with self._driver.write_lock:
                 with self._driver.transaction():
                     yield
-            except BaseException:
-                self.rollbacks += 1
-                raise
+        except BaseException as error:
+            self.rollbacks += 1
+            if isinstance(error, StoreError):
+                self.failed_at = time.monotonic()
+            raise
 
     @contextmanager
     def savepoint(self) -> Iterator[None]:
@@ -91,8 +111,23 @@ class Database:
     def stream(self, sql: str) -> Iterator[Any]:
         return self._driver.stream(sql)
 
+    def has_table(self, name: str) -> bool:
+        if self.is_sqlite:
+            return bool(self.value("SELECT 1 FROM sqlite_master WHERE name = ?", name))
+        return self.value("SELECT to_regclass(?)", name) is not None
+
+    def is_disk_full(self) -> bool:
+        """Whether a SQLite store's disk has next to no room. PostgreSQL's cannot be seen."""
+        with suppress(OSError):
+            if isinstance(self._name, Path):
+                disk = shutil.disk_usage(self._name.parent)
+                return disk.free < MIN_FREE_BYTES < disk.total  # some filesystems report no size
+        return False
+
     def format(self) -> int:
-        """The store's format. Raises `Invalid` if it is newer than this release can read."""
+        """The store's format, or 0 if it is empty. Raises `Invalid` if it is too new to read."""
+        if not self.has_table("format"):
+            return 0
         version: int = self.value("SELECT version FROM format") or 0
         if version > schema.FORMAT:
             raise Invalid(
@@ -109,8 +144,20 @@ class Database:
     def close(self) -> None:
         self._driver.close()
 
+    def _cannot_open(self, error: StoreError) -> Invalid:
+        cause = " ".join(str(error.__cause__ or error).split()).rstrip(".")
+        remedy = ""
+        if is_damage(error):
+            remedy = (
+                " Restore a backup with `gamenight restore --force FILE`. To start afresh, move"
+                " the file away and run `gamenight adopt`."
+            )
+        elif self.is_disk_full():
+            remedy = " Its disk is full: make room, and start again."
+        return Invalid(f"Cannot open the store {self._name}: {cause}.{remedy}")
+
     def _migrate_if_below(self, wanted: int, where: Path | str) -> None:
-        with suppress(StoreError):  # a new store; any other trouble comes up again below
+        with suppress(StoreError):  # any trouble comes up again below
             if self.format() >= wanted:
                 return  # without waiting for any writer
         with self._driver.migrating(), self._driver.transaction():
@@ -138,9 +185,9 @@ class Database:
         log.warning("the store is backed up in %s", file)
 
 
-def _connect(where: Path | str, no_timeouts: bool) -> Driver:
+def _connect(where: Path | str, no_timeouts: bool, read_only: bool) -> Driver:
     if isinstance(where, Path):
-        return Sqlite(where)
+        return Sqlite(where, read_only)
     try:
         from .postgres import Postgres
     except ImportError:

@@ -1,4 +1,4 @@
-"""`gamenight backup`, `restore` and `prune`, which work on the store itself."""
+"""`gamenight backup`, `restore`, `adopt` and `prune`, which work on the store itself."""
 
 import os
 import shutil
@@ -9,13 +9,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import click
+from msgspec.structs import replace
 
 from gamenight.bus.data_dir import DataDir
-from gamenight.errors import Conflict, Invalid, NotFound
+from gamenight.errors import Conflict, Invalid
 from gamenight.runtime import cli_options
 from gamenight.runtime.process import run
 
-from . import Database, Store
+from . import Database, Store, identity
 from .backup import LIST_TABLES, copy_table, read_keys, write_backup
 from .schema import MIGRATIONS
 from .tables import DAY_S
@@ -37,7 +38,8 @@ def backup(file: Path, folder: DataDir, store: str | None, force: bool) -> None:
             raise Invalid(f"{file} is not a regular file.")
         if folder.is_own_file(file):
             raise Invalid(f"{file} is one of the server's own files.")
-        with closing(_open_existing(folder, store)) as database, database.snapshot():
+        identity.check_keys(folder, identity.find_existing(folder, store))
+        with closing(_open_as_it_is(folder, store)) as database, database.snapshot():
             count = write_backup(database.stream, folder.keys(create=False), file)
     click.echo(f"Backed up {_tables(count)} and the keys to {file}. Keep it secret.")
 
@@ -52,6 +54,17 @@ def restore(file: Path, folder: DataDir, store: str | None, force: bool) -> None
     with _file_errors(file):
         count = run(_restore(file, folder, store, force))
     click.echo(f"Restored {_tables(count)} and the keys.")
+
+
+@click.command()
+@cli_options.data
+@cli_options.store
+@click.option("--force", is_flag=True, help="Even without the store's keys, and so lose its codes.")
+def adopt(folder: DataDir, store: str | None, force: bool) -> None:
+    """Switch a data folder to another store, or to a new one. No games are moved or deleted."""
+    with folder.exclusively("serve"), folder.exclusively("broker"):
+        identity.adopt_store(folder, store, force)
+    click.echo(f"{folder.path} now keeps its games in {'PostgreSQL' if store else folder.store}.")
 
 
 @click.command()
@@ -78,7 +91,9 @@ def prune(days: int, folder: DataDir, store: str | None) -> None:
                 return total
             total += count
 
-    with closing(_open_existing(folder, store)) as database:
+    if not (store and identity.inspect(folder, store).format):  # a URL needs no data folder
+        identity.find_existing(folder, store)
+    with closing(_open_as_it_is(folder, store)) as database:
         if database.format() < max(MIGRATIONS):
             raise Conflict("The store has an older format. Start the server once to upgrade it.")
         click.echo(f"Pruned {_tables(run(main(Store(database))))}.")
@@ -103,14 +118,19 @@ async def _restore(file: Path, folder: DataDir, url: str | None, force: bool) ->
             async with source.transaction():
                 source.rows("DROP TABLE keys")
                 source.migrate()
+                source.rows("DELETE FROM identity")  # the store that it was copied from is stale
+                identity.claim(source, keys.fingerprint)
+            mark = identity.read_mark(source)
+            assert mark
             count: int = source.value("SELECT count(*) FROM tables")
             if url:
                 await _fill_postgres(url, source, force)
-        folder.restore_keys(keys)
+        folder.replace_keys(keys)
         if not url:  # as a file, since the old store may be too damaged to open
             wal.unlink(missing_ok=True)
             Path(f"{folder.store}-shm").unlink(missing_ok=True)
             os.replace(draft, folder.store)
+        folder.write_mark(replace(mark, is_sqlite=not url))
     return count
 
 
@@ -119,15 +139,14 @@ async def _fill_postgres(url: str, source: Database, force: bool) -> None:
         async with target.transaction():
             target.migrate()  # here, so that a refusal below undoes it
             for (table,) in source.rows(LIST_TABLES):
-                if not force and target.value(f"SELECT 1 FROM {table} LIMIT 1"):
+                has_rows = table != "identity" and target.value(f"SELECT 1 FROM {table} LIMIT 1")
+                if has_rows and not force:
                     raise Conflict("That database has a server's data. To replace it, add --force.")
                 target.rows(f"TRUNCATE {table}")
                 copy_table(table, source.stream, target.execute_many)
 
 
-def _open_existing(folder: DataDir, url: str | None) -> Database:
-    if not (url or folder.store.exists()):
-        raise NotFound(f"{folder.path} has no store. Give the server's --data or --store.")
+def _open_as_it_is(folder: DataDir, url: str | None) -> Database:
     # No upgrade: a server of the previous release may still be running on it.
     return Database(url or folder.store, no_timeouts=True, upgrade=False)
 

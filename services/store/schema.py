@@ -109,6 +109,11 @@ MIGRATIONS: dict[int, list[str]] = {
             data BLOB NOT NULL,
             PRIMARY KEY (code, head)
         )""",
+        """CREATE TABLE identity (
+            one INTEGER PRIMARY KEY, -- always 1, so that there is one row
+            id TEXT NOT NULL,
+            keys TEXT NOT NULL -- their fingerprint
+        )""",
     ],
 }
 

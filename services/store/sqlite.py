@@ -14,9 +14,15 @@ BUSY_TIMEOUT_S = 1.0  # how long a writer waits for a program that does not use 
 OPEN_TIMEOUT_S = 10.0
 
 
+def is_damage(error: StoreError) -> bool:
+    code = getattr(error.__cause__, "sqlite_errorcode", 0)
+    return code & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
 class Sqlite:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, read_only: bool = False) -> None:
         self._path = str(path)
+        self._read_only = read_only
         try:
             # In this order, since another process may be making both just now.
             if os.path.exists(f"{path}-wal") and not path.exists():
@@ -25,10 +31,13 @@ class Sqlite:
                     "it is missing. Put it back, restore a backup, "
                     f"or delete {path.name}-wal to start afresh"
                 )
-            if not path.exists():
+            if not (read_only or path.exists()):
                 path.touch(0o600)  # it holds every seed
             self.write_lock = WriteLock(path.with_suffix(".lock"))
-            self._open(OPEN_TIMEOUT_S)
+            if read_only:
+                self._open_to_read(path)
+            else:
+                self._open(OPEN_TIMEOUT_S)
         except (OSError, sqlite3.Error) as error:
             raise StoreError(error) from error
 
@@ -60,7 +69,7 @@ class Sqlite:
             with suppress(sqlite3.Error):
                 self._connection.rollback()
             raise
-        if self._inodes() != self._open_inodes:
+        if not self._read_only and self._inodes() != self._open_inodes:
             raise StoreError("its file was replaced")
 
     def migrating(self) -> AbstractContextManager[None]:
@@ -84,8 +93,21 @@ class Sqlite:
         self._open_inodes = self._inodes()
         self._connection.execute(f"PRAGMA busy_timeout = {BUSY_TIMEOUT_S * 1000:.0f}")
 
+    def _open_to_read(self, path: Path) -> None:
+        # On closing, `rw` would merge a -wal file into the store, and `ro` leave a new one behind.
+        mode = "ro" if os.path.exists(f"{path}-wal") else "rw"
+        self._connection = sqlite3.connect(
+            f"{path.absolute().as_uri()}?mode={mode}",
+            timeout=OPEN_TIMEOUT_S,
+            isolation_level=None,
+            uri=True,
+        )
+        self._connection.execute("PRAGMA query_only = ON")
+
     def _connected(self) -> sqlite3.Connection:
         """The connection, reopened if its files changed: SQLite would write to deleted ones."""
+        if self._read_only:
+            return self._connection
         if self._open_inodes == (0, 0) or (
             not self._connection.in_transaction and self._inodes() != self._open_inodes
         ):

@@ -1,11 +1,13 @@
 """While the store fails no move is acknowledged, and play goes on when it is back."""
 
+import asyncio
 import resource
 import sqlite3
 from contextlib import closing, contextmanager
 
 import pytest
-from harness import Server, gamenight
+from compatibility.served import fetch
+from harness import Server, gamenight, wait_for
 from postgres import PASSWORD
 from processes import command_line
 
@@ -24,6 +26,9 @@ def server(tmp_path):
 
 
 async def play_through(server, failure, cause):
+    async def until_health_is(status):
+        await asyncio.to_thread(wait_for, lambda: fetch(server, "/healthz")[0] == status)
+
     async with connect(server.bus) as client:
         ann = await client.create("tictactoe", "Ann")
         bob = await client.join(ann.code, "Bob")
@@ -36,6 +41,8 @@ async def play_through(server, failure, cause):
             with pytest.raises(Unavailable):
                 await client._requester.call(enqueue, timeout=1)
             assert not bob.latest.my_turn
+            await until_health_is(503)
+        await until_health_is(200)  # before any player writes
         await client._requester.call(move, ann.code)
         await client._requester.call(enqueue)
         await bob.say("still here")
