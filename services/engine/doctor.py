@@ -1,0 +1,87 @@
+"""`gamenight doctor`, which checks a store and changes nothing."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from gamenight.bus.data_dir import DataDir
+from gamenight.errors import Invalid
+from gamenight.runtime import cli_options
+
+from ..store import Database, Store, StoreError, identity, schema
+from .journal_check import find_unloadable
+
+
+@click.command()
+@cli_options.data
+@cli_options.store
+def doctor(folder: DataDir, store: str | None) -> None:
+    """Check the keys, the store and every table in it. Games may go on meanwhile."""
+    found = identity.inspect(folder, store)
+    if not found.format:
+        identity.find_existing(folder, store)  # raises, with the remedy
+    if found.format < schema.FORMAT:
+        click.echo(
+            f"The store has format {found.format}. This release upgrades it to {schema.FORMAT} "
+            "when its server starts. The tables are checked as they would be loaded then."
+        )
+    problems = 0
+    for line in _mismatches(folder, store, found):
+        problems += 1
+        click.echo(line)
+
+    where = store or folder.store
+    with closing(Database(where, no_timeouts=True, read_only=True)) as database:
+        if damage := _damage(database):
+            problems += 1
+            click.echo(f"The store is damaged: {damage}. Restore a backup.")
+        total, failed = _check_tables(database, where)
+    problems += failed
+    click.echo(f"Checked {_count(total, 'table')}, and found {_count(problems, 'problem')}.")
+    sys.exit(1 if problems else 0)
+
+
+def _mismatches(folder: DataDir, url: str | None, found: identity.Found) -> Iterator[str]:
+    try:
+        identity.check_store(folder, url, found)
+    except Invalid as error:
+        yield str(error)
+    try:
+        identity.check_keys(folder, found)
+    except Invalid as error:
+        yield str(error)
+
+
+def _damage(database: Database) -> str:
+    """The first fault that SQLite's own check finds, if any."""
+    try:
+        verdict = database.value("PRAGMA integrity_check(1)") if database.is_sqlite else "ok"
+    except StoreError as error:
+        verdict = str(error.__cause__)
+    return "" if verdict == "ok" else verdict.splitlines()[-1]
+
+
+def _check_tables(database: Database, where: Path | str) -> tuple[int, int]:
+    """Name each table that is set aside or cannot be loaded. Returns (checked, named)."""
+    has_faults = database.has_table("faults")
+    # The operator has dealt with these, and no engine loads them again.
+    only = "WHERE code NOT IN (SELECT code FROM faults WHERE ended = 1)" if has_faults else ""
+    try:
+        games = dict(database.rows(f"SELECT code, game FROM tables {only} ORDER BY code"))
+        set_aside = Store(database).faults.newest(len(games)) if has_faults else []
+    except StoreError as error:
+        raise Invalid(f"The tables cannot be listed: {error.__cause__ or error}.") from None
+    failed = {table.code for table in set_aside}
+    for table in set_aside:
+        click.echo(table.line())
+    for code, reason in find_unloadable(where, list(games)):
+        failed.add(code)
+        click.echo(f"{code}  {games[code]:<10} cannot be loaded: {reason}")
+    return len(games), len(failed)
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
