@@ -5,7 +5,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gamenight import Invalid
-from gamenight.core.sanitize import clean_chat, clean_name, name_key, plain_text
+from gamenight.core.sanitize import (
+    clean_chat,
+    clean_name,
+    content_name,
+    look_alike,
+    name_key,
+    plain_text,
+)
 
 
 @pytest.mark.parametrize(
@@ -56,6 +63,31 @@ def test_refused_names(name):
 def test_the_same_name_in_another_form():
     assert name_key("ANN") == name_key("ann") == name_key("Ａｎｎ") != name_key("Anne")
     assert name_key("Straße") == name_key("STRASSE")
+
+
+UNSEEN = "\u200c\u200d\ufe0f\u034f\u17b4\u180b\U000e0100\u115f\u3164\uffa0\u2800\U0001d159"
+
+
+@pytest.mark.parametrize("unseen", UNSEEN, ids=ascii)
+def test_a_character_that_cannot_be_seen_makes_no_name_and_no_new_name(unseen):
+    for name in (f"Zoé{unseen}", f"{unseen} ZOÉ", f"Z{unseen}oé", f"Zoe{unseen}\u0301"):
+        assert look_alike(clean_name(name), "Zoé")
+        assert name_key(name) != name_key("Zoé")  # stored keys stay as they are
+    for clean in (clean_name, content_name):
+        with pytest.raises(Invalid, match="needs a letter"):
+            clean(unseen)
+
+
+def test_a_blank_passes_for_a_space():
+    assert look_alike("Ann\u3164Lee", "Ann Lee") and look_alike("Ann \u2800 Lee", "Ann Lee")
+    assert not look_alike("Jo Ann", "JoAnn") and not look_alike("Zoé", "Zoe")
+
+
+@pytest.mark.parametrize(
+    "name", ["علی\u200cرضا", "👩\u200d🚀", "❤\ufe0f", "⠁⠝⠝", "민수"], ids=ascii
+)
+def test_real_names_keep_their_joiners(name):
+    assert clean_name(name) == name and not look_alike(name, "👩")
 
 
 def test_chat():

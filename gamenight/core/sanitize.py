@@ -15,6 +15,17 @@ _ESCAPES = re.compile(
     r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]?|\x1b[\]PX^_][^\x07\x1b]*\x07?|\x1b[ -/]*[0-~]?"
 )
 _JOINERS = "\u200c\u200d"  # part of spelling in Persian and in emoji
+# Unicode's Default_Ignorable_Code_Point, which `unicodedata` lacks. It is the same in 14 to 17.
+_IGNORABLE = re.compile(
+    "[\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f"
+    "\u3164\ufe00-\ufe0f\ufeff\uffa0\ufff0-\ufff8\U0001bca0-\U0001bca3\U0001d173-\U0001d17a"
+    "\U000e0000-\U000e0fff]"
+)
+# Not spaces, but drawn as a gap or as nothing, depending on the font: the Hangul fillers, the blank
+# Braille cell and hieroglyphs, the object placeholder, the Khitan filler and the null notehead.
+_BLANK = re.compile(
+    "[\u115f\u1160\u3164\uffa0\u2800\U00013441\U00013442\ufffc\U00016fe4\U0001d159]"
+)
 
 
 def plain_text(text: str) -> str:
@@ -29,8 +40,9 @@ def plain_text(text: str) -> str:
 
 
 def clean_name(text: str) -> str:
+    """Return the form in which a new name is stored. Raises `Invalid` if it is blank or long."""
     name = unicodedata.normalize("NFC", plain_text(text))
-    if not any(unicodedata.category(char)[0] in "LNS" for char in name):
+    if not any(unicodedata.category(char)[0] in "LNS" for char in _visible(name)):
         raise Invalid("A name needs a letter or a digit.")
     if len(name) > MAX_NAME_CHARS:
         raise Invalid(f"A name has at most {MAX_NAME_CHARS} characters.")
@@ -40,6 +52,25 @@ def clean_name(text: str) -> str:
 def name_key(name: str) -> str:
     """The form in which names are compared: two names with one key are the same name."""
     return unicodedata.normalize("NFKC", name).casefold().strip()
+
+
+def look_alike(name: str, other: str) -> bool:
+    """Whether two names have the same key, once characters that cannot be seen are left out.
+
+    This decides who is admitted. Stored keys and journals use `name_key`, which must not change.
+    """
+    return not _appearances(name).isdisjoint(_appearances(other))
+
+
+def _appearances(name: str) -> set[str]:
+    key = name_key(name)
+    if key.isascii():
+        return {" ".join(key.split())}
+    return {" ".join(name_key(_visible(key, blank)).split()) for blank in ("", " ")}
+
+
+def _visible(text: str, blank: str = "") -> str:
+    return _IGNORABLE.sub("", _BLANK.sub(blank, text))
 
 
 def clean_chat(text: str) -> str:
@@ -66,6 +97,6 @@ def near_miss(word: str, known: Iterable[str]) -> str | None:
 def content_name(text: str) -> str:
     """Turn a deck's or a level's name into one for an option: `My Cards` becomes `my-cards`."""
     name = "-".join(re.findall(r"\w+", name_key(plain_text(text))))[:40]
-    if not name:
+    if not _visible(name):
         raise Invalid("A name needs a letter or a digit.")
     return name

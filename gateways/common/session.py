@@ -75,7 +75,9 @@ class Session:
         return self.seat is not None and self.seat.latest.table.status != "over"
 
     def set_name(self, name: str) -> None:
-        name = clean_name(name)
+        self._take_name(clean_name(name))
+
+    def _take_name(self, name: str) -> None:
         if not self.name:
             self._connection.subscriber.listen(addresses.LOBBY, self._on_lobby_message)
             self._connection.on_reconnect[self._resend_presence] = None
@@ -237,7 +239,8 @@ class Session:
         self._close_feed()
         self.feed = feed
         if not self.name and feed.latest.seat is not None:
-            self.set_name(feed.latest.table.players[feed.latest.seat].name)
+            # Unchecked, since a stored seat may have a name that would be refused today.
+            self._take_name(feed.latest.table.players[feed.latest.seat].name)
         self._send_presence()
         self.listener.on_table_entered(feed)
         feed.set_listener(self._on_update, self._on_close)

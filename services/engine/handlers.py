@@ -132,7 +132,7 @@ def _seat_newcomer(live: LiveTable, join: Join, token_hash: bytes) -> None:
     table = live.table
     if any(join.id in seat.applied_requests for seat in table.roster.seats):
         raise Displaced("Your seat has a new rejoin code.")
-    namesake = table.roster.by_name(clean_name(join.name))
+    namesake = table.roster.namesake(clean_name(join.name))
     if namesake and table.options.rejoin == "name" and table.status != "over":
         if not table.roster.player(namesake).online:
             live.record(SeatClaimed(token_hash), namesake, join.id)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from gamenight.core.sanitize import name_key
+from gamenight.core.sanitize import look_alike
 
 from ..store.tickets import StoredTicket
 
@@ -40,9 +40,8 @@ class Queues:
             del self._queues[waiter.queue]
 
     def has_namesake(self, waiter: Waiter) -> bool:
-        key = name_key(waiter.ticket.name)
         others = (other for other in self._queues[waiter.queue] if other is not waiter)
-        return any(name_key(other.ticket.name) == key for other in others)
+        return any(look_alike(other.ticket.name, waiter.ticket.name) for other in others)
 
     def in_use(self) -> list[tuple[str, str]]:
         """The scope and game of each queue in which someone waits."""
@@ -59,13 +58,14 @@ class Queues:
 
         A ticket that is not claimed yet holds up those behind it, so that it keeps its place.
         """
-        party: dict[str, Waiter] = {}
+        party: list[Waiter] = []
         for waiter in self._queues.get((scope, game), ()):
             if waiter.address is None:
                 break
-            party.setdefault(name_key(waiter.ticket.name), waiter)
+            if not any(look_alike(waiter.ticket.name, other.ticket.name) for other in party):
+                party.append(waiter)
             if len(party) == size:
-                return list(party.values())
+                return party
         return []
 
     def _unclaimed(self) -> list[Waiter]:

@@ -14,7 +14,7 @@ from gamenight.client.subscription import SeatSubscription
 from gamenight.client.update import RawUpdate
 from gamenight.core.codes import TOKEN_CHARS, new_id, new_token, read_token
 from gamenight.core.model import Tagged
-from gamenight.core.sanitize import name_key
+from gamenight.core.sanitize import look_alike
 from gamenight.games.tictactoe import Mark, TicTacToe
 from gamenight.games.tictactoe.rules import MARKS
 from gamenight.protocol.base import Error, Message
@@ -170,7 +170,7 @@ class TicTacToeSocket(WebSocket):
     async def _join(self, game_id: str) -> None:
         self._check_game_limit()
         code, taken = await self._look_up(game_id)
-        name = "Player O2" if name_key("Player O") in taken else "Player O"
+        name = "Player O2" if any(look_alike("Player O", each) for each in taken) else "Player O"
         try:
             seat = await self._requester.open_seat(code, Join(new_id(), new_token(), name))
         except errors.Conflict:
@@ -238,7 +238,7 @@ class TicTacToeSocket(WebSocket):
         with suppress(errors.Invalid, errors.NotFound):
             table = (await self._requester.peek(game_id)).table
             if table.game == TicTacToe.name and not table.result:
-                return table.code, [name_key(player.name) for player in table.players]
+                return table.code, [player.name for player in table.players]
         raise errors.NotFound(f"Session with ID - {game_id} does not exist!")
 
     def _check_game_limit(self) -> None:

@@ -21,7 +21,7 @@ def check_newcomer(table: Table, name: str) -> str:
     """Return the name under which someone may take a new seat, or raise the refusal."""
     name = clean_name(name)
     _check_room(table)
-    if table.roster.by_name(name):
+    if table.roster.namesake(name):
         raise Conflict(f"There is already a {name} at that table.")
     return name
 
@@ -85,7 +85,7 @@ class AddBotHandler(Handler):
             _check_room(table)
             numbers = itertools.chain([""], map(str, itertools.count(2)))
             names = (f"{add.strategy}-bot{number}" for number in numbers)
-            name = next(name for name in names if not roster.by_name(name))
+            name = next(name for name in names if not roster.namesake(name))
         key = new_id()
         bot = SeatTaken(name, keys.token_hash(keys.bot_token(key)), add.strategy, key)
         return BotSeated(bot, add.replace and name)

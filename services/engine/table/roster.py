@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import structs
 
 from gamenight.core.model import Player
-from gamenight.core.sanitize import name_key
+from gamenight.core.sanitize import look_alike, name_key
 from gamenight.errors import NotFound
 
 from ...store.journal import SeatTaken
@@ -90,6 +90,11 @@ class Roster:
     def by_name(self, name: str) -> SeatState | None:
         key = name_key(name)
         return next((seat for seat in self.present() if name_key(self.name(seat)) == key), None)
+
+    def namesake(self, name: str) -> SeatState | None:
+        """The seat that a newcomer's name would be taken for. Not for applying a journal."""
+        alike = (seat for seat in self.present() if look_alike(self.name(seat), name))
+        return self.by_name(name) or next(alike, None)
 
     def named(self, name: str) -> SeatState:
         """As `by_name`, but raises `NotFound`."""

@@ -13,7 +13,8 @@ def party(queues, size=2):
 
 def test_the_first_to_come_are_served_and_a_namesake_is_passed_over():
     queues = Queues([], now=0)
-    arrive(queues, "Ann", "ANN")
+    arrive(queues, "Ann", "ANN", "Ann\u200d")
+    assert queues.has_namesake(queues.waiters["Ann\u200d".encode()])
     assert party(queues) == []
     arrive(queues, "Bob", "Cy")
     assert party(queues) == ["Ann", "Bob"]
