@@ -60,10 +60,15 @@ class Bench:
             self.wall += 1
         await self.work()
 
-    async def ask(self, message, sender=GATEWAY, code=CODE):
+    def send(self, message, sender=GATEWAY, code=CODE):
+        """Add a request to the next batch, and return its reference."""
         ref = next(self._numbers)
         received = codec.decode(codec.encode(message))
         self.engine.inbox.append(Envelope(sender, caller_at(sender), ref, received, code))
+        return ref
+
+    async def ask(self, message, sender=GATEWAY, code=CODE):
+        ref = self.send(message, sender, code)
         await self.work()
         (reply,) = [codec.decode(body) for *to, body in self.sent if to == [sender, ref]]
         if isinstance(reply, Error):
