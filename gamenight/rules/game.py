@@ -108,8 +108,12 @@ class Game(ABC, Generic[Options, State, Action, View, Event]):
     def default_move(self, state: State, seat: int) -> Action | None:
         """Return the move to make when a seat's turn clock runs out, or None to have it forfeit.
 
-        It is called again until the game no longer waits for the seat.
+        It is called again until the game no longer waits for the seat, or `turn_key` changes.
         """
+        return None
+
+    def turn_key(self, state: State) -> Hashable:
+        """Return a value that changes with each turn, if a seat can have two turns in a row."""
         return None
 
     def teams(self, state: State) -> Sequence[Hashable]:

@@ -42,7 +42,7 @@ def _logs_to_send(table: Table, request: Join | requests.Watch, keys: Keys) -> d
         return {PUBLIC: table.public}
     seat = table.roster.by_token(keys.token_hash(request.token))
     if seat is None and request.name and table.options.rejoin == "name":
-        seat = table.roster.by_name(clean_name(request.name))
+        seat = table.roster.namesake(clean_name(request.name))
     return {seat.serial: seat.event_log} if seat else {}
 
 

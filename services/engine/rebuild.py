@@ -15,7 +15,7 @@ from gamenight.rules.fingerprint import fingerprint
 from gamenight.rules.registry import installed
 
 from ..store import Store
-from ..store.journal import TableSpec
+from ..store.journal import LOGIC_VERSION, TableSpec
 from ..store.tables import JournalKey
 from . import commands
 from .table.step import Step
@@ -51,7 +51,7 @@ def new_table(spec: TableSpec) -> Table:
             f"Table {spec.code} plays {spec.game}, which the server has not loaded. "
             "It goes on when the server is started with that game's --load FILE."
         )
-    if spec.rules_version > game.version:
+    if spec.rules_version > game.version or spec.logic_version > LOGIC_VERSION:
         raise RulesMissing(f"Table {spec.code} is played by newer rules than this server has.")
     return without_refusal(Table, game, spec)
 

@@ -19,6 +19,7 @@ from gamenight.runtime.guard import guard
 
 from ..store import Store, StoreError
 from ..store.journal import EffectResult, Expire, PublicRecord, TableSpec
+from ..store.rating import Exit
 from ..store.tables import AWAKE, STALE_S, JournalKey, StoredTable
 from .live import LiveTable
 from .rebuild import apply_journal, new_table
@@ -147,8 +148,10 @@ class TableRepository:
             live.record(EffectResult(number, answer))
         raise TableFault("its rules send lookups without end")
 
-    def _ending(self, loaded: LoadedTable) -> tuple[PublicRecord, list[Hashable]] | None:
-        """The record and the teams of a game that has ended, unless they are stored already."""
+    def _ending(
+        self, loaded: LoadedTable
+    ) -> tuple[PublicRecord, list[Hashable], dict[int, Exit]] | None:
+        """The record, teams and exits of a game that has ended, unless they are stored already."""
         table = loaded.live.table
         # Only a table that has just been loaded needs the store to tell.
         is_stored = loaded.info.result if loaded.info else self._store.results.has(table.spec.code)
@@ -156,7 +159,9 @@ class TableRepository:
             return None
         for _ in self._cache.fetch(table, loaded.checkpoint, PUBLIC, 0, whole=True):
             guard.restart_timer()
-        return PublicRecord(table.info(), table.public.updates, public_view(table)), _teams(table)
+        record = PublicRecord(table.info(), table.public.updates, public_view(table))
+        exits = {seat.number: seat.exit for seat in table.roster.seats if seat.exit}
+        return record, _teams(table), exits
 
     def _update_summary(self, loaded: LoadedTable) -> None:
         live, table, now = loaded.live, loaded.live.table, self._wall()

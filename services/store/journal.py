@@ -19,6 +19,10 @@ T = TypeVar("T")
 
 ENDED_BY_OPERATOR = Result([], [], "the operator ended the game", forfeit=True)
 
+# Raise it to change what an entry does, and branch on `TableSpec.logic_version`. Version 2: a
+# time-out plays one turn, bots beat the last person to leave, and a late withdrawal is no forfeit.
+LOGIC_VERSION = 2
+
 
 class Record(Struct, tag_field="type", frozen=True):
     """A journal input that an engine makes. The other inputs are commands, stored as sent."""
@@ -49,6 +53,7 @@ class TableSpec(Struct, frozen=True):
     done_before: dict[bytes, frozenset[str]] = {}  # at the table before: by token, request ids
     older_done_before: dict[bytes, bytes] = {}  # and the hashes of its older ones
     fingerprint: bytes = b""  # of the rules' code
+    logic_version: int = 1  # of the table's own logic, as `rules_version` is of the game's
 
     @classmethod
     def new(
@@ -63,7 +68,13 @@ class TableSpec(Struct, frozen=True):
         scope: str = "",
     ) -> "TableSpec":
         fixed = code, game.name, game.version, options, secrets.token_bytes(32), listed, queued
-        return cls(*fixed, list(founders), scope, fingerprint=fingerprint(game))
+        return cls(
+            *fixed,
+            list(founders),
+            scope,
+            fingerprint=fingerprint(game),
+            logic_version=LOGIC_VERSION,
+        )
 
     def first_info(self) -> TableInfo:
         players = [Player(each.name, bot=each.bot, muted=each.muted) for each in self.founders]

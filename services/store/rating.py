@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
+from enum import Enum, auto
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -36,9 +37,11 @@ class Tally(Struct):
     sigma: float | None = None
 
 
-def is_counted(result: Result) -> bool:
-    """False if a game has no winner because everyone left, or the operator or a fault ended it."""
-    return bool(result.winners) or not result.forfeit
+class Exit(Enum):
+    """How a player left a table before its game was over."""
+
+    WITHDREW = auto()  # before it began for them
+    WALKED_OUT = auto()  # by choice, by absence, by the clock or by being removed
 
 
 def add_result(
@@ -46,10 +49,21 @@ def add_result(
     players: Sequence[Player],
     result: Result,
     teams: Sequence[Hashable],
+    exits: Mapping[int, Exit],
 ) -> None:
-    who = [PlayerKey.of(player) for player in players]
+    """Update the tallies of those for whom the game counts."""
+    who = {
+        seat: PlayerKey.of(player)
+        for seat, player in enumerate(players)
+        if exits.get(seat) is not Exit.WITHDREW
+    }
     # Someone who left and sat down again has several seats, and the last one counts.
-    seats = [seat for seat, each in enumerate(who) if each.is_bot or each not in who[seat + 1 :]]
+    last = {key: seat for seat, key in who.items()}
+    seats = [seat for seat, key in who.items() if key.is_bot or last[key] == seat]
+    # Everyone left, or the operator or a fault ended it: only those who walked out have lost.
+    is_undecided = result.forfeit and not result.winners
+    if is_undecided:
+        seats = [seat for seat in seats if seat in exits and len(last) > 1]
     sides: defaultdict[tuple[bool, Hashable], list[Tally]] = defaultdict(list)
     for seat in seats:
         tally, won = tallies[who[seat]], seat in result.winners
@@ -57,9 +71,10 @@ def add_result(
         tally.played += 1
         tally.won += won
         tally.points += result.scores[seat] if seat < len(result.scores) else 0
-        sides[won, teams[seat] if teams else seat].append(tally)
-    if len(sides) > 1 and len(set(who)) > 1:
-        _rate(list(sides.values()), [0 if won else 1 for won, _ in sides])
+        lost = not won if result.winners else seat in exits
+        sides[lost, teams[seat] if teams else seat].append(tally)
+    if len(sides) > 1 and len(last) > 1 and not is_undecided:
+        _rate(list(sides.values()), [int(lost) for lost, _ in sides])
 
 
 def _rate(sides: list[list[Tally]], ranks: list[float]) -> None:

@@ -1,6 +1,6 @@
 """Finished games, and the standings that they add up to."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 
 from msgspec.msgpack import Decoder, encode
 from msgspec.structs import astuple
@@ -9,7 +9,7 @@ from gamenight.core.model import PastGame, Standing, TableInfo
 
 from .database import Database
 from .journal import PublicRecord, readable
-from .rating import PlayerKey, Tally, add_result, is_counted
+from .rating import Exit, PlayerKey, Tally, add_result
 
 _INFO = Decoder(TableInfo)
 
@@ -21,7 +21,14 @@ class Results:
     def has(self, code: str) -> bool:
         return bool(self._db.value("SELECT 1 FROM results WHERE code = ?", code))
 
-    def add(self, scope: str, record: PublicRecord, teams: Sequence[Hashable], now: float) -> None:
+    def add(
+        self,
+        scope: str,
+        record: PublicRecord,
+        teams: Sequence[Hashable],
+        exits: Mapping[int, Exit],
+        now: float,
+    ) -> None:
         """Store a result. Call it in the transaction of the game's last entry, to count it once."""
         info = record.info
         assert info.result
@@ -29,12 +36,12 @@ class Results:
             "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
             *(info.code, scope, info.game, int(info.listed), now, encode(info), encode(record)),
         )
-        if not (is_new and is_counted(info.result)):
+        if not is_new:
             return
         self._db.lock_shared_rows()
         players = map(PlayerKey.of, info.players)
         tallies = {who: self._tally(scope, info.game, who) for who in players}
-        add_result(tallies, info.players, info.result, teams)
+        add_result(tallies, info.players, info.result, teams, exits)
         self._db.execute_many(
             "INSERT INTO standings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
             " ON CONFLICT (scope, game, player, bot) DO UPDATE SET name = excluded.name,"
@@ -43,6 +50,7 @@ class Results:
             [
                 (scope, info.game, who.key, int(who.is_bot), *astuple(tally))
                 for who, tally in tallies.items()
+                if tally.played
             ],
         )
 

@@ -1,5 +1,7 @@
 """Sessions, on a server in this process."""
 
+import asyncio
+
 import pytest
 from memory_cluster import until
 
@@ -8,7 +10,7 @@ from gamenight.core.codes import new_token
 from gamenight.errors import Conflict, Displaced, LimitExceeded, NotFound
 from gamenight.gateways.common.session import Session, SessionListener
 from gamenight.protocol.commands import Move, Rematch
-from gamenight.protocol.lobby import GetPeople, GetTables
+from gamenight.protocol.lobby import GetPeople, GetStandings, GetTables
 
 
 class Person(SessionListener):
@@ -117,6 +119,18 @@ async def test_someone_whose_opponent_from_the_queue_leaves_is_queued_again(ann,
     await bob.session.leave()
     await until(lambda: len(ann.queued) == 2)
     assert ann.session.feed is None and ann.session.queued_for.name == "tictactoe"
+
+
+@pytest.mark.parametrize("passes", range(0, 40, 4))
+async def test_leaving_as_the_queue_matches_you_counts_for_nobody(cluster, ann, bob, passes):
+    await ann.session.play("tictactoe")
+    matching = asyncio.create_task(bob.session.play("tictactoe"))
+    for _ in range(passes):  # to leave at each stage, from the queue to the seat
+        await asyncio.sleep(0)
+    await ann.session.leave()
+    await matching
+    await until(lambda: bob.queued and bob.session.queued_for)
+    assert not (await cluster.operator.call(GetStandings())).rows
 
 
 async def test_a_rejoin_code_moves_the_seat_and_its_name(cluster, ann, bob):

@@ -102,11 +102,12 @@ async def test_a_rematch_takes_one_key_and_swaps_the_marks(server):
 
 
 async def test_who_is_left_goes_back_to_the_queue(server):
-    ann, bob, _ = await paired(server, "symbols")
+    ann, bob, _ = await paired(server, "tictactoe")
+    await play((ann, "1"), (bob, "4"))
     await bob.ask("quit", "Goodbye")
     await ann.expect("You win: Bob left[\\s\\S]*Waiting for an opponent")
     cy = await server.telnet("Cy")
-    await cy.ask("play symbols", "begins: Ann and Cy")
+    await cy.ask("play tictactoe", "begins: Ann and Cy")
 
 
 async def test_a_dropped_line_is_announced_and_resumes_with_the_rejoin_code(server):

@@ -84,6 +84,9 @@ async def test_a_club_has_its_own_queue_tables_and_records(own_server):
             members = everyone.in_club(club)
             assert [table.code for table in await members.tables()] == [code]
             assert [table.code for table in await everyone.tables()] == [early.code]
+            await ann.ask("1", "Waiting for Bob")
+            await bob.expect("Ann put X on 1")
+            await bob.ask("5", "Waiting for Ann")
             await bob.ask("leave", "back in the lobby")
         await early.say("the end")
         await watcher.expect("the end")
@@ -95,7 +98,8 @@ async def test_a_club_has_its_own_queue_tables_and_records(own_server):
             await everyone.in_club("2222-2222-2222").create("rummy", "Eve")
     assert "Ann" in invoke("standings", "--club", club, "--data", own_server.data).stdout
     assert club not in invoke("replay", code, "--json", "--data", own_server.data).stdout
-    assert all(club.encode() not in file.read_bytes() for file in own_server.data.iterdir())
+    files = [path for path in own_server.data.rglob("*") if path.is_file()]
+    assert all(club.encode() not in file.read_bytes() for file in files)
     await ann.ask("club leave", "You are in no club")
 
 

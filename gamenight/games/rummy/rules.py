@@ -132,6 +132,10 @@ class Rules(Game[Options, State, Action, View, Event]):
         hand = cards_of(deal.hands[seat])
         return Discard(deal.drawn if deal.drawn in hand else max(hand, key=points))
 
+    def turn_key(self, state: State) -> tuple[int, int]:
+        # Whoever ends a deal may be the first to play in the next.
+        return state.deal.number, state.deal.turn_number
+
     def seat_changed(self, state: State, seat: int, table: Table) -> None:
         if state.result or seat in state.retired or not table.players[seat].left:
             return

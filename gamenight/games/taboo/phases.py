@@ -168,6 +168,8 @@ def _abandon(state: State, table: Table) -> None:
     if state.options.mode == "voice":
         state.scores[state.turn.team] += state.turn.tally
     state.abandoned_by = state.roster.absent_teams()[0]
+    if table.version >= 2:
+        state.forfeited_by = next((t for t in m.TEAMS if not state.roster.members(t)), None)
     state.phase, state.due = "over", None
 
 

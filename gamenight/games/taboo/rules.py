@@ -27,6 +27,7 @@ class Taboo(Game[m.Options, State, m.Action, m.View, m.Event]):
         "With mode=typed you type clues and guesses, and the server buzzes and scores."
     )
 
+    version = 2  # a team that has all left forfeits
     min_seats = 4
     max_seats = 20
     out_of_turn = True
@@ -127,6 +128,10 @@ class Taboo(Game[m.Options, State, m.Action, m.View, m.Event]):
         if state.phase != "over":
             return None
         teams, early = state.roster.teams, state.abandoned_by is not None
+        scores = [state.scores[team] for team in teams]
+        if loser := state.forfeited_by:
+            stayed = state.roster.members(other_team(loser))
+            return Result(stayed, scores, f"team {loser} left", forfeit=True)
         best = max(m.TEAMS, key=state.scores.__getitem__)
         high, low = state.scores[best], state.scores[other_team(best)]
         if high == low:
@@ -137,7 +142,7 @@ class Taboo(Game[m.Options, State, m.Action, m.View, m.Event]):
             reason = f"{high} to {low} for team {best}"
         if early:
             reason += f", as it stood when team {state.abandoned_by} went away"
-        return Result(winners, [state.scores[team] for team in teams], reason, forfeit=early)
+        return Result(winners, scores, reason, forfeit=early)
 
     def teams(self, state: State) -> list[str]:
         return list(state.roster.teams)

@@ -102,3 +102,4 @@ class State(Struct):
     dealt: int = 0  # so also the number of the card in play
     used_up: bool = False
     abandoned_by: Team | None = None
+    forfeited_by: Team | None = None  # all of it has left, and is not just offline

@@ -23,7 +23,7 @@ class Handler:
         return command
 
     def apply(self, table: Table, seat: Any, input: Any, /) -> None:
-        """Change the table. Stored games are replayed through it, so it must never change."""
+        """Change the table. It is replayed, so it may change only for a new `logic_version`."""
         raise NotImplementedError
 
 

@@ -15,6 +15,7 @@ from ..table.table import Table
 from .base import Handler, check_not_over, handles
 
 MAX_SEATS_EVER = 200  # at a table that people drop in to and out of
+WITHDRAW_S = 2.0  # for a `leave` that was meant for the queue to reach the table. It is replayed.
 
 
 def check_newcomer(table: Table, name: str) -> str:
@@ -63,7 +64,8 @@ class OfflineHandler(Handler):
 @handles(Leave)
 class LeaveHandler(Handler):
     def apply(self, table: Table, seat: SeatState, leave: Leave) -> None:
-        table.leave(seat, "left")
+        withdraws = table.spec.logic_version >= 2 and _is_leaving_the_queue(table, seat)
+        table.leave(seat, "left", withdraws)
 
 
 @handles(AddBot, BotSeated)
@@ -111,6 +113,16 @@ class ResetTokenHandler(Handler):
     def apply(self, table: Table, seat: None, reset: TokenReset) -> None:
         target = table.roster.named(reset.name)
         target.token_hash, target.connection_id = reset.token_hash, ""
+
+
+def _is_leaving_the_queue(table: Table, seat: SeatState) -> bool:
+    """Whether the player may have sent `leave` before they heard that the queue had matched them.
+
+    A gateway takes the seat before its client hears of it, so for such a client only time tells.
+    """
+    if not table.spec.queued or table.game.drop_in or table.status != "playing" or seat.has_moved:
+        return False
+    return table.entry.at <= WITHDRAW_S or not (seat.connection_id or table.moves)
 
 
 def _check_room(table: Table) -> None:

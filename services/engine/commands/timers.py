@@ -1,5 +1,6 @@
 """What happens as time passes: the rules' deadlines, turn clocks, grace periods and expiry."""
 
+from collections.abc import Hashable
 from typing import Any
 
 from gamenight import events
@@ -49,10 +50,19 @@ def _on_turn_alarm(table: Table, seat: SeatState) -> None:
     else:
         clock.timeouts[seat] = clock.timeouts.get(seat, 0) + 1
         table.emit(events.TimedOut(name))
-        for _ in range(MAX_DEFAULT_MOVES):
-            if (action := _default_move(table, seat)) is None:
-                break
-            table.move(seat, action)
+        _finish_turn(table, seat)
+
+
+def _finish_turn(table: Table, seat: SeatState) -> None:
+    turn = _turn_key(table)
+    for _ in range(MAX_DEFAULT_MOVES):
+        if _turn_key(table) != turn or (action := _default_move(table, seat)) is None:
+            break
+        table.move(seat, action)
+
+
+def _turn_key(table: Table) -> Hashable:
+    return table.game.turn_key(table.match.state) if table.spec.logic_version >= 2 else None
 
 
 def _default_move(table: Table, seat: SeatState) -> Any:

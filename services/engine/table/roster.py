@@ -10,6 +10,7 @@ from gamenight.core.sanitize import look_alike, name_key
 from gamenight.errors import NotFound
 
 from ...store.journal import SeatTaken
+from ...store.rating import Exit
 from .logs import EventLog, RequestLog
 
 # How much longer the grace is when a player could not have known to come back.
@@ -29,6 +30,8 @@ class SeatState:
     event_log: EventLog = field(default_factory=EventLog)
     leaves_at: float | None = None
     wants_rematch: bool = False
+    has_moved: bool = False
+    exit: Exit | None = None  # if its player left before the end
 
 
 class Roster:

@@ -1,7 +1,7 @@
 """A table's state: its spec, with the journal's entries applied in order.
 
 Stored journals are replayed through this package and the handlers in `commands`, so what an entry
-does must never change. Each entry brings its own time.
+does may change only for a new `TableSpec.logic_version`. Each entry brings its own time.
 """
 
 import math
@@ -21,6 +21,7 @@ from gamenight.rules.match import Match
 from gamenight.rules.options import split_options
 
 from ...store.journal import Entry, SeatTaken, TableSpec
+from ...store.rating import Exit
 from .logs import EventLog, RequestLog
 from .roster import GRACE_MULTIPLIER, Roster, SeatState
 from .step import Step
@@ -145,7 +146,10 @@ class Table:
     def _update_membership(self) -> None:
         people = [seat for seat in self.roster.present() if not seat.bot]
         if self.status != "over" and not people and self.roster.anyone_left():
-            self.end(Result([], [], "everyone left", forfeit=True))
+            bots_win = self.was_started and self.spec.logic_version >= 2
+            winners = [seat.number for seat in self.roster.present() if bots_win]
+            reason = "only bots are left" if winners else "everyone left"
+            self.end(Result(winners, [], reason, forfeit=True))
         if self.status == "over" and self.successors is None and not self.has_crashed:
             self._continue_if_agreed(people)
 
@@ -173,6 +177,7 @@ class Table:
         self.current_step.add_game_events(self.match.act(seat.number, action))
         self.current_step.movers.append(seat)
         self.moves += 1
+        seat.has_moved = True
 
     def end(self, result: Result) -> None:
         self.status, self.result, self.paused_at = "over", result, None
@@ -209,7 +214,8 @@ class Table:
             self.start()
         return seat
 
-    def leave(self, seat: SeatState, why: events.Departure) -> None:
+    def leave(self, seat: SeatState, why: events.Departure, withdraws: bool = False) -> None:
+        """Give up a seat. With `withdraws` the player is treated as never having played."""
         name = self.roster.name(seat)
         self.emit(events.Left(name, why))
         seat.leaves_at, seat.wants_rematch = None, False
@@ -217,6 +223,10 @@ class Table:
             self.roster.remove(seat)
         else:
             self.roster.change(seat, online=False, left=True)
+        if self.status != "over":
+            seat.exit = Exit.WITHDREW if withdraws or not self.was_started else Exit.WALKED_OUT
+        if withdraws and not (self.game.plays_on and len(self.roster.present()) > 1):
+            self.end(Result([], [], f"{name} left before the game began", forfeit=True))
         if self.status == "playing" and not self.game.plays_on:
             winners = [other.number for other in self.roster.present()]
             deed = "ran out of time" if why == "out_of_time" else "left"

@@ -181,8 +181,12 @@ async def test_a_clubs_queue_and_records_outlast_a_reload_and_a_restart(server, 
     await out.ask("play tictactoe", "in the queue")
     bob = await server.telnet("Bob")
     await bob.ask(f"club join {link.rpartition('/')[2]}", "Club Fridays")
-    await bob.ask("play tictactoe", "begins: (Ann and Bob|Bob and Ann)")
+    order = await bob.ask("play tictactoe", "begins: (Ann and Bob|Bob and Ann)")
     await expect(ann.field("Players")).to_contain_text("Bob")
+    if order[1] == "Bob and Ann":
+        await bob.ask("5", "Waiting for Ann")
+    await ann.click("Cell 1, empty")
+    await bob.expect("Ann put . on 1")
     await ann.click("Leave")
     await ann.click("Leave the game")
     await ann.click("History")

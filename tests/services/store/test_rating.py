@@ -4,14 +4,14 @@ import pytest
 from openskill.models import PlackettLuce
 
 from gamenight import Player, Result
-from gamenight.services.store.rating import Tally, add_result
+from gamenight.services.store.rating import Exit, Tally, add_result
 
 ANN, BOB, CY, DEE = map(Player, ["Ann", "Bob", "Cy", "Dee"])
 
 
-def after(players, winners, scores=(), teams=()):
+def after(players, winners, scores=(), teams=(), exits=(), forfeit=False):
     tallies = defaultdict(Tally)
-    add_result(tallies, players, Result(winners, list(scores), ""), teams)
+    add_result(tallies, players, Result(winners, list(scores), "", forfeit), teams, dict(exits))
     return {tally.name: tally for tally in tallies.values()}
 
 
@@ -27,6 +27,17 @@ def test_a_draw_between_equals_moves_nobody():
     tallies = after([ANN, BOB], [])
     assert (tallies["Ann"].won, tallies["Ann"].played) == (0, 1)
     assert tallies["Ann"].mu == tallies["Bob"].mu == pytest.approx(25)
+
+
+def test_walking_out_of_a_game_that_the_others_draw_is_a_loss():
+    tallies = after([ANN, BOB, CY], [], exits={0: Exit.WALKED_OUT})
+    assert tallies["Ann"].mu < 25 < tallies["Bob"].mu == tallies["Cy"].mu
+
+
+def test_an_undecided_game_counts_only_for_those_who_walked_out_on_someone():
+    exits = {0: Exit.WALKED_OUT, 1: Exit.WITHDREW}
+    assert after([ANN, BOB, CY], [], exits=exits, forfeit=True) == {"Ann": Tally("Ann", 1, 0)}
+    assert after([ANN, BOB], [], exits=exits, forfeit=True) == {}
 
 
 def test_playing_alone_earns_no_rating():
