@@ -151,7 +151,7 @@ CLIENT = Caller(Role.CLIENT, "a")
         (200, lambda: lobby.Chat("Ann", "hi")),
         (200, lambda: lobby.CreateClub(new_token(), "Club")),
         (200, lambda: lobby.Upload("taboo", "deck", b"")),
-        (200, GetReplay),
+        (1600, GetReplay),
         (SEATS.burst, lambda: lobby.Enqueue("id", new_token(), "Ann", "rummy")),
     ],
 )

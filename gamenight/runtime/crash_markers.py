@@ -6,11 +6,8 @@ as it lives. After a fatal signal, `faulthandler` appends the traceback to it.
 
 import mmap
 import os
-import re
-import sysconfig
 import time
 from collections import defaultdict
-from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -20,18 +17,11 @@ import portalocker
 from gamenight.core.codes import is_code, new_id
 from gamenight.errors import Invalid
 
+from .tracebacks import describe_place, read_stack
+
 SUBJECT_BYTES = 64
 KEPT_S = 600.0
 TEXT = " text"  # after a code: the subject of a game's text interface
-
-_LIBRARY = Path(__file__).parents[1]
-_OUR_FOLDERS = ("core", "rules", "runtime", "client", "protocol", "services", "gateways")
-# In a checkout, the last two lie beside the library.
-_NOT_GAME_CODE = (
-    "<",
-    *(f"{_LIBRARY / name}{os.sep}" for name in _OUR_FOLDERS),
-    *(f"{_LIBRARY.parent / name}{os.sep}" for name in _OUR_FOLDERS[-2:]),
-)
 
 
 class CrashMarker:
@@ -95,21 +85,8 @@ def find_crashes(folder: Path) -> list[Crash]:
     crashes = []
     for subject, traces in found.items():
         if trace := max(traces.values()):
-            frames = [(f, int(line)) for f, line in re.findall(r'File "(.*)", line (\d+)', trace)]
             what = "it crashed" if "Fatal" in trace else "it could not be interrupted"
-            crashes.append(Crash(subject, what + describe_place(frames), list(traces)))
+            crashes.append(Crash(subject, what + describe_place(read_stack(trace)), list(traces)))
         elif len(traces) > 1:
             crashes.append(Crash(subject, "it ended its process twice", list(traces)))
     return crashes
-
-
-def describe_place(frames: Sequence[tuple[str, int]]) -> str:
-    """Name the innermost frame that is a game's, given the files and lines from the inside out."""
-    standard = sysconfig.get_path("stdlib")
-    own = [
-        (file, line)
-        for file, line in frames
-        if not file.startswith(_NOT_GAME_CODE)
-        and ("-packages" in file or not file.startswith(standard))
-    ]
-    return "".join(f" at {file}, line {line}" for file, line in (own or frames)[:1])

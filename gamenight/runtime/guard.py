@@ -19,7 +19,8 @@ from typing import TypeVar, TypeVarTuple
 from gamenight.core.faults import TableFault
 from gamenight.errors import GamenightError
 
-from .crash_markers import Crash, CrashMarker, describe_place, find_crashes
+from .crash_markers import Crash, CrashMarker, find_crashes
+from .tracebacks import describe_place
 
 if sys.platform != "win32":
     import resource

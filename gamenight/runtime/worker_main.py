@@ -22,13 +22,12 @@ import msgspec
 from gamenight.rules.registry import installed
 
 from . import logs
+from .tracebacks import Stack
 
 HEADER = struct.Struct("!cQ")  # MARK, and the number of bytes that follow
 MARK = b"\0"  # which no text starts with
 LOWEST_PRIORITY = 19
 MAX_FRAMES = 100
-
-Stack = list[tuple[str, int]]  # files and lines, innermost first
 
 
 class Answer(msgspec.Struct, array_like=True):

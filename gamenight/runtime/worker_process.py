@@ -2,12 +2,9 @@
 
 import asyncio
 import os
-import re
 import subprocess
 import sys
-import sysconfig
 import threading
-import time
 from concurrent.futures import Future
 from contextlib import suppress
 from pathlib import Path
@@ -17,13 +14,13 @@ from typing import Any, Literal
 import msgspec
 
 from . import logs, worker_main
-from .worker_main import HEADER, MARK, Answer, Stack, write_message
+from .tracebacks import Stack, describe_place, read_stack
+from .worker_main import HEADER, MARK, Answer, write_message
 
 START_LIMIT_S = 60.0
 STACK_WAIT_S = 5.0  # for a terminated worker to say where it was
+POLL_S = 0.1
 MAX_STACK_BYTES = 2**16
-
-_PACKAGE = Path(__file__).parents[1]
 
 
 class JobFailed(Exception):
@@ -32,8 +29,7 @@ class JobFailed(Exception):
     def __init__(
         self, cause: Literal["raised", "unsendable", "hung", "died"], what: str, stack: Stack
     ) -> None:
-        places = [f" at {file}, line {line}" for file, line in stack if _is_game_code(file)]
-        super().__init__(what + "".join(places[:1]))
+        super().__init__(what + describe_place(stack))
         self.cause = cause
         self.what = what  # without the file, so players may see it
 
@@ -100,15 +96,13 @@ class WorkerProcess:
     async def _ask(self, job: bytes, limit_s: float) -> bytes:
         future: Future[bytes] = Future()
         future.set_running_or_notify_cancel()
-        stop_at = self._clock() + limit_s
         self._jobs.put((job, future))
         reply = asyncio.wrap_future(future)
         try:
-            while not future.done() and (left_s := stop_at - self._clock()) > 0:
-                await asyncio.wait([reply], timeout=max(left_s, 0.05))
+            await self._wait(reply, limit_s)
             if is_late := not future.done():
                 self._process.terminate()
-                await asyncio.wait([reply], timeout=STACK_WAIT_S)
+                await self._wait(reply, STACK_WAIT_S)
         except asyncio.CancelledError:
             self.kill()
             raise
@@ -119,21 +113,30 @@ class WorkerProcess:
             return message[1:]
         status = self._process.poll()
         self.kill()
-        frames = re.findall(r'File "(.*)", line (\d+)', message.decode(errors="replace"))
-        stack = [(file, int(line)) for file, line in frames]
+        stack = read_stack(message.decode(errors="replace"))
         if is_late:
             raise JobFailed("hung", f"ran for over {limit_s:g} s", stack)
         raise JobFailed("died", f"ended its process with status {status}", stack)
 
-    def _clock(self) -> float:
-        """Seconds, less those that the worker has spent waiting for a core, if the system says.
+    async def _wait(self, reply: asyncio.Future[bytes], limit_s: float) -> None:
+        """Wait for a reply, until the worker has computed or slept for so long.
 
-        At the lowest priority on a busy machine, that is nearly all of them.
+        Its wait for a core is not counted, where the system tells: at the lowest priority on a
+        busy machine, that is nearly all of the time.
         """
-        waited_ns = 0
-        with suppress(OSError, IndexError):
-            waited_ns = int(Path(f"/proc/{self._process.pid}/schedstat").read_bytes().split()[1])
-        return time.monotonic() - waited_ns / 1e9
+        used_s, cpu_s = 0.0, None
+        while used_s < limit_s and not (await asyncio.wait([reply], timeout=POLL_S))[0]:
+            is_runnable, before_s = False, cpu_s
+            with suppress(OSError, IndexError):
+                fields = (
+                    Path(f"/proc/{self._process.pid}/stat").read_text().rpartition(")")[2].split()
+                )
+                is_runnable = fields[0] == "R"
+                cpu_s = (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+            if not is_runnable:
+                used_s += POLL_S
+            elif cpu_s and before_s:
+                used_s += cpu_s - before_s
 
     def _exchange_messages(self) -> None:
         """Send each job, and get either `MARK` and its answer, or the worker's last words."""
@@ -155,12 +158,3 @@ class WorkerProcess:
                     self._process.wait(STACK_WAIT_S)
                 future.set_result(last_words)
         self._process.wait()
-
-
-def _is_game_code(file: str) -> bool:
-    """Whether a file is neither Python's nor the server's."""
-    path = Path(file)
-    if path.is_relative_to(_PACKAGE):
-        return path.is_relative_to(_PACKAGE / "games")
-    is_python = path.is_relative_to(sysconfig.get_path("stdlib"))
-    return not file.startswith("<") and (not is_python or "site-packages" in path.parts)
