@@ -163,8 +163,8 @@ class DataDir:
         return Invalid(
             f"{self._keys} {problem}, and rejoin codes work only with the store's own keys. Put "
             "those back, or restore a backup with `gamenight restore --force FILE`. To go on with "
-            "new keys and lose all codes, delete the file and run `gamenight adopt --force` with "
-            "the server's --data and --store. To start afresh, use an empty folder and store."
+            "new keys and lose all codes, delete the file and run `gamenight adopt --force`. Both "
+            "need the server's --data and --store. To start afresh, use a new folder and store."
         )
 
     def _write(self, path: Path, data: bytes) -> None:

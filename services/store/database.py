@@ -150,7 +150,7 @@ class Database:
         if is_damage(error):
             remedy = (
                 " Restore a backup with `gamenight restore --force FILE`. To start afresh, move"
-                " the file away and run `gamenight adopt`."
+                " the file away and run `gamenight adopt`. Both need the server's --data."
             )
         elif self.is_disk_full():
             remedy = " Its disk is full: make room, and start again."

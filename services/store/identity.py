@@ -80,8 +80,8 @@ def inspect(folder: DataDir, url: str | None) -> Found:
 def check_store(folder: DataDir, url: str | None, found: Found) -> None:
     """Raise `Invalid` if the folder has been served with another store than the one found."""
     mark, name = folder.mark(), "in PostgreSQL" if url else folder.store
-    restore = f"`gamenight restore --force FILE{' --store URL' if url else ''}`"
-    adopt = f"run `gamenight adopt --data {folder.path}{' --store URL' if url else ''}`"
+    place = f"--data {folder.path}{' --store URL' if url else ''}"
+    restore, adopt = f"`gamenight restore --force FILE {place}`", f"run `gamenight adopt {place}`"
     if mark and mark.is_sqlite == bool(url):
         was, fix = (
             (folder.store.name, "Leave out --store and GAMENIGHT_STORE")

@@ -48,6 +48,7 @@ def test_another_host_is_told_what_it_lacks(tmp_path):
         refused = gamenight("bots", "--data", far, "--bus", server.bus)
         assert refused.returncode and "Copy keys.json" in refused.stderr
 
+        far.mkdir()  # the refusal made neither a folder nor keys
         shutil.copy(server.data / "keys.json", far)
         for role in ("engine", "lobby"):
             refused = gamenight(role, "--data", far, "--bus", server.bus)
