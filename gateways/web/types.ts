@@ -93,6 +93,8 @@ export interface SavedSeat {
 
 export interface MyTable {
   table: Table;
+  /** Why the table cannot be played just now. Only its code and its game are known then. */
+  fault?: string;
   isMyTurn: boolean;
 }
 

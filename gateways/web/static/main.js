@@ -60,7 +60,9 @@ function draw() {
  */
 async function enterDefaultGame(game) {
   const tables = await myTables().catch(/** @returns {MyTable[]} */ () => []);
-  const mine = tables.find(({ table }) => table.game === game && table.status !== "over")?.table;
+  const mine = tables.find(({ table, fault }) =>
+    !fault && table.game === game && table.status !== "over"
+  )?.table;
   if (!location.hash) {
     history.replaceState(null, "", mine ? `/#/table/${mine.code}` : `/#/queue/${game}`);
   }

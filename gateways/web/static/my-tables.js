@@ -3,7 +3,7 @@
 import { request } from "./socket.js";
 import { forgetSeat, savedSeats, saveSeat } from "./storage.js";
 
-/** @import { MyTable, Reply, SavedSeat } from "#types" */
+/** @import { MyTable, Reply, SavedSeat, Table } from "#types" */
 
 /** Lists the player's tables, with those where it is their turn first. */
 export async function myTables() {
@@ -21,7 +21,11 @@ async function peekSeat(seat) {
   try {
     update = await request("peek", { code: seat.code });
   } catch (error) {
-    if (error.code === "internal") return []; // its game may be loaded again, so keep the seat
+    if (error.code === "internal") {
+      // It may go on later, so the seat is kept.
+      const table = /** @type {Table} */ ({ code: seat.code, game: seat.game });
+      return [{ table, isMyTurn: false, fault: error.message }];
+    }
     if (error.code !== "not_found") throw error;
   }
   const table = update?.table;

@@ -5,6 +5,10 @@ import re
 import pytest
 from playwright.async_api import expect
 
+from gamenight.bus.data_dir import DataDir
+from gamenight.client.requester import open_requester
+from gamenight.protocol.table import Retry, SetAside
+
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 MARKUP = "<script>x</script>"
@@ -313,3 +317,18 @@ async def test_a_game_goes_on_by_itself_after_a_restart(server, visit):
     await expect(ann.page.get_by_role("button", name=re.compile(", O$"))).to_be_visible()
     await ann.page.get_by_role("button", name="empty").first.click()
     await expect(ann.page.get_by_role("button", name=re.compile(", X$"))).to_have_count(2)
+
+
+async def test_a_table_that_is_set_aside_says_so_until_it_is_retried(server, visit):
+    ann = await visit("Ann")
+    await ann.choose("Tic-tac-toe")
+    code = (await ann.invite()).rpartition("=")[2]
+    mine = ann.page.get_by_role("region", name="My tables")
+    async with open_requester(None, DataDir(server.data), as_operator=True) as operator:
+        await operator.call(SetAside("a test"), code)
+        await expect(mine).to_contain_text("set aside because of a fault")
+        await ann.page.reload()
+        await expect(mine).to_contain_text(f"Tic-tac-toe, table {code}")
+        await operator.call(Retry(), code)
+    await ann.click("Return")
+    await expect(ann.field("Players")).to_contain_text("Ann")

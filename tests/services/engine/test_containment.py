@@ -120,7 +120,9 @@ async def test_a_fault_in_a_timer_stops_a_table_that_nobody_is_asking_about(tabl
         await assert_only_that_table_stops(tables, "ZeroDivisionError")
 
 
-async def test_a_fault_in_a_lookup_undoes_what_it_remembered(bench):
+async def test_a_fault_in_a_lookup_undoes_what_it_remembered(on_each_store):
+    bench = on_each_store
+
     def run(_lookup, storage):
         storage.remember({"half": "done"})
         raise errors.NotFound("a lookup may not refuse")
@@ -135,6 +137,8 @@ async def test_a_fault_in_a_lookup_undoes_what_it_remembered(bench):
             await bench.table("taboo", "Ann")
     assert bench.store.database.rows("SELECT key FROM memory") == []
     assert f"NotFound at {__file__}" in set_aside(bench)[CODE]
+    await bench.ask(Retry())
+    await bench.table("taboo", "Ann")
 
 
 async def test_a_fault_in_making_a_table_is_only_a_refusal(bench, caplog):

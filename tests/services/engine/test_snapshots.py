@@ -84,7 +84,8 @@ async def test_a_game_that_keeps_loading_from_snapshots_is_the_game_that_its_jou
     assert await everything(bench.restarted(), names) == from_snapshot
 
 
-async def test_loading_applies_only_the_entries_since_the_snapshot(bench, applied):
+async def test_loading_applies_only_the_entries_since_the_snapshot(on_each_store, applied):
+    bench = on_each_store
     await bench.table("tictactoe", "Ann", "Bob")
     await chat(bench, 101)
     applied.reset_mock()

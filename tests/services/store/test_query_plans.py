@@ -48,5 +48,7 @@ async def test_with_100_000_finished_games(store, where, monkeypatch):
     results.history("", "taboo", 0, 100)
     results.history("a club", "", 0, 100)
     assert len(plans) == 13
-    slow = r"Seq Scan|SCAN (?!tables USING (COVERING )?INDEX tables_unfinished)|TEMP B-TREE"
+    # `faults` has a row only for each table that is set aside.
+    slow = r"Seq Scan(?! on faults)|TEMP B-TREE"
+    slow += r"|SCAN (?!tables USING (COVERING )?INDEX tables_unfinished)"
     assert [(sql, plan) for sql, plan in plans if re.search(slow, plan)] == []

@@ -89,7 +89,15 @@ function row(table, ...buttons) {
 }
 
 /** @param {MyTable} myTable */
-function myRow({ table, isMyTurn }) {
+function myRow({ table, isMyTurn, fault }) {
+  if (fault) {
+    const title = app.games.get(table.game)?.title ?? table.game;
+    return h(
+      "li",
+      { key: table.code },
+      h(".what", h("strong", `${title}, table ${table.code}`), h("p.note", fault)),
+    );
+  }
   return row(
     table,
     isMyTurn && h("span.chip.due", "Your turn"),
