@@ -11,7 +11,7 @@ from gamenight.bus.data_dir import DataDir
 from gamenight.client.requester import open_requester
 from gamenight.errors import Unavailable
 from gamenight.protocol.broker import GetProcesses
-from gamenight.protocol.lobby import Counts, GetCounts, GetSetAside
+from gamenight.protocol.lobby import Counts, GetCounts, GetSetAside, SetAsideTable
 from gamenight.runtime import cli_options
 from gamenight.runtime.process import run
 
@@ -29,11 +29,13 @@ def status(folder: DataDir, bus: str | None, as_json: bool) -> None:
         async with open_requester(bus, folder, as_operator=is_operator) as requester:
             running = await requester.call(GetProcesses())
             counts: dict[str, Any] = dict.fromkeys(Counts.__struct_fields__)
-            tables = None
+            tables: list[SetAsideTable] | None = None
             with suppress(Unavailable):
                 counts = msgspec.structs.asdict(await requester.call(GetCounts(), timeout=1))
                 if is_operator:
-                    tables = (await requester.call(GetSetAside(), timeout=1)).tables
+                    tables = []
+                    if counts["set_aside"]:  # a server from before an upgrade knows no such request
+                        tables = (await requester.call(GetSetAside(), timeout=1)).tables
             url = requester.connection.address.url
             return {
                 "processes": running.processes,
