@@ -27,6 +27,8 @@ async def finished_games(trial: Trial) -> dict[int, str]:
 
 async def _play_game(trial: Trial, target: int) -> str:
     ann, bob = await trial.browser("Ann"), await trial.browser("Bob")
+    for player in (ann, bob):
+        await player.request("text", on=False)  # this is only preparation, and words slow it
     await ann.create("rummy", seats=2, target=target, deals=1000)
     await bob.request("join", code=ann.code)
     await asyncio.gather(_play_seat(ann), _play_seat(bob))
