@@ -24,7 +24,7 @@ chosen = {"GAMENIGHT_LOG_FORMAT": "text", "GAMENIGHT_LOG_LEVEL": "warning"}
 
 def start_logging(role: str) -> None:
     handler = logging.StreamHandler()
-    handler.setFormatter(OneLine(role, as_json=chosen["GAMENIGHT_LOG_FORMAT"] == "json"))
+    handler.setFormatter(LineFormatter(role, as_json=chosen["GAMENIGHT_LOG_FORMAT"] == "json"))
     logging.basicConfig(handlers=[handler], force=True)
     logging.getLogger("gamenight").setLevel(chosen["GAMENIGHT_LOG_LEVEL"].upper())
     logging.captureWarnings(True)
@@ -39,7 +39,7 @@ def log_loop_error(_loop: asyncio.AbstractEventLoop, context: dict[str, Any]) ->
     log.error("%s", "a task failed" if error else context["message"], exc_info=error)
 
 
-class OneLine(logging.Formatter):
+class LineFormatter(logging.Formatter):
     """Formats a record as one line of text or of JSON."""
 
     def __init__(self, role: str, as_json: bool) -> None:

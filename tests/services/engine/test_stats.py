@@ -5,13 +5,13 @@ from engine_bench import CODE, Bench
 
 from gamenight.errors import InternalError
 from gamenight.games.tictactoe import TicTacToe
-from gamenight.runtime.logs import OneLine
+from gamenight.runtime.logs import LineFormatter
 
 
 @pytest.fixture
 def lines(caplog):
     caplog.set_level(logging.INFO, "gamenight")
-    formatter = OneLine("engine", as_json=False)
+    formatter = LineFormatter("engine", as_json=False)
     return lambda: [formatter.format(record) for record in caplog.records]
 
 
