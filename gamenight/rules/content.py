@@ -1,11 +1,28 @@
 """Decks and levels, and the storage in which the server keeps them for a game."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Protocol, TypeVar
 
 from msgspec import Struct
 
+from gamenight.core.sanitize import name_key
+
 T = TypeVar("T")
+
+# Dealing remembers a count of all cards ever dealt, and for each word that count when it was last
+# shown. The key is the word, so that it survives editing and mixing decks.
+DEALS = "deals"
+SEEN = "seen:"
+
+
+class AnyCard(Struct, frozen=True, gc=False):
+    """The part of a card that dealing looks at."""
+
+    word: str
+
+
+def seen_key(word: str) -> str:
+    return SEEN + name_key(word)
 
 
 class Content(Struct, frozen=True):
@@ -30,6 +47,19 @@ class GameStorage(Protocol):
 
     def remember(self, values: Mapping[str, Any]) -> None:
         """Save JSON values, which outlast the table and a restart. None deletes a key."""
+
+    def count_cards(self, digests: Sequence[str]) -> tuple[int, int]:
+        """How many cards these decks have, and how many of them `deal_card` has never dealt.
+
+        A deck is content that is a list of objects with a `word`. A word that is in several decks
+        is one card, taken from the last.
+        """
+
+    def deal_card(self, digests: Sequence[str], kind: type[T], roll: int) -> tuple[T, bool]:
+        """Deal an unseen card, or else the one dealt longest ago, and say if it is a repeat.
+
+        `roll`, from 0 to 2**64 - 1, chooses among the unseen ones.
+        """
 
 
 Shelf = GameStorage  # its earlier name

@@ -1,7 +1,8 @@
 """A table with no server, for battles and the checker."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from copy import deepcopy
+from functools import lru_cache
 from hashlib import sha256
 from typing import Any
 
@@ -10,7 +11,8 @@ from msgspec.structs import replace
 
 from gamenight.core.model import Player
 
-from .content import T
+from .content import DEALS, AnyCard, T, seen_key
+from .dice import Dice
 from .effects import Effect, Lookup
 from .game import AnyGame
 from .match import Emitted, Match
@@ -46,6 +48,28 @@ class MemoryStorage:
         self.memory.update(msgspec.json.decode(msgspec.json.encode(values)))
         for key in [key for key, value in values.items() if value is None]:
             del self.memory[key]
+
+    def count_cards(self, digests: Sequence[str]) -> tuple[int, int]:
+        cards = _merge_decks(*map(self._encoded.__getitem__, digests))
+        return len(cards), len(cards.keys() - self.memory.keys())
+
+    def deal_card(self, digests: Sequence[str], kind: type[T], roll: int) -> tuple[T, bool]:
+        cards = _merge_decks(*map(self._encoded.__getitem__, digests))
+        if unseen := [key for key in cards if key not in self.memory]:
+            key = Dice(roll.to_bytes(8)).choice(unseen)
+        else:
+            key = min(cards, key=self.memory.__getitem__)
+        self.memory[DEALS] = self.memory[key] = self.memory.get(DEALS, 0) + 1
+        return msgspec.json.decode(cards[key], type=kind), not unseen
+
+
+@lru_cache(maxsize=4)
+def _merge_decks(*decks: bytes) -> dict[str, msgspec.Raw]:
+    return {
+        seen_key(msgspec.json.decode(card, type=AnyCard).word): card
+        for deck in decks
+        for card in msgspec.json.decode(deck, type=list[msgspec.Raw])
+    }
 
 
 class LocalTable:

@@ -1,41 +1,20 @@
 """Plays one Eggdrop level without a server, running the rules' effects in this process."""
 
-from collections.abc import Mapping
-from typing import Any
-
 from msgspec.structs import replace
 
 from gamenight import Lookup, Player
 from gamenight.games.eggdrop.level import Level
 from gamenight.games.eggdrop.messages import Action, Event, NewRecord, Options, View
 from gamenight.rules.game import AnyGame
+from gamenight.rules.local_table import MemoryStorage
 from gamenight.rules.match import Emitted, Match
-
-
-class _OneLevelStorage:
-    """A `GameStorage` that holds one level and saves no records."""
-
-    def __init__(self, name: str, level: Level) -> None:
-        self._name, self._level = name, level
-
-    def catalog(self) -> Mapping[str, str]:
-        return {self._name: self._name}
-
-    def content(self, digest: str, kind: object) -> Any:
-        return self._level
-
-    def recall(self) -> Mapping[str, Any]:
-        return {}
-
-    def remember(self, values: Mapping[str, Any]) -> None:
-        pass
 
 
 class SoloGame:
     """A one-player match on a level, with best-score records left out of its view and events."""
 
     def __init__(self, game: AnyGame, name: str, level: Level) -> None:
-        self._storage = _OneLevelStorage(name, level)
+        self._storage = MemoryStorage(**{name: level})
         self.match = Match(game, Options(level="1"), b"", [Player("You")])
         self.match.start()
         self.run_effects()

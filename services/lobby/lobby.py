@@ -58,6 +58,9 @@ class Lobby(Worker):
         try:
             if self._must_reload:
                 self._reload_queues()
+            for _, file in batch:
+                if isinstance(file, Content):
+                    await self._store.content.save(file)
             async with self._store.database.transaction() if writes else nullcontext():
                 if writes:
                     self._store.database.lock_shared_rows()

@@ -1,6 +1,8 @@
 """Each game's stored content (decks and levels, by digest), and what it remembers between games."""
 
-from collections.abc import Mapping
+from asyncio import to_thread
+from collections import OrderedDict, UserDict
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, lru_cache, partial
 from hashlib import sha256
 from typing import Any, NamedTuple, TypeVar
@@ -8,14 +10,17 @@ from typing import Any, NamedTuple, TypeVar
 from msgspec.msgpack import decode, encode
 
 from gamenight.errors import NotFound
-from gamenight.rules.content import Content
+from gamenight.rules.content import DEALS, AnyCard, Content, seen_key
+from gamenight.rules.dice import Dice
 from gamenight.rules.game import AnyGame
 
 from .database import Database
+from .decks import DAMAGED, Pile, start_index, word_lists
 
 T = TypeVar("T")
 
 MAX_CACHED_GAMES = 64
+MAX_CACHED_BYTES = 16 * 2**20  # of content as it is stored; decoded, it can take ten times that
 
 
 class Item(NamedTuple):
@@ -23,21 +28,70 @@ class Item(NamedTuple):
     summary: str
 
 
+class _Cache:
+    """The decoded content that was used last, up to a total size."""
+
+    def __init__(self) -> None:
+        self._values: OrderedDict[object, tuple[Any, int]] = OrderedDict()
+        self._size = 0
+
+    def get(self, digest: str, kind: Any, read: Callable[[str], bytes]) -> Any:
+        key = digest, kind
+        if key not in self._values:
+            encoded = read(digest)
+            self._values[key] = decode(encoded, type=kind), len(encoded)
+            self._size += len(encoded)
+        self._values.move_to_end(key)
+        while self._size > MAX_CACHED_BYTES and len(self._values) > 1:
+            self._size -= self._values.popitem(last=False)[1][1]
+        return self._values[key][0]
+
+
+class _DamagedMemory(UserDict[str, Any]):
+    """A game's memory in which some values could not be decoded. Reading one of those raises."""
+
+    def __getitem__(self, key: str) -> Any:
+        if isinstance(value := self.data[key], Exception):
+            raise NotFound(f"The stored value of {key!r} is damaged: {value}.")
+        return value
+
+
 class ContentStore:
     def __init__(self, database: Database) -> None:
-        self._storage = lru_cache(maxsize=MAX_CACHED_GAMES)(partial(StoredGameStorage, database))
+        self._db = database
+        create = partial(StoredGameStorage, database, _Cache())
+        self._storage = lru_cache(maxsize=MAX_CACHED_GAMES)(create)
 
     def for_game(self, game: AnyGame, scope: str = "") -> "StoredGameStorage":
         return self._storage(game, scope)
 
+    async def save(self, content: Content) -> None:
+        """Store content ahead of `add`, which then has little to do. Raises `StoreError`.
+
+        A large deck is slow to index, so that happens in a thread and before the transaction.
+        An earlier copy is replaced: uploading a file again repairs damage.
+        """
+        value = encode(content.value)
+        digest, is_saved = _digest(value), False
+        while not is_saved:
+            if index := await to_thread(start_index, digest, value):
+                for row in word_lists(self._db):
+                    await to_thread(index.match, *row)
+                await to_thread(index.finish)
+            async with self._db.transaction():
+                self._db.lock_shared_rows()
+                if is_saved := not index or index.save(self._db):
+                    self._db.execute("DELETE FROM contents WHERE digest = ?", digest)
+                    self._db.execute("INSERT INTO contents VALUES (?, ?)", digest, value)
+
 
 class StoredGameStorage:
-    def __init__(self, database: Database, game: AnyGame, scope: str) -> None:
+    def __init__(self, database: Database, cache: _Cache, game: AnyGame, scope: str) -> None:
         self._db = database
         self._game = game
         self._key = (scope, game.name)
-        self._decoded = lru_cache(maxsize=64)(self._decode)
-        self._memory: dict[str, Any] = {}
+        self._cache = cache
+        self._memory: dict[str, Any] | _DamagedMemory = {}
         self._revision = 0
         self._rollbacks = database.rollbacks
 
@@ -54,7 +108,7 @@ class StoredGameStorage:
         return {name: item.digest for name, item in self.items().items()}
 
     def content(self, digest: str, kind: type[T]) -> T:
-        value: T = self._decoded(digest, kind)  # type: ignore[arg-type]
+        value: T = self._cache.get(digest, kind, self._read)
         return value
 
     def add(self, name: str, content: Content, now: float) -> None:
@@ -78,19 +132,36 @@ class StoredGameStorage:
             " ORDER BY revision",
             *(*self._key, self._revision),
         ):
-            self._memory[key] = decode(value)
-            if self._memory[key] is None:
-                del self._memory[key]
+            try:
+                self._memory[key] = decode(value)
+                if self._memory[key] is None:
+                    del self._memory[key]
+            except DAMAGED as error:
+                if isinstance(self._memory, dict):
+                    self._memory = _DamagedMemory(self._memory)
+                self._memory[key] = error
             self._revision = revision
         return self._memory
 
     def remember(self, values: Mapping[str, Any]) -> None:
-        self.recall()
+        sql = "SELECT max(revision) FROM memory WHERE scope = ? AND game = ?"
+        revision = (self._db.value(sql, *self._key) or 0) + 1
         self._db.execute_many(
             "INSERT INTO memory VALUES (?, ?, ?, ?, ?) ON CONFLICT (scope, game, key)"
             " DO UPDATE SET value = excluded.value, revision = excluded.revision",
-            [(*self._key, key, encode(value), self._revision + 1) for key, value in values.items()],
+            [(*self._key, key, encode(value), revision) for key, value in values.items()],
         )
+
+    def count_cards(self, digests: Sequence[str]) -> tuple[int, int]:
+        return Pile(self._db, self._key, digests).count()
+
+    def deal_card(self, digests: Sequence[str], kind: type[T], roll: int) -> tuple[T, bool]:
+        sql = "SELECT value FROM memory WHERE scope = ? AND game = ? AND key = ?"
+        dealt = self._db.value(sql, *self._key, DEALS)
+        deal = 1 if dealt is None else decode(dealt, type=int) + 1
+        card, is_repeat = Pile(self._db, self._key, digests).deal(Dice(roll.to_bytes(8)), deal)
+        self.remember({DEALS: deal, seen_key(decode(card, type=AnyCard).word): deal})
+        return decode(card, type=kind), is_repeat
 
     @cached_property
     def _built_in(self) -> dict[str, Item]:
@@ -101,18 +172,20 @@ class StoredGameStorage:
 
     def _save(self, content: Content) -> str:
         value = encode(content.value)
+        digest = _digest(value)
         sql = "INSERT INTO contents VALUES (?, ?) ON CONFLICT DO NOTHING"
-        self._db.execute(sql, _digest(value), value)
-        return _digest(value)
+        if self._db.execute(sql, digest, value) and (index := start_index(digest, value)):
+            index.run(self._db)
+        return digest
 
-    def _decode(self, digest: str, kind: Any) -> Any:
+    def _read(self, digest: str) -> bytes:
         for name, item in self._built_in.items():
             if item.digest == digest:
-                return decode(encode(self._game.built_in_content()[name].value), type=kind)
-        value = self._db.value("SELECT value FROM contents WHERE digest = ?", digest)
+                return encode(self._game.built_in_content()[name].value)
+        value: bytes | None = self._db.value("SELECT value FROM contents WHERE digest = ?", digest)
         if value is None:
             raise NotFound(f"The store has no content with the digest {digest}.")
-        return decode(value, type=kind)
+        return value
 
 
 def _digest(value: bytes) -> str:

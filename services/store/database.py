@@ -13,6 +13,7 @@ from gamenight.errors import Invalid
 
 from . import schema
 from .backup import write_backup
+from .decks import index_all
 from .driver import Driver, StoreError
 from .sqlite import Sqlite, is_damage
 
@@ -138,8 +139,11 @@ class Database:
 
     def migrate(self) -> None:
         """Bring the store to this release's format, inside a transaction and with no backup."""
-        for statement in schema.migration(self.format(), schema.FORMAT):
+        old = self.format()
+        for statement in schema.migration(old, schema.FORMAT):
             self.rows(statement)
+        if 0 < old < schema.DECK_INDEX_FORMAT <= schema.FORMAT:
+            index_all(self)
 
     def close(self) -> None:
         self._driver.close()

@@ -114,9 +114,31 @@ MIGRATIONS: dict[int, list[str]] = {
             id TEXT NOT NULL,
             keys TEXT NOT NULL -- their fingerprint
         )""",
+        # These four are the index of decks, which decks.py describes.
+        """CREATE TABLE words (
+            start BIGINT PRIMARY KEY,
+            stop BIGINT NOT NULL,
+            keys BLOB NOT NULL
+        )""",
+        "CREATE TABLE decks (digest TEXT PRIMARY KEY, pages BLOB NOT NULL)",
+        """CREATE TABLE cards (
+            digest TEXT NOT NULL,
+            word BIGINT NOT NULL, -- the lowest number among these cards
+            cards BLOB NOT NULL,
+            PRIMARY KEY (digest, word)
+        )""",
+        """CREATE TABLE seen (
+            scope TEXT NOT NULL,
+            game TEXT NOT NULL,
+            page BIGINT NOT NULL,
+            words BLOB NOT NULL,
+            deals BLOB NOT NULL,
+            PRIMARY KEY (scope, game, page)
+        )""",
     ],
 }
 
+DECK_INDEX_FORMAT = 3
 FORMAT = max(*MIGRATIONS, *ENTRY_FORMATS.values())
 
 

@@ -2,51 +2,17 @@
 
 A card is dealt and remembered at the moment when it is shown. Nothing is reserved, so a game that
 ends early wastes no card, and tables need no coordination beyond the storage's transaction.
-
-The game storage holds `deals`, a count of all cards ever dealt, and for each word `seen:<key>`,
-that count when it was last shown. The key is the word, so it survives editing and mixing decks.
 """
 
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Mapping
 
 from msgspec import Struct
 
-from gamenight import Dice, GameStorage, Invalid, Lookup, name_key
+from gamenight import GameStorage, Invalid, Lookup
 
 from .decks import Card
 from .messages import Dealt, UsedUp
 from .state import DeckSummary, State, Table
-
-_RANDOM_TRIES = 32
-_MAX_POOLS = 8
-
-
-class _Pool(Struct, frozen=True):
-    """The cards of several decks, merged so that each word appears once."""
-
-    cards: dict[str, Card]  # by key in the game storage
-    keys: list[str]
-
-
-_pools: dict[tuple[str, ...], _Pool] = {}  # by digests, the last used last
-
-
-def _pool(shelf: GameStorage, digests: Iterable[str]) -> _Pool:
-    mix = tuple(digests)
-    pool = _pools.pop(mix, None)
-    if pool is None:
-        # The later deck wins, so that a host's own card replaces a built-in one.
-        cards = {
-            f"seen:{name_key(card.word)}": card
-            for digest in mix
-            for card in shelf.content(digest, list[Card])
-        }
-        pool = _Pool(cards, list(cards))
-    _pools[mix] = pool
-    if len(_pools) > _MAX_POOLS:
-        del _pools[next(iter(_pools))]
-    return pool
 
 
 def choose_decks(option: str, catalog: Mapping[str, str]) -> dict[str, str]:
@@ -70,8 +36,7 @@ class CountCards(Lookup, frozen=True):
 
     def run(self, shelf: GameStorage) -> DeckSummary:
         digests = choose_decks(self.option, {**self.pinned, **shelf.catalog()})
-        keys, memory = _pool(shelf, digests.values()).keys, shelf.recall()
-        return DeckSummary(digests, len(keys), len(_unseen(keys, memory)))
+        return DeckSummary(digests, *shelf.count_cards(list(digests.values())))
 
     def deliver(self, state: State, answer: DeckSummary, table: Table) -> None:
         state.decks = answer
@@ -89,12 +54,7 @@ class Deal(Lookup, frozen=True):
     roll: int
 
     def run(self, shelf: GameStorage) -> Drawn:
-        pool, memory = _pool(shelf, self.digests), shelf.recall()
-        key = _draw(pool.keys, memory, Dice(self.roll.to_bytes(8)))
-        drawn = Drawn(pool.cards[key], key in memory)
-        deals = memory.get("deals", 0) + 1
-        shelf.remember({"deals": deals, key: deals})
-        return drawn
+        return Drawn(*shelf.deal_card(self.digests, Card, self.roll))
 
     def deliver(self, state: State, answer: Drawn, table: Table) -> None:
         if answer.seen_before and not state.used_up:
@@ -112,16 +72,3 @@ def count_cards(state: State, table: Table) -> None:
 def deal(state: State, table: Table) -> None:
     """Ask for a new card to replace the one in play. It arrives before any other step."""
     table.send(Deal(list(state.decks.digests.values()), table.dice.below(2**63)))
-
-
-def _draw(keys: list[str], memory: Mapping[str, Any], dice: Dice) -> str:
-    # Random tries avoid a pass over the whole pool, until nearly all of it has been seen.
-    for _ in range(_RANDOM_TRIES):
-        if (key := dice.choice(keys)) not in memory:
-            return key
-    unseen = _unseen(keys, memory)
-    return dice.choice(unseen) if unseen else min(keys, key=memory.__getitem__)
-
-
-def _unseen(keys: list[str], memory: Mapping[str, Any]) -> list[str]:
-    return [key for key in keys if key not in memory]
