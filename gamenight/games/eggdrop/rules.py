@@ -1,6 +1,8 @@
 """The rules of Eggdrop: a puzzle for one, or a race on trays of their own for more."""
 
-from difflib import get_close_matches
+from collections.abc import Iterable
+from difflib import SequenceMatcher, get_close_matches
+from heapq import nlargest
 
 from gamenight import Content, Dice, Game, GameStorage, IllegalMove, Invalid, Result, plain_text
 
@@ -14,6 +16,7 @@ from .tray import MOVES, count_landed
 
 LAST_CHANCE_S = 60  # to undo a run that has ended short of clearing the level
 HINT_TIMEOUT_S = 60  # after which a hint that never came may be asked for again
+MAX_COMPARED = 30  # names that are compared in full with a mistyped one, which is slow
 
 
 class Eggdrop(Game[m.Options, State, m.Action, m.View, m.Event]):
@@ -144,7 +147,7 @@ class Eggdrop(Game[m.Options, State, m.Action, m.View, m.Event]):
     def check_options(self, options: m.Options, shelf: GameStorage) -> None:
         catalog = shelf.catalog()
         if options.level and find_level(options.level, catalog) is None:
-            close = get_close_matches(options.level, catalog, n=1)
+            close = _closest(options.level, catalog)
             advice = f"Did you mean {close[0]}?" if close else "Leave it out to pick from a list."
             raise Invalid(f"There is no level called {options.level[:40]!r}. {advice}")
 
@@ -154,6 +157,17 @@ class Eggdrop(Game[m.Options, State, m.Action, m.View, m.Event]):
 
     def built_in_content(self) -> dict[str, Content]:
         return {name: Content(level, level.summary) for name, level in built_in_levels().items()}
+
+
+def _closest(wanted: str, names: Iterable[str]) -> list[str]:
+    """Return the name that is most like a mistyped one, if any is close."""
+    matcher = SequenceMatcher(b=wanted)
+
+    def shared_letters(name: str) -> float:
+        matcher.set_seq1(name)
+        return matcher.quick_ratio()
+
+    return get_close_matches(wanted, nlargest(MAX_COMPARED, names, key=shared_letters), n=1)
 
 
 def _picker(table: Table) -> int:

@@ -86,12 +86,14 @@ def _apply_card_action(state: State, seat: int, action: m.CardAction, table: Tab
     _check_role(state, seat, action)
     if isinstance(action, m.Buzz) and not typed and _raced_with_got(state, action):
         turn.played[-1] = m.Played(turn.played[-1].word, "buzzed")
+        turn.tally -= 1
         table.emit(m.Settled(action.card, "buzzed", seat, turn.tally))
         return
     _require(action.card == state.dealt, "Too late: that card is gone.")
 
     def settle(outcome: m.Outcome, by: int | None) -> None:
         turn.played.append(m.Played(card.word, outcome))
+        turn.tally += outcome == "guessed"
         table.emit(m.Settled(state.dealt, outcome, by, turn.tally))
         deal(state, table)
 

@@ -5,7 +5,10 @@ Words and phrases match whole, whatever their case, accents, punctuation or simp
 
 import re
 import unicodedata
-from itertools import groupby
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from functools import lru_cache
+from itertools import accumulate, groupby
 
 from .decks import Card
 
@@ -39,70 +42,84 @@ _SIGNS_IN_NAMES = re.compile(r"(?<=\w)(?:\+\+|#)(?!\w)")  # C++ and C# are not C
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
 
 
+class _Said:
+    """The words of a text, indexed so that a phrase is found in one step for each of its words."""
+
+    def __init__(self, words: list[str]) -> None:
+        self._joined = "".join(words)
+        self._starts = [0, *accumulate(map(len, words))]
+        # Where each word is, and where its plurals are, with a bit for each place.
+        self._places: dict[str, int] = defaultdict(int)
+        self._plurals: dict[str, int] = defaultdict(int)
+        for place, word in enumerate(words):
+            self._places[word] |= 1 << place
+        for word, places in self._places.items():
+            for singular in _singulars(word):
+                self._plurals[singular] |= places
+
+    def has_phrase(self, phrase: list[str]) -> bool:
+        joined = "".join(phrase)
+        if _UNSPACED.search(joined):
+            return joined in self._joined
+        places = {word: self._find(word) for word in set(phrase)}
+        starts = places[phrase[0]]
+        for offset, word in enumerate(phrase):
+            starts &= places[word] >> offset
+        return bool(starts or self._find(joined))
+
+    def has_in_pieces(self, word: str) -> bool:
+        """Match "fire fly" to "firefly". Not for forbidden words, or "be at" would match "beat"."""
+        starts, forms = self._starts, {word, *_singulars(word)}
+        shortest = min(map(len, forms))
+        for start in starts:
+            first = bisect_left(starts, start + shortest)
+            # The pieces may go on to the first that takes them past the word's length.
+            for end in starts[first : bisect_right(starts, start + len(word)) + 1]:
+                run = self._joined[start:end]
+                if run in forms or (run.startswith(word[:-2]) and word in _singulars(run)):
+                    return True
+        return False
+
+    def _find(self, word: str) -> int:
+        places = self._plurals.get(word, 0)
+        for form in (word, *_singulars(word)):
+            places |= self._places.get(form, 0)
+        return places
+
+
 def find_taboo_word(clue: str, card: Card) -> str | None:
     """Return the card's word, part of it, or forbidden word that a clue contains; or None."""
-    said = _words(clue)
     if guesses_word(clue, card):
         return card.word
+    words = _words(clue)
+    said, spelled = _Said(words), _Said(_join_letters(words))
     for part in _words(card.word):
-        if part not in _FILLERS and _has_phrase(said, [part]):
+        if part not in _FILLERS and said.has_phrase([part]):
             return part
-    spelled = _join_letters(said)
     for forbidden in card.forbidden:
         phrase = _words(forbidden)
         if not phrase and forbidden in clue:
             return forbidden
-        if phrase and (_has_phrase(said, phrase) or _has_phrase(spelled, phrase)):
+        if phrase and (said.has_phrase(phrase) or spelled.has_phrase(phrase)):
             return forbidden
     return None
 
 
 def guesses_word(text: str, card: Card) -> bool:
     """Whether a text contains the card's whole word, as "is it a dog?" contains "dog"."""
-    said, phrase = _words(text), _words(card.word)
+    said, phrase = _Said(_words(text)), _words(card.word)
     if not phrase:  # all punctuation
         return card.word in text
-    if len(phrase) > 1 and phrase[0] in _ARTICLES and _has_phrase(said, phrase[1:]):
+    if len(phrase) > 1 and phrase[0] in _ARTICLES and said.has_phrase(phrase[1:]):
         return True
-    return _has_phrase(said, phrase) or _has_in_pieces(said, "".join(phrase))
-
-
-def _has_phrase(said: list[str], phrase: list[str]) -> bool:
-    joined = "".join(phrase)
-    if _UNSPACED.search(joined):
-        return joined in "".join(said)
-    return any(_same_word(word, joined) for word in said) or any(
-        all(map(_same_word, said[start : start + len(phrase)], phrase))
-        for start in range(len(said) - len(phrase) + 1)
-    )
-
-
-def _has_in_pieces(said: list[str], word: str) -> bool:
-    """Match "fire fly" to "firefly". Not for forbidden words, or "be at" would match "beat"."""
-    for start in range(len(said)):
-        run = ""
-        for piece in said[start:]:
-            run += piece
-            if _same_word(run, word):
-                return True
-            if len(run) > len(word):
-                break
-    return False
-
-
-def _same_word(one: str, other: str) -> bool:
-    if len(one) > len(other):
-        one, other = other, one
-    # The cheap tests come first: a long clue is compared thousands of times.
-    if len(other) - len(one) > 3 or not other.startswith(one[:-2]):
-        return False
-    return one == other or one in _singulars(other)
+    return said.has_phrase(phrase) or said.has_in_pieces("".join(phrase))
 
 
 def _singulars(word: str) -> list[str]:
     if not word.endswith("s") or word in _NOT_PLURALS:
         return []
-    return [plural.sub(singular, word) for plural, singular in _PLURAL_ENDINGS.items()]
+    stem, ending = word[:-5], word[-5:]  # all that the patterns look at
+    return [stem + plural.sub(singular, ending) for plural, singular in _PLURAL_ENDINGS.items()]
 
 
 def _join_letters(words: list[str]) -> list[str]:
@@ -127,6 +144,7 @@ def _words(text: str) -> list[str]:
     return words
 
 
+@lru_cache(maxsize=4096)
 def _kind(char: str) -> str:
     category = unicodedata.category(char)
     if category[0] in "LNM":

@@ -3,12 +3,17 @@
 The board is printed again whenever it changes, so the clock and the tally are left off it.
 """
 
+from bisect import bisect_right
+from itertools import accumulate
+
 from wcwidth import wrap
 
 from gamenight import Ink, Scene
 
 from . import messages as m
 from .decks import Card
+
+MAX_LISTED_CHARS = 2000  # of a turn's words with one outcome; wrapping is slow
 
 _TEAM_INKS: dict[m.Team, Ink] = {"A": "cyan", "B": "magenta"}
 _OUTCOME_INKS: dict[m.Outcome, Ink] = {
@@ -86,6 +91,9 @@ def _played(played: list[m.Played], scene: Scene) -> list[str]:
     lines = []
     for outcome, ink in _OUTCOME_INKS.items():
         if words := [card.word for card in played if card.outcome == outcome]:
+            lengths = accumulate(len(word) + 2 for word in words[:MAX_LISTED_CHARS])
+            if (listed := bisect_right(list(lengths), MAX_LISTED_CHARS)) < len(words):
+                words[listed:] = [f"and {len(words) - listed:,} more"]
             label = scene.paint(f"{outcome:10}", ink)
             lines += _wrap(", ".join(words), scene, f"  {label}  ", " " * 14)
     return lines

@@ -72,6 +72,7 @@ class Turn(Struct):
     passed_over: list[int] = []
     card: Card | None = None
     played: list[Played] = []
+    tally: int = 0  # how many of those were guessed
 
     @property
     def round(self) -> int:
@@ -85,10 +86,6 @@ class Turn(Struct):
     def holders(self) -> list[int]:
         """The seats that see the card."""
         return [seat for seat in (self.cluegiver, self.observer) if seat is not None]
-
-    @property
-    def tally(self) -> int:
-        return sum(card.outcome == "guessed" for card in self.played)
 
 
 class State(Struct):
