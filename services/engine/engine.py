@@ -98,6 +98,7 @@ class Engine(Worker):
 
     async def work(self) -> list[codec.Item]:
         stop_at = time.monotonic() + PASS_S
+        self._budgets.start_batch()
         if self.jobs.running:
             self.jobs.run(has_requests=bool(self.inbox))
         while self.inbox and time.monotonic() < stop_at:
@@ -221,13 +222,12 @@ class Engine(Worker):
         self, loaded: LoadedTable, function: Callable[..., object], *arguments: object
     ) -> None:
         """Run a table's game code under the guard, and charge the table for the time."""
-        live, began_at = loaded.live, time.thread_time()
+        live, began_at = loaded.live, time.monotonic()
         try:
             guard.run(f"{live.code} {live.table.moves}", function, *arguments)
         finally:
-            if (cpu_s := time.thread_time() - began_at) > 0.001:
-                loaded.checkpoint.work_s += cpu_s
-                self._budgets.charge(live.code, cpu_s)
+            if (took_s := time.monotonic() - began_at) > 0.001:
+                loaded.checkpoint.work_s += self._budgets.charge(live.code, took_s)
 
     def _refuse(self, task: Task, error: GamenightError, outbox: list[codec.Item]) -> None:
         if task.attempt:

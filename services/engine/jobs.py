@@ -92,8 +92,18 @@ class Budgets:
         self._in_debt: set[str] = set()
         self._last_code = ""
         self._contended_until = 0.0
+        self._cpu_s = 0.0
 
-    def charge(self, code: str, cpu_s: float) -> None:
+    def start_batch(self) -> None:
+        self._cpu_s = time.thread_time()
+
+    def charge(self, code: str, took_s: float) -> float:
+        """Charge a table for a slow step, and return the most CPU time that it can have used.
+
+        Reading the CPU clock is a system call, so it is read only here and once for each batch.
+        """
+        before, self._cpu_s = self._cpu_s, time.thread_time()
+        cpu_s = min(took_s, self._cpu_s - before)
         # One pause, which may be the garbage collector's, never puts a table in debt.
         if (cost := min(cpu_s * 1000, BUDGET.burst - 1)) > COSTLY_MS:
             now = time.monotonic()
@@ -101,6 +111,7 @@ class Budgets:
                 self._buckets.charge(code, now, cost)
                 if self._buckets.wait_s(code, now):
                     self._in_debt.add(code)
+        return cpu_s
 
     def check(self, code: str) -> None:
         """Raise `Deferred` if a table must rest before its next step."""

@@ -77,7 +77,9 @@ class LiveTable:
         table, at, number = self.table, self.now(), None if seat is None else seat.number
         if table.head >= 2 * commands.MAX_ENTRIES:
             raise TableFault("its rules take steps without end")
-        stored_input: Any = Raw(_sized(codec.encode(input)))  # before the rules can change it
+        stored_input: Any = Raw(codec.encode(input))  # before the rules can change it
+        if len(stored_input) > MAX_MESSAGE_BYTES:
+            raise TableFault(f"its rules made an answer of {len(stored_input):,} bytes")
         entry = Entry(at, input, number, id)
         if isinstance(input, Move | Start):
             step = commands.apply(table, entry)
@@ -85,8 +87,7 @@ class LiveTable:
             step = without_refusal(commands.apply, table, entry)
         view = public_view(table) if step.is_public else None
         self._queue_updates(step, at, view)
-        stored = Entry(at, stored_input, number, id, checksum(step, view))
-        self.unsaved.append(stored)
+        self.unsaved.append(Entry(at, stored_input, number, id, checksum(step, view)))
         if isinstance(input, Move):
             self.uncounted_moves += 1
         elif token_hash := getattr(input, "token_hash", None):
@@ -100,7 +101,9 @@ class LiveTable:
         return None
 
     def queue_message(self, address: str, message: Message, ref: int = 0) -> None:
-        self.outbox.append((address, ref, _sized(codec.encode(message))))
+        if len(body := codec.encode(message)) > MAX_MESSAGE_BYTES:
+            raise TableFault(f"its rules made a view or events of {len(body):,} bytes")
+        self.outbox.append((address, ref, body))
 
     def publish(self, message: TableUpdate | Beat) -> None:
         self.queue_message(addresses.PUBLISH + addresses.TABLE + self.code, message, message.seq)
@@ -214,9 +217,3 @@ class LiveTable:
                 self.queue_message(connection.address, update)
             if step.is_about_table and not table.roster.has(seat):
                 self.release(seat, NotFound(NO_SEAT))
-
-
-def _sized(data: bytes) -> bytes:
-    if len(data) > MAX_MESSAGE_BYTES:
-        raise TableFault(f"its rules made a view, events or an answer of {len(data):,} bytes")
-    return data

@@ -11,8 +11,9 @@ from gamenight.services.engine.jobs import Budgets, Deferred, Jobs
 
 @pytest.fixture
 def clock(monkeypatch):
-    clock = SimpleNamespace(now=100.0)
-    monkeypatch.setattr(jobs, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    clock = SimpleNamespace(now=100.0, idle_s=0.0)
+    clock.monotonic, clock.thread_time = lambda: clock.now, lambda: clock.now - clock.idle_s
+    monkeypatch.setattr(jobs, "time", clock)
     return clock
 
 
@@ -72,6 +73,14 @@ def test_one_long_pause_costs_a_table_nothing(clock):
         budgets.check(code)
     budgets.charge("unlucky", 5.0)
     budgets.check("unlucky")
+    clock.now += 0.05
     budgets.charge("unlucky", 0.05)
     with pytest.raises(Deferred):
         budgets.check("unlucky")
+
+
+def test_a_table_is_not_charged_for_time_that_other_programs_had(clock):
+    budgets = Budgets()
+    budgets.start_batch()
+    clock.now, clock.idle_s = clock.now + 0.5, 0.499
+    assert budgets.charge("unlucky", 0.5) == pytest.approx(0.001)
