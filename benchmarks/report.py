@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from .servers import Figures
 
 BY_PROCESS = "cpu_us:"
-MAX_SLOWDOWN = 3
+MAX_SLOWDOWN = 3  # of the 95th percentile
+MAX_PAUSE_MS = 1000
 
 
 @dataclass(frozen=True)
@@ -53,16 +54,16 @@ class Abuse:
 
     def cells(self) -> list[str]:
         if not (self.alone and self.beside):
-            return [self.name, *[""] * 6, "**failed**", self.outcome]
+            return [self.name, *[""] * 5, "**failed**", self.outcome]
         alone, beside = self.alone, self.beside
         ratio = beside["p95_ms"] / alone["p95_ms"]
-        verdict = "met" if ratio <= MAX_SLOWDOWN else "**missed**"
+        is_met = ratio <= MAX_SLOWDOWN and beside["max_ms"] <= MAX_PAUSE_MS
+        verdict = "met" if is_met else "**missed**"
         return [
             self.name,
             f"{_number(alone['p95_ms'])} ms",
             f"{_number(beside['p95_ms'])} ms",
             f"{ratio:.2f}",
-            f"≤ {MAX_SLOWDOWN}",
             f"{_number(beside['max_ms'])} ms",
             f"{alone['failed'] + beside['failed']:,} of {alone['moves'] + beside['moves']:,}",
             "**failed**" if self.has_failed else verdict,
@@ -76,8 +77,13 @@ Line = Measurement | Abuse
 def markdown(lines: Sequence[Line]) -> str:
     text = _measurements([line for line in lines if isinstance(line, Measurement)])
     if rows := [line.cells() for line in lines if isinstance(line, Abuse)]:
-        heading = ["Abuse", "p95 alone", "p95 beside it", "Ratio", "Target", "Maximum"]
-        heading += ["Failed moves", "Verdict", "What became of it"]
+        heading = ["Abuse", "p95 alone", "p95 beside it", f"Ratio, ≤ {MAX_SLOWDOWN}"]
+        heading += [
+            f"Maximum, ≤ {MAX_PAUSE_MS:,} ms",
+            "Failed moves",
+            "Verdict",
+            "What became of it",
+        ]
         text += ("\n" if text else "") + _table(heading, rows)
     return text
 

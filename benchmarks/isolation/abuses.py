@@ -23,6 +23,7 @@ from .trial import WINDOW_S, Trial, check
 
 FAULTY_GAMES = HERE / "isolation/faulty_games.py"
 CONNECT_FOUR = HERE.parent / "examples/connect_four.py"
+LOOP_WINDOW_S = 30  # a loop may pause the engine once for 1 s, which must be under 5% of this
 
 
 async def huge_level(trial: Trial) -> None:
@@ -86,7 +87,7 @@ async def timer_loop(trial: Trial) -> None:
         await player.until(lambda: player.exited or player.is_over)
         return "its player got `exited`" if player.exited else "the game was ended"
 
-    await _faulty_game(trial, "A loop in a timer", abuse)
+    await _faulty_game(trial, "A loop in a timer", abuse, LOOP_WINDOW_S)
 
 
 async def move_loop(trial: Trial) -> None:
@@ -95,7 +96,7 @@ async def move_loop(trial: Trial) -> None:
         move = {"action": {"type": "press"}, "seen": player.update["seq"], "key": new_key()}
         return await _internal_error(player, "act", **move)
 
-    await _faulty_game(trial, "A loop in a move", abuse)
+    await _faulty_game(trial, "A loop in a move", abuse, LOOP_WINDOW_S)
 
 
 async def bad_create(trial: Trial) -> None:
@@ -108,7 +109,9 @@ async def bad_queue(trial: Trial) -> None:
     await _faulty_game(trial, "`check_options` raises, for `queue`", abuse)
 
 
-async def _faulty_game(trial: Trial, name: str, abuse: Callable[[Browser], Awaitable[str]]) -> None:
+async def _faulty_game(
+    trial: Trial, name: str, abuse: Callable[[Browser], Awaitable[str]], window_s: float = WINDOW_S
+) -> None:
     await trial.start(load=FAULTY_GAMES)
     player = await trial.browser()
 
@@ -119,7 +122,7 @@ async def _faulty_game(trial: Trial, name: str, abuse: Callable[[Browser], Await
         return f"{outcome}; runs of the faulty code: {trial.faults - before}"
 
     await trial.measure_alone()
-    await trial.measure_beside(name, counted)
+    await trial.measure_beside(name, counted, window_s=window_s)
 
 
 async def _internal_error(player: Browser, type: str, **fields: object) -> str:

@@ -82,9 +82,13 @@ class Trial:
             await asyncio.sleep(ALONE_S)
 
     async def measure_beside(
-        self, name: str, abuse: Callable[[], Awaitable[str]], limit_s: float = ABUSE_LIMIT_S
+        self,
+        name: str,
+        abuse: Callable[[], Awaitable[str]],
+        limit_s: float = ABUSE_LIMIT_S,
+        window_s: float = WINDOW_S,
     ) -> None:
-        """Measure the ordinary tables for `WINDOW_S` from the start of an abuse.
+        """Measure the ordinary tables for `window_s` from the start of an abuse.
 
         The abuse returns what became of it, or raises if it did not happen as intended. It may
         outlast the window, since the server slows a costly table while others are playing.
@@ -101,7 +105,7 @@ class Trial:
         async with self._ordinary_tables() as beside:
             running = asyncio.create_task(attempt())
             self._running.callback(running.cancel)
-            await asyncio.sleep(WINDOW_S)
+            await asyncio.sleep(window_s)
         outcome, is_sound = await running
         if dead := self.server.dead_processes():
             outcome, is_sound = f"{outcome}; died: {', '.join(dead)}", False
