@@ -7,7 +7,7 @@ from gamenight import IllegalMove, Scene
 from gamenight.games.taboo import Taboo
 from gamenight.games.taboo.decks import Card
 from gamenight.games.taboo.messages import Options
-from gamenight.tools.checker.driver import Driver, MemoryShelf
+from gamenight.rules.local_table import LocalTable, MemoryStorage
 
 GAME = Taboo()
 NAMES = ["Ann", "Bob", "Cy", "Di", "Ed", "Flo", *(f"Player {n}" for n in range(6, 20))]
@@ -24,12 +24,12 @@ def round_trip(value, kind):
     return copy
 
 
-class Table(Driver):
+class Table(LocalTable):
     """Even seats start on team A and odd ones on B. Ann is the host."""
 
-    def __init__(self, seats=6, *, shelf=None, seed=0, start=True, **options):
-        shelf = shelf or MemoryShelf(main=make_cards(200))
-        super().__init__(GAME, Options(**options), seed.to_bytes(16), shelf)
+    def __init__(self, seats=6, *, storage=None, seed=0, start=True, **options):
+        storage = storage or MemoryStorage(main=make_cards(200))
+        super().__init__(GAME, Options(**options), seed.to_bytes(16), storage)
         self.open()
         for _ in range(seats):
             self.join()

@@ -76,7 +76,7 @@ class LocalTable:
     """Runs a match in the order that an engine does, on a simulated clock. Seat 0 is the host."""
 
     def __init__(self, game: AnyGame, options: Any, seed: bytes, storage: MemoryStorage | None):
-        self.shelf = storage  # with None, lookups go unanswered
+        self.storage = storage  # with None, lookups go unanswered
         self.players: list[Player] = []
         self.match = Match(game, options, seed, self.players)
         self.match.table.host = 0
@@ -133,7 +133,7 @@ class LocalTable:
     def fork(self, seed: bytes) -> "LocalTable":
         """A copy with an empty log, and with other dice from here on."""
         match, table = self.match, self.match.table
-        other = LocalTable(match.game, table.options, seed, deepcopy(self.shelf))
+        other = LocalTable(match.game, table.options, seed, deepcopy(self.storage))
         other.players += self.players
         other.match.state, other.match.effects = deepcopy(match.state), dict(match.effects)
         other.match.is_set_up = match.is_set_up
@@ -141,8 +141,8 @@ class LocalTable:
         return other
 
     def _answer(self, effect: Effect) -> Any:
-        assert self.shelf
-        return effect.run(self.shelf) if isinstance(effect, Lookup) else effect.run()
+        assert self.storage
+        return effect.run(self.storage) if isinstance(effect, Lookup) else effect.run()
 
     def _deliver(self, number: int) -> list[Emitted]:
         self.answers.append(msgspec.to_builtins(self._answer(self.match.effects[number])))
@@ -152,7 +152,7 @@ class LocalTable:
         for _ in range(MAX_LOOKUPS_AT_ONCE):
             self.log += events
             due = [n for n, effect in self.match.effects.items() if isinstance(effect, Lookup)]
-            if not (due and self.shelf):
+            if not (due and self.storage):
                 return
             events = self._deliver(due[0])
         raise RuntimeError("the rules send lookups without end")

@@ -6,8 +6,6 @@ from gamenight.core.model import Player
 from gamenight.rules.effects import Effect
 from gamenight.rules.local_table import LocalTable, MemoryStorage
 
-Driver, MemoryShelf = LocalTable, MemoryStorage  # as the games' tests import them
-
 
 class Step(NamedTuple):
     """One thing that happens at a table. As data, it can be repeated or left out."""

@@ -19,9 +19,9 @@ from gamenight.games.eggdrop.messages import (
     TimeUp,
 )
 from gamenight.games.eggdrop.render import MAX_FRAMES, draw_tray
+from gamenight.rules.local_table import MemoryStorage
 from gamenight.rules.match import Match
 from gamenight.rules.registry import find_game
-from gamenight.tools.checker.driver import MemoryShelf
 
 GAME = Eggdrop()
 TEXT = GAME.text
@@ -36,12 +36,12 @@ def round_trip(value, kind):
 
 def new_storage(**levels):
     built_in = {name: content.value for name, content in GAME.built_in_content().items()}
-    return MemoryShelf(**built_in | levels)
+    return MemoryStorage(**built_in | levels)
 
 
 class Table:
-    def __init__(self, level="hot-pan", seats=1, shelf=None):
-        self.shelf = shelf or new_storage()
+    def __init__(self, level="hot-pan", seats=1, storage=None):
+        self.storage = storage or new_storage()
         self.players = [Player(name) for name in NAMES[:seats]]
         self.match = Match(GAME, Options(level), b"seed", self.players)
         self.match.table.host = 0
@@ -58,7 +58,7 @@ class Table:
                     assert TEXT.tell(heard[-1], scene).isascii()
         for number, effect in list(self.match.effects.items()):
             if isinstance(effect, Lookup):
-                self.publish(self.match.deliver(number, effect.run(self.shelf)))
+                self.publish(self.match.deliver(number, effect.run(self.storage)))
 
     def scene(self, seat=0, **screen):
         moves = () if seat is None else self.match.moves(seat)
@@ -93,15 +93,15 @@ def test_it_is_installed():
 
 
 def test_only_a_higher_score_takes_the_record():
-    shelf = new_storage()
-    tables = [Table(shelf=shelf) for _ in range(4)]
+    storage = new_storage()
+    tables = [Table(storage=storage) for _ in range(4)]
     for table, moves, score, is_new in zip(
         tables, ["lbr", "br", "br", "llbr"], [12, 13, 13, 11], [1, 1, 0, 0], strict=True
     ):
         table.act(Tilt(moves))
         assert table.outcome() == ([0], [score])
         assert (NewRecord(0, score) in table.heard[None]) == is_new
-    assert Table("", shelf=shelf).view().levels[2].record == Record(13, "Ann")
+    assert Table("", storage=storage).view().levels[2].record == Record(13, "Ann")
 
 
 def test_the_picker():
@@ -152,7 +152,7 @@ def test_the_last_move_can_be_undone_for_a_while():
     assert table.view() == start
     table.act(Tilt("r"))
     table.expire()
-    assert table.outcome() == ([], [-5]) and not table.shelf.memory
+    assert table.outcome() == ([], [-5]) and not table.storage.memory
 
 
 @pytest.mark.parametrize("action", [Undo(), Restart(), Done(), Tilt("lx"), Tilt("l\nr")])
@@ -295,7 +295,7 @@ def test_emoji_columns_line_up():
 
 @pytest.mark.parametrize("side", [50, 200])
 def test_a_large_level_stays_small_on_the_wire_and_fits_the_screen(side):
-    table = Table("vast", shelf=new_storage(vast=Level(("0" + "." * (side - 1),) * side, None)))
+    table = Table("vast", storage=new_storage(vast=Level(("0" + "." * (side - 1),) * side, None)))
     table.act(Tilt("rl" * 50))
     scene = table.scene(unicode=True)
     assert len(TEXT.frames(table.heard[0][-1], scene)) <= MAX_FRAMES

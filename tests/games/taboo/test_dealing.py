@@ -4,7 +4,7 @@ from taboo_table import ANN, GAME, Table, make_cards
 from gamenight import Invalid
 from gamenight.games.taboo.decks import Card
 from gamenight.games.taboo.messages import Options, UsedUp
-from gamenight.tools.checker.driver import MemoryShelf
+from gamenight.rules.local_table import MemoryStorage
 
 
 def see(table, count):
@@ -16,19 +16,19 @@ def see(table, count):
 
 
 def test_no_word_comes_twice_until_the_deck_is_used_up_and_then_the_oldest_first():
-    shelf = MemoryShelf(main=make_cards(300))
-    tables = [Table(shelf=shelf) for _ in range(3)]
+    storage = MemoryStorage(main=make_cards(300))
+    tables = [Table(storage=storage) for _ in range(3)]
     words = [word for table in tables for word in see(table, 100)]
     assert len(set(words)) == 300
     assert not any(table.events(UsedUp) for table in tables)
-    table = Table(shelf=shelf)
+    table = Table(storage=storage)
     assert see(table, 310) == words + words[:10]
     assert table.told(None).count("used up") == 1
 
 
 def test_two_tables_with_the_same_dice_get_different_cards():
-    shelf = MemoryShelf(main=make_cards(20))
-    tables, words = [Table(shelf=shelf).begin() for _ in range(2)], set()
+    storage = MemoryStorage(main=make_cards(20))
+    tables, words = [Table(storage=storage).begin() for _ in range(2)], set()
     for table in tables * 10:
         words.add(table.card.word)
         table.type(ANN, "skip")
@@ -36,11 +36,11 @@ def test_two_tables_with_the_same_dice_get_different_cards():
 
 
 def test_memory_survives_an_edit_of_the_deck():
-    shelf = MemoryShelf(main=make_cards(5))
-    see(Table(shelf=shelf), 5)
+    storage = MemoryStorage(main=make_cards(5))
+    see(Table(storage=storage), 5)
     edited = [Card(card.word.upper(), ["changed"]) for card in make_cards(6)]
-    shelf.add("renamed", edited[::-1])
-    assert see(Table(shelf=shelf, deck="renamed"), 1) == ["WORD5X"]
+    storage.add("renamed", edited[::-1])
+    assert see(Table(storage=storage, deck="renamed"), 1) == ["WORD5X"]
 
 
 def test_only_cards_that_were_shown_are_used_up():
@@ -48,38 +48,38 @@ def test_only_cards_that_were_shown_are_used_up():
     table.play_turn(2)
     table.wait(600)
     assert table.phase == "over"
-    assert "197 of 200 cards unseen" in Table(shelf=table.shelf, start=False).draw(None)
+    assert "197 of 200 cards unseen" in Table(storage=table.storage, start=False).draw(None)
 
 
 def test_the_waiting_room_counts_again_when_someone_arrives():
     waiting = Table(1, start=False)
-    see(Table(shelf=waiting.shelf), 3)
+    see(Table(storage=waiting.storage), 3)
     waiting.join()
     assert waiting.view().unseen == 197
 
 
 def test_decks_are_pinned_at_the_start():
     table = Table(start=False)
-    table.shelf.add("main", make_cards(9, "second"))
+    table.storage.add("main", make_cards(9, "second"))
     table.start()
-    table.shelf.add("main", make_cards(9, "third"))
+    table.storage.add("main", make_cards(9, "third"))
     assert all(word.startswith("second") for word in see(table, 12))
 
 
 def test_mixing_decks():
     own = [Card("WORD0X", ["ours"])]
-    shelf = MemoryShelf(one=make_cards(3), two=make_cards(4, "other"), own=own)
-    assert Table(shelf=shelf).view().cards == 7
-    table = Table(shelf=shelf, deck="One, own,")
+    storage = MemoryStorage(one=make_cards(3), two=make_cards(4, "other"), own=own)
+    assert Table(storage=storage).view().cards == 7
+    table = Table(storage=storage, deck="One, own,")
     assert sorted(see(table, 3)) == ["WORD0X", "word1x", "word2x"]
 
 
 def test_an_unknown_deck_is_refused():
     with pytest.raises(Invalid, match="no deck 'tree'; there are one, two"):
-        GAME.check_options(Options(deck="one,tree"), MemoryShelf(one=[], two=[]))
+        GAME.check_options(Options(deck="one,tree"), MemoryStorage(one=[], two=[]))
 
 
 def test_content_is_wired_in():
     assert GAME.read_content(b"Cat,pet,purr\n").value == [Card("Cat", ["pet", "purr"])]
     decks = {name: deck.value for name, deck in GAME.built_in_content().items()}
-    assert Table(shelf=MemoryShelf(**decks)).begin().card.forbidden
+    assert Table(storage=MemoryStorage(**decks)).begin().card.forbidden

@@ -8,7 +8,7 @@ from taboo_table import GAME, Table, make_cards, round_trip
 
 from gamenight import IllegalMove, InvalidMove
 from gamenight.games.taboo.messages import TimeUp
-from gamenight.tools.checker.driver import MemoryShelf
+from gamenight.rules.local_table import MemoryStorage
 
 LINES = ["", "start", "skip", "buzz", "ok", "1", "hmm", "/move Cy", "/move Bob", "/score a +1"]
 
@@ -68,9 +68,9 @@ def check(table, since, shown):
 
 def play(seed, checked=True):
     random, shown = Random(seed), {}
-    shelf = MemoryShelf(main=make_cards(300))
+    storage = MemoryStorage(main=make_cards(300))
     mode = ["voice", "typed"][seed % 2]
-    table = Table(random.randint(4, 6), shelf=shelf, seed=seed, rounds=2, mode=mode)
+    table = Table(random.randint(4, 6), storage=storage, seed=seed, rounds=2, mode=mode)
     for _ in range(2000):
         if table.match.result():
             return table

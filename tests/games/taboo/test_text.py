@@ -8,7 +8,7 @@ from wcwidth import width
 from gamenight import InvalidMove
 from gamenight.games.taboo.decks import Card
 from gamenight.games.taboo.messages import Clue, Move, Skip
-from gamenight.tools.checker.driver import MemoryShelf
+from gamenight.rules.local_table import MemoryStorage
 
 
 def parse(table, seat, line):
@@ -16,8 +16,8 @@ def parse(table, seat, line):
 
 
 def test_the_cluegivers_board():
-    shelf = MemoryShelf(main=[Card("Eiffel Tower", ["Paris", "France"])])
-    table = Table(4, shelf=shelf)
+    storage = MemoryStorage(main=[Card("Eiffel Tower", ["Paris", "France"])])
+    table = Table(4, storage=storage)
     table.drop(3)
     assert table.begin().draw(ANN).splitlines() == [
         "Round 1 of 10: Ann gives clues for team A, Bob observes.",
@@ -39,8 +39,8 @@ def test_a_guessers_board_stands_still_through_a_voice_turn():
 
 
 def test_wide_text_fits_the_screen():
-    shelf = MemoryShelf(main=[Card("塔" * 60, ["很长的词" * 4] * 9)])
-    table = Table(0, shelf=shelf, start=False)
+    storage = MemoryStorage(main=[Card("塔" * 60, ["很长的词" * 4] * 9)])
+    table = Table(0, storage=storage, start=False)
     for number in range(20):
         table.join(f"{'名' * 18}{number}")
     table.start()
@@ -75,7 +75,7 @@ def test_lines_that_are_no_move(line):
 
 def test_the_view_in_the_manual_is_a_real_one():
     manual = (Path(__file__).parents[3] / "docs/games/taboo.md").read_text(encoding="utf-8")
-    table = Table(4, shelf=MemoryShelf(main=[Card("Eiffel Tower", ["Paris", "France"])]))
+    table = Table(4, storage=MemoryStorage(main=[Card("Eiffel Tower", ["Paris", "France"])]))
     table.drop(3)
     example = manual.split("```json")[1].split("```")[0]
     assert msgspec.json.decode(example) == msgspec.to_builtins(table.begin().view(ANN))
