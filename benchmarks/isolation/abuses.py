@@ -18,7 +18,7 @@ from gamenight.bus.data_dir import DataDir
 
 from ..servers import HERE
 from . import rummy
-from .browser import Browser, new_key
+from .browser import AFTER, Browser, new_key
 from .trial import WINDOW_S, Trial, check
 
 FAULTY_GAMES = HERE / "isolation/faulty_games.py"
@@ -148,7 +148,7 @@ async def damaged_journal(trial: Trial) -> None:
 
     async def come_back(host: Browser) -> str | None:
         player = await trial.browser()
-        code = await player.refusal("resume", token=host.token, after=0)
+        code = await player.refusal("resume", token=host.token, after=AFTER)
         check(code or player.update["view"]["cells"][0] == "X", "a table has lost its move")
         return code
 

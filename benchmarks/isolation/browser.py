@@ -14,6 +14,7 @@ import msgspec
 from gamenight.errors import GamenightError, Unavailable, error_for
 
 Json = dict[str, Any]
+AFTER = -1000  # with which a seat is retaken
 
 
 class Browser:
@@ -66,7 +67,7 @@ class Browser:
         await self.request("create", game=game, options=options, listed=True, bots=bots)
 
     async def resume(self, token: str) -> None:
-        await self.insist("resume", token=token, after=0)
+        await self.insist("resume", token=token, after=AFTER)
 
     async def act(self, action: Json) -> None:
         await self.request("act", action=action, seen=self.update["seq"], key=new_key())

@@ -35,7 +35,7 @@ class Join(Request[TableUpdate], tag="join", frozen=True):
     id: Id
     token: Token
     name: ShortText = ""
-    after: Count | None = None  # ask for the events since this update
+    after: int | None = None  # ask for the events since this update; below 0, of so many last ones
     public_events: bool = True  # False for a client that gets them by subscription
 
 
@@ -90,7 +90,7 @@ class Retry(Request[Done], tag="retry", frozen=True):
 class Watch(Request[TableUpdate], tag="watch", frozen=True):
     """Get the table as a spectator sees it, with the events since the update `after`."""
 
-    after: Count | None = None
+    after: int | None = None
 
 
 class ReplayPage(Message, tag="steps", frozen=True):

@@ -3,6 +3,7 @@
 import asyncio
 from functools import cache
 from typing import Annotated, Any
+from weakref import WeakValueDictionary
 
 import msgspec
 
@@ -21,6 +22,9 @@ from .pages import view_path
 from .updates import present
 
 PAGE_BYTES = 2**18  # of a replay: well under what a slow websocket may leave unread
+
+# Each network address is made one page at a time, so that a flood only delays itself.
+_replay_locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
 
 @Endpoint(messages.Games, "GET /api/games")
@@ -72,6 +76,10 @@ class Replay(Request, tag="replay", frozen=True):
     after: Count = 0
 
     async def run(self, session: WebSession) -> messages.Replay:
+        async with _replay_locks.setdefault(session.requester.caller.address, asyncio.Lock()):
+            return await self._page(session)
+
+    async def _page(self, session: WebSession) -> messages.Replay:
         page = await session.requester.call(GetReplay(self.after), read_code(self.code))
         updates: list[messages.Update] = []
         size = 0

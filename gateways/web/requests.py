@@ -16,6 +16,8 @@ from . import messages
 from .endpoint import Count, Endpoint, Key, Request, SeatRequest, WebSession
 from .updates import SCREEN
 
+After = Annotated[int, Meta(gt=-(2**53), lt=2**53)]  # below 0, it counts back from the last update
+
 
 @Endpoint(NoneType)
 class Ping(Request, tag="ping", frozen=True):
@@ -112,7 +114,7 @@ class Resume(Request, tag="resume", frozen=True):
     """Retake a seat, with the events since the update `after`."""
 
     token: Key
-    after: Count | None = None
+    after: After | None = None
 
     async def run(self, session: WebSession) -> None:
         await session.rejoin(self.token, self.after)
@@ -123,7 +125,7 @@ class Watch(Request, tag="watch", frozen=True):
     """Follow a table, with the events since the update `after`."""
 
     code: ShortText
-    after: Count | None = None
+    after: After | None = None
 
     async def run(self, session: WebSession) -> None:
         await session.watch(self.code, self.after)

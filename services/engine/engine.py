@@ -69,8 +69,8 @@ class Engine(Worker):
         self._cache = SnapshotCache(self._store, self._keys.seats)
         self._repository = TableRepository(self._store, self._cache, self._clock, self._wall)
         self._quarantine = Quarantine(self._store, self._wall)
-        self._replays = Replays(self._store)
         self._budgets = Budgets()
+        self._replays = Replays(self._store, self._budgets)
         self._welcome = Welcome(0, "", "")
         self._outbox: list[codec.Item] = []
         self._waiting: dict[str, deque[Task]] = {}  # behind each job

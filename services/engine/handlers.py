@@ -31,8 +31,8 @@ def handle(loaded: LoadedTable, envelope: Envelope, keys: Keys, cache: SnapshotC
         raise after_the_commit()
     if isinstance(request, Join | requests.Watch) and request.after is not None:
         for serial, log in _logs_to_send(live.table, request, keys).items():
-            if not log.can_catch_up(request.after):
-                raise Deferred(cache.fetch(live.table, loaded.checkpoint, serial, request.after))
+            if not log.can_catch_up(after := log.absolute(request.after)):
+                raise Deferred(cache.fetch(live.table, loaded.checkpoint, serial, after))
     live.queue_message(envelope.sender, _answer(live, envelope.sender, request, keys), envelope.ref)
 
 

@@ -17,6 +17,7 @@ MAX_WAIT_S = 0.01  # that jobs give way to requests for
 COSTLY_MS = 2.0
 BUDGET = Rate(100, 30)
 CONTENDED_S = 2.0
+COSTLY_PIECE_S = 0.01  # of a job that is rationed
 
 
 class Deferred(Unavailable):
@@ -121,3 +122,13 @@ class Budgets:
             self._in_debt.remove(code)
             now = time.monotonic()
             raise Deferred(iter([now + self._buckets.wait_s(code, now)]))
+
+    def ration(self, key: str, job: Job) -> Job:
+        """Make a job rest after its slowest pieces, as a slow table does."""
+        began_at = time.monotonic()
+        for due_at in job:
+            if (took_s := time.monotonic() - began_at) > COSTLY_PIECE_S:
+                self.charge(key, took_s)
+                due_at = (now := time.monotonic()) + self._buckets.wait_s(key, now)
+            yield due_at
+            began_at = time.monotonic()

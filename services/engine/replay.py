@@ -18,7 +18,7 @@ from gamenight.runtime.guard import describe, guard
 
 from ..store import Store, StoreError
 from ..store.journal import read
-from .jobs import Deferred
+from .jobs import Budgets, Deferred
 from .rebuild import apply_journal, byte_sum, new_table
 from .updates import public_update, public_view
 
@@ -42,8 +42,9 @@ _RECORD = Decoder(_EncodedRecord)
 
 
 class Replays:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, budgets: Budgets) -> None:
         self._store = store
+        self._budgets = budgets
         # By code, least recently used first. Each update has its table, and its parts are encoded.
         self._cache: OrderedDict[str, tuple[list[TableUpdate], int]] = OrderedDict()
 
@@ -54,7 +55,7 @@ class Replays:
                 raise NotFound(f"There is no table {code}.")
             raise Conflict(f"No game has been finished at table {code}.")
         if code not in self._cache:
-            raise Deferred(self._make(code))
+            raise Deferred(self._budgets.ration(code, self._make(code)))
         self._cache.move_to_end(code)
         updates, size = self._cache[code][0], 0
         page: list[TableUpdate] = []

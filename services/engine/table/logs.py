@@ -35,14 +35,19 @@ class EventLog:
         self.updates.append(events)
         self.seq += 1
 
-    def can_catch_up(self, after: int | None) -> bool:
-        return after is None or after >= self.start or self.has_enough
+    def absolute(self, after: int) -> int:
+        """Convert a request's `after`, which counts back from the last update if it is negative."""
+        return after if after >= 0 else max(self.seq + after, 0)
+
+    def can_catch_up(self, after: int) -> bool:
+        return after >= self.start or self.has_enough
 
     def since(self, after: int | None) -> list[Raw]:
         """The events since an update; of a very long history, the newest."""
         if after is None:
             return []
-        events = list(chain.from_iterable(self.updates[max(after - self.start, 0) :]))
+        skipped = max(self.absolute(after) - self.start, 0)
+        events = list(chain.from_iterable(self.updates[skipped:]))
         excess, first = sum(map(len, events)) - MAX_CATCH_UP_BYTES, 0
         while excess > 0:
             excess, first = excess - len(events[first]), first + 1

@@ -124,7 +124,7 @@ async def test_lobby_chat_takes_a_name(web):
         '{"type": "dance"}',
         '{"type": "join"}',
         '{"type": "name", "name": "\\ud800"}',
-        '{"type": "resume", "token": "x", "after": -1}',
+        '{"type": "resume", "token": "x", "after": 0.5}',
         '{"type": "create", "name": "A", "game": "rummy", "options": {"seats": 1e999}}',
         '{"type": "create", "name": "A", "game": "rummy", "options": {"seats": 1%s}}' % ("0" * 30),
         '{"type": "act", "action": 1%s}' % ("0" * 30),

@@ -84,3 +84,17 @@ def test_a_table_is_not_charged_for_time_that_other_programs_had(clock):
     budgets.start_batch()
     clock.now, clock.idle_s = clock.now + 0.5, 0.499
     assert budgets.charge("unlucky", 0.5) == pytest.approx(0.001)
+
+
+@pytest.mark.parametrize(("piece_s", "share"), [(0.03, 0.03), (0.005, 1)])
+def test_a_rationed_job_rests_only_after_very_slow_pieces(clock, piece_s, share):
+    def job():
+        for _ in range(500):
+            clock.now += piece_s
+            yield
+
+    budgets, began = Budgets(), clock.now
+    for due_at in budgets.ration("slow", job()):
+        clock.now = due_at or clock.now
+        budgets.check(f"other {clock.now}")
+    assert 500 * piece_s / (clock.now - began) == pytest.approx(share, abs=0.005)

@@ -70,7 +70,7 @@ async def test_a_game_that_keeps_loading_from_snapshots_is_the_game_that_its_jou
     if game == "taboo":
         await bench.do("Ann", commands.Start())
     for turn in range(30):
-        await chat(bench, 1, turn)
+        await bench.do("Ann", commands.Say("#" * (turn + 1)))  # no word that a card could forbid
         seen = {name: await bench.join(name) for name in names}
         if movers := [name for name in names if seen[name].moves]:
             name = choose(movers)
@@ -175,3 +175,13 @@ async def test_a_state_that_cannot_be_pickled_is_replayed_while_others_play(benc
         bench.engine.inbox.append(Envelope(GATEWAY, SERVER, ref, Watch(), code))
     assert [ref for _, ref, _ in await bench.engine.work()] == [1001]
     assert len(await lines(bench)) == 50
+
+
+@pytest.mark.parametrize(("after", "first"), [(-1, 100), (-60, 41), (-5000, 0)])
+async def test_a_negative_after_gives_the_last_updates(bench, after, first):
+    await bench.table("tictactoe", "Ann", "Bob")
+    await chat(bench, 101)
+    for request in (Watch(after), Join("Bob", token("Bob"), after=after)):
+        events = (await bench.restarted().ask(request)).events
+        said = [event["text"] for event in events if event["type"] == "table.said"]
+        assert said == [f"line {number}" for number in range(first, 101)]

@@ -1,5 +1,6 @@
 """Reads a deck file: detects its format from the content, and calls that format's reader."""
 
+import csv
 import re
 from collections.abc import Mapping
 from functools import cache
@@ -37,10 +38,18 @@ def read_deck(data: bytes) -> Content:
 def built_in_decks() -> Mapping[str, Content]:
     """Return the decks that come with the game, one for each CSV file, in alphabetical order."""
     return {
-        file.name.removesuffix(".csv"): _read_text(file.read_text("utf-8"), DeckBuilder())
+        file.name.removesuffix(".csv"): _read_plain_csv(file.read_text("utf-8"))
         for file in sorted((files(__package__) / "data").iterdir(), key=lambda file: file.name)
         if file.name.endswith(".csv")
     }
+
+
+def _read_plain_csv(text: str) -> Content:
+    """Read a clean file without detecting its format, which would hold up an engine."""
+    deck = DeckBuilder()
+    for line, (word, *forbidden) in enumerate(csv.reader(text.splitlines()), 1):
+        deck.add(line, word, forbidden)
+    return deck.build()
 
 
 def _read_text(text: str, deck: DeckBuilder) -> Content:

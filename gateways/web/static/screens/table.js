@@ -19,7 +19,9 @@ let invitedTo = null;
 /** @param {string} code */
 const isAt = (code) => session?.code === code && session.ended !== "offline";
 /** @param {string} token */
-const resume = (token) => request("resume", { token, after: 0 });
+const RECENT_UPDATES = 1000; // whose events fill the log; a long game's would be slow to send
+
+const resume = (token) => request("resume", { token, after: -RECENT_UPDATES });
 
 function displaced() {
   return h(
@@ -92,7 +94,7 @@ export const table = {
 /** @type {Screen} */
 export const watch = {
   ...atTable,
-  open: (code) => isAt(code) || request("watch", { code, after: 0 }).catch(redirectOnError),
+  open: (code) => isAt(code) || request("watch", { code, after: -RECENT_UPDATES }).catch(redirectOnError),
 };
 
 /** @type {Screen} */

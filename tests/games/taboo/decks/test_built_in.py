@@ -3,9 +3,10 @@
 import re
 import unicodedata
 from collections import Counter
+from importlib.resources import files
 
 from gamenight import name_key
-from gamenight.games.taboo.decks import built_in_decks
+from gamenight.games.taboo.decks import built_in_decks, read_deck
 
 CARDS = [card for deck in built_in_decks().values() for card in deck.value]
 
@@ -40,3 +41,9 @@ def test_each_card_forbids_five_words_besides_its_own():
 
 def test_no_two_cards_forbid_the_same_five():
     assert repeats(frozenset(map(name_key, card.forbidden)) for card in CARDS) == []
+
+
+def test_a_built_in_deck_is_what_uploading_its_file_would_give():
+    for name, deck in built_in_decks().items():
+        file = files("gamenight.games.taboo.decks") / "data" / f"{name}.csv"
+        assert read_deck(file.read_bytes()) == deck
