@@ -107,13 +107,19 @@ class Console:
         if not argument and len(codes) != 1:
             raise Invalid("Which table? Give its code." if codes else "No table is set aside.")
         code = read_code(argument) if argument else codes[0]
+        if code not in codes:
+            raise Invalid(f"{code} is not set aside.")
         await self._requester.call(Retry(), code)
         try:
-            await self._requester.peek(code)
+            table = (await self._requester.peek(code)).table
+            if table.status == "playing" and not table.paused:  # or clocks would run meanwhile
+                await self._send(code, commands.Pause())
         except InternalError as error:
             again = [table.line() for table in await self._set_aside() if table.code == code]
             return f"It failed again. {again[0] if again else error}"
-        return f"Loaded {code}. Its players can come back."
+        if table.status != "playing":
+            return f"Loaded {code}. Its players can come back."
+        return f"Loaded {code}, and paused it. When its players are back, type 'resume {code}'."
 
     async def _set_aside(self) -> list[lobby.SetAsideTable]:
         return (await self._requester.call(lobby.GetSetAside())).tables

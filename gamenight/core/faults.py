@@ -4,7 +4,7 @@ from gamenight.errors import InternalError
 
 SET_ASIDE = (
     "This table has been set aside because of a fault. Nothing is lost: "
-    "the server's operator can retry it or end it."
+    "the server's operator can end it, or retry it so that you can rejoin."
 )
 
 

@@ -35,6 +35,7 @@ LIMIT_S = 0.7  # from the first tick, so a call is interrupted within 1 s
 GIVE_UP_S = 2.5  # under the broker's 5 s, so that the marker is there when the table moves on
 BAN_S = 60.0
 MAX_MESSAGE_CHARS = 2000
+NO_PLACE = ", outside the game's code. If a hook returned a bad value, `gamenight check` names it"
 # A query is not interrupted, which could break its connection, and waiting for one is not counted.
 STORE_PACKAGE = "gamenight.services.store"
 
@@ -145,8 +146,10 @@ def describe(error: BaseException) -> str:
     while isinstance(error, RuntimeError) and isinstance(error.__cause__, GamenightError):
         error = error.__cause__  # a refusal from a hook that may not refuse
     frames = [(f.f_code.co_filename, line) for f, line in traceback.walk_tb(error.__traceback__)]
-    what = "it ran for too long" if isinstance(error, Interrupted) else type(error).__name__
-    return what + describe_place(frames[::-1])
+    place = describe_place(frames[::-1])
+    if isinstance(error, Interrupted):
+        return f"it ran for too long{place}"
+    return type(error).__name__ + (place or NO_PLACE)
 
 
 guard = Guard()

@@ -88,10 +88,13 @@ class Shell:
         notice = asyncio.get_running_loop().call_later(
             SLOW_S, self.presenter.print, "Waiting for the server..."
         )
+        was_at_a_table = self.session.feed is not None
         try:
             await work
         except GamenightError as error:
-            self.presenter.print_error(str(error))
+            # A fault that ends the table has been printed as the reason for leaving it.
+            if not (isinstance(error, InternalError) and was_at_a_table and not self.session.feed):
+                self.presenter.print_error(str(error))
         except Quit:
             raise
         except Exception:

@@ -74,13 +74,14 @@ def _check_tables(database: Database, where: Path | str) -> tuple[int, int]:
         set_aside = Store(database).faults.newest(len(games)) if has_faults else []
     except StoreError as error:
         raise Invalid(f"The tables cannot be listed: {error.__cause__ or error}.") from None
-    failed = {table.code for table in set_aside}
-    for table in set_aside:
-        click.echo(table.line())
+    loadable, failed = {table.code: table for table in set_aside}, 0
     for code, reason in find_unloadable(where, list(games)):
-        failed.add(code)
+        failed += 1
+        loadable.pop(code, None)
         click.echo(f"{code}  {games[code]:<10} cannot be loaded: {reason}")
-    return len(games), len(failed)
+    for table in loadable.values():
+        click.echo(f"{table.line()}. Its journal loads, so once that is fixed, retry it.")
+    return len(games), failed + len(loadable)
 
 
 def _count(number: int, noun: str) -> str:

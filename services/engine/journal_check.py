@@ -76,6 +76,8 @@ def _check(store: Store, code: str, report_progress: Callable[[], None]) -> str:
     """Why a table cannot be loaded, or "" if it can."""
     try:
         if stored := store.tables.load(code):  # it may have been pruned meanwhile
+            if stored.spec.game not in installed():
+                return "its game is not loaded. Give doctor the same --load FILE as the server"
             table = guard.run(code, new_table, stored.spec)
             steps, reported_at = apply_journal(store, stored.key, table), time.monotonic()
             while guard.run(code, lambda: next(steps, None)) is not None:

@@ -1,7 +1,8 @@
 """Rebuilds a table from its journal, and detects rules that no longer reproduce it.
 
 Each entry keeps a checksum of what the rules showed: 16 bits each for the sum of its events' bytes,
-for the events themselves, and for the public view. How much must match depends on the code.
+for the events themselves, and for the public view. A game's outcome counts as its last event. How
+much must match depends on the code.
 """
 
 from collections.abc import Iterator
@@ -24,6 +25,10 @@ from .updates import public_view
 
 EVENT_SUM, EVENTS, VIEW = 0xFFFF, 0xFFFF << 16, 0xFFFF << 32
 _CHANGED = "Put back the rules that it was played by, or branch on `table.version`"
+_UNCHANGED = (
+    "The game's files are as they were, so the journal is damaged (restore a backup), or the rules "
+    "depend on something besides their state (run `gamenight check`)"
+)
 
 
 class RulesMissing(InternalError):
@@ -33,7 +38,7 @@ class RulesMissing(InternalError):
 def checksum(step: Step, view: Raw | None) -> int:
     if step.game_events is None:
         return 0
-    events = b"".join(step.game_events)
+    events = b"".join(step.game_events) + step.outcome
     of_view = 0 if view is None else crc32(view) << 32 & VIEW
     return byte_sum(events) | crc32(events) << 16 & EVENTS | of_view
 
@@ -58,8 +63,9 @@ def new_table(spec: TableSpec) -> Table:
 
 def apply_journal(store: Store, key: JournalKey, table: Table) -> Iterator[Step]:
     """Apply the stored entries that a table lacks. Raises `TableFault` at one that differs."""
-    spec, mask = table.spec, EVENT_SUM
+    spec, mask, remedy = table.spec, EVENT_SUM, _UNCHANGED
     if spec.fingerprint != fingerprint(table.game):
+        remedy = _CHANGED
         # A view cannot see the table's version, so raising the game's allows views to change.
         mask |= EVENTS | VIEW if spec.rules_version == table.game.version else EVENTS
     for entry in store.tables.entries(key, table.head):
@@ -69,11 +75,9 @@ def apply_journal(store: Store, key: JournalKey, table: Table) -> Iterator[Step]
         except TableFault:
             raise
         except GamenightError:
-            raise TableFault(
-                f"its rules refuse entry {number} of its journal. {_CHANGED}"
-            ) from None
+            raise TableFault(f"its rules refuse entry {number} of its journal. {remedy}") from None
         if entry.checksum:
             view = public_view(table) if mask & VIEW and step.is_public else None
             if (entry.checksum ^ checksum(step, view)) & mask:
-                raise TableFault(f"its rules do not reproduce entry {number}. {_CHANGED}")
+                raise TableFault(f"its rules do not reproduce entry {number}. {remedy}")
         yield step

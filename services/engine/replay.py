@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from gamenight.core.faults import TableFault
 from gamenight.core.model import TableInfo
-from gamenight.errors import Conflict, NotFound
+from gamenight.errors import Conflict, GamenightError, NotFound
 from gamenight.protocol.table import ReplayPage, TableUpdate
 from gamenight.runtime.guard import describe, guard
 
@@ -81,7 +81,8 @@ class Replays:
         except (StoreError, GeneratorExit):
             raise
         except BaseException as error:
-            why = error.reason if isinstance(error, TableFault) else describe(error)
+            why = str(error) if isinstance(error, GamenightError) else describe(error)
+            why = error.reason if isinstance(error, TableFault) else why
             log.warning("table %s: its replay has no views, because of this: %s", code, why)
             updates, size = [], 0
             guard.restart_timer()
@@ -121,9 +122,10 @@ class Replays:
 def _from_the_record(record: _EncodedRecord) -> Iterator[TableUpdate]:
     """Without the rules, give the stored events and the last view."""
     events: Any
+    playing = replace(record.info, status="playing", result=None)
     for seq, events in enumerate(record.events, 1):
-        view = record.view if seq == len(record.events) else None
-        yield TableUpdate(seq, events, view, table=record.info)
+        view, info = (record.view, record.info) if seq == len(record.events) else (None, playing)
+        yield TableUpdate(seq, events, view, table=info)
 
 
 def _size(update: TableUpdate) -> int:

@@ -19,6 +19,7 @@ class Step(Struct):
     public: list[Raw] = []
     private: dict[int, list[Raw]] = {}
     game_events: list[Raw] | None = None  # public and private; None if the rules took no step
+    outcome: bytes = b""  # the winners and the scores, if the rules ended the game
     movers: list[SeatState] = []
 
     def add_table_event(self, event: object) -> None:

@@ -127,7 +127,8 @@ class Table:
     def _after_entry(self) -> None:
         """Work out what follows from any entry: an ending, a rematch, updates and new turns."""
         if self.status == "playing" and (result := self.match.result()):
-            self.end(_checked(result, len(self.roster.seats)))
+            self.end(result := _checked(result, len(self.roster.seats)))
+            self.current_step.outcome = msgspec.msgpack.encode([result.winners, result.scores])
         if self.current_step.is_about_table:
             self._update_membership()
 

@@ -76,7 +76,7 @@ async def assert_only_that_table_stops(bench, reason):
         ("waiting_on", recurse, f"RecursionError at {__file__}"),
         ("result", refuse, f"IllegalMove at {__file__}"),
         ("view", refuse, f"IllegalMove at {__file__}"),
-        ("view", lambda *_: object(), "TypeError"),
+        ("view", lambda *_: object(), "TypeError, outside the game's code"),
         ("view", lambda *_: "\ud800", "UnicodeEncodeError"),
         ("view", lambda *_: "x" * MAX_MESSAGE_BYTES, "bytes"),
         ("waiting_on", lambda *_: [0.5], "TypeError"),
@@ -176,7 +176,7 @@ async def test_a_damaged_move_that_still_reads_as_one_is_not_played(tables):
     tables.store.database.execute("UPDATE journal SET entry = ? WHERE seq = 3", damaged)
     bench = tables.restarted()
     await bench.work()
-    await assert_only_that_table_stops(bench, "do not reproduce entry 3")
+    await assert_only_that_table_stops(bench, "entry 3. The game's files are as they were")
 
 
 async def test_only_the_server_may_set_a_table_aside_or_retry_it(tables):
@@ -218,6 +218,27 @@ async def test_a_new_version_may_change_views_but_not_events(tables, edited, mon
         await tables.restarted().look()
 
 
+@pytest.mark.parametrize("version", [1, 2])
+async def test_rules_that_end_the_game_sooner_are_not_applied(tables, edited, monkeypatch, version):
+    await tables.mark("Bob", 4)
+    edited()
+    monkeypatch.setattr(TicTacToe, "version", version)
+    with misbehave("result", lambda *_: Result([1], [], "the centre wins")):
+        with pytest.raises(errors.InternalError):
+            await tables.restarted().look()
+    assert "do not reproduce entry 4. Put back the rules" in set_aside(tables)[CODE]
+
+
+async def test_rules_that_would_reopen_a_finished_game_are_not_applied(tables, edited, monkeypatch):
+    for name, cell in (("Bob", 3), ("Ann", 1), ("Bob", 4), ("Ann", 2)):
+        await tables.mark(name, cell)
+    edited()
+    monkeypatch.setattr(TicTacToe, "version", 2)
+    monkeypatch.setattr(TicTacToe, "result", lambda *_: None)
+    with pytest.raises(errors.InternalError):
+        await tables.restarted().look()
+
+
 async def test_a_replay_shows_what_happened_whatever_the_rules_are_now(tables, monkeypatch):
     for name, cell in (("Bob", 3), ("Ann", 1), ("Bob", 4), ("Ann", 2)):
         await tables.mark(name, cell)
@@ -226,4 +247,5 @@ async def test_a_replay_shows_what_happened_whatever_the_rules_are_now(tables, m
     monkeypatch.setattr(TicTacToe, "result", lambda *a: result(*a) and Result([1], [], "a gift"))
     after = (await tables.restarted().ask(GetReplay())).updates
     assert [each.events for each in after] == [each.events for each in before]
-    assert after[-1].view == before[-1].view and after[0].table.result.winners == [0]
+    assert after[-1].view == before[-1].view and after[-1].table.result.winners == [0]
+    assert after[0].table.result is None  # or the winner would be announced at every step

@@ -66,15 +66,18 @@ async def test_it_names_each_table_at_fault(bench, folder, store_url):
         await play(bench, letter * 8)
     assert doctor(folder, store_url) == (0, ["Checked 5 tables, and found 0 problems."])
 
-    for code in ("CCCCCCCC", "DDDDDDDD"):
+    for code in ("BBBBBBBB", "CCCCCCCC", "DDDDDDDD"):
         await bench.ask(SetAside("it drew no board"), code=code)
     await bench.ask(AdminCommand("end", End()), code="DDDDDDDD")
     damage = "UPDATE journal SET entry = ? WHERE code = 'BBBBBBBB' AND seq = 2"
     bench.store.database.execute(damage, b"\xc1")
     folder.replace_keys()
-    status, (keys, aside, damaged, count) = doctor(folder, store_url)
+    status, (keys, damaged, aside, count) = doctor(folder, store_url)
     assert status == 1 and "keys.json is from another server" in keys
-    assert aside.startswith("CCCCCCCC  tictactoe  set aside: ") and "it drew no board" in aside
+    assert (
+        aside.startswith("CCCCCCCC  tictactoe  set aside: ")
+        and "it drew no board. Its journal loads" in aside
+    )
     assert damaged.startswith("BBBBBBBB  tictactoe  cannot be loaded: entry 2 of its journal")
     assert count == "Checked 4 tables, and found 3 problems."
 
@@ -90,7 +93,7 @@ async def test_it_outlives_rules_that_loop_or_end_their_process(
     for cell, letter in enumerate("ABCD"):
         await play(bench, letter * 8, "copy", cell)
     command = "doctor", "--data", folder.path, f"--store={store_url}"
-    assert gamenight(*command).stdout.count("which the server has not loaded") == 4
+    assert gamenight(*command).stdout.count("Give doctor the same --load") == 4
     assert gamenight(*command, "--load", rules).returncode == 0
     done = gamenight(*command, "--load", rules, MISBEHAVE="1")
     loops, exits, is_stuck, count = done.stdout.splitlines()
