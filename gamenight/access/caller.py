@@ -1,9 +1,10 @@
 """Who is making a request."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import lru_cache
 
+from gamenight.core.model import Profile
 from gamenight.protocol import addresses
 
 
@@ -20,6 +21,11 @@ class Caller:
     address: str = ""  # the network address that a client's limits are counted by
     name: str = ""  # empty until they have given one
     club: str = ""  # the code of the club that they act in
+    key: str = field(default="", repr=False)  # their device's secret, if they are a player
+    # Once the store has confirmed that key:
+    player: Profile | None = None
+    ids: tuple[str, ...] = ()  # the player's id, and then those of players merged into them
+    device: str = ""  # the device's id, which is no secret
 
     @property
     def is_service(self) -> bool:

@@ -22,7 +22,7 @@ from gamenight.runtime.stdin import read_lines
 TABLE_COMMANDS = {
     usage.word: (operation, usage)
     for operation in OPERATIONS.values()
-    if operation.who is not Who.PLAYER
+    if operation.who is not Who.SEATED
     for usage in operation.usage
 }
 _HELP_ROWS = [

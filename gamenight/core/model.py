@@ -16,6 +16,15 @@ class Tagged(Struct, tag=snake_case, frozen=True):
     """A base for actions and events: `PlayCards(...)` travels as `{"type": "play_cards", ...}`."""
 
 
+class Profile(Struct, frozen=True):
+    """A player: one person, on all their devices. All of this is public."""
+
+    id: str
+    name: str
+    colour: str
+    emoji: str
+
+
 class Player(Struct, frozen=True):
     """The person or bot in a seat. Seats are numbered from 0."""
 
@@ -24,6 +33,10 @@ class Player(Struct, frozen=True):
     left: bool = False
     bot: str | None = None  # the strategy, when a house bot plays the seat
     muted: bool = False  # the host has stopped them from chatting
+    id: str | None = None  # of their `Profile`; None for a bot, and for someone who is only a name
+    colour: str = ""
+    emoji: str = ""
+    guest: bool = False  # not a member of the table's club, and so not ranked
 
     def label(self) -> str:
         """The name to show, with a note if the player is offline or a bot has taken over."""
@@ -56,6 +69,8 @@ class TableInfo(Struct, frozen=True):
     result: Result | None = None
     rematch: list[int] = []  # the seats that have asked for one
     next: str | None = None  # the code of the rematch, once it is agreed
+    club: str = ""  # the name of the club whose standings it counts for; else the server's
+    friendly: bool = False  # it counts for no standings
 
     def line(self) -> str:
         """Describe the table in one line, for a list of tables."""
@@ -70,6 +85,7 @@ class PastGame(Struct, frozen=True):
 
     table: TableInfo  # as it stood at the end
     finished_at: float  # in seconds since 1970
+    struck_out: bool = False  # by a club's admin, so that it no longer counts
 
 
 class Standing(Struct, frozen=True):
@@ -82,3 +98,6 @@ class Standing(Struct, frozen=True):
     won: int
     points: int
     rating: float | None  # None for someone who has only played alone
+    player: str | None = None  # an id; None for a bot, and for a name that nobody has verified
+    colour: str = ""
+    emoji: str = ""

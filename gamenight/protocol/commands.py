@@ -6,7 +6,7 @@ from .base import Command, Count, ShortText, Token
 from .operation import Operation, Usage, Who
 
 
-@Operation(who=Who.PLAYER, name="act", journal_format=1)
+@Operation(who=Who.SEATED, name="act", journal_format=1)
 class Move(Command, tag="move", frozen=True):
     """Make a move. With `seen`, it is refused if the turn of that update is over."""
 
@@ -21,12 +21,12 @@ class Say(Command, tag="say", frozen=True):
     text: ShortText
 
 
-@Operation(who=Who.PLAYER, journal_format=1)
+@Operation(who=Who.SEATED, journal_format=1)
 class Leave(Command, tag="leave", frozen=True):
     """Give up the seat, and with it a game that is under way."""
 
 
-@Operation(who=Who.PLAYER, journal_format=1)
+@Operation(who=Who.SEATED, journal_format=1)
 class Rematch(Command, tag="rematch", frozen=True):
     """Ask to play again."""
 

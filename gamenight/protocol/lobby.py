@@ -62,6 +62,10 @@ class GetTables(Request[TableList], tag="get_tables", frozen=True):
     club: ShortText = ""
 
 
+class CheckOutbox(Message, tag="check_outbox", frozen=True):
+    """Tells the lobby that the outbox has new rows for it to relay."""
+
+
 # Presence and chat
 
 

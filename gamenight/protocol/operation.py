@@ -22,7 +22,8 @@ class Who(Enum):
     """Who may ask for an operation. The operator may do whatever a host may."""
 
     ANYONE = auto()
-    PLAYER = auto()  # someone with a seat, and so not the operator
+    SEATED = auto()  # someone with a seat, and so not the operator
+    SIGNED_IN = auto()  # a player, by the key of one of their devices
     HOST = auto()
     MODERATOR = auto()  # the host, except at a table of strangers from the queue
     OPERATOR = auto()  # someone with the services' key

@@ -8,7 +8,15 @@ from difflib import get_close_matches
 from gamenight.client.requester import Requester
 from gamenight.core.codes import read_token
 from gamenight.core.sanitize import near_miss, plain_text
-from gamenight.errors import Conflict, GamenightError, Invalid, InvalidMove, LateMove, NotFound
+from gamenight.errors import (
+    Conflict,
+    GamenightError,
+    InternalError,
+    Invalid,
+    InvalidMove,
+    LateMove,
+    NotFound,
+)
 from gamenight.protocol.commands import Move, Rematch
 from gamenight.rules.registry import installed
 

@@ -20,6 +20,7 @@ from gamenight.core.heartbeat import BEAT_S, until_next_beat
 from gamenight.protocol import addresses, codec
 from gamenight.protocol.base import Error, Message
 from gamenight.protocol.broker import Welcome
+from gamenight.protocol.lobby import CheckOutbox
 from gamenight.rules.fingerprint import fingerprint
 from gamenight.rules.registry import installed
 
@@ -130,6 +131,9 @@ class Worker(ABC):
                     self.forget_requests()
                 clock.advance(running=link.is_up)
                 link.send_items(await self.work())
+                if self._store.outbox.has_news:
+                    self._store.outbox.has_news = False
+                    link.send(addresses.LOBBY, CheckOutbox())
                 link.flush()
                 await health.retry_writing(self._store.database)
                 if self.must_reset_session:

@@ -209,4 +209,5 @@ def _next_spec(table: Table) -> TableSpec:
     seats = table.roster.seats if table.game.drop_in else []
     done = {seat.token_hash: frozenset(seat.applied_requests.recent) for seat in seats}
     older = {seat.token_hash: seat.applied_requests.older for seat in seats}
-    return replace(new, scope=old.scope, done_before=done, older_done_before=older)
+    new = replace(new, scope=old.scope, club=old.club, friendly=old.friendly)
+    return replace(new, done_before=done, older_done_before=older)

@@ -10,7 +10,7 @@ from gamenight.core import metrics
 from gamenight.core.faults import TableFault
 from gamenight.errors import GamenightError, InternalError
 from gamenight.protocol import OPERATIONS, addresses, codec, lobby
-from gamenight.protocol.base import Message
+from gamenight.protocol.base import Done, Error, Message
 from gamenight.protocol.broker import PeerDisconnected, Welcome
 from gamenight.rules.content import Content
 from gamenight.rules.registry import find_game
@@ -21,6 +21,7 @@ from ..common.worker import Envelope, Worker
 from ..store import StoreError
 from .handlers import Call, Presence, handle
 from .matchmaker import Matchmaker
+from .relay import Relay
 
 log = logging.getLogger(__name__)
 
@@ -39,6 +40,7 @@ class Lobby(Worker):
         self._must_reload = False
         self._reload_queues()
         self._presence: Presence = defaultdict(dict)
+        self._relay = Relay(self._store.outbox)
         self._reader = ContentReader(READ_S)
         self._uploads: dict[asyncio.Task[File], Envelope] = {}
         metrics.gauges["queued_players"] = lambda: len(self._matchmaker.queues.waiters)
@@ -48,12 +50,15 @@ class Lobby(Worker):
         self._reader.close()
 
     def next_due(self) -> float:
-        return float("inf") if self._must_reload else self._matchmaker.queues.next_due()
+        if self._must_reload:
+            return float("inf")
+        return min(self._matchmaker.queues.next_due(), self._relay.poll_at)
 
     async def work(self) -> list[codec.Item]:
         batch = self._take_batch()
         envelopes = [envelope for envelope, _ in batch]
-        writes = self._clock() >= self.next_due() or any(map(_writes, envelopes))
+        is_due = not self._must_reload and self._clock() >= self._matchmaker.queues.next_due()
+        writes = is_due or self._relay.answers or any(map(_writes, envelopes))
         outbox: list[codec.Item] = []
         try:
             if self._must_reload:
@@ -68,6 +73,8 @@ class Lobby(Worker):
                     self._handle(envelope, file, outbox)
                 if writes:
                     self._matchmaker.pair(self._clock(), outbox)
+                    self._relay.save_answers(self._wall())
+            outbox += self._relay.send_due(self._clock(), self._wall())
         except StoreError as error:
             log.error("%s", error)
             # The queues in memory may be ahead of the store's. A new session on the bus has
@@ -83,6 +90,13 @@ class Lobby(Worker):
         batch: list[tuple[Envelope, File]] = []
         for _ in range(min(len(self.inbox), MESSAGES_PER_PASS)):
             envelope = self.inbox.popleft()
+            if envelope.caller.is_service or envelope.sender == addresses.BROKER:
+                if isinstance(envelope.message, Done | Error):
+                    self._relay.on_reply(envelope.ref, envelope.message)
+                    continue
+                if isinstance(envelope.message, lobby.CheckOutbox):
+                    self._relay.poll_at = 0.0
+                    continue
             if isinstance(envelope.message, lobby.Upload) and envelope.caller.is_service:
                 reading = asyncio.create_task(self._read(envelope.message))
                 reading.add_done_callback(lambda _: self.wake())
@@ -143,6 +157,7 @@ class Lobby(Worker):
             self._matchmaker.forget_peer(message.address)
         elif isinstance(message, Welcome):  # everyone is about to say again where they are
             self._presence.clear()
+            self._relay.forget_sent()
             self._reload_queues()
 
 

@@ -5,6 +5,7 @@ from .content import ContentStore
 from .database import Database
 from .driver import StoreError
 from .faults import Faults
+from .outbox import Outbox
 from .results import Results
 from .snapshots import Snapshots
 from .tables import TableStore
@@ -23,3 +24,4 @@ class Store:
         self.clubs = Clubs(database)
         self.tickets = Tickets(database)
         self.content = ContentStore(database)
+        self.outbox = Outbox(database)

@@ -9,7 +9,7 @@ from msgspec import DecodeError, Struct, field
 from msgspec.msgpack import Decoder
 
 from gamenight.core.faults import TableFault
-from gamenight.core.model import Player, Result, TableInfo
+from gamenight.core.model import Player, Profile, Result, TableInfo
 from gamenight.protocol import OPERATIONS
 from gamenight.protocol.base import Command
 from gamenight.rules.fingerprint import fingerprint
@@ -36,6 +36,13 @@ class SeatTaken(Record, tag="sit", frozen=True):
     bot: str | None = None  # a house bot's strategy
     bot_key: str = ""  # what its token derives from
     muted: bool = False  # as they were at the table before
+    player: Profile | None = None
+    guest: bool = False  # not a member of the table's club
+
+    def as_player(self) -> Player:
+        who = self.player
+        identity = (who.id, who.colour, who.emoji) if who else (None, "", "")
+        return Player(self.name, True, False, self.bot, self.muted, *identity, self.guest)
 
 
 class TableSpec(Struct, frozen=True):
@@ -54,6 +61,8 @@ class TableSpec(Struct, frozen=True):
     older_done_before: dict[bytes, bytes] = {}  # and the hashes of its older ones
     fingerprint: bytes = b""  # of the rules' code
     logic_version: int = 1  # of the table's own logic, as `rules_version` is of the game's
+    club: str = ""  # the name of the scope's club
+    friendly: bool = False
 
     @classmethod
     def new(
@@ -66,6 +75,8 @@ class TableSpec(Struct, frozen=True):
         listed: bool,
         queued: bool,
         scope: str = "",
+        club: str = "",
+        friendly: bool = False,
     ) -> "TableSpec":
         fixed = code, game.name, game.version, options, secrets.token_bytes(32), listed, queued
         return cls(
@@ -74,19 +85,26 @@ class TableSpec(Struct, frozen=True):
             scope,
             fingerprint=fingerprint(game),
             logic_version=LOGIC_VERSION,
+            club=club,
+            friendly=friendly,
         )
 
     def first_info(self) -> TableInfo:
-        players = [Player(each.name, bot=each.bot, muted=each.muted) for each in self.founders]
-        return TableInfo(
-            self.code, self.game, self.options, self.listed, self.queued, "waiting", players, None
-        )
+        fixed = self.code, self.game, self.options, self.listed, self.queued
+        players = [each.as_player() for each in self.founders]
+        return TableInfo(*fixed, "waiting", players, None, club=self.club, friendly=self.friendly)
 
 
 class SeatClaimed(Record, tag="hold", frozen=True):
     """A new connection takes a seat, and displaces all earlier ones."""
 
     token_hash: bytes | None = field(name="new_token_hash", default=None)  # if retaken by name
+
+
+class SeatAdopted(Record, tag="adopt", frozen=True):
+    """A seat that had only a name becomes a player's."""
+
+    player: Profile
 
 
 class TokenReset(Record, tag="rekey", frozen=True):
@@ -133,6 +151,7 @@ class Expire(Record, tag="expire", frozen=True):
 ENTRY_FORMATS: dict[type, int] = {
     **dict.fromkeys([SeatTaken, SeatClaimed, TokenReset, BotSeated, Offline, Online], 1),
     **dict.fromkeys([Tick, EffectResult, Crash, Expire], 1),
+    SeatAdopted: 4,
     **{kind: each.journal_format for kind, each in OPERATIONS.items() if each.journal_format},
 }
 

@@ -136,6 +136,16 @@ MIGRATIONS: dict[int, list[str]] = {
             PRIMARY KEY (scope, game, page)
         )""",
     ],
+    4: [
+        """CREATE TABLE outbox (
+            key TEXT PRIMARY KEY,
+            service TEXT NOT NULL,
+            address TEXT NOT NULL,
+            body BLOB NOT NULL,
+            due_at DOUBLE PRECISION NOT NULL
+        )""",
+        "CREATE INDEX outbox_due ON outbox (service, due_at)",
+    ],
 }
 
 DECK_INDEX_FORMAT = 3

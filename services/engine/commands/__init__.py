@@ -36,7 +36,7 @@ def apply(table: Table, entry: Entry) -> Step:
 
 def _check_permission(table: Table, seat: SeatState | None, operation: Operation) -> None:
     who = operation.who
-    if who is (Who.OPERATOR if seat else Who.PLAYER):
+    if who is (Who.OPERATOR if seat else Who.SEATED):
         raise Forbidden(f"That is for {'the operator' if seat else 'a player'} to do.")
     if seat and operation.is_for_hosts:
         if who is Who.MODERATOR and table.spec.queued and not table.game.drop_in:

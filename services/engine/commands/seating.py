@@ -9,7 +9,15 @@ from gamenight.core.sanitize import clean_name
 from gamenight.errors import Conflict, NotFound
 from gamenight.protocol.commands import AddBot, Leave, ResetToken
 
-from ...store.journal import BotSeated, Offline, Online, SeatClaimed, SeatTaken, TokenReset
+from ...store.journal import (
+    BotSeated,
+    Offline,
+    Online,
+    SeatAdopted,
+    SeatClaimed,
+    SeatTaken,
+    TokenReset,
+)
 from ..table.roster import GRACE_MULTIPLIER, SeatState
 from ..table.table import Table
 from .base import Handler, check_not_over, handles
@@ -47,6 +55,14 @@ class ReturnHandler(Handler):
             table.roster.change(seat, online=True, bot=None)
             table.emit(events.Returned(table.roster.name(seat), by_name))
             table.seat_changed(seat)
+
+
+@handles(SeatAdopted)
+class AdoptionHandler(Handler):
+    def apply(self, table: Table, seat: SeatState, adopted: SeatAdopted) -> None:
+        seat.owner = who = adopted.player
+        table.roster.change(seat, id=who.id, colour=who.colour, emoji=who.emoji)
+        table.current_step.is_public = table.current_step.is_about_table = True
 
 
 @handles(Offline)

@@ -1,11 +1,12 @@
 """Who sits where, and how long an absent player's seat is kept."""
 
+from collections.abc import Container
 from dataclasses import dataclass, field
 from typing import Any
 
 from msgspec import structs
 
-from gamenight.core.model import Player
+from gamenight.core.model import Player, Profile
 from gamenight.core.sanitize import look_alike, name_key
 from gamenight.errors import NotFound
 
@@ -25,6 +26,7 @@ class SeatState:
     serial: int  # this does not
     token_hash: bytes
     bot: SeatTaken | None = None  # the house bot that plays it
+    owner: Profile | None = None  # the player whose seat it is
     connection_id: str = ""  # the id of its latest join; none while a bot plays it
     applied_requests: RequestLog = field(default_factory=RequestLog)
     event_log: EventLog = field(default_factory=EventLog)
@@ -48,9 +50,10 @@ class Roster:
             len(self.seats) + len(self.gone),
             sit.token_hash,
             sit if sit.bot else None,
+            sit.player,
         )
         self.seats.append(seat)
-        self.players.append(Player(sit.name, bot=sit.bot, muted=sit.muted))
+        self.players.append(sit.as_player())
         return seat
 
     def remove(self, seat: SeatState) -> None:
@@ -67,6 +70,13 @@ class Roster:
 
     def name(self, seat: SeatState) -> str:
         return self.players[seat.number].name
+
+    def as_taken(self, seat: SeatState) -> SeatTaken:
+        """What seats the same person at another table."""
+        player = self.player(seat)
+        return SeatTaken(
+            player.name, seat.token_hash, muted=player.muted, player=seat.owner, guest=player.guest
+        )
 
     def present(self) -> list[SeatState]:
         return [seat for seat in self.seats if not self.players[seat.number].left]
@@ -89,6 +99,11 @@ class Roster:
             if token_hash == seat.token_hash or (seat.bot and token_hash == seat.bot.token_hash):
                 return seat
         return None
+
+    def by_player(self, ids: Container[str]) -> SeatState | None:
+        """A player's latest seat, which they may have left."""
+        owned = [seat for seat in self.seats if seat.owner and seat.owner.id in ids]
+        return owned[-1] if owned else None
 
     def by_name(self, name: str) -> SeatState | None:
         key = name_key(name)

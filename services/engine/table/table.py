@@ -99,6 +99,8 @@ class Table:
             self.result,
             [seat.number for seat in roster.seats if seat.wants_rematch],
             self.next_code,
+            spec.club,
+            spec.friendly,
         )
 
     def game_time(self, at: float) -> float:
@@ -195,11 +197,7 @@ class Table:
             agreed = len(going) >= self.game.min_seats and all(p.wants_rematch for p in people)
         if not (people and agreed):
             return
-        self.successors = [
-            seat.bot
-            or SeatTaken(roster.name(seat), seat.token_hash, muted=roster.player(seat).muted)
-            for seat in going
-        ]
+        self.successors = [seat.bot or roster.as_taken(seat) for seat in going]
         for seat in roster.seats:
             roster.change(seat, online=False)
             seat.leaves_at = None

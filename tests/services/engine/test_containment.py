@@ -223,9 +223,9 @@ async def test_rules_that_end_the_game_sooner_are_not_applied(tables, edited, mo
     await tables.mark("Bob", 4)
     edited()
     monkeypatch.setattr(TicTacToe, "version", version)
-    with misbehave("result", lambda *_: Result([1], [], "the centre wins")):
-        with pytest.raises(errors.InternalError):
-            await tables.restarted().look()
+    sooner = misbehave("result", lambda *_: Result([1], [], "the centre wins"))
+    with sooner, pytest.raises(errors.InternalError):
+        await tables.restarted().look()
     assert "do not reproduce entry 4. Put back the rules" in set_aside(tables)[CODE]
 
 
