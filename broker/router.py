@@ -94,6 +94,8 @@ class Router:
                     self._send(connection, error, 0 if is_publish else ref)
 
     def subscribe(self, sender: PeerConnection, topic: str) -> bool:
+        if topic == addresses.PLAYERS and not sender.is_service:
+            return False
         if sender.is_service or not self._throttle:
             return self.topics.subscribe(topic)
         return self._throttle.allows(sender, 1, 0) and self.topics.subscribe(topic, sender.source)

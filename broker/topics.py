@@ -28,7 +28,7 @@ class Topics:
         """Return whether to grant it. Whole topics only: a prefix would reveal unlisted tables."""
         code = topic.removeprefix(addresses.TABLE)
         is_table = code != topic and is_code(code)
-        if not is_table and topic not in (addresses.LOBBY, addresses.LISTED):
+        if not is_table and topic not in (addresses.LOBBY, addresses.PLAYERS, addresses.LISTED):
             return False
         if is_table and source is not None and not self._charge(source, topic):
             return False

@@ -45,6 +45,12 @@ class Forbidden(GamenightError):
     code = "forbidden"
 
 
+class SignedOut(GamenightError):
+    """The request needs a player's key, or its key is wrong or has been revoked."""
+
+    code = "signed_out"
+
+
 class Conflict(GamenightError):
     """The request clashes with the present state: the name is taken, or the table is full."""
 

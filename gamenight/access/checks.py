@@ -7,7 +7,14 @@ reads no bodies, so it sees neither a rejoin code nor a refusal.
 from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
-from gamenight.errors import Forbidden, GamenightError, LimitExceeded, NotFound, Unavailable
+from gamenight.errors import (
+    Forbidden,
+    GamenightError,
+    LimitExceeded,
+    NotFound,
+    SignedOut,
+    Unavailable,
+)
 from gamenight.protocol import OPERATIONS
 from gamenight.protocol.base import Error, Message
 from gamenight.protocol.commands import Move
@@ -33,7 +40,7 @@ class Attempt(NamedTuple):
 
     def record_reply(self, reply: Message) -> None:
         if isinstance(reply, Error):
-            if reply.code in (NotFound.code, Forbidden.code):
+            if reply.code in (NotFound.code, Forbidden.code, SignedOut.code):
                 self.codes.failed(self.address, self.secrets)
         elif isinstance(self.request, Locate | Dequeue) and reply == SeatLocation():
             self.codes.failed(self.address, self.secrets)
@@ -68,6 +75,10 @@ class RequestChecker:
             limit = self._limits.get(type(request))
             named = (table, getattr(request, "token", ""), getattr(request, "club", ""))
             secrets = tuple(filter(None, named))
+            if link_code := getattr(request, "link_code", ""):
+                secrets += (f"link {link_code}",)  # marked, so that no other request vouches for it
+        if key := getattr(request, "device", ""):
+            secrets += (f"device {key}",)
         if limit and not limit[0].take(caller.address, self._access.clock()):
             raise LimitExceeded(limit[1])
         codes = self._access.codes

@@ -20,6 +20,8 @@ from gamenight.protocol.broker import Welcome
 from gamenight.protocol.lobby import SeatLocation
 from gamenight.protocol.table import Released, TableUpdate
 
+from .player_watch import PlayerWatch
+
 T = TypeVar("T")
 OnMessage = Callable[[Message], None]
 
@@ -37,6 +39,7 @@ class Connection:
         max_bytes = codec.MAX_FRAME_BYTES if self.is_service else codec.MAX_CLIENT_FRAME_BYTES
         self.requests = PendingRequests(self.link, max_bytes)
         self.subscriber = Subscriber(transport)
+        self.players = PlayerWatch(self.subscriber)
         # For what comes unasked: by the id of a join or an enqueue, and all the rest.
         self.listeners: dict[str, OnMessage] = {}
         self.on_other: OnMessage = _ignore

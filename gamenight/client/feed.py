@@ -1,14 +1,13 @@
 """The public `Feed` and `Seat`: a table's updates as an iterator, and a player's commands."""
 
-import inspect
 from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import TYPE_CHECKING
 
 from gamenight.access.caller import Caller, Role
 from gamenight.protocol import OPERATIONS, commands
 from gamenight.protocol.base import Command
-from gamenight.protocol.operation import Operation
 
+from .methods import add_method
 from .subscription import SeatSubscription, Subscription
 from .update import Update
 
@@ -59,7 +58,8 @@ class Seat(Feed):
 
     def __init__(self, subscription: SeatSubscription) -> None:
         super().__init__(subscription)
-        self.token = subscription.token  # the rejoin code: whoever has it has the seat
+        # The rejoin code: whoever has it has the seat. It is empty on a player's other devices.
+        self.token = subscription.rejoin_code
 
     async def act(self, action: object) -> None:
         """Make a move.
@@ -98,23 +98,6 @@ class Seat(Feed):
         def __getattr__(self, command: str) -> Callable[..., Awaitable[None]]: ...
 
 
-def _method_for(operation: Operation) -> Callable[..., Awaitable[None]]:
-    """Make the method of `Seat` whose parameters are a command's fields."""
-    fields = inspect.signature(operation.kind).parameters.values()
-    offered = [field for field in fields if field.name not in operation.bus_only]
-    own = inspect.Parameter("self", inspect.Parameter.POSITIONAL_OR_KEYWORD)
-    signature = inspect.Signature([own, *offered], return_annotation=None)
-
-    async def method(self: Seat, *args: object, **kwargs: object) -> None:
-        signature.bind(self, *args, **kwargs)  # raises TypeError, as any method would
-        await self._call(operation.kind(*args, **kwargs))
-
-    method.__name__, method.__qualname__ = operation.name, f"Seat.{operation.name}"
-    method.__doc__ = f"{operation.summary}\n\nRaises the table's refusal as a `GamenightError`."
-    method.__signature__ = signature  # type: ignore[attr-defined]
-    return method
-
-
 for _operation in OPERATIONS.values():
-    if _operation.is_for_seats and not hasattr(Seat, _operation.name):
-        setattr(Seat, _operation.name, _method_for(_operation))
+    if _operation.is_for_seats:
+        add_method(Seat, _operation, Seat._call)  # noqa: SLF001

@@ -31,15 +31,19 @@ class Records:
         # A game that ends between two pages pushes one onto both.
         return list({past.table.code: past for past in games}.values())[:limit]
 
-    async def standings(self, game: str = "", limit: int | None = None) -> list[Standing]:
-        """Each player's record, by game and best first."""
+    async def standings(
+        self, game: str = "", limit: int | None = None, *, season: int = 0
+    ) -> list[Standing]:
+        """Each player's record, by game and best first: now, or in a club's past `season`."""
         rows: list[Standing] = []
         while limit is None or len(rows) < limit:
-            page = await self._requester.call(GetStandings(game, skip=len(rows)))
+            page = await self._requester.call(GetStandings(game, skip=len(rows), season=season))
             rows += page.rows
             if not page.more:
                 break
-        return list({(row.game, row.name, row.bot): row for row in rows}.values())[:limit]
+        return list({(row.game, row.name, row.bot, row.player): row for row in rows}.values())[
+            :limit
+        ]
 
     async def replay(self, code: str) -> AsyncIterator[Update]:
         """Yield a game's updates, as a spectator got them. Raises `Conflict` if it is not over."""

@@ -23,7 +23,8 @@ from gamenight.errors import Conflict, NotFound
 from gamenight.protocol import OPERATIONS
 from gamenight.protocol.base import Message, Reply, Request
 from gamenight.protocol.lobby import CreateClub, Enqueue, Locate, SeatLocation
-from gamenight.protocol.table import Create, Join, Watch
+from gamenight.protocol.players import AddDevice, CreatePlayer, SignedIn, SignIn
+from gamenight.protocol.table import AdoptSeat, Create, Join, Watch
 
 from .connection import Connection, error_from_reply, resolve
 from .subscription import SeatSubscription, Subscription
@@ -52,6 +53,36 @@ class Requester:
             self.connection, replace(self.caller, club=code and codes.read_club_code(code))
         )
 
+    def with_key(self, key: str) -> "Requester":
+        """The same caller, sending a device's key. The server checks it with each request."""
+        return Requester(self.connection, replace(self.caller, key=key))
+
+    def anonymous(self) -> "Requester":
+        caller = replace(self.caller, key="", player=None, ids=(), device="")
+        return Requester(self.connection, caller)
+
+    async def signed_in(self, key: str) -> "Requester":
+        """The same caller as a player, and under that player's name. Raises `SignedOut`."""
+        return self._as(key, await self.anonymous().call(SignIn(key)))
+
+    async def create_player(self, name: str, label: str = "") -> "Requester":
+        key = codes.new_key()
+        return self._as(key, await self.call(CreatePlayer(key, name, label)))
+
+    async def add_device(
+        self, code: str, label: str = "", merge: bool | None = None
+    ) -> "Requester":
+        key = codes.new_key()
+        return self._as(
+            key, await self.call(AddDevice(codes.read_link_code(code), key, label, merge))
+        )
+
+    def _as(self, key: str, reply: SignedIn) -> "Requester":
+        known = replace(
+            self.caller, player=reply.player, ids=tuple(reply.ids), device=reply.device_id
+        )
+        return Requester(self.connection, replace(known, key=key, name=reply.player.name))
+
     def unlimited(self) -> "Requester":
         """The same caller, for requests that the server makes up and that are no guesses."""
         return Requester(self.connection, replace(self.caller, role=Role.SERVICE))
@@ -59,9 +90,11 @@ class Requester:
     async def call(
         self, request: Request[Reply], table: str = "", timeout: float = TIMEOUT_S
     ) -> Reply:
-        """Make a request and return its reply. One that names no club gets the caller's."""
+        """Make a request, with the caller's club and key if it takes them, and return its reply."""
         if getattr(request, "club", None) == "":
             request = structs.replace(request, club=self.caller.club)
+        if self.caller.key and getattr(request, "device", None) == "":
+            request = structs.replace(request, device=self.caller.key)
         future: asyncio.Future[Message] = asyncio.get_running_loop().create_future()
         sent = self.connection.send(self.caller, request, partial(resolve, future), table, timeout)
         try:
@@ -85,10 +118,18 @@ class Requester:
         return await Subscription(self.connection, read_code(code), after).open(self.caller)
 
     async def open_seat(self, code: str, join: Join) -> SeatSubscription:
+        member_of = self.caller.club if join.name else None
+        join = structs.replace(join, device=self.caller.key, member_of=member_of)
         return await SeatSubscription(self.connection, code, join).open(self.caller)
 
     async def create(
-        self, game: str, options: Mapping[str, Any], listed: bool, token: str = "", id: str = ""
+        self,
+        game: str,
+        options: Mapping[str, Any],
+        listed: bool,
+        token: str = "",
+        id: str = "",
+        friendly: bool = False,
     ) -> SeatSubscription:
         token, id, name, club = (
             token or new_token(),
@@ -97,7 +138,15 @@ class Requester:
             self.caller.club,
         )
         create = Create(
-            id, token, name, 0, game=game, options={**options}, listed=listed, club=club
+            id,
+            token,
+            name,
+            0,
+            game=game,
+            options={**options},
+            listed=listed,
+            club=club,
+            friendly=friendly,
         )
         return await self.open_seat(codes.derive_code(f"{id}{token}".encode()), create)
 
@@ -112,17 +161,31 @@ class Requester:
                     raise
 
     async def rejoin(self, token: str, after: int | None = None) -> SeatSubscription:
+        """Retake a seat by its rejoin code, or a player's own by its table's code."""
+        if self.caller.key and len(token) < codes.TOKEN_CHARS:
+            return await self.open_seat(read_code(token), Join(new_id(), new_token(), after=after))
         token = codes.read_token(token) or token
+        return await self.open_seat(await self._locate(token), Join(new_id(), token, after=after))
+
+    async def adopt(self, token: str) -> None:
+        """Make a seat that has only a name the caller's."""
+        token = codes.read_token(token) or token
+        await self.call(AdoptSeat(token), await self._locate(token))
+
+    async def _locate(self, token: str) -> str:
         location = await self.call(Locate(token.ljust(12)))
         if location.code is None:
             raise NotFound("No seat has that rejoin code.")
-        return await self.open_seat(location.code, Join(new_id(), token, after=after))
+        return location.code
 
     async def queue(
         self, game: str, on_wait: Callable[[SeatLocation], None] = lambda _: None, token: str = ""
     ) -> SeatSubscription:
         """Wait for opponents. Cancelling it leaves the queue."""
-        enqueue = Enqueue(new_id(), token or new_token(), self.caller.name, game, self.caller.club)
+        caller = self.caller
+        enqueue = Enqueue(
+            new_id(), token or new_token(), caller.name, game, caller.club, caller.key
+        )
         ticket = Ticket(self.connection, enqueue, on_wait)
         try:
             return await self.join(await ticket.wait(self.caller), enqueue.token)

@@ -208,6 +208,7 @@ class SeatSubscription(Subscription):
         self.token = join.token
         self.has_left = False
         self._join = join
+        self._key = ""  # that its commands need, if the token is not the seat's
         self._public_seq = 0
         # A gateway holds thousands of seats, and has their public events sent along with their
         # views, all in one frame. Other clients get them from the table's topic.
@@ -215,9 +216,14 @@ class SeatSubscription(Subscription):
         self._own: list[TableUpdate] = []  # waiting for the public updates that they follow
         connection.listeners[join.id] = self._on_own
 
+    @property
+    def rejoin_code(self) -> str:
+        """Empty for a player's seat that this device has only by its key."""
+        return "" if self._key else self.token
+
     def send(self, caller: Caller, command: Command, id: str, on_done: OnDone) -> PendingRequest:
         """Send a command. `on_done` is called on a refusal, or after the update that shows it."""
-        request = SeatCommand(id or new_id(), self.token, command)
+        request = SeatCommand(id or new_id(), self.token, command, self._key)
         return self._connection.send(caller, request, partial(self._on_reply, on_done), self.code)
 
     async def call(self, caller: Caller, command: Command, id: str = "") -> None:
@@ -237,13 +243,15 @@ class SeatSubscription(Subscription):
             self._close(None)
 
     def leave_nowait(self) -> None:
-        self._connection.request_nowait(SeatCommand(new_id(), self.token, Leave()), self.code)
+        self._connection.request_nowait(
+            SeatCommand(new_id(), self.token, Leave(), self._key), self.code
+        )
         self._close(None)
 
     def close(self) -> None:
         """Disconnect, and keep the seat."""
         if not self._is_closed:
-            self._connection.request_nowait(Detach(self.token, self._join.id), self.code)
+            self._connection.request_nowait(Detach(self.token, self._join.id, self._key), self.code)
             self._close(None)
 
     async def join_next_table(self) -> "SeatSubscription":
@@ -252,17 +260,25 @@ class SeatSubscription(Subscription):
         if table.next is None or seat is None:
             raise self._error or Conflict("There is nobody left to play again with.")
         self.close()
-        join = Join(new_id(), self.token, table.players[seat].name, after=0)
+        name, key = table.players[seat].name, self._join.device
+        join = Join(new_id(), self.token, name, 0, device=key, member_of=self._join.member_of)
         return await SeatSubscription(self._connection, table.next, join).open(SERVER)
 
     def request_since(self, after: int | None) -> Join:
-        return Join(self._join.id, self.token, self._join.name, after, not self._uses_topic)
+        join = self._join
+        name = "" if join.device else join.name  # or a player who lost the seat would get another
+        return Join(join.id, self.token, name, after, not self._uses_topic, join.device)
 
     def _snapshot_request(self) -> Join:
         self._own.clear()
         if self._is_open:
             return self.request_since(self._seq)
         return structs.replace(self._join, public_events=not self._uses_topic)  # it may create
+
+    def _on_snapshot(self, reply: Message) -> None:
+        if isinstance(reply, TableUpdate):
+            self._key = self._join.device if reply.by_key else ""
+        super()._on_snapshot(reply)
 
     def _on_reply(self, on_done: OnDone, reply: Message) -> None:
         if not isinstance(reply, Done):

@@ -21,6 +21,16 @@ def new_token() -> str:
     return _grouped(os.urandom(TOKEN_CHARS).translate(_BYTE_TO_CHAR).decode())
 
 
+def new_key() -> str:
+    """Make the secret of a player's device."""
+    return os.urandom(20).hex()
+
+
+def new_link_code(groups: int) -> str:
+    """Make a code that adds a device to a player: 20 bits in each group."""
+    return _grouped(os.urandom(4 * groups).translate(_BYTE_TO_CHAR).decode())
+
+
 def derive_token(secret: bytes) -> str:
     return _grouped(sha256(secret).digest()[:TOKEN_CHARS].translate(_BYTE_TO_CHAR).decode())
 
@@ -54,9 +64,17 @@ def read_club_code(text: str) -> str:
     raise Invalid("A club code has 12 letters and digits, and no 0, 1, I or O.")
 
 
+def read_link_code(text: str) -> str:
+    """Normalise a link code or a recovery code that someone typed, or raise `Invalid`."""
+    bare = _normalised(text)
+    if len(bare) in (12, 20) and not bare.strip(ALPHABET):
+        return _grouped(bare)
+    raise Invalid("A device's code has 12 letters and digits, and a recovery code has 20.")
+
+
 def _normalised(text: str) -> str:
     return "".join(text.replace("-", "").split()).upper()
 
 
 def _grouped(bare: str) -> str:
-    return f"{bare[:4]}-{bare[4:8]}-{bare[8:]}"
+    return "-".join([bare[at : at + 4] for at in range(0, len(bare), 4)])

@@ -5,6 +5,7 @@ LOBBY = "lobby"  # a service, and the topic of its chat
 BOTS = "bots"
 TABLE = "table/"  # before a code: the table's engine, and the topic of its public updates
 LISTED = "listed"  # the topic on which listed tables are announced
+PLAYERS = "players"  # the topic on which gateways hear of changes to players
 PUBLISH = "publish/"  # before a topic; the item's ref is then the update's number
 SERVICE = "service/"  # begins the address of a peer that has the services' key
 CLIENT = "client/"

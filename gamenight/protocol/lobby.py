@@ -1,4 +1,7 @@
-"""The messages to and from the lobby. `club` is a club's code, or empty outside clubs."""
+"""The messages to and from the lobby. `club` is a club's code, or empty outside clubs.
+
+`device` is the key of a player's device, or empty for someone who is only a name.
+"""
 
 from typing import Annotated, Literal
 
@@ -34,6 +37,7 @@ class Enqueue(Request[SeatLocation], tag="enqueue", frozen=True):
     name: ShortText
     game: ShortText
     club: ShortText = ""
+    device: ShortText = ""
 
 
 @Operation(to=LOBBY, writes=True)
@@ -60,6 +64,7 @@ class GetTables(Request[TableList], tag="get_tables", frozen=True):
 
     everything: bool = False  # unlisted and unattended ones too; it takes the services' key
     club: ShortText = ""
+    device: ShortText = ""
 
 
 class CheckOutbox(Message, tag="check_outbox", frozen=True):
@@ -156,6 +161,7 @@ class Upload(Request[Uploaded], tag="upload", frozen=True):
     name: ShortText
     data: bytes
     club: ShortText = ""
+    device: ShortText = ""
 
 
 class Catalog(Message, tag="catalog", frozen=True):
@@ -168,6 +174,7 @@ class GetCatalog(Request[Catalog], tag="get_catalog", frozen=True):
 
     game: ShortText
     club: ShortText = ""
+    device: ShortText = ""
 
 
 @Operation(to=LOBBY, who=Who.OPERATOR)
@@ -190,6 +197,7 @@ class GetHistory(Request[History], tag="get_history", frozen=True):
     game: GameFilter = ""
     club: ShortText = ""
     skip: Skip = 0
+    device: ShortText = ""
 
 
 class Standings(Message, tag="standings", frozen=True):
@@ -204,6 +212,8 @@ class GetStandings(Request[Standings], tag="get_standings", frozen=True):
     game: GameFilter = ""
     club: ShortText = ""
     skip: Skip = 0
+    season: Annotated[int, Meta(ge=0, le=10**6, description="A past season of the club.")] = 0
+    device: ShortText = ""
 
 
 class Club(Message, tag="club", frozen=True):
@@ -220,6 +230,7 @@ class CreateClub(Request[Club], tag="create_club", frozen=True):
 
     club: ShortText
     name: ShortText
+    device: ShortText = ""
 
 
 @Operation(to=LOBBY)
@@ -227,3 +238,4 @@ class GetClub(Request[Club], tag="get_club", frozen=True):
     """A club's name."""
 
     club: ShortText
+    device: ShortText = ""

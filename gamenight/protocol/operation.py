@@ -24,6 +24,7 @@ class Who(Enum):
     ANYONE = auto()
     SEATED = auto()  # someone with a seat, and so not the operator
     SIGNED_IN = auto()  # a player, by the key of one of their devices
+    CLUB_ADMIN = auto()  # a player who is an admin of the club that the request names
     HOST = auto()
     MODERATOR = auto()  # the host, except at a table of strangers from the queue
     OPERATOR = auto()  # someone with the services' key
@@ -92,8 +93,18 @@ class Operation:
         return self.who in (Who.HOST, Who.MODERATOR)
 
     @property
+    def hidden_fields(self) -> Sequence[str]:
+        """Those that the web and Python do not offer. The club and the key are the caller's."""
+        return (*self.bus_only, "club", "device")
+
+    @property
+    def needs_player(self) -> bool:
+        return self.who in (Who.SIGNED_IN, Who.CLUB_ADMIN)
+
+    @property
     def summary(self) -> str:
-        return f"{inspect.getdoc(self.kind)}{' For the host.' if self.is_for_hosts else ''}"
+        whose = "the host" if self.is_for_hosts else "an admin" * (self.who is Who.CLUB_ADMIN)
+        return f"{inspect.getdoc(self.kind)}{whose and f' For {whose}.'}"
 
     def parse(self, usage: Usage, argument: str) -> Command:
         """Make the command that was typed."""

@@ -23,6 +23,7 @@ class TableUpdate(Message, tag="update", frozen=True):
     seat: int | None = None
     follows: int | None = None  # the last public update
     moves: list[Any] = []
+    by_key: bool = False  # in a reply: the seat is the device's player's, and not the token's
 
 
 @Operation()
@@ -30,6 +31,7 @@ class Join(Request[TableUpdate], tag="join", frozen=True):
     """Take a seat, or retake the token's, and get its updates.
 
     The id names a connection to the seat. A new id displaces the last one; the same id resumes.
+    A player's seat is also found by the key of any `device` of theirs, and takes many connections.
     """
 
     id: Id
@@ -37,6 +39,8 @@ class Join(Request[TableUpdate], tag="join", frozen=True):
     name: ShortText = ""
     after: int | None = None  # ask for the events since this update; below 0, of so many last ones
     public_events: bool = True  # False for a client that gets them by subscription
+    device: ShortText = ""
+    member_of: ShortText | None = None  # the club code that a newcomer holds; "" for none
 
 
 @Operation()
@@ -47,6 +51,15 @@ class Create(Join, tag="create", frozen=True, kw_only=True):
     options: dict[str, Any] = {}
     listed: bool = True
     club: ShortText = ""  # its code
+    friendly: bool = False  # it counts for no standings
+
+
+@Operation(who=Who.SIGNED_IN)
+class AdoptSeat(Request[Done], tag="adopt_seat", frozen=True):
+    """Make a token's seat a player's, without connecting to it."""
+
+    token: Token
+    device: ShortText = ""
 
 
 @Operation()
@@ -55,6 +68,7 @@ class Detach(Request[Done], tag="detach", frozen=True):
 
     token: Token
     hold: Id  # the id of the join
+    device: ShortText = ""  # if the join was answered `by_key`
 
 
 @Operation()
@@ -64,6 +78,7 @@ class SeatCommand(Request[Done], tag="command", frozen=True):
     id: Id
     token: Token
     do: AnyCommand
+    device: ShortText = ""  # if the join was answered `by_key`
 
 
 @Operation(who=Who.OPERATOR)

@@ -3,16 +3,19 @@
 import asyncio
 from collections.abc import Callable, Coroutine, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from gamenight.client.requester import Requester
 from gamenight.client.subscription import SeatSubscription, Subscription
 from gamenight.client.update import RawUpdate
 from gamenight.core.codes import new_id
+from gamenight.core.model import Profile
 from gamenight.core.sanitize import clean_chat, clean_name
-from gamenight.errors import Conflict, GamenightError, NotFound
+from gamenight.errors import Conflict, GamenightError, NotFound, SignedOut
 from gamenight.protocol import addresses, commands, lobby
 from gamenight.protocol.base import Command, Message
+from gamenight.protocol.players import SeeResult, UpdatePlayer
 from gamenight.rules.game import AnyGame
 from gamenight.rules.registry import find_game
 from gamenight.rules.unknown_game import game_at
@@ -38,6 +41,12 @@ class SessionListener:
 
     def on_lobby_chat(self, name: str | None, text: str) -> None: ...
 
+    def on_me_changed(self) -> None:
+        """The player's profile, tables or clubs have changed."""
+
+    def on_signed_out(self, why: SignedOut) -> None:
+        """The device has been removed from its player, and the connection should close."""
+
 
 class Session:
     """Takes a person between the lobby, queues and tables. A refusal is a `GamenightError`."""
@@ -56,10 +65,15 @@ class Session:
         self._id = new_id()
         self._moving: asyncio.Task[None] | None = None  # on the way to a table
         self._presence: lobby.Person | None = None  # as the lobby was last told
+        self._signing_in: asyncio.Task[None] | None = None
 
     @property
     def name(self) -> str:
         return self.requester.caller.name
+
+    @property
+    def player(self) -> Profile | None:
+        return self.requester.caller.player
 
     @property
     def club(self) -> tuple[str, str] | None:
@@ -75,7 +89,9 @@ class Session:
         return self.seat is not None and self.seat.latest.table.status != "over"
 
     def set_name(self, name: str) -> None:
-        self._take_name(clean_name(name))
+        """A player has a name already, which only `rename` changes."""
+        if not self.player:
+            self._take_name(clean_name(name))
 
     def _take_name(self, name: str) -> None:
         if not self.name:
@@ -86,9 +102,60 @@ class Session:
 
     async def rename(self, name: str) -> None:
         """Set the name, and queue again under it if the session is waiting."""
+        if self.player and clean_name(name) != self.name:
+            await self.requester.call(UpdatePlayer(name))
+            await self.sign_in(self.requester.caller.key)
         self.set_name(name)
         if self.queued_for:
             await self.play(self.queued_for.name)
+
+    # Being a player
+
+    async def sign_in(self, key: str) -> None:
+        """Raises `SignedOut` for a wrong key."""
+        if key != self.requester.caller.key:
+            self.require_lobby()
+        self.become(await self.requester.signed_in(key))
+
+    def become(self, signed_in: Requester) -> None:
+        """Be the player that a requester is."""
+        new, old = signed_in.caller, self.requester.caller
+        self._forget_player()
+        known = replace(old, key=new.key, player=new.player, ids=new.ids, device=new.device)
+        self.requester = Requester(self._connection, known)
+        self._connection.players.listen(new.ids, self._on_player_changed)
+        self._connection.on_reconnect[self._on_player_changed] = None  # news may have been lost
+        self._take_name(new.name)
+
+    def _forget_player(self) -> None:
+        self._connection.players.stop_listening(self.requester.caller.ids, self._on_player_changed)
+        self._connection.on_reconnect.pop(self._on_player_changed, None)
+        self.requester = self.requester.anonymous()
+
+    def _on_player_changed(self, sign_in_again: bool = True) -> None:
+        if sign_in_again:
+            if self._signing_in:
+                self._signing_in.cancel()
+            self._signing_in = asyncio.create_task(self._sign_in_again(self.requester.caller.key))
+        elif not self.feed:
+            self.listener.on_me_changed()
+
+    async def _sign_in_again(self, key: str) -> None:
+        while key == self.requester.caller.key:
+            try:
+                signed_in = await self.requester.unlimited().signed_in(key)
+            except SignedOut as why:
+                if key == self.requester.caller.key:
+                    self._forget_player()
+                    self.detach()
+                    self.listener.on_signed_out(why)
+            except GamenightError:
+                await asyncio.sleep(1)
+            else:
+                if key == self.requester.caller.key:
+                    self.become(signed_in)
+                    self.listener.on_me_changed()
+                return
 
     async def enter_club(self, code: str) -> None:
         """Use a club's queues, tables and records from now on; for "", no club's."""
@@ -117,6 +184,7 @@ class Session:
         bots: Sequence[str] = (),
         token: str = "",
         id: str = "",
+        friendly: bool = False,
     ) -> None:
         """Make a table and sit at it. With `bots`, seat those strategies and nobody else."""
         if bots:
@@ -124,7 +192,7 @@ class Session:
             if unknown := [strategy for strategy in bots if strategy not in game.bots]:
                 known = f"try {', '.join(game.bots)}" if game.bots else "it has none"
                 raise NotFound(f"{game.title} has no bot called {unknown[0]:.20}: {known}.")
-        await self._move_to(self.requester.create(game_name, options, listed, token, id))
+        await self._move_to(self.requester.create(game_name, options, listed, token, id, friendly))
         await self.seat_bots(bots)
 
     async def seat_bots(self, strategies: Sequence[str]) -> None:
@@ -153,6 +221,8 @@ class Session:
                 seat.set_listener(self._on_update, self._on_close)
                 raise
             self.on_seat_change(seat)
+            if self.player:
+                self._connection.request_nowait(SeeResult(seat.code, self.requester.caller.key), "")
         self.detach()
 
     def detach(self) -> None:
@@ -162,6 +232,7 @@ class Session:
 
     def close(self) -> None:
         """End the session, because its connection has closed. A seat is kept."""
+        self._forget_player()
         if self.name:
             self._connection.subscriber.stop_listening(addresses.LOBBY, self._on_lobby_message)
             del self._connection.on_reconnect[self._resend_presence]
@@ -190,6 +261,10 @@ class Session:
         else:
             await self.requester.call(lobby.Chat(self.name, clean_chat(text)))
 
+    def require_lobby(self) -> None:
+        if self.is_in_a_game or self.queued_for:
+            raise Conflict("You are at a table or in a queue. Leave it first.")
+
     async def _leave_current(self) -> None:
         if self.is_in_a_game:
             raise Conflict("You are at a table. Leave it first.")
@@ -201,7 +276,7 @@ class Session:
             opening.close()
             raise Conflict("You are at a table. Leave it first.")
         feed = await opening
-        if self.seat and isinstance(feed, SeatSubscription) and self.seat.token == feed.token:
+        if self.seat and _is_same_seat(self.seat, feed):
             self.detach()
         with suppress(GamenightError):
             await self.leave()
@@ -299,6 +374,15 @@ class Session:
         if person != self._presence:
             self._presence = person
             self._connection.link.send(addresses.LOBBY, lobby.SetPresence(self._id, person))
+
+
+def _is_same_seat(seat: SeatSubscription, other: Subscription) -> bool:
+    if not isinstance(other, SeatSubscription):
+        return False
+    return seat.token == other.token or (seat.code, seat.latest.seat) == (
+        other.code,
+        other.latest.seat,
+    )
 
 
 def _has_left(update: RawUpdate) -> bool:

@@ -17,6 +17,7 @@ R = TypeVar("R", bound=type["Request"])
 
 class WebSession(Session):
     in_words = False  # whether updates have their `text`
+    url = ""  # at which others reach this server
 
     def require_name(self) -> None:
         if not self.name:

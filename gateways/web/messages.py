@@ -34,7 +34,7 @@ class Entered(Push, tag="entered", frozen=True):
 
     code: str
     game: str
-    token: str | None  # None for a spectator
+    token: str | None  # None for a spectator; empty for a player's seat that their key holds
 
 
 class Words(Struct, frozen=True):
@@ -73,6 +73,10 @@ class Chat(Push, tag="chat", frozen=True):
 
     name: str | None  # None for the operator
     text: str
+
+
+class MeChanged(Push, tag="me_changed", frozen=True):
+    """Your profile, tables or clubs have changed. Changes to tables are not sent at a table."""
 
 
 class Ok(Push, tag="ok", frozen=True):

@@ -5,13 +5,14 @@ from typing import Any, Union
 from msgspec import NODEFAULT, Struct, defstruct, structs
 
 from gamenight.protocol import OPERATIONS
+from gamenight.protocol.base import Done
 from gamenight.protocol.operation import Operation
 
-from . import queries, requests
+from . import players, queries, requests
 from .endpoint import DECLARED, Endpoint, Request, SeatRequest, WebSession
 
 # Importing the modules declares their requests.
-__all__ = ["ENDPOINTS", "AnyRequest", "queries", "requests"]
+__all__ = ["ENDPOINTS", "AnyRequest", "players", "queries", "requests"]
 
 
 def _derive_command(operation: Operation) -> None:
@@ -24,21 +25,24 @@ def _derive_command(operation: Operation) -> None:
 def _derive_query(operation: Operation) -> None:
     # A result has no tag, and none of its fields is left out.
     name = _class_name(operation.reply.__struct_config__.tag)
-    result = defstruct(name, [(each.name, each.type) for each in structs.fields(operation.reply)])
+    fields = [(each.name, each.type) for each in structs.fields(operation.reply)]
+    result = None if operation.reply is Done else defstruct(name, fields)
 
-    async def run(self: Request, session: WebSession) -> Struct:
-        return result(*structs.astuple(await session.requester.call(_for_bus(operation, self))))
+    async def run(self: Request, session: WebSession) -> Struct | None:
+        reply = await session.requester.call(_for_bus(operation, self))
+        return result(*structs.astuple(reply)) if result else None
 
     takes_club = "club" in operation.kind.__struct_fields__
-    Endpoint(result, operation.http, takes_club=takes_club)(_request_type(operation, Request, run))
+    endpoint = Endpoint(result, operation.http, (200 if result else 204,), takes_club)
+    endpoint(_request_type(operation, Request, run))
 
 
 def _request_type(operation: Operation, base: type[Request], run: object) -> Any:
-    """Make a request with an operation's fields, less the club, which is the session's."""
+    """Make a request with an operation's fields, less those that are the session's."""
     fields = [
         (each.name, each.type, *([] if each.default is NODEFAULT else [each.default]))
         for each in structs.fields(operation.kind)
-        if each.name not in (*operation.bus_only, "club")
+        if each.name not in operation.hidden_fields
     ]
     members = {"run": run, "__doc__": operation.summary}
     name = _class_name(operation.name)

@@ -67,6 +67,8 @@ class Arrival(Request, frozen=True, kw_only=True):
     name: ShortText | None = None
 
     async def run(self, session: WebSession, token: str = "", id: str = "") -> None:
+        if (key := session.requester.caller.key) and not session.player:
+            await session.sign_in(key)
         if self.name is not None:
             session.set_name(self.name)
         session.require_name()
@@ -94,12 +96,14 @@ class Create(Arrival, tag="create", frozen=True):
     options: dict[str, Any] = {}
     listed: bool = True
     bots: Annotated[list[ShortText], Meta(max_length=100)] = []
+    friendly: bool = False  # it counts for no standings
 
     async def take_seat(self, session: WebSession, token: str, id: str) -> None:
-        await session.create(self.game, self.options, self.listed, self.bots, token, id)
+        table = self.game, self.options, self.listed, self.bots
+        await session.create(*table, token, id, self.friendly)
 
 
-@Endpoint(http="POST /api/seats", statuses=(201,))
+@Endpoint(http="POST /api/seats", statuses=(201,), takes_club=True)
 class Join(Arrival, tag="join", frozen=True):
     """Sit down at a table."""
 
@@ -111,7 +115,7 @@ class Join(Arrival, tag="join", frozen=True):
 
 @Endpoint()
 class Resume(Request, tag="resume", frozen=True):
-    """Retake a seat, with the events since the update `after`."""
+    """Retake a seat, with the events since the update `after`. A player may give a table code."""
 
     token: Key
     after: After | None = None

@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable, Mapping
 from contextlib import closing
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from gamenight.access.caller import Caller, caller_at
 from gamenight.access.checks import ServiceChecker
@@ -17,10 +17,12 @@ from gamenight.bus.link import Link
 from gamenight.bus.transport import Transport
 from gamenight.core import metrics
 from gamenight.core.heartbeat import BEAT_S, until_next_beat
-from gamenight.protocol import addresses, codec
+from gamenight.errors import SignedOut
+from gamenight.protocol import OPERATIONS, addresses, codec
 from gamenight.protocol.base import Error, Message
 from gamenight.protocol.broker import Welcome
 from gamenight.protocol.lobby import CheckOutbox
+from gamenight.protocol.players import PlayersChanged
 from gamenight.rules.fingerprint import fingerprint
 from gamenight.rules.registry import installed
 
@@ -103,6 +105,29 @@ class Worker(ABC):
         """
         self.inbox = deque(envelope for envelope in self.inbox if not envelope.ref)
 
+    def _identify(self, envelope: Envelope) -> Envelope:
+        """Confirm the key that a request carries, and add its player to the caller.
+
+        Raises `SignedOut` if it is wrong, or if the operation needs one and there is none.
+        """
+        if key := getattr(envelope.message, "device", ""):
+            caller = self._store.players.identify(self._keys, envelope.caller, key)
+            return structs.replace(envelope, caller=caller)
+        operation = OPERATIONS.get(type(envelope.message))
+        if operation and operation.needs_player:
+            raise SignedOut("That is for a player, and this device is not one yet.")
+        return envelope
+
+    def _send_news(self, link: Link) -> None:
+        """Announce what the last batch wrote. If it was not committed, no harm is done."""
+        outbox, changed = self._store.outbox, self._store.tables.player_seats.changed
+        if outbox.has_news:
+            outbox.has_news = False
+            link.send(addresses.LOBBY, CheckOutbox())
+        if changed:
+            link.send(addresses.PUBLISH + addresses.PLAYERS, PlayersChanged(list(changed)))
+            changed.clear()
+
     def wake(self) -> None:
         self._woken.set()
 
@@ -131,9 +156,7 @@ class Worker(ABC):
                     self.forget_requests()
                 clock.advance(running=link.is_up)
                 link.send_items(await self.work())
-                if self._store.outbox.has_news:
-                    self._store.outbox.has_news = False
-                    link.send(addresses.LOBBY, CheckOutbox())
+                self._send_news(link)
                 link.flush()
                 await health.retry_writing(self._store.database)
                 if self.must_reset_session:

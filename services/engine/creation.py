@@ -41,12 +41,20 @@ def create_table(
         options = resolve_options(game, {**defaults.get(game.name, {}), **create.options})
         if len(codec.encode(options)) > MAX_OPTIONS_BYTES:
             raise LimitExceeded(f"A table's options may have {MAX_OPTIONS_BYTES} bytes at most.")
-        scope = store.clubs.scope(keys, create.club)
+        scope = store.clubs.scope(keys, create.club, caller)
         game.check_options(split_options(game, options)[0], store.content.for_game(game, scope))
-        listed = create.listed
-        return new_table(
-            TableSpec.new(code, game, options, [], listed=listed, queued=False, scope=scope)
+        spec = TableSpec.new(
+            code,
+            game,
+            options,
+            [],
+            listed=create.listed,
+            queued=False,
+            scope=scope,
+            club=store.clubs.name(scope),
+            friendly=create.friendly,
         )
+        return new_table(spec)
 
     try:
         return guard.run_unless_banned(f"creating {game.name}", make)

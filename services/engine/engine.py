@@ -126,12 +126,14 @@ class Engine(Worker):
         if envelope.sender == addresses.BROKER:
             self._on_broker_message(message)
             return
+        attempt = None
         try:
-            task = Task(envelope, self._checker.check(envelope.caller, message, code))
+            attempt = self._checker.check(envelope.caller, message, code)
+            task = Task(self._identify(envelope), attempt)
             if not code:
                 raise errors.Invalid("That is not a request for a table.")
         except GamenightError as error:
-            self._refuse(Task(envelope), error, self._outbox)
+            self._refuse(Task(envelope, attempt), error, self._outbox)
             return
         if isinstance(message, requests.SetAside):
             self._set_aside(code, TableFault(message.reason))
@@ -197,7 +199,13 @@ class Engine(Worker):
                 outbox, self._touched[loaded] = loaded.live.outbox, None
                 if envelope:
                     self._guarded(
-                        loaded, handlers.handle, loaded, envelope, self._keys, self._cache
+                        loaded,
+                        handlers.handle,
+                        loaded,
+                        envelope,
+                        self._keys,
+                        self._cache,
+                        self._store,
                     )
                 elif loaded.live.next_lookup():
                     raise after_the_commit()

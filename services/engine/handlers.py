@@ -1,6 +1,10 @@
 """Answers the requests to one table, each exactly once however often it is sent."""
 
+from msgspec.structs import replace
+
+from gamenight.access.caller import Caller
 from gamenight.bus.keys import Keys
+from gamenight.core.profiles import free_name
 from gamenight.core.sanitize import clean_name
 from gamenight.errors import Conflict, Displaced, Forbidden, Invalid, NotFound, Unavailable
 from gamenight.protocol import table as requests
@@ -8,11 +12,13 @@ from gamenight.protocol.base import Done, Message
 from gamenight.protocol.table import Create, Join, TableUpdate
 
 from ..common.worker import Envelope
-from ..store.journal import Offline, Online, SeatClaimed, SeatTaken, TableSpec, Tick
+from ..store import Store
+from ..store.journal import Offline, Online, SeatAdopted, SeatClaimed, SeatTaken, TableSpec, Tick
 from .commands import validate
 from .commands.seating import check_newcomer
+from .display import as_now
 from .jobs import Deferred, after_the_commit
-from .live import DISPLACED, NO_SEAT, LiveTable, SeatConnection
+from .live import DISPLACED, NEW_TOKEN, NO_SEAT, LiveTable, SeatConnection
 from .repository import LoadedTable
 from .snapshots import PUBLIC, SnapshotCache
 from .table.logs import EventLog, hash_id
@@ -23,34 +29,38 @@ from .updates import public_update, public_view, seat_update
 CODE_TAKEN = "That table code is taken."
 
 
-def handle(loaded: LoadedTable, envelope: Envelope, keys: Keys, cache: SnapshotCache) -> None:
+def handle(
+    loaded: LoadedTable, envelope: Envelope, keys: Keys, cache: SnapshotCache, store: Store
+) -> None:
     """Queue the reply to a request. Raises the refusal, or `Deferred` before changing anything."""
     live, request = loaded.live, envelope.message
     live.run_due_timers()
     if live.next_lookup():
         raise after_the_commit()
     if isinstance(request, Join | requests.Watch) and request.after is not None:
-        for serial, log in _logs_to_send(live.table, request, keys).items():
+        for serial, log in _logs_to_send(live.table, request, envelope.caller, keys).items():
             if not log.can_catch_up(after := log.absolute(request.after)):
                 raise Deferred(cache.fetch(live.table, loaded.checkpoint, serial, after))
-    live.queue_message(envelope.sender, _answer(live, envelope.sender, request, keys), envelope.ref)
+    live.queue_message(envelope.sender, _answer(live, envelope, keys, store), envelope.ref)
 
 
-def _logs_to_send(table: Table, request: Join | requests.Watch, keys: Keys) -> dict[int, EventLog]:
+def _logs_to_send(
+    table: Table, request: Join | requests.Watch, caller: Caller, keys: Keys
+) -> dict[int, EventLog]:
     """The event log that a request will be answered from, if its audience has one yet."""
     if isinstance(request, requests.Watch):
         return {PUBLIC: table.public}
-    seat = table.roster.by_token(keys.token_hash(request.token))
-    if seat is None and request.name and table.options.rejoin == "name":
-        seat = table.roster.namesake(clean_name(request.name))
+    seat = _find_seat(table, keys.token_hash(request.token), caller)
+    if seat is None and request.name:
+        seat = _retakable(table, caller.player.name if caller.player else clean_name(request.name))
     return {seat.serial: seat.event_log} if seat else {}
 
 
-def _answer(live: LiveTable, sender: str, request: Message, keys: Keys) -> Message:
-    table = live.table
+def _answer(live: LiveTable, envelope: Envelope, keys: Keys, store: Store) -> Message:
+    table, request, caller = live.table, envelope.message, envelope.caller
     match request:
         case requests.SeatCommand():
-            seat = _seat_of(live, keys.token_hash(request.token))
+            seat = _seat_of(table, keys.token_hash(request.token), caller)
             if table.spec.done_before and _was_done_before(table.spec, seat, request.id):
                 return Done()
             if request.id not in seat.applied_requests:
@@ -65,18 +75,27 @@ def _answer(live: LiveTable, sender: str, request: Message, keys: Keys) -> Messa
                 raise Conflict(CODE_TAKEN)
             return public_update(table, live.now(), [], live.info, public_view(table))
         case Join():
-            return _join(live, sender, request, keys.token_hash(request.token))
+            return _shown(live, _join(live, envelope, request, keys, store), store)
+        case requests.AdoptSeat():
+            _adopt(live, _seat_of(table, keys.token_hash(request.token), caller), caller)
+            return Done()
         case requests.Detach():
-            _detach(live, _seat_of(live, keys.token_hash(request.token)), request.hold)
+            _detach(live, _seat_of(table, keys.token_hash(request.token), caller), request.hold)
             return Done()
         case requests.Watch(after):
             events = table.public.since(after)
-            return public_update(table, live.now(), events, live.info, public_view(table))
+            update = public_update(table, live.now(), events, live.info, public_view(table))
+            return _shown(live, update, store)
         case requests.AdminCommand():
             if request.id not in table.applied_admin_requests:
                 live.record(validate(table, None, request.do, keys), None, request.id)
             return Done()
     raise Invalid("That is not a request for a table.")
+
+
+def _shown(live: LiveTable, update: TableUpdate, store: Store) -> TableUpdate:
+    """A seat keeps its name until the game is over, since commands and rules go by it."""
+    return as_now(store.players, live.info, [update])[0] if live.info.result else update
 
 
 def _is_new(table: Table) -> bool:
@@ -92,58 +111,96 @@ def _was_done_before(spec: TableSpec, seat: SeatState, id: str) -> bool:
     return id in spec.done_before.get(seat.token_hash, ()) or hash_id(id) in older
 
 
-def _seat_of(live: LiveTable, token_hash: bytes) -> SeatState:
-    if seat := live.table.roster.by_token(token_hash):
+def _find_seat(table: Table, token_hash: bytes, caller: Caller) -> SeatState | None:
+    return table.roster.by_token(token_hash) or table.roster.by_player(caller.ids)
+
+
+def _seat_of(table: Table, token_hash: bytes, caller: Caller) -> SeatState:
+    if seat := _find_seat(table, token_hash, caller):
         return seat
-    if token_hash in live.table.roster.gone:
+    if token_hash in table.roster.gone:
         raise NotFound(NO_SEAT)
+    if caller.player:
+        raise NotFound("You have no seat at that table.")
     raise Forbidden("That rejoin code has no seat at this table.")
 
 
-def _join(live: LiveTable, sender: str, join: Join, token_hash: bytes) -> TableUpdate:
-    table = live.table
-    if join.name and not table.roster.by_token(token_hash) and token_hash not in table.roster.gone:
+def _join(live: LiveTable, envelope: Envelope, join: Join, keys: Keys, store: Store) -> TableUpdate:
+    table, caller, token_hash = live.table, envelope.caller, keys.token_hash(join.token)
+    roster, own = table.roster, table.roster.by_player(caller.ids)
+    if join.name and not roster.by_token(token_hash) and token_hash not in roster.gone:
         if isinstance(join, Create) and not _is_new(table):
             raise Conflict(CODE_TAKEN)
-        _seat_newcomer(live, join, token_hash)
-    seat = _seat_of(live, token_hash)
+        if not (own and roster.has(own)):
+            code = join.club if isinstance(join, Create) else join.member_of
+            is_guest = store.clubs.is_guest(keys, table.spec.scope, caller, code)
+            _seat_newcomer(
+                live, join, SeatTaken("", token_hash, player=caller.player, guest=is_guest)
+            )
+    seat = _seat_of(table, token_hash, caller)
+    is_bot = seat.bot is not None and token_hash == seat.bot.token_hash
 
     # Someone who has left, or gone on to the next table, can still see how this one stands.
-    if table.roster.has(seat) and table.successors is None:
-        is_bot = seat.bot is not None and token_hash == seat.bot.token_hash
+    if roster.has(seat) and table.successors is None:
         if not is_bot:
+            _adopt(live, seat, caller)
             _claim_seat(live, seat, join.id)
-        live.attach(seat, SeatConnection(sender, join.id, join.public_events, is_bot))
-    return seat_update(
+        live.attach(
+            seat,
+            SeatConnection(envelope.sender, join.id, join.public_events, is_bot, seat.token_hash),
+        )
+    update = seat_update(
         table, live.now(), seat.event_log.since(join.after), live.info, seat, join.id
     )
+    return replace(update, by_key=not is_bot and token_hash != seat.token_hash)
+
+
+def _adopt(live: LiveTable, seat: SeatState, caller: Caller) -> None:
+    """Give a seat that has only a name to the player who holds it, if they have none there."""
+    table = live.table
+    is_free = not seat.owner and table.status != "over" and table.roster.has(seat)
+    if is_free and caller.player and not table.roster.by_player(caller.ids):
+        live.record(SeatAdopted(caller.player), seat)
 
 
 def _claim_seat(live: LiveTable, seat: SeatState, connection_id: str) -> None:
-    if connection_id not in seat.applied_requests:
+    """A player's devices share a seat. At any other, the newest connection displaces the rest."""
+    is_shared = seat.owner and seat.connection_id
+    if not is_shared and connection_id not in seat.applied_requests:
         live.record(SeatClaimed(), seat, connection_id)
-    elif connection_id != seat.connection_id:
+    elif not seat.owner and connection_id != seat.connection_id:
         raise Displaced(DISPLACED)
-    elif not live.table.roster.player(seat).online:
+    elif (seat.bot and seat.owner) or not live.table.roster.player(seat).online:
         live.record(Online(), seat)
 
 
-def _seat_newcomer(live: LiveTable, join: Join, token_hash: bytes) -> None:
-    table = live.table
-    if any(join.id in seat.applied_requests for seat in table.roster.seats):
-        raise Displaced("Your seat has a new rejoin code.")
-    namesake = table.roster.namesake(clean_name(join.name))
-    if namesake and table.options.rejoin == "name" and table.status != "over":
-        if not table.roster.player(namesake).online:
-            live.record(SeatClaimed(token_hash), namesake, join.id)
+def _seat_newcomer(live: LiveTable, join: Join, taken: SeatTaken) -> None:
+    table, roster = live.table, live.table.roster
+    if any(join.id in seat.applied_requests for seat in roster.seats):
+        raise Displaced(NEW_TOKEN)
+    name = taken.player.name if taken.player else clean_name(join.name)
+    if namesake := _retakable(table, name):
+        if not roster.player(namesake).online:
+            live.record(SeatClaimed(taken.token_hash), namesake, join.id)
             return
         if namesake not in live.connections and not namesake.bot:
             raise Unavailable("That seat is being kept for its player for a moment.")
-    live.record(SeatTaken(check_newcomer(table, join.name), token_hash), None, join.id)
+    if taken.player:
+        name = free_name(name, [roster.name(seat) for seat in roster.present()])
+    live.record(replace(taken, name=check_newcomer(table, name)), None, join.id)
+
+
+def _retakable(table: Table, name: str) -> SeatState | None:
+    """The seat that a name alone can retake while it is offline. A player's never is."""
+    if table.options.rejoin != "name" or table.status == "over":
+        return None
+    namesake = table.roster.namesake(name)
+    return None if namesake and namesake.owner else namesake
 
 
 def _detach(live: LiveTable, seat: SeatState, connection_id: str) -> None:
-    if seat in live.connections and live.connections[seat].id == connection_id:
-        live.detach(seat)
-    if connection_id == seat.connection_id and live.table.roster.player(seat).online:
+    was_attached = live.detach(seat, connection_id)
+    is_last = was_attached and seat not in live.connections and not seat.bot
+    is_current = is_last if seat.owner else connection_id == seat.connection_id
+    if is_current and live.table.roster.player(seat).online:
         live.record(Offline(), seat)

@@ -8,7 +8,7 @@ from msgspec import Raw
 from gamenight.access.caller import caller_at
 from gamenight.core.faults import TableFault
 from gamenight.core.model import TableInfo
-from gamenight.errors import Displaced, GamenightError, NotFound
+from gamenight.errors import Displaced, GamenightError, NotFound, Unavailable
 from gamenight.protocol import addresses, codec
 from gamenight.protocol.base import Message
 from gamenight.protocol.broker import Beat
@@ -27,9 +27,11 @@ from .updates import public_update, public_view, seat_update
 RECONNECT_S = 5.0  # for a connection to come back before its seat goes offline
 ASSIGN_BOT_S = 2.0
 TICK_S = 5.0
+MAX_CONNECTIONS_OF_SEAT = 8
 MAX_MESSAGE_BYTES = 8 * 2**20  # half of it may be events to catch up on
 
 NO_SEAT = "You no longer have a seat at that table."
+NEW_TOKEN = "Your seat has a new rejoin code."
 DISPLACED = "Your seat was taken over by another connection."
 
 
@@ -40,9 +42,14 @@ class SeatConnection(NamedTuple):
     id: str  # of its join
     public_events: bool
     is_bot: bool
+    token_hash: bytes  # the seat's, when it connected
 
     def is_current(self, seat: SeatState) -> bool:
-        return seat.bot is not None if self.is_bot else self.id == seat.connection_id
+        if self.is_bot:
+            return seat.bot is not None
+        if seat.owner:
+            return self.token_hash == seat.token_hash and not seat.bot
+        return self.id == seat.connection_id
 
 
 class ReconnectWindow(NamedTuple):
@@ -56,7 +63,7 @@ class LiveTable:
     def __init__(self, table: Table, clock: Callable[[], float], now: float) -> None:
         self.table = table
         self.code = table.spec.code
-        self.connections: dict[SeatState, SeatConnection] = {}
+        self.connections: dict[SeatState, dict[str, SeatConnection]] = {}  # by id; none is empty
         self.reconnect_windows: dict[SeatState, ReconnectWindow] = {}
         self.info: TableInfo = table.info()  # as its audiences were last told
         self.unsaved: list[Entry] = []
@@ -109,16 +116,26 @@ class LiveTable:
         self.queue_message(addresses.PUBLISH + addresses.TABLE + self.code, message, message.seq)
 
     def attach(self, seat: SeatState, connection: SeatConnection) -> None:
-        self.connections[seat] = connection
+        if connection.is_bot:
+            self.connections.pop(seat, None)  # that of a bots' service that has gone
+        held = self.connections.setdefault(seat, {})
+        held[connection.id] = connection
         self.reconnect_windows.pop(seat, None)
+        if len(held) > MAX_CONNECTIONS_OF_SEAT:
+            self.release(seat, next(iter(held.values())), Displaced(DISPLACED))
 
-    def release(self, seat: SeatState, why: GamenightError) -> None:
-        self.detach(seat)
-        self._queue_release(self._detached[-1], why)
+    def release(self, seat: SeatState, connection: SeatConnection, why: GamenightError) -> None:
+        self.detach(seat, connection.id)
+        self._queue_release(connection, why)
 
-    def detach(self, seat: SeatState) -> None:
-        if connection := self.connections.pop(seat, None):
+    def detach(self, seat: SeatState, id: str) -> bool:
+        """Returns whether the seat had that connection."""
+        held = self.connections.get(seat, {})
+        if connection := held.pop(id, None):
             self._detached.append(connection)
+            if not held:
+                del self.connections[seat]
+        return connection is not None
 
     def committed(self) -> list[codec.Item]:
         """Empty the outbox and return its items, which may now be sent."""
@@ -130,15 +147,18 @@ class LiveTable:
         error = codec.encode_error(why)
         replies = [item for item in self.outbox if not item[0].startswith(addresses.PUBLISH)]
         self.outbox = [(to, ref, error) for to, ref, _ in replies if ref]
-        for connection in [*self.connections.values(), *self._detached]:
+        for connection in [*(each for _, each in self._attached()), *self._detached]:
             self._queue_release(connection, why)
         return self.outbox
 
     def forget_peer(self, address: str | None) -> bool:
         """Forget one peer's connections, or with None all. Returns whether there were any."""
-        lost = [seat for seat, each in self.connections.items() if address in (None, each.address)]
-        for seat in lost:
+        lost = [(seat, each) for seat, each in self._attached() if address in (None, each.address)]
+        for seat, connection in lost:
             our_fault = address is None or caller_at(address).is_service
+            del self.connections[seat][connection.id]
+            if self.connections[seat]:
+                continue
             del self.connections[seat]
             wait_s = 0 if seat.bot else RECONNECT_S
             if address and our_fault:
@@ -179,6 +199,9 @@ class LiveTable:
         if (tick_at := self.next_tick()) is not None and tick_at <= now and not self.next_lookup():
             self.record(Tick())
 
+    def _attached(self) -> list[tuple[SeatState, SeatConnection]]:
+        return [(seat, each) for seat, held in self.connections.items() for each in held.values()]
+
     def _queue_release(self, connection: SeatConnection, why: GamenightError) -> None:
         self.queue_message(connection.address, Released(connection.id, why.code, str(why)))
 
@@ -206,9 +229,12 @@ class LiveTable:
             news = self.info = info
         if view is not None:
             self.publish(public_update(table, now, step.public, news, view))
-        for seat, connection in list(self.connections.items()):
+        for seat, connection in self._attached():
             if not connection.is_current(seat):
-                self.release(seat, Displaced(DISPLACED))
+                # A player's devices join again, and those whose keys still work get back in.
+                is_shared = seat.owner and not (seat.bot or connection.is_bot)
+                why = Unavailable(NEW_TOKEN) if is_shared else Displaced(DISPLACED)
+                self.release(seat, connection, why)
                 continue
             if step.reaches(seat) and seat in table.roster.seats:
                 skipped = 0 if connection.public_events else len(step.public)
@@ -216,4 +242,4 @@ class LiveTable:
                 update = seat_update(table, now, events, news, seat, connection.id)
                 self.queue_message(connection.address, update)
             if step.is_about_table and not table.roster.has(seat):
-                self.release(seat, NotFound(NO_SEAT))
+                self.release(seat, connection, NotFound(NO_SEAT))

@@ -18,6 +18,7 @@ from gamenight.runtime.guard import describe, guard
 
 from ..store import Store, StoreError
 from ..store.journal import read
+from .display import as_now
 from .jobs import Budgets, Deferred
 from .rebuild import apply_journal, byte_sum, new_table
 from .updates import public_update, public_view
@@ -61,11 +62,13 @@ class Replays:
         page: list[TableUpdate] = []
         for at in range(after, len(updates)):
             if size >= PAGE_BYTES:
-                return ReplayPage(page, more=True)
+                break
             is_same = page and updates[at].table is updates[at - 1].table
             page.append(replace(updates[at], table=None) if is_same else updates[at])
             size += _size(updates[at])
-        return ReplayPage(page)
+        assert updates[-1].table
+        page = as_now(self._store.players, updates[-1].table, page)
+        return ReplayPage(page, more=after + len(page) < len(updates))
 
     def _make(self, code: str) -> Iterator[None]:
         record = read(_RECORD, self._store.results.record(code), "its record")

@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Callable, Generator, Hashable
+from collections.abc import Callable, Generator, Hashable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 
@@ -46,6 +46,7 @@ class LoadedTable:
     used_at: float = 0.0
     due_at: float | None = None
     summarised_at: float = 0.0
+    waiting_on: Sequence[int] = ()
 
     @property
     def is_dirty(self) -> bool:
@@ -124,6 +125,17 @@ class TableRepository:
                 self._store.results.add(table.spec.scope, *ending, self._wall())
             self._cache.save(live.code, loaded.checkpoint)
             self._update_summary(loaded)
+            self._note_turns(loaded)
+
+    def _note_turns(self, loaded: LoadedTable) -> None:
+        """Have the home screens of absent players show whose turn it now is."""
+        live, table = loaded.live, loaded.live.table
+        if len(live.connections) < len(table.roster.seats):
+            for number in set(loaded.waiting_on) ^ set(table.waiting_on):
+                for seat in table.roster.seats[number : number + 1]:
+                    if seat.owner and seat not in live.connections:
+                        self._store.tables.player_seats.changed.add(seat.owner.id)
+        loaded.waiting_on = table.waiting_on
 
     def _create(self, live: LiveTable, spec: TableSpec) -> JournalKey | None:
         key = self._store.tables.create(spec, self._wall())

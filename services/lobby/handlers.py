@@ -1,61 +1,26 @@
-"""The lobby's handler for each request."""
+"""The lobby's handlers for queues, lists, presence and records."""
 
-from collections import defaultdict
-from dataclasses import dataclass
-from functools import singledispatch
-
-from gamenight.access.caller import Caller
 from gamenight.access.checks import require_operator
-from gamenight.bus.keys import Keys
 from gamenight.core.sanitize import clean_chat, clean_name, content_name
-from gamenight.errors import Invalid, LimitExceeded
+from gamenight.errors import LimitExceeded, NotFound
 from gamenight.protocol import addresses, codec, lobby
-from gamenight.protocol.base import Done, Message
-from gamenight.rules.content import Content
+from gamenight.protocol.base import Done
 from gamenight.rules.registry import find_game
 
-from ..store import Store
-from .matchmaker import Matchmaker
+from .call import Call, handle
 
 MAX_LISTED = 500
 HISTORY_PAGE = 100
 STANDINGS_PAGE = 1000
 MAX_PEOPLE_PER_CLIENT = 100
 
-Presence = defaultdict[str, dict[str, lobby.Person]]  # by peer, and then by its id for each
-
-
-@dataclass(slots=True)
-class Call:
-    """Who sent a request, and what its handler may use."""
-
-    sender: str
-    caller: Caller
-    file: Content | None  # what was read from an upload
-    store: Store
-    keys: Keys
-    matchmaker: Matchmaker
-    presence: Presence
-    now: float
-    outbox: list[codec.Item]  # sent after the commit
-
-    def scope(self, club: str) -> str:
-        return self.store.clubs.scope(self.keys, club)
-
-    def everyone(self) -> list[lobby.Person]:
-        return [person for people in self.presence.values() for person in people.values()]
-
-
-@singledispatch
-def handle(request: Message, call: Call) -> Message:
-    """Return the reply, from the handler for the request's type, or raise the refusal."""
-    raise Invalid("That is not a request for the lobby.")
-
 
 @handle.register
 def _enqueue(request: lobby.Enqueue, call: Call) -> lobby.SeatLocation:
     scope, token_hash = call.scope(request.club), call.keys.token_hash(request.token)
-    return call.matchmaker.enqueue(call.sender, request, token_hash, scope, call.outbox)
+    return call.matchmaker.enqueue(
+        call.sender, request, call.caller.player, token_hash, scope, call.outbox
+    )
 
 
 @handle.register
@@ -146,17 +111,7 @@ def _get_history(request: lobby.GetHistory, call: Call) -> lobby.History:
 @handle.register
 def _get_standings(request: lobby.GetStandings, call: Call) -> lobby.Standings:
     scope, game = call.scope(request.club), request.game and find_game(request.game).name
-    rows = call.store.results.standings(scope, game, request.skip, STANDINGS_PAGE + 1)
+    if request.season > len(call.store.standings.seasons(scope)):
+        raise NotFound(f"There is no past season {request.season}.")
+    rows = call.store.standings.page(scope, game, request.skip, STANDINGS_PAGE + 1, request.season)
     return lobby.Standings(rows[:STANDINGS_PAGE], len(rows) > STANDINGS_PAGE)
-
-
-@handle.register
-def _create_club(request: lobby.CreateClub, call: Call) -> lobby.Club:
-    name = clean_name(request.name)
-    call.store.clubs.create(call.keys, request.club, name, call.now)
-    return lobby.Club(name)
-
-
-@handle.register
-def _get_club(request: lobby.GetClub, call: Call) -> lobby.Club:
-    return lobby.Club(call.store.clubs.name(call.keys, request.club))

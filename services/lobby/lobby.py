@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections import defaultdict
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from typing import Any
 
 from gamenight.core import metrics
@@ -12,6 +12,7 @@ from gamenight.errors import GamenightError, InternalError
 from gamenight.protocol import OPERATIONS, addresses, codec, lobby
 from gamenight.protocol.base import Done, Error, Message
 from gamenight.protocol.broker import PeerDisconnected, Welcome
+from gamenight.protocol.operation import Who
 from gamenight.rules.content import Content
 from gamenight.rules.registry import find_game
 from gamenight.runtime.content_reader import ContentReader
@@ -19,13 +20,18 @@ from gamenight.runtime.guard import guard
 
 from ..common.worker import Envelope, Worker
 from ..store import StoreError
-from .handlers import Call, Presence, handle
+from . import clubs, handlers, players
+from .call import Call, Presence, handle
 from .matchmaker import Matchmaker
 from .relay import Relay
+
+# Importing the modules registers their handlers.
+__all__ = ["Lobby", "clubs", "handlers", "players"]
 
 log = logging.getLogger(__name__)
 
 MESSAGES_PER_PASS = 2000
+PRUNE_S = 600.0  # between looks for guests who never played
 READ_S = 45.0  # for an uploaded file; `deck add` and `level add` wait for 60 s
 
 File = Content | GamenightError | None  # what was read from an upload, or why it is refused
@@ -41,6 +47,7 @@ class Lobby(Worker):
         self._reload_queues()
         self._presence: Presence = defaultdict(dict)
         self._relay = Relay(self._store.outbox)
+        self._prune_at = self._clock() + PRUNE_S
         self._reader = ContentReader(READ_S)
         self._uploads: dict[asyncio.Task[File], Envelope] = {}
         metrics.gauges["queued_players"] = lambda: len(self._matchmaker.queues.waiters)
@@ -74,7 +81,6 @@ class Lobby(Worker):
                 if writes:
                     self._matchmaker.pair(self._clock(), outbox)
                     self._relay.save_answers(self._wall())
-            outbox += self._relay.send_due(self._clock(), self._wall())
         except StoreError as error:
             log.error("%s", error)
             # The queues in memory may be ahead of the store's. A new session on the bus has
@@ -83,7 +89,20 @@ class Lobby(Worker):
             return [
                 (each.sender, each.ref, codec.encode_error(error)) for each in envelopes if each.ref
             ]
+        with suppress(StoreError):  # both are tried again
+            outbox += self._relay.send_due(self._clock(), self._wall())
+            await self._prune_guests()
         return outbox
+
+    async def _prune_guests(self) -> None:
+        if self._clock() < self._prune_at:
+            return
+        self._prune_at = self._clock() + PRUNE_S
+        if expired := self._store.players.expired(self._wall(), players.PRUNED_AT_ONCE):
+            async with self._store.database.transaction():
+                self._store.database.lock_shared_rows()
+                players.prune_guests(self._store, expired)
+            self._prune_at = 0.0  # there may be more
 
     def _take_batch(self) -> list[tuple[Envelope, File]]:
         """Take the messages that can be handled now. An upload waits until its file is read."""
@@ -133,9 +152,9 @@ class Lobby(Worker):
             if isinstance(file, GamenightError):
                 raise file
             state = self._store, self._keys, self._matchmaker, self._presence, self._wall()
-            answer = _guarded(
-                envelope.message, Call(envelope.sender, envelope.caller, file, *state, outbox)
-            )
+            call = Call(envelope.sender, self._identify(envelope).caller, file, *state, outbox)
+            with self._store.database.savepoint() if _writes(envelope) else nullcontext():
+                answer = _guarded(envelope.message, call)
             if attempt:
                 attempt.record_reply(answer)
             reply = codec.encode(answer)
@@ -163,6 +182,8 @@ class Lobby(Worker):
 
 def _guarded(request: Message, call: Call) -> Message:
     """Handle a request, which may run its game's code. A fault there fails only this request."""
+    if (operation := OPERATIONS.get(type(request))) and operation.who is Who.CLUB_ADMIN:
+        clubs.require_admin(operation, request, call)
     game = getattr(request, "game", "")
     subject = f"{type(request).__name__} {game and find_game(game).name}".lower()
     try:

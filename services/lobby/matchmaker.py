@@ -5,6 +5,8 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from gamenight.core.codes import derive_code
+from gamenight.core.model import Profile
+from gamenight.core.profiles import unique_names
 from gamenight.core.sanitize import clean_name
 from gamenight.errors import LimitExceeded
 from gamenight.protocol import addresses, codec
@@ -39,11 +41,17 @@ class Matchmaker:
         }
 
     def enqueue(
-        self, sender: str, request: Enqueue, token_hash: bytes, scope: str, outbox: list[codec.Item]
+        self,
+        sender: str,
+        request: Enqueue,
+        player: Profile | None,
+        token_hash: bytes,
+        scope: str,
+        outbox: list[codec.Item],
     ) -> SeatLocation:
         if code := self._store.tables.locate(token_hash):
             return SeatLocation(code)
-        game, name = find_game(request.game), clean_name(request.name)
+        game, name = find_game(request.game), player.name if player else clean_name(request.name)
         self._check_options(game, scope)
         if game.drop_in:
             return SeatLocation(self._drop_in_table(game, scope, outbox))
@@ -51,7 +59,7 @@ class Matchmaker:
         if waiter is None:
             if len(self.queues.waiters) >= MAX_WAITERS:
                 raise LimitExceeded("The queues are full.")
-            waiter = self.queues.add(token_hash, game.name, name, scope)
+            waiter = self.queues.add(token_hash, game.name, name, scope, player)
             self._store.tickets.add(waiter.ticket)
         waiter.address, waiter.id = sender, request.id
         return SeatLocation(namesake=self.queues.has_namesake(waiter))
@@ -81,10 +89,7 @@ class Matchmaker:
             size = self._options.get(name, {}).get("seats", 0)
             while party := self.queues.next_party(name, size, scope):
                 self._remove(party)
-                founders = [
-                    SeatTaken(waiter.ticket.name, waiter.ticket.token_hash) for waiter in party
-                ]
-                code = self._make_table(find_game(name), scope, founders, outbox)
+                code = self._make_table(find_game(name), scope, _founders(party), outbox)
                 for waiter in party:
                     assert waiter.address
                     outbox.append((waiter.address, 0, codec.encode(SeatLocation(code, waiter.id))))
@@ -100,11 +105,11 @@ class Matchmaker:
     def _make_table(
         self, game: AnyGame, scope: str, founders: list[SeatTaken], outbox: list[codec.Item]
     ) -> str:
-        options = self._options[game.name]
+        options, club = self._options[game.name], self._store.clubs.name(scope)
         while True:
             code = derive_code(secrets.token_bytes(16))
             spec = TableSpec.new(
-                code, game, options, founders, listed=True, queued=True, scope=scope
+                code, game, options, founders, listed=True, queued=True, scope=scope, club=club
             )
             if self._store.tables.create(spec, self._wall()):
                 if not scope:
@@ -118,6 +123,15 @@ class Matchmaker:
             self.queues.remove(waiter)
         if waiters:
             self._store.tickets.remove(waiter.ticket for waiter in waiters)
+
+
+def _founders(party: list[Waiter]) -> list[SeatTaken]:
+    tickets = [waiter.ticket for waiter in party]
+    names = unique_names(ticket.name for ticket in tickets)
+    return [
+        SeatTaken(name, ticket.token_hash, player=ticket.player)
+        for name, ticket in zip(names, tickets, strict=True)
+    ]
 
 
 def _queue_options(game: AnyGame, defaults: Mapping[str, str]) -> dict[str, Any]:

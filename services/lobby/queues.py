@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from gamenight.core.model import Profile
 from gamenight.core.sanitize import look_alike
 
 from ..store.tickets import StoredTicket
@@ -21,6 +22,13 @@ class Waiter:
     def queue(self) -> tuple[str, str]:
         return self.ticket.scope, self.ticket.game
 
+    def may_be(self, other: "Waiter") -> bool:
+        """Whether the two may be one person. Only players can be told apart from a namesake."""
+        mine, theirs = self.ticket, other.ticket
+        if mine.player and theirs.player:
+            return mine.player.id == theirs.player.id
+        return look_alike(mine.name, theirs.name)
+
 
 class Queues:
     def __init__(self, stored: Iterable[StoredTicket], now: float) -> None:
@@ -31,8 +39,16 @@ class Queues:
         for ticket in stored:
             self._add(Waiter(ticket))
 
-    def add(self, token_hash: bytes, game: str, name: str, scope: str = "") -> Waiter:
-        return self._add(Waiter(StoredTicket(token_hash, self._last_place + 1, game, name, scope)))
+    def add(
+        self,
+        token_hash: bytes,
+        game: str,
+        name: str,
+        scope: str = "",
+        player: Profile | None = None,
+    ) -> Waiter:
+        place = self._last_place + 1
+        return self._add(Waiter(StoredTicket(token_hash, place, game, name, scope, player)))
 
     def remove(self, waiter: Waiter) -> None:
         del self.waiters[waiter.ticket.token_hash], self._queues[waiter.queue][waiter]
@@ -41,7 +57,7 @@ class Queues:
 
     def has_namesake(self, waiter: Waiter) -> bool:
         others = (other for other in self._queues[waiter.queue] if other is not waiter)
-        return any(look_alike(other.ticket.name, waiter.ticket.name) for other in others)
+        return any(waiter.may_be(other) for other in others)
 
     def in_use(self) -> list[tuple[str, str]]:
         """The scope and game of each queue in which someone waits."""
@@ -54,7 +70,7 @@ class Queues:
         return self._leases_end_at if self._unclaimed() else float("inf")
 
     def next_party(self, game: str, size: int, scope: str = "") -> list[Waiter]:
-        """The first `size` waiters with different names, or none if there are too few.
+        """The first `size` waiters who are different people, or none if there are too few.
 
         A ticket that is not claimed yet holds up those behind it, so that it keeps its place.
         """
@@ -62,7 +78,7 @@ class Queues:
         for waiter in self._queues.get((scope, game), ()):
             if waiter.address is None:
                 break
-            if not any(look_alike(waiter.ticket.name, other.ticket.name) for other in party):
+            if not any(waiter.may_be(other) for other in party):
                 party.append(waiter)
             if len(party) == size:
                 return party

@@ -6,8 +6,10 @@ from .database import Database
 from .driver import StoreError
 from .faults import Faults
 from .outbox import Outbox
+from .players import Players
 from .results import Results
 from .snapshots import Snapshots
+from .standings import Standings
 from .tables import TableStore
 from .tickets import Tickets
 
@@ -21,6 +23,8 @@ class Store:
         self.faults = Faults(database)
         self.snapshots = Snapshots(database)
         self.results = Results(database)
+        self.standings = Standings(database)
+        self.players = Players(database)
         self.clubs = Clubs(database)
         self.tickets = Tickets(database)
         self.content = ContentStore(database)

@@ -15,6 +15,7 @@ from . import schema
 from .backup import write_backup
 from .decks import index_all
 from .driver import Driver, StoreError
+from .results import Results
 from .sqlite import Sqlite, is_damage
 
 log = logging.getLogger(__name__)
@@ -144,6 +145,8 @@ class Database:
             self.rows(statement)
         if 0 < old < schema.DECK_INDEX_FORMAT <= schema.FORMAT:
             index_all(self)
+        if 0 < old < schema.PLAYERS_FORMAT <= schema.FORMAT:
+            Results(self).add_missing_parts()
 
     def close(self) -> None:
         self._driver.close()

@@ -37,3 +37,8 @@ class Driver(Protocol):
     def close(self) -> None: ...
 
     def lock_shared_rows(self) -> None: ...
+
+
+def marks(values: Sequence[object]) -> str:
+    """The placeholders for `IN (...)`."""
+    return ", ".join("?" * len(values))

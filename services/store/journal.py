@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, Union
 
 from msgspec import DecodeError, Struct, field
 from msgspec.msgpack import Decoder
+from msgspec.structs import replace
 
 from gamenight.core.faults import TableFault
 from gamenight.core.model import Player, Profile, Result, TableInfo
@@ -40,9 +41,10 @@ class SeatTaken(Record, tag="sit", frozen=True):
     guest: bool = False  # not a member of the table's club
 
     def as_player(self) -> Player:
-        who = self.player
-        identity = (who.id, who.colour, who.emoji) if who else (None, "", "")
-        return Player(self.name, True, False, self.bot, self.muted, *identity, self.guest)
+        player = Player(self.name, bot=self.bot, muted=self.muted, guest=self.guest)
+        if who := self.player:
+            return replace(player, id=who.id, colour=who.colour, emoji=who.emoji)
+        return player
 
 
 class TableSpec(Struct, frozen=True):

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
-from enum import Enum, auto
+from enum import Enum, IntEnum, auto
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -14,18 +14,26 @@ from gamenight.core.sanitize import name_key
 _MODEL = PlackettLuce()
 
 
+class Kind(IntEnum):
+    """What a row of the standings is kept by. The numbers are stored."""
+
+    NAME = 0  # that someone typed, and nobody has verified
+    BOT = 1  # a house bot's strategy
+    PLAYER = 2  # an id
+
+
 class PlayerKey(NamedTuple):
-    """A player's key in the standings: a person's name, or a house bot's strategy."""
+    """A row's key in the standings."""
 
     key: str
-    is_bot: bool
+    kind: Kind
 
     @classmethod
     def of(cls, player: Player) -> "PlayerKey":
         # The game of someone whom a bot stood in for stays theirs: walking out avoids no loss.
-        if player.bot and player.name.startswith(f"{player.bot}-bot"):
-            return cls(f"{player.bot}-bot", True)
-        return cls(name_key(player.name), False)
+        if player.bot and not player.id and player.name.startswith(f"{player.bot}-bot"):
+            return cls(f"{player.bot}-bot", Kind.BOT)
+        return cls(player.id, Kind.PLAYER) if player.id else cls(name_key(player.name), Kind.NAME)
 
 
 class Tally(Struct):
@@ -35,6 +43,30 @@ class Tally(Struct):
     points: float = 0.0
     mu: float | None = None  # None until a game against someone
     sigma: float | None = None
+
+    @property
+    def rating(self) -> float | None:
+        return None if self.mu is None or self.sigma is None else self.mu - 3 * self.sigma
+
+    def since(self, old: "Tally") -> tuple[int, int, float, float, float]:
+        """What has been added since it was `old`, in the form that `without` takes."""
+        counts = self.played - old.played, self.won - old.won, self.points - old.points
+        now, then = (_MODEL.rating(each.mu, each.sigma) for each in (self, old))
+        return *counts, now.mu - then.mu, now.sigma / then.sigma
+
+    def without(
+        self, played: int, won: int, points: float, mu_change: float, sigma_factor: float
+    ) -> "Tally":
+        counts = self.played - played, max(self.won - won, 0), self.points - points
+        mu, sigma = self.mu and self.mu - mu_change, self.sigma and self.sigma / sigma_factor
+        return Tally(self.name, *counts, mu, sigma)
+
+
+def combined(*tallies: Tally) -> Tally:
+    """One person's tallies as one. The rating is the one that rests on the most games."""
+    main = max(tallies, key=lambda each: (each.mu is not None, each.played))
+    played, won = sum(each.played for each in tallies), sum(each.won for each in tallies)
+    return Tally(main.name, played, won, sum(each.points for each in tallies), main.mu, main.sigma)
 
 
 class Exit(Enum):
@@ -59,7 +91,7 @@ def add_result(
     }
     # Someone who left and sat down again has several seats, and the last one counts.
     last = {key: seat for seat, key in who.items()}
-    seats = [seat for seat, key in who.items() if key.is_bot or last[key] == seat]
+    seats = [seat for seat, key in who.items() if key.kind is Kind.BOT or last[key] == seat]
     # Everyone left, or the operator or a fault ended it: only those who walked out have lost.
     is_undecided = result.forfeit and not result.winners
     if is_undecided:
@@ -67,7 +99,7 @@ def add_result(
     sides: defaultdict[tuple[bool, Hashable], list[Tally]] = defaultdict(list)
     for seat in seats:
         tally, won = tallies[who[seat]], seat in result.winners
-        tally.name = who[seat].key if who[seat].is_bot else players[seat].name
+        tally.name = who[seat].key if who[seat].kind is Kind.BOT else players[seat].name
         tally.played += 1
         tally.won += won
         tally.points += result.scores[seat] if seat < len(result.scores) else 0

@@ -1,22 +1,28 @@
-"""Finished games, and the standings that they add up to."""
+"""Finished games."""
 
 from collections.abc import Hashable, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from msgspec.msgpack import Decoder, encode
-from msgspec.structs import astuple
 
-from gamenight.core.model import PastGame, Standing, TableInfo
+from gamenight.core.model import PastGame, TableInfo
+from gamenight.errors import NotFound
 
-from .database import Database
 from .journal import PublicRecord, readable
+from .players import Players
 from .rating import Exit, PlayerKey, Tally, add_result
+from .standings import Standings
+
+if TYPE_CHECKING:
+    from .database import Database
 
 _INFO = Decoder(TableInfo)
 
 
 class Results:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: "Database") -> None:
         self._db = database
+        self._standings = Standings(database)
 
     def has(self, code: str) -> bool:
         return bool(self._db.value("SELECT 1 FROM results WHERE code = ?", code))
@@ -31,28 +37,12 @@ class Results:
     ) -> None:
         """Store a result. Call it in the transaction of the game's last entry, to count it once."""
         info = record.info
-        assert info.result
         is_new = self._db.execute(
             "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
             *(info.code, scope, info.game, int(info.listed), now, encode(info), encode(record)),
         )
-        if not is_new:
-            return
-        self._db.lock_shared_rows()
-        players = map(PlayerKey.of, info.players)
-        tallies = {who: self._tally(scope, info.game, who) for who in players}
-        add_result(tallies, info.players, info.result, teams, exits)
-        self._db.execute_many(
-            "INSERT INTO standings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
-            " ON CONFLICT (scope, game, player, bot) DO UPDATE SET name = excluded.name,"
-            " played = excluded.played, won = excluded.won, points = excluded.points,"
-            " mu = excluded.mu, sigma = excluded.sigma",
-            [
-                (scope, info.game, who.key, int(who.is_bot), *astuple(tally))
-                for who, tally in tallies.items()
-                if tally.played
-            ],
-        )
+        if is_new and not info.friendly:
+            self._standings.count(scope, info, teams, exits, now)
 
     def record(self, code: str) -> bytes:
         """The encoded `PublicRecord` of a game that has one."""
@@ -60,37 +50,39 @@ class Results:
         return stored
 
     def history(self, scope: str, game: str, skip: int, limit: int) -> list[PastGame]:
-        """Listed games, newest first."""
-        where, values = _filter(scope, game)
+        """Listed games, newest first, with their players as they are now."""
         rows = self._db.rows(
-            f"SELECT info, finished_at FROM results WHERE listed = 1 AND {where}"
+            "SELECT info, finished_at, (SELECT 1 FROM struck_out WHERE code = results.code)"
+            f" FROM results WHERE listed = 1 AND scope = ? {'AND game = ?' if game else ''}"
             " ORDER BY finished_at DESC LIMIT ? OFFSET ?",
-            *(*values, limit, skip),
+            *(scope, *filter(None, [game]), limit, skip),
         )
-        return [PastGame(info, at) for stored, at in rows for info in readable(_INFO, [stored])]
-
-    def standings(self, scope: str, game: str, skip: int, limit: int) -> list[Standing]:
-        where, values = _filter(scope, game)
-        rows = self._db.rows(
-            "SELECT game, name, bot, played, won, points, mu - 3 * sigma AS rating"
-            f" FROM standings WHERE {where}"
-            " ORDER BY game, rating DESC NULLS LAST, won DESC, points DESC, player, bot"
-            " LIMIT ? OFFSET ?",
-            *(*values, limit, skip),
-        )
+        games = [(info, at, out) for stored, at, out in rows for info in readable(_INFO, [stored])]
+        displays = Players(self._db).display([info for info, _, _ in games])
         return [
-            Standing(game, name, bool(bot), played, won, int(points), rating and round(rating, 2))
-            for game, name, bot, played, won, points, rating in rows
+            PastGame(display.table(info), at, bool(is_struck))
+            for (info, at, is_struck), display in zip(games, displays, strict=True)
         ]
 
-    def _tally(self, scope: str, game: str, who: PlayerKey) -> Tally:
-        rows = self._db.rows(
-            "SELECT name, played, won, points, mu, sigma FROM standings"
-            " WHERE scope = ? AND game = ? AND player = ? AND bot = ?",
-            *(scope, game, who.key, int(who.is_bot)),
-        )
-        return Tally(*rows[0]) if rows else Tally()
+    def strike(self, scope: str, code: str) -> None:
+        """Raises `NotFound` unless the game was finished in that scope."""
+        if not self._db.value("SELECT 1 FROM results WHERE code = ? AND scope = ?", code, scope):
+            raise NotFound(f"The club has no finished game at table {code}.")
+        self._db.execute("INSERT INTO struck_out VALUES (?) ON CONFLICT DO NOTHING", code)
+        self._standings.strike(scope, code)
 
-
-def _filter(scope: str, game: str) -> tuple[str, list[str]]:
-    return ("scope = ? AND game = ?", [scope, game]) if game else ("scope = ?", [scope])
+    def add_missing_parts(self) -> None:
+        """Let clubs strike out the results of formats before 4, which kept no rating's change."""
+        sql = "SELECT scope, finished_at, info FROM results WHERE scope != ''"
+        for scope, at, stored in self._db.rows(sql):
+            for info in readable(_INFO, [stored]):
+                tallies = {who: Tally() for who in map(PlayerKey.of, info.players)}
+                left = {
+                    seat: Exit.WALKED_OUT for seat, each in enumerate(info.players) if each.left
+                }
+                if info.result:
+                    add_result(tallies, info.players, info.result, [], left)
+                for who, tally in tallies.items():
+                    tally.mu = tally.sigma = None
+                    if tally.played:
+                        self._standings.save_part(scope, info, who, Tally(), tally, at)

@@ -145,10 +145,92 @@ MIGRATIONS: dict[int, list[str]] = {
             due_at DOUBLE PRECISION NOT NULL
         )""",
         "CREATE INDEX outbox_due ON outbox (service, due_at)",
+        """CREATE TABLE players (
+            id TEXT PRIMARY KEY,
+            name TEXT NOT NULL,
+            name_key TEXT NOT NULL,
+            colour TEXT NOT NULL,
+            emoji TEXT NOT NULL,
+            created_at DOUBLE PRECISION NOT NULL,
+            expires_at DOUBLE PRECISION
+        )""",
+        "CREATE INDEX players_names ON players (name_key)",
+        "CREATE INDEX players_expiring ON players (expires_at) WHERE expires_at IS NOT NULL",
+        "CREATE TABLE merged_players (id TEXT PRIMARY KEY, player TEXT NOT NULL)",
+        "CREATE INDEX merged_players_into ON merged_players (player)",
+        """CREATE TABLE devices (
+            key_hash BLOB PRIMARY KEY,
+            id TEXT NOT NULL,
+            player TEXT NOT NULL,
+            label TEXT NOT NULL,
+            added_at DOUBLE PRECISION NOT NULL,
+            seen_at DOUBLE PRECISION NOT NULL
+        ) WITHOUT ROWID""",
+        "CREATE INDEX devices_players ON devices (player)",
+        """CREATE TABLE link_codes (
+            code_hash BLOB PRIMARY KEY,
+            player TEXT NOT NULL,
+            kind TEXT NOT NULL,
+            device TEXT NOT NULL, -- that made it
+            expires_at DOUBLE PRECISION
+        )""",
+        "CREATE INDEX link_codes_players ON link_codes (player)",
+        """CREATE TABLE player_seats (
+            code TEXT NOT NULL,
+            player TEXT NOT NULL,
+            seat INTEGER NOT NULL,
+            stage INTEGER NOT NULL,
+            at DOUBLE PRECISION NOT NULL,
+            PRIMARY KEY (code, player)
+        ) WITHOUT ROWID""",
+        "CREATE INDEX player_seats_latest ON player_seats (player, stage, at)",
+        "ALTER TABLE tickets ADD COLUMN player BLOB",
+        """CREATE TABLE invitations (
+            code_hash TEXT PRIMARY KEY,
+            scope TEXT NOT NULL,
+            is_current INTEGER NOT NULL,
+            sealed BLOB -- the code, for members' other devices
+        )""",
+        "CREATE INDEX invitations_clubs ON invitations (scope)",
+        "INSERT INTO invitations SELECT scope, scope, 1, NULL FROM clubs",
+        """CREATE TABLE members (
+            scope TEXT NOT NULL,
+            player TEXT NOT NULL,
+            role TEXT NOT NULL,
+            joined_at DOUBLE PRECISION NOT NULL,
+            PRIMARY KEY (scope, player)
+        )""",
+        "CREATE INDEX members_players ON members (player)",
+        """CREATE TABLE seasons (
+            scope TEXT NOT NULL,
+            number INTEGER NOT NULL,
+            ended_at DOUBLE PRECISION NOT NULL,
+            PRIMARY KEY (scope, number)
+        )""",
+        "CREATE INDEX standings_players ON standings (player)",
+        # What a game added to a row of the standings. Like that row, it outlives the game.
+        """CREATE TABLE result_parts (
+            code TEXT NOT NULL,
+            player TEXT NOT NULL,
+            kind INTEGER NOT NULL,
+            scope TEXT NOT NULL,
+            game TEXT NOT NULL,
+            finished_at DOUBLE PRECISION NOT NULL,
+            played INTEGER NOT NULL,
+            won INTEGER NOT NULL,
+            points DOUBLE PRECISION NOT NULL,
+            mu_change DOUBLE PRECISION NOT NULL,
+            sigma_factor DOUBLE PRECISION NOT NULL,
+            rating DOUBLE PRECISION
+        )""",
+        "CREATE INDEX result_parts_games ON result_parts (code)",
+        "CREATE INDEX result_parts_latest ON result_parts (player, kind, scope, finished_at)",
+        "CREATE TABLE struck_out (code TEXT PRIMARY KEY)",
     ],
 }
 
 DECK_INDEX_FORMAT = 3
+PLAYERS_FORMAT = 4
 FORMAT = max(*MIGRATIONS, *ENTRY_FORMATS.values())
 
 

@@ -15,6 +15,7 @@ from gamenight.protocol.commands import End
 
 from .database import Database
 from .journal import ENDED_BY_OPERATOR, Entry, TableSpec, read, readable
+from .player_seats import PlayerSeats
 
 _SPEC, _ENTRY, _INFO = Decoder(TableSpec), Decoder(Entry), Decoder(TableInfo)
 
@@ -56,6 +57,7 @@ class StoredTable:
 class TableStore:
     def __init__(self, database: Database) -> None:
         self._db = database
+        self.player_seats = PlayerSeats(database)
         if database.is_sqlite:  # the other form would make a temporary table each time
             append = f"INSERT OR IGNORE {_INTO_JOURNAL} VALUES (?, ?, ?, (SELECT {{}}))"
         else:
@@ -73,6 +75,7 @@ class TableStore:
         )
         if created and spec.founders:
             self.index_tokens(spec.code, [founder.token_hash for founder in spec.founders])
+            self.player_seats.update(spec.first_info(), now)
         return JournalKey(now, spec.code) if created else None
 
     def load(self, code: str) -> StoredTable | None:
@@ -152,6 +155,7 @@ class TableStore:
             " expires_at = ? WHERE code = ?",
             *(encode(info), int(is_over), online, wake_at, now, expires_at, info.code),
         )
+        self.player_seats.update(info, now)
 
     def index_tokens(self, code: str, token_hashes: Iterable[bytes]) -> None:
         self._db.execute_many(
@@ -183,7 +187,16 @@ class TableStore:
             *(before, limit),
         )
         self._db.execute_many(f"DELETE FROM {_JOURNAL}", keys)
-        for table in ("tables", "seats", "results", "faults", "snapshots", "old_events"):
+        for table in (
+            "tables",
+            "seats",
+            "results",
+            "faults",
+            "snapshots",
+            "old_events",
+            "player_seats",
+            "struck_out",
+        ):
             self._db.execute_many(f"DELETE FROM {table} WHERE code = ?", [key[1:] for key in keys])
         return len(keys)
 

@@ -3,6 +3,10 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from msgspec.msgpack import decode, encode
+
+from gamenight.core.model import Profile
+
 from .database import Database
 
 
@@ -12,6 +16,7 @@ class StoredTicket(NamedTuple):
     game: str
     name: str
     scope: str = ""
+    player: Profile | None = None
 
 
 class Tickets:
@@ -20,10 +25,14 @@ class Tickets:
 
     def all(self) -> list[StoredTicket]:
         rows = self._db.rows("SELECT * FROM tickets ORDER BY place")
-        return [StoredTicket(*row) for row in rows]
+        return [
+            StoredTicket._make([*row, player and decode(player, type=Profile)])
+            for *row, player in rows
+        ]
 
     def add(self, ticket: StoredTicket) -> None:
-        self._db.execute("INSERT INTO tickets VALUES (?, ?, ?, ?, ?)", *ticket)
+        player = ticket.player and encode(ticket.player)
+        self._db.execute("INSERT INTO tickets VALUES (?, ?, ?, ?, ?, ?)", *ticket[:-1], player)
 
     def remove(self, tickets: Iterable[StoredTicket]) -> int:
         rows = [(ticket.token_hash,) for ticket in tickets]

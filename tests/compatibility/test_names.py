@@ -13,6 +13,8 @@ def takes_the_same_calls(released, today):
     def by_position(parameters):
         return [each for each in parameters if each[1].startswith("positional")]
 
+    required = [each for each in released if len(each) == 2]
+    today = [each[:2] if each[:2] in required else each for each in today]  # a default may be added
     added = [each for each in today if each not in released]
     return (
         all(each in today for each in released)

@@ -28,6 +28,7 @@ PLACEHOLDERS = {"game": "rummy", "file": "view.js", "code": "22222222", "player_
 def server(tmp_path_factory):
     with served.server_with_fixed_keys(tmp_path_factory.mktemp("server") / "data") as running:
         sql(running, "INSERT INTO clubs (scope, name, created_at) VALUES (?, 'Old', 0)", CLUB_SCOPE)
+        sql(running, "INSERT INTO invitations SELECT scope, scope, 1, NULL FROM clubs")
         yield running
 
 

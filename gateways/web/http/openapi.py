@@ -10,12 +10,14 @@ import msgspec
 
 from .. import messages
 from ..middleware.auth import HEADER as PASSWORD
-from .parameters import CLUB
+from ..middleware.player import HEADER as PLAYER
+from .parameters import CLUB, TABLE
 from .routes import ROUTES, Route
 
 _TEXT = {"type": "string"}
 _SECURITY_SCHEMES = {
     "seat": {"type": "http", "scheme": "bearer"},
+    "player": {"type": "apiKey", "in": "header", "name": PLAYER},
     "password": {
         "type": "apiKey",
         "in": "header",
@@ -41,7 +43,7 @@ def document() -> dict[str, Any]:
             operation["requestBody"]["required"] = True
         elif route.body:
             schema = components[schemas[route.body]["$ref"].rpartition("/")[2]]
-            _without_envelope(schema)
+            _without_envelope(schema, re.findall(r"{(\w+)}", path))
             operation["requestBody"]["required"] = bool(schema["required"])  # none is read as {}
     return {
         "openapi": "3.1.0",
@@ -62,13 +64,14 @@ def _operation(route: Route, schemas: dict[Any, Any]) -> dict[str, Any]:
         str(status): {"description": HTTPStatus(status).phrase, **answer}
         for status in route.statuses
     }
-    seat: dict[str, Any] = {"seat": []} if re.search(r"/api/seat\b", route.line) else {}
+    seat: dict[str, Any] = {"seat": []} if _is_for_a_seat(route) else {}
+    ways: list[dict[str, Any]] = [seat, {"player": []}]
     operation: dict[str, Any] = {
         "operationId": "_".join(re.findall(r"\w+", route.line.lower().replace("/api", ""))),
         "summary": route.summary,
         "parameters": _parameters(route),
         "responses": responses | {"default": {"description": "Refused", **content(messages.Error)}},
-        "security": [seat, seat | {"password": []}],  # either will do
+        "security": [*ways, *(way | {"password": []} for way in ways)],  # any one
     }
     return operation | ({"requestBody": content(route.body)} if route.body else {})
 
@@ -77,6 +80,7 @@ def _parameters(route: Route) -> list[dict[str, Any]]:
     headers = ["Last-Event-ID"] if _is_stream(route) else []
     headers += ["Idempotency-Key"] if route.reply is messages.Seat and route.body else []
     headers += [CLUB] if route.takes_club else []
+    headers += [TABLE] if _is_for_a_seat(route) else []
     return [
         *(
             {"name": name, "in": "path", "required": True, "schema": _TEXT}
@@ -94,12 +98,16 @@ def _properties(kind: type) -> Any:
     return msgspec.json.schema(kind)["$defs"][kind.__name__]["properties"]
 
 
+def _is_for_a_seat(route: Route) -> bool:
+    return bool(re.search(r"/api/seat\b", route.line))
+
+
 def _is_stream(route: Route) -> bool:
     return route.line.endswith("/events")
 
 
-def _without_envelope(schema: dict[str, Any]) -> None:
+def _without_envelope(schema: dict[str, Any], in_path: list[str]) -> None:
     """Remove the fields whose work the path and the headers do over HTTP."""
-    for field in ("type", "id", "key"):
+    for field in ("type", "id", "key", *in_path):
         schema["properties"].pop(field, None)
-    schema["required"] = [field for field in schema["required"] if field != "type"]
+    schema["required"] = [field for field in schema["required"] if field not in ("type", *in_path)]

@@ -8,7 +8,8 @@ from aiohttp import web
 from msgspec import Meta
 
 from gamenight.client.requester import Requester
-from gamenight.errors import Invalid
+from gamenight.core.codes import read_code
+from gamenight.errors import Invalid, SignedOut
 
 from ..codec import MAX_MESSAGE_BYTES, decode
 from ..context import REQUESTER
@@ -16,6 +17,7 @@ from ..endpoint import Count, Endpoint
 from ..requests import Act
 
 CLUB = "Gamenight-Club"  # a header, since proxies log addresses
+TABLE = "Gamenight-Table"  # with a player's key, in place of a seat's token
 
 _decoder = cache(msgspec.json.Decoder)
 
@@ -50,9 +52,11 @@ def query_names(endpoint: Endpoint) -> list[str]:
 
 async def read(request: web.Request, endpoint: Endpoint) -> Any:
     """Gather a query's fields from wherever HTTP has them."""
-    if body_type(endpoint) is endpoint.kind:
-        return await body(request, endpoint.kind)
     fields: dict[str, Any] = dict(request.match_info)
+    if body_type(endpoint) is endpoint.kind:
+        if not fields:
+            return await body(request, endpoint.kind)
+        return _convert(await body(request, dict[str, Any]) | fields, endpoint.kind)
     fields |= {name: request.query[name] for name in query_names(endpoint) if name in request.query}
     if body_type(endpoint) is bytes:
         fields["data"] = await request.read()
@@ -84,7 +88,12 @@ def idempotency_key(request: web.Request) -> str | None:
     return key
 
 
-def bearer_token(request: web.Request) -> str:
+def seat_secret(request: web.Request) -> str:
+    """A seat's token, or for a player the code of its table."""
+    if TABLE in request.headers and "Authorization" not in request.headers:
+        if not request[REQUESTER].caller.key:
+            raise SignedOut(f"{TABLE} takes a player's key, as Gamenight-Player: KEY.")
+        return read_code(request.headers[TABLE])
     scheme, _, token = request.headers.get("Authorization", "").partition(" ")
     if scheme.lower() != "bearer" or not (0 < len(token) <= 200 and token.isascii()):
         raise unauthorized("Send your seat's token as Authorization: Bearer TOKEN.")

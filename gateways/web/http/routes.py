@@ -19,7 +19,9 @@ from .. import messages, queries, requests
 from ..codec import json_response
 from ..context import CONTEXT, REQUESTER
 from ..endpoint import Endpoint, SeatRequest, WebSession
+from ..middleware.player import NEW_KEY
 from ..operations import ENDPOINTS
+from ..players import NewDevice
 from ..updates import present
 from . import parameters, sse
 from .parameters import CLUB, View
@@ -65,8 +67,16 @@ def mount(app: web.Application) -> None:
 async def _query(endpoint: Endpoint, request: web.Request) -> web.Response:
     session = WebSession(parameters.requester(request), SessionListener())
     session.in_words = parameters.view(request).text
+    session.url = request.app[CONTEXT].url(request)
     query = await parameters.read(request, endpoint)
-    return json_response(await query.run(session), endpoint.statuses[0])
+    with closing(session):
+        result = await query.run(session)
+    if endpoint.statuses == (204,):
+        return web.Response(status=204)
+    response = json_response(result, endpoint.statuses[0])
+    if isinstance(result, NewDevice):
+        response[NEW_KEY] = result.key
+    return response
 
 
 async def _arrive(endpoint: Endpoint, request: web.Request) -> web.Response:
@@ -142,7 +152,7 @@ async def _seat_events(request: web.Request) -> web.StreamResponse:
 
 async def _leave(request: web.Request) -> web.Response:
     with suppress(NoSeat):  # a seat that is gone has been left, so a repeat gets the same answer
-        token = parameters.bearer_token(request)
+        token = parameters.seat_secret(request)
         async with request.app[SESSIONS].of(request[REQUESTER], token) as (_, held):
             await held.session.leave()
     return web.Response(status=204)
@@ -162,16 +172,19 @@ async def _seat_of(
     if not (feed := held.session.feed):
         return messages.Seat(token, None, None)
     update = await held.update_since(feed, after)
+    token = held.session.seat.rejoin_code if held.session.seat else token
     return messages.Seat(token, feed.code, present(update, True, in_words))
 
 
 @asynccontextmanager
 async def _seat_session(request: web.Request) -> AsyncIterator[tuple[str, HttpSeatSession]]:
-    token = parameters.bearer_token(request)
+    token = parameters.seat_secret(request)
     try:
         async with request.app[SESSIONS].of(request[REQUESTER], token) as held:
             yield held
     except NoSeat:
+        if parameters.TABLE in request.headers:
+            raise NotFound("You have no seat at that table.") from None
         raise parameters.unauthorized("That token has no seat, and no place in a queue.") from None
 
 

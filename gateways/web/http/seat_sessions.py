@@ -12,8 +12,8 @@ from gamenight.access.control import AccessControl
 from gamenight.client.requester import Requester
 from gamenight.client.subscription import Subscription
 from gamenight.client.update import RawUpdate
-from gamenight.core.codes import derive_token, new_token, read_token
-from gamenight.errors import GamenightError, Invalid, LimitExceeded, NotFound
+from gamenight.core.codes import derive_token, is_code, new_token, read_token
+from gamenight.errors import GamenightError, Invalid, LimitExceeded, NotFound, SignedOut
 
 from ...common.session import SessionListener
 from ..endpoint import WebSession
@@ -81,6 +81,9 @@ class HttpSeatSession(SessionListener):
         self.exit_error = why
         self.wake()
 
+    def on_signed_out(self, why: SignedOut) -> None:
+        self.on_table_exited(why)
+
 
 class NoSeat(Exception):
     """A token has no seat, and no place in a queue."""
@@ -99,16 +102,25 @@ class SeatSessions:
     async def of(
         self, requester: Requester, token: str
     ) -> AsyncIterator[tuple[str, HttpSeatSession]]:
-        """Use a token's session for one request. Raises `NoSeat`."""
-        token = read_token(token) or token
-        async with self._using(requester, token) as held:
+        """Use a token's session for one request. Raises `NoSeat`.
+
+        A player may give a table's code for `token`.
+        """
+        token, key = read_token(token) or token, requester.caller.key
+        by_key = bool(key) and is_code(token)
+        # No token is this long, so none can name a player's session.
+        name = f"{key} {token}".ljust(201) if by_key else token
+        async with self._using(requester, name) as held:
             async with held.arriving:
                 if held.is_in_lobby:
+                    if key:
+                        await held.session.sign_in(key)
                     with suppress(NotFound):
                         await held.session.rejoin(token)
-                if held.is_in_lobby:
+                seat = held.session.seat
+                if held.is_in_lobby or (seat and not (by_key or seat.rejoin_code)):
                     raise NoSeat
-            self._access.check_token(requester.caller.address, token)
+            self._access.check_token(requester.caller.address, name)
             yield token, held
 
     @asynccontextmanager

@@ -22,6 +22,7 @@ from ..context import REQUESTER
 from ..messages import Error
 from ..uploads import MAX_UPLOAD_BYTES
 from .origin import is_api
+from .player import PlayerCookie
 
 HEADER = "Gamenight-Password"
 COOKIE_S = 90 * 24 * 3600
@@ -40,6 +41,7 @@ class AuthMiddleware:
         self._cookie_value = hmac.digest(secret, signed, "sha256").hex()
         # Cookies are shared between ports, so each server names its own.
         self._cookie = "gamenight-" + hmac.digest(secret, b"web cookie", "sha256").hex()[:8]
+        self._player_cookie = PlayerCookie(f"{self._cookie}-player")
 
     def is_proxy(self, host: str) -> bool:
         address = _address(host) if self._proxies else None
@@ -57,6 +59,9 @@ class AuthMiddleware:
         peer = request.remote or ""
         address = self.client_of(peer, request.headers.getall("X-Forwarded-For", ()))
         guard, is_proxied = guard_of(request), self.is_proxy(peer)
+        is_https = request.secure or (
+            is_proxied and request.headers.get("X-Forwarded-Proto") == "https"
+        )
         with guard.busy():
             try:
                 size = min(request.content_length or 0, MAX_UPLOAD_BYTES)
@@ -64,7 +69,7 @@ class AuthMiddleware:
                 self.access.count_messages(address, new_connection_number(), count)
                 if self._needs_password(request):
                     if _is_front_page(request):
-                        return await self._prompt(request, address, is_proxied)
+                        return await self._prompt(request, address, is_https)
                     given = request.headers.get(HEADER) or request.query.get("password")
                     self.access.check_password(address, given)
                 if is_proxied:
@@ -72,8 +77,11 @@ class AuthMiddleware:
             except (Forbidden, LimitExceeded) as error:
                 body = Error(error.code, str(error)) if is_api(request) else {"error": str(error)}
                 return _with_challenge(json_response(body, _status(error)))
-            request[REQUESTER] = self._gateway.requester_for(address)
-            return await handler(request)
+            key = self._player_cookie.key_of(request, is_https)
+            request[REQUESTER] = self._gateway.requester_for(address).with_key(key)
+            response = await handler(request)
+            self._player_cookie.update(request, response, is_https)
+            return response
 
     def _needs_password(self, request: web.Request) -> bool:
         if self.access.password is None or request.path == "/healthz":
@@ -88,7 +96,7 @@ class AuthMiddleware:
         held = request.cookies.get(self._cookie, "")
         return not (held.isascii() and hmac.compare_digest(held, self._cookie_value))
 
-    async def _prompt(self, request: web.Request, address: str, is_proxied: bool) -> web.Response:
+    async def _prompt(self, request: web.Request, address: str, is_https: bool) -> web.Response:
         """Serve the password form. It posts to the page's address, so an invitation survives."""
         if request.method != "POST":
             return _password_form("", 401)
@@ -101,14 +109,13 @@ class AuthMiddleware:
         except (Forbidden, LimitExceeded) as error:
             return _password_form(str(error), _status(error))
         response = web.Response(status=303, headers={"Location": str(request.rel_url)})
-        is_forwarded_https = is_proxied and request.headers.get("X-Forwarded-Proto") == "https"
         response.set_cookie(
             self._cookie,
             self._cookie_value,
             max_age=COOKIE_S,
             httponly=True,
             samesite="Lax",
-            secure=request.secure or is_forwarded_https,
+            secure=is_https,
         )
         return response
 

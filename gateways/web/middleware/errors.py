@@ -10,12 +10,16 @@ from gamenight import errors
 from gamenight.errors import Forbidden, GamenightError, Invalid
 
 from ..codec import json_response
+from ..context import REQUESTER
 from ..messages import Error
 from .origin import is_api
+from .player import HEADER as PLAYER
+from .player import NEW_KEY
 
 STATUS: dict[type[GamenightError], int] = {
     errors.Invalid: 400,
     errors.InvalidMove: 400,
+    errors.SignedOut: 401,
     errors.Forbidden: 403,
     errors.NotFound: 404,
     errors.Conflict: 409,
@@ -37,6 +41,10 @@ async def errors_as_json(request: web.Request, handler: Handler) -> web.StreamRe
         response = json_response(Error(error.code, str(error)), STATUS.get(type(error), 500))
         if isinstance(error, errors.Unavailable):
             response.headers["Retry-After"] = "1"
+        elif isinstance(error, errors.SignedOut):
+            response.headers["WWW-Authenticate"] = f'{PLAYER} realm="gamenight"'
+            if request[REQUESTER].caller.key:
+                response[NEW_KEY] = ""
         return response
     except web.HTTPClientError as error:
         if not is_api(request):

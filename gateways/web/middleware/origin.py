@@ -19,8 +19,8 @@ _HEADERS = {
 }
 _CORS = {
     "Access-Control-Allow-Headers": (
-        "Authorization, Content-Type, Gamenight-Club, Gamenight-Password, Idempotency-Key, "
-        "Last-Event-ID"
+        "Authorization, Content-Type, Gamenight-Club, Gamenight-Password, Gamenight-Player, "
+        "Gamenight-Table, Idempotency-Key, Last-Event-ID"
     ),
     "Vary": "Origin",
 }
@@ -52,10 +52,18 @@ def is_api(request: web.Request) -> bool:
     return request.path == "/ws" or request.path.startswith("/api/")
 
 
+def is_own_origin(request: web.Request) -> bool:
+    """Whether it comes from no foreign page, whatever origins the operator allows."""
+    if (origin := request.headers.get("Origin")) is None:
+        return request.headers.get("Sec-Fetch-Site", "none") in ("same-origin", "none")
+    public_url = request.app[CONTEXT].public_url or ""
+    is_public = public_url.lower().split("/")[:3] == origin.lower().split("/")
+    return is_public or origin.partition("://")[2].lower() == request.host.lower()
+
+
 def _origin_is_allowed(request: web.Request) -> bool:
     origin = request.headers.get("Origin")
     if origin is None:  # not a browser, or a page of ours
         return True
     allowed = request.app[CONTEXT].origins
-    is_own = origin.partition("://")[2].lower() == request.host.lower()
-    return is_own or origin in allowed or "*" in allowed
+    return is_own_origin(request) or origin in allowed or "*" in allowed

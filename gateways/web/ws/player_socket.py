@@ -12,7 +12,7 @@ from gamenight.client.requester import Requester
 from gamenight.client.subscription import SeatSubscription, Subscription
 from gamenight.client.update import RawUpdate
 from gamenight.core.model import TableInfo
-from gamenight.errors import GamenightError, InternalError, LimitExceeded
+from gamenight.errors import GamenightError, InternalError, LimitExceeded, SignedOut
 from gamenight.protocol.commands import Move
 from gamenight.rules.game import AnyGame
 
@@ -22,6 +22,7 @@ from .. import messages
 from ..codec import MAX_MESSAGE_BYTES, decode
 from ..context import CONTEXT, REQUESTER
 from ..endpoint import Request, WebSession
+from ..middleware.player import HEADER as PLAYER
 from ..operations import ENDPOINTS, AnyRequest
 from ..requests import Act
 from ..updates import present
@@ -39,9 +40,15 @@ _REQUEST: msgspec.json.Decoder[Request] = msgspec.json.Decoder(AnyRequest)
 
 async def serve(request: web.Request) -> web.StreamResponse:
     context = request.app[CONTEXT]
-    upgrade(
-        request, lambda: PlayerSocket(context.gateway, request[REQUESTER], context.url(request))
-    )
+    requester = request[REQUESTER]
+    if key := requester.caller.key:
+        try:
+            requester = await requester.signed_in(key)
+        except SignedOut:
+            if PLAYER in request.headers:
+                raise
+            requester = requester.anonymous()  # a page cannot read why a handshake failed
+    upgrade(request, lambda: PlayerSocket(context.gateway, requester, context.url(request)))
 
 
 class PlayerSocket(WebSocket, SessionListener):
@@ -51,13 +58,17 @@ class PlayerSocket(WebSocket, SessionListener):
 
     def __init__(self, gateway: Gateway, requester: Requester, url: str) -> None:
         super().__init__(gateway, requester)
-        self.session = WebSession(requester, self)
+        self.session = WebSession(requester.anonymous().named(""), self)
+        self.session.url = url
+        self._signed_in = requester if requester.caller.player else None
         self._table: TableInfo | None = None  # as last sent
         self._move: PendingRequest | None = None  # that the engine has yet to answer
         self._hello = messages.Hello(messages.PROTOCOL, gateway.game, url)
 
     def on_open(self) -> None:
         self.send(self._hello)
+        if self._signed_in:
+            self.session.become(self._signed_in)
 
     def on_message(self, message: bytes) -> None:
         try:
@@ -114,7 +125,7 @@ class PlayerSocket(WebSocket, SessionListener):
 
     def on_table_entered(self, feed: Subscription) -> None:
         self._table = None
-        token = feed.token if isinstance(feed, SeatSubscription) else None
+        token = feed.rejoin_code if isinstance(feed, SeatSubscription) else None
         self.send(messages.Entered(feed.code, feed.latest.table.game, token))
 
     def on_update(self, update: RawUpdate) -> None:
@@ -127,3 +138,10 @@ class PlayerSocket(WebSocket, SessionListener):
 
     def on_lobby_chat(self, name: str | None, text: str) -> None:
         self.send(messages.Chat(name, text))
+
+    def on_me_changed(self) -> None:
+        self.send(messages.MeChanged())
+
+    def on_signed_out(self, why: SignedOut) -> None:
+        self._send_error(why, None)
+        self.stop("This device has been signed out.")

@@ -3,6 +3,7 @@ import os
 import re
 import subprocess
 import uuid
+from collections import defaultdict
 from pathlib import Path
 
 import pytest
@@ -136,7 +137,8 @@ async def test_a_stream_goes_on_from_its_last_event_after_a_rematch(web):
 async def test_head_is_answered_as_get_is(web):
     code, ann, _ = await two_seats(web)
     described = (await web.call("/api/openapi.json"))["paths"]
-    paths = [path.format(code=code, game="taboo") for path in described if "get" in described[path]]
+    values = defaultdict(lambda: "nothing", code=code, game="taboo")
+    paths = [path.format_map(values) for path in described if "get" in described[path]]
     await web.call("/v1/create/heads", {})
     paths += ["/v1/subscribe/heads", "/v1/state/heads"]
     headers = {"Authorization": f"Bearer {ann}"}
@@ -234,9 +236,10 @@ async def test_the_openapi_document_is_whole(web):
     schemas = document["components"]["schemas"]
     assert set(re.findall(r"#/components/schemas/(\w+)", str(document))) == set(schemas)
     assert schemas["Act"]["required"] == ["action"]
-    ways_in = [{"seat": []}, {"seat": [], "password": []}]
+    ways_in = [{"seat": []}, {"player": []}]
+    ways_in += [way | {"password": []} for way in ways_in]
     assert document["paths"]["/api/seat/act"]["post"]["security"] == ways_in
-    assert document["paths"]["/api/games"]["get"]["security"] == [{}, {"password": []}]
+    assert document["paths"]["/api/games"]["get"]["security"][::2] == [{}, {"password": []}]
     assert document["components"]["securitySchemes"]["password"]["name"] == "Gamenight-Password"
 
 

@@ -101,7 +101,7 @@ async def test_a_club_has_its_own_queue_and_tables(web, server):
     assert [table["code"] for table in (await out.do("tables"))["tables"]] == [public["code"]]
     await out.do("watch", code=code)
     assert club["code"] not in str(out.received) + server.log.read_text()
-    assert "Friday" not in str(out.received)
+    assert "'club': 'Friday Lot'" in str(out.received)  # a table says whose standings it counts for
 
 
 async def test_an_upload_in_a_club_is_its_own(web):

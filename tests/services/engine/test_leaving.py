@@ -11,7 +11,7 @@ from gamenight.services.store.journal import SeatTaken, TableSpec
 
 
 def standings(bench):
-    return {row.name: (row.played, row.won) for row in bench.store.results.standings("", "", 0, 9)}
+    return {row.name: (row.played, row.won) for row in bench.store.standings.page("", "", 0, 9)}
 
 
 async def match_from_queue(bench, game_name, *names):
@@ -74,7 +74,7 @@ async def test_leaving_any_number_of_bots_is_a_loss(bench, bots):
         await bench.do("Ann", AddBot("random"))
     await bench.do("Ann", Leave())
     assert standings(bench) == {"Ann": (1, 0), "random-bot": (bots, bots)}
-    assert bench.store.results.standings("", "", 0, 9)[-1].rating < 0
+    assert bench.store.standings.page("", "", 0, 9)[-1].rating < 0
 
 
 @pytest.mark.parametrize("game", ["taboo", "eggdrop"])

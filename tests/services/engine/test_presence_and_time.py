@@ -48,7 +48,7 @@ async def test_a_finished_table_leaves_memory_with_its_last_player_and_can_be_re
     assert bench.engine.tables == {}
     assert await bench.mark("Ann", 2, id="move 4") == done
     assert (await bench.join("Ann", hold="again")).table.result.winners == [0]
-    assert [row.played for row in bench.store.results.standings("", "", 0, 9)] == [1, 1]
+    assert [row.played for row in bench.store.standings.page("", "", 0, 9)] == [1, 1]
 
 
 async def test_a_table_that_everyone_dropped_from_rests_outside_memory(bench):

@@ -26,7 +26,7 @@ async def nearly_won(bench):
 
 
 def standings(bench):
-    return [(row.name, row.played, row.won) for row in bench.store.results.standings("", "", 0, 9)]
+    return [(row.name, row.played, row.won) for row in bench.store.standings.page("", "", 0, 9)]
 
 
 async def days_later(bench, days):
@@ -73,7 +73,7 @@ async def test_taboo_is_rated_by_teams(bench):
             await bench.do(name, commands.Move((await bench.join(name)).moves[0]))
     model = PlackettLuce()
     won, lost = model.rate([[model.rating(), model.rating()] for _ in "AB"])
-    ratings = [row.rating for row in bench.store.results.standings("", "taboo", 0, 9)]
+    ratings = [row.rating for row in bench.store.standings.page("", "taboo", 0, 9)]
     assert ratings == [round(each.ordinal(), 2) for each in won + lost]
 
 

@@ -81,7 +81,7 @@ async def test_stored_games_play_on(version, tmp_path):
         assert (await look())[token].view != views[token]
     bench.engine.compute_pool.close()
     assert games == {"tictactoe", "symbols", "rummy", "taboo", "eggdrop"}
-    assert bench.store.results.standings("", "tictactoe", 0, 9)[0].won == 1
+    assert bench.store.standings.page("", "tictactoe", 0, 9)[0].won == 1
 
 
 @pytest.mark.parametrize("version", FORMATS)

@@ -21,7 +21,15 @@ from engine_bench import KEYS, Bench, token
 from gamenight.games.taboo.decks import Card
 from gamenight.protocol import commands
 from gamenight.protocol.commands import Move, Say, Start
-from gamenight.protocol.table import AdminCommand, Create, Detach, Join, SeatCommand, Watch
+from gamenight.protocol.table import (
+    AdminCommand,
+    AdoptSeat,
+    Create,
+    Detach,
+    Join,
+    SeatCommand,
+    Watch,
+)
 from gamenight.rules.content import Content
 from gamenight.rules.registry import find_game
 from gamenight.services.store.journal import ENTRY_FORMATS, Crash
@@ -65,6 +73,10 @@ async def seat(bench, code, game, options, names):
 async def send_commands(bench, code):
     await seat(bench, code, "rummy", {"seats": 5}, ["Lou", "Max", "Ned", "Oz"])
     await bench.ask(Join("another device", token("Max")), code=code)
+    async with bench.store.database.transaction():
+        lou = bench.store.players.create("Lou", bench.wall)
+        bench.store.players.add_device(KEYS, lou.id, token("Lou's phone"), "A phone", bench.wall)
+    await bench.ask(AdoptSeat(token("Lou"), token("Lou's phone")), code=code)
     for number, (name, command) in enumerate(COMMANDS):
         id = f"command {number}"
         request = SeatCommand(id, token(name), command) if name else AdminCommand(id, command)
