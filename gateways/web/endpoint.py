@@ -1,6 +1,8 @@
 """How a request of the web API is declared. One declaration serves `/ws` and HTTP."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from hashlib import sha256
 from typing import Annotated, Any, TypeVar
 
@@ -18,6 +20,21 @@ R = TypeVar("R", bound=type["Request"])
 class WebSession(Session):
     in_words = False  # whether updates have their `text`
     url = ""  # at which others reach this server
+    push: Callable[[object], None]  # sends a message unasked; only a websocket's session has it
+
+    @cached_property
+    def streams(self) -> dict[str, Callable[[], None]]:
+        """What the session is pushed besides its table, by name, each with a way to stop it."""
+        return {}
+
+    def stop_stream(self, name: str) -> None:
+        if stop := self.streams.pop(name, None):
+            stop()
+
+    def close(self) -> None:
+        for name in list(self.streams):
+            self.stop_stream(name)
+        super().close()
 
     def require_name(self) -> None:
         if not self.name:

@@ -6,6 +6,7 @@ from msgspec import UNSET, Struct, UnsetType
 
 from gamenight.core.model import TableInfo
 from gamenight.errors import GamenightError
+from gamenight.protocol.overview import OpenTable
 
 PROTOCOL = 1
 
@@ -79,6 +80,23 @@ class MeChanged(Push, tag="me_changed", frozen=True):
     """Your profile, tables or clubs have changed. Changes to tables are not sent at a table."""
 
 
+class Followed(Push, tag="followed", frozen=True):
+    """News of a table that you follow. Without an update, it is followed no longer."""
+
+    code: str
+    update: Update | None
+    message: str | None = None  # why not
+
+
+class Overview(Push, tag="overview", frozen=True):
+    """What has changed in the open tables and the people online. The first has everything."""
+
+    tables: list[OpenTable]  # that are new or have changed
+    codes: list[str] | UnsetType  # of all those to show, in order
+    names: list[str] | UnsetType
+    people: int
+
+
 class Ok(Push, tag="ok", frozen=True):
     id: Id | None
     result: Any = UNSET
@@ -115,6 +133,8 @@ class GameInfo(Struct, frozen=True):
     content_kind: str  # "deck", "level" or nothing
     view: str | None  # the path of its browser view
     style: str | None  # and of that view's style sheet
+    tv: str | None  # the path of its layout for the shared screen
+    tv_style: str | None
 
 
 class Games(Struct, frozen=True):

@@ -8,11 +8,11 @@ from gamenight.protocol import OPERATIONS
 from gamenight.protocol.base import Done
 from gamenight.protocol.operation import Operation
 
-from . import players, queries, requests
+from . import follow, overview, players, queries, requests
 from .endpoint import DECLARED, Endpoint, Request, SeatRequest, WebSession
 
 # Importing the modules declares their requests.
-__all__ = ["ENDPOINTS", "AnyRequest", "players", "queries", "requests"]
+__all__ = ["ENDPOINTS", "AnyRequest", "follow", "overview", "players", "queries", "requests"]
 
 
 def _derive_command(operation: Operation) -> None:

@@ -1,4 +1,4 @@
-"""The browser client's files, each game's view, and the QR codes of invitations."""
+"""The browser's pages and files, each game's view, and the QR codes of invitations."""
 
 import inspect
 import io
@@ -24,7 +24,14 @@ async def index(request: web.Request) -> web.StreamResponse:
     return web.FileResponse(STATIC / "index.html")
 
 
-@routes.get(r"/games/{game}/{file:view\.(?:js|css)}")
+@routes.get("/tv")
+@routes.get("/tv/{code:[^/]*}")
+async def shared_screen(request: web.Request) -> web.StreamResponse:
+    """Serve the shared screen. The page itself asks for a code, if it has none or a wrong one."""
+    return web.FileResponse(STATIC / "tv" / "index.html")
+
+
+@routes.get(r"/games/{game}/{file:(?:view|tv)\.(?:js|css)}")
 async def view(request: web.Request) -> web.StreamResponse:
     game, name = find_game(request.match_info["game"]), request.match_info["file"]
     if not view_path(game, name):

@@ -118,6 +118,8 @@ def _describe(game: AnyGame) -> messages.GameInfo:
         content_kind=game.content_kind,
         view=view_path(game, "view.js"),
         style=view_path(game, "view.css"),
+        tv=view_path(game, "tv.js"),
+        tv_style=view_path(game, "tv.css"),
     )
 
 

@@ -68,7 +68,7 @@ class AuthMiddleware:
                 count = 1 + size / BYTES_PER_MESSAGE
                 self.access.count_messages(address, new_connection_number(), count)
                 if self._needs_password(request):
-                    if _is_front_page(request):
+                    if _is_page(request):
                         return await self._prompt(request, address, is_https)
                     given = request.headers.get(HEADER) or request.query.get("password")
                     self.access.check_password(address, given)
@@ -88,10 +88,10 @@ class AuthMiddleware:
             return False
         if request.path.startswith("/static/") or (request.method == "OPTIONS" and is_api(request)):
             return False
-        if request.method == "POST" and _is_front_page(request):
+        if request.method == "POST" and _is_page(request):
             return True  # the form, perhaps from a second tab
         is_asset = request.path.startswith(("/games/", "/qr/"))
-        if not (is_api(request) or _is_front_page(request) or is_asset):
+        if not (is_api(request) or _is_page(request) or is_asset):
             return True  # routes that take any origin must not take a browser's cookie
         held = request.cookies.get(self._cookie, "")
         return not (held.isascii() and hmac.compare_digest(held, self._cookie_value))
@@ -128,8 +128,10 @@ def _address(text: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
     return getattr(address, "ipv4_mapped", None) or address
 
 
-def _is_front_page(request: web.Request) -> bool:
-    return request.path == "/" and "Upgrade" not in request.headers
+def _is_page(request: web.Request) -> bool:
+    """Whether it is for a page that people open, where they can be asked for the password."""
+    is_page = request.path in ("/", "/tv") or request.path.startswith("/tv/")
+    return is_page and "Upgrade" not in request.headers
 
 
 def _status(error: Forbidden | LimitExceeded) -> int:

@@ -59,7 +59,7 @@ class PlayerSocket(WebSocket, SessionListener):
     def __init__(self, gateway: Gateway, requester: Requester, url: str) -> None:
         super().__init__(gateway, requester)
         self.session = WebSession(requester.anonymous().named(""), self)
-        self.session.url = url
+        self.session.url, self.session.push = url, self.send
         self._signed_in = requester if requester.caller.player else None
         self._table: TableInfo | None = None  # as last sent
         self._move: PendingRequest | None = None  # that the engine has yet to answer
