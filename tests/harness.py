@@ -1,12 +1,14 @@
 """Real servers on free loopback ports, and clients that wait for what they expect."""
 
 import asyncio
+import atexit
 import contextlib
 import json
 import os
 import re
 import shutil
 import signal
+import socket
 import subprocess
 import sys
 import time
@@ -23,8 +25,21 @@ PATIENCE_S = 30
 REJOIN_CODE = r"\w{4}-\w{4}-\w{4}"
 
 
+# No test may reach a real push or chat service. A server takes only endpoints on loopback, and its
+# HTTPS to any other host goes to a proxy that refuses: a port of ours on which nothing listens.
+_DEAD_PROXY = socket.socket()
+_DEAD_PROXY.bind(("127.0.0.1", 0))
+atexit.register(_DEAD_PROXY.close)
+OFFLINE = {
+    "GAMENIGHT_PUSH_SERVICE": "127.0.0.1:*",
+    "https_proxy": f"http://127.0.0.1:{_DEAD_PROXY.getsockname()[1]}",
+    "no_proxy": "127.0.0.1,localhost",
+}
+
+
 def environment(**extra):
-    return {k: v for k, v in os.environ.items() if not k.startswith("GAMENIGHT_")} | extra
+    inherited = {k: v for k, v in os.environ.items() if not k.startswith("GAMENIGHT_")}
+    return inherited | OFFLINE | extra
 
 
 def gamenight(*arguments, **variables):

@@ -27,15 +27,18 @@ COMMANDS = {
     "check": "gamenight.cli.check:check",
     "deck": "gamenight.cli.deck:deck",
     "level": "gamenight.cli.level:level",
+    "chat-service": "gamenight.services.notifier.command:chat_service",
     "broker": "gamenight.broker.main:broker",
     "engine": "gamenight.services.engine.main:engine",
     "lobby": "gamenight.services.lobby.main:lobby",
     "bots": "gamenight.services.bots.main:bots",
+    "notifier": "gamenight.services.notifier.main:notifier",
     "telnet": "gamenight.gateways.telnet.main:telnet",
     "web": "gamenight.gateways.web.main:web",
 }
 
 WITHOUT_LOAD = {"adopt", "broker", "check", "deck", "level", "load", "status"}
+WITHOUT_LOAD |= {"chat-service", "notifier"}
 
 LOAD = click.Option(
     ["--load"],

@@ -49,6 +49,7 @@ from .content import Upload
 @cli_options.settings
 @cli_options.game
 @cli_options.bot_pace
+@cli_options.push
 @cli_options.logging
 @cli_options.files("--deck", "decks", "A deck for new tables to use.")
 @cli_options.files("--level", "levels", "A level to add.")
@@ -66,6 +67,8 @@ def serve(
     settings: dict[str, str],
     game: str | None,
     bot_pace: float,
+    push_services: Sequence[str],
+    push_contact: str | None,
     decks: Sequence[Path],
     levels: Sequence[Path],
 ) -> None:
@@ -98,12 +101,15 @@ def serve(
         service = [data, f"--bus={local.url}"]
         defaults = [*service, *(f"--set={key}={value}" for key, value in settings.items())]
         gateway = [*service, f"--host={host}", *([f"--game={game}"] if game else [])]
-        web = [f"--public-url={public_url or ''}", *(f"--allow-origin={url}" for url in origins)]
+        site = f"--public-url={public_url or ''}"
+        web = [site, *(f"--allow-origin={url}" for url in origins)]
+        push = [f"--push-service={each}" for each in push_services]
         plan = [
             ("broker", [data, f"--bus-host={bus_host}", f"--bus-port={bus_port}"]),
             *[("engine", defaults)] * engines,
             ("lobby", defaults),
             ("bots", [*service, f"--bot-pace={bot_pace}"]),
+            ("notifier", [*service, site, *push, f"--push-contact={push_contact or ''}"]),
             ("telnet", [*gateway, f"--telnet-port={telnet_port}"]),
             ("web", [*gateway, f"--http-port={http_port}", *web]),
         ]

@@ -262,12 +262,24 @@ class SeatSubscription(Subscription):
         self.close()
         name, key = table.players[seat].name, self._join.device
         join = Join(new_id(), self.token, name, 0, device=key, member_of=self._join.member_of)
+        join = structs.replace(join, hidden=self._join.hidden)
         return await SeatSubscription(self._connection, table.next, join).open(SERVER)
 
     def request_since(self, after: int | None) -> Join:
         join = self._join
         name = "" if join.device else join.name  # or a player who lost the seat would get another
-        return Join(join.id, self.token, name, after, not self._uses_topic, join.device)
+        return Join(
+            join.id, self.token, name, after, not self._uses_topic, join.device, hidden=join.hidden
+        )
+
+    def set_hidden(self, hidden: bool) -> None:
+        """Say that nobody is looking at this connection, or that someone is again."""
+        if hidden != self._join.hidden:
+            self._join = structs.replace(self._join, hidden=hidden)
+            table, seat = self.latest.table, self.latest.seat
+            is_players = seat is not None and table.players[seat].id
+            if is_players and table.status != "over" and not self._is_closed:
+                self._sync()
 
     def _snapshot_request(self) -> Join:
         self._own.clear()

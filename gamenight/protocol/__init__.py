@@ -1,7 +1,17 @@
 """The messages on the bus, and the declaration of each operation."""
 
-from . import broker, clubs, commands, lobby, overview, players, table
+from . import broker, clubs, commands, lobby, notifications, overview, players, table
 from .operation import OPERATIONS
 
 # Importing the modules fills the registry.
-__all__ = ["OPERATIONS", "broker", "clubs", "commands", "lobby", "overview", "players", "table"]
+__all__ = [
+    "OPERATIONS",
+    "broker",
+    "clubs",
+    "commands",
+    "lobby",
+    "notifications",
+    "overview",
+    "players",
+    "table",
+]

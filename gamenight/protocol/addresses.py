@@ -3,6 +3,7 @@
 BROKER = "broker"
 LOBBY = "lobby"  # a service, and the topic of its chat
 BOTS = "bots"
+NOTIFIER = "notifier"  # in the outbox only: the broker routes nothing to it
 TABLE = "table/"  # before a code: the table's engine, and the topic of its public updates
 LISTED = "listed"  # the topic on which listed tables are announced
 PLAYERS = "players"  # the topic on which gateways hear of changes to players

@@ -41,6 +41,7 @@ class Join(Request[TableUpdate], tag="join", frozen=True):
     public_events: bool = True  # False for a client that gets them by subscription
     device: ShortText = ""
     member_of: ShortText | None = None  # the club code that a newcomer holds; "" for none
+    hidden: bool = False  # nobody is looking at this connection, so turns are worth a notification
 
 
 @Operation()

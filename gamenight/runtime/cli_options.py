@@ -110,14 +110,52 @@ def _log_option(flag: str, values: list[str], help: str) -> Decorator:
     )
 
 
+def _push_service(pattern: str) -> str:
+    if not re.fullmatch(r"[a-z\d*.-]+(:[\d*]{1,5})?", pattern.lower(), re.ASCII):
+        raise click.BadParameter("give a host and no scheme: push.example.org or *.example.org")
+    return pattern.lower().removesuffix(":443")
+
+
+def _push_contact(url: str | None) -> str | None:
+    if url and not re.fullmatch(r"mailto:\S+@\S+|https://\S+", url):
+        raise click.BadParameter("give mailto:NAME@HOST or https://HOST")
+    return url
+
+
+NO_PUSH = "none"
+PUSH_SERVICES = [
+    "fcm.googleapis.com",  # Chrome, and most browsers on Android
+    "jmt17.google.com",  # Chromium
+    "*.push.services.mozilla.com",
+    "*.push.apple.com",
+    "*.notify.windows.com",  # Edge
+]
+push = group(
+    option(
+        "--push-service",
+        "push_services",
+        metavar="HOST",
+        multiple=True,
+        default=PUSH_SERVICES,
+        parse=lambda patterns: [_push_service(pattern) for pattern in patterns],
+        help=f"A Web Push service to send to, in place of the usual ones; or {NO_PUSH}.",
+    ),
+    option(
+        "--push-contact",
+        metavar="URL",
+        parse=_push_contact,
+        help="A mailto: or https: URL at which push services can reach you.",
+    ),
+)
+public_url = option(
+    "--public-url",
+    metavar="URL",
+    parse=lambda url: _origin(url) if url else None,
+    help="The address at which browsers reach the server, for invitations.",
+)
 web = group(
     option("--http-port", type=click.IntRange(0, 65535), default=8001),
-    option(
-        "--public-url",
-        metavar="URL",
-        parse=lambda url: _origin(url) if url else None,
-        help="The address at which browsers reach the server, for invitations.",
-    ),
+    public_url,
     option(
         "--allow-origin",
         "origins",

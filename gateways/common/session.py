@@ -65,6 +65,7 @@ class Session:
         self._id = new_id()
         self._moving: asyncio.Task[None] | None = None  # on the way to a table
         self._presence: lobby.Person | None = None  # as the lobby was last told
+        self._is_hidden = False
         self._signing_in: asyncio.Task[None] | None = None
 
     @property
@@ -246,6 +247,12 @@ class Session:
             raise Conflict("You are not seated at a table.")
         return self.seat
 
+    def set_hidden(self, hidden: bool) -> None:
+        """Say whether the person has stopped looking, at this table and at the next ones."""
+        self._is_hidden = hidden
+        if self.seat:
+            self.seat.set_hidden(hidden)
+
     async def send_command(self, command: Command, id: str = "") -> None:
         await self.require_seat().call(self.requester.caller, command, id)
 
@@ -313,6 +320,7 @@ class Session:
     def _enter(self, feed: Subscription) -> None:
         self._close_feed()
         self.feed = feed
+        self.set_hidden(self._is_hidden)
         if not self.name and feed.latest.seat is not None:
             # Unchecked, since a stored seat may have a name that would be refused today.
             self._take_name(feed.latest.table.players[feed.latest.seat].name)

@@ -33,6 +33,8 @@ METRICS: dict[str, tuple[type[Counter | Gauge], str]] = {
     "backlog": (Gauge, "Messages that wait for an engine or the lobby."),
     "queued_players": (Gauge, "Players who wait for an opponent."),
     "bot_seats": (Gauge, "Seats that house bots are playing."),
+    "notifications_sent": (Counter, "Notifications that a push or chat service has accepted."),
+    "notification_failures": (Counter, "Attempts to send a notification that have failed."),
     "connections": (Gauge, "Open connections to a gateway; for the broker, outside clients."),
     "service_joins": (Counter, "Times that a service has joined the bus, or joined it again."),
 }

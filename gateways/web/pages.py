@@ -17,6 +17,14 @@ from .context import CONTEXT
 STATIC = Path(__file__).parent / "static"
 
 routes = web.RouteTableDef()
+
+
+@routes.get("/static/service-worker.js")
+async def service_worker(request: web.Request) -> web.StreamResponse:
+    """It is under /static/, where it needs no password, and may still serve the whole site."""
+    return web.FileResponse(STATIC / "service-worker.js", headers={"Service-Worker-Allowed": "/"})
+
+
 routes.static("/static", STATIC)
 
 

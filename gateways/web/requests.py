@@ -50,6 +50,16 @@ class Text(Request, tag="text", frozen=True):
             session.listener.on_update(structs.replace(session.feed.latest, events=[]))
 
 
+@Endpoint()
+class Visibility(Request, tag="visibility", frozen=True):
+    """Say that the page is hidden, or is shown again. Turns are pushed only while it is hidden."""
+
+    hidden: bool
+
+    async def run(self, session: WebSession) -> None:
+        session.set_hidden(self.hidden)
+
+
 @Endpoint(messages.Club | None)
 class Club(Request, tag="club", frozen=True):
     """Enter a club; with an empty code, leave it."""

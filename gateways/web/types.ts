@@ -32,6 +32,8 @@ export type MessageOf<T extends Message["type"]> = Extract<Message, { type: T }>
 export type Table = MessageOf<"update">["table"];
 export type Player = Table["players"][number];
 export type Club = Reply<"create_club">;
+export type NotificationSettings = Reply<"notifications">;
+export type NotificationKind = NotificationSettings["kinds"][number];
 export type PastGame = Reply<"history">["games"][number];
 export type Standing = Reply<"standings">["rows"][number];
 

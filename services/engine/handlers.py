@@ -145,10 +145,8 @@ def _join(live: LiveTable, envelope: Envelope, join: Join, keys: Keys, store: St
         if not is_bot:
             _adopt(live, seat, caller)
             _claim_seat(live, seat, join.id)
-        live.attach(
-            seat,
-            SeatConnection(envelope.sender, join.id, join.public_events, is_bot, seat.token_hash),
-        )
+        about = join.public_events, is_bot, seat.token_hash, join.hidden
+        live.attach(seat, SeatConnection(envelope.sender, join.id, *about))
     update = seat_update(
         table, live.now(), seat.event_log.since(join.after), live.info, seat, join.id
     )

@@ -43,6 +43,7 @@ class SeatConnection(NamedTuple):
     public_events: bool
     is_bot: bool
     token_hash: bytes  # the seat's, when it connected
+    is_hidden: bool
 
     def is_current(self, seat: SeatState) -> bool:
         if self.is_bot:

@@ -59,6 +59,7 @@ class Quarantine:
             async with self._store.database.transaction():
                 for table in self._unsaved.values():
                     self._store.faults.add(table)
+                    self._store.turn_notices.withdraw_all(table.code)
                 for envelope in requests:
                     self._carry_out(envelope)
         except GamenightError as error:

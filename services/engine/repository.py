@@ -25,6 +25,7 @@ from .live import LiveTable
 from .rebuild import apply_journal, new_table
 from .snapshots import PUBLIC, Checkpoint, SnapshotCache
 from .table.table import Table
+from .turn_notices import TurnNotices
 from .updates import public_view
 
 log = logging.getLogger(__name__)
@@ -47,13 +48,14 @@ class LoadedTable:
     due_at: float | None = None
     summarised_at: float = 0.0
     waiting_on: Sequence[int] = ()
+    notices: TurnNotices = field(default_factory=TurnNotices)
 
     @property
     def is_dirty(self) -> bool:
         live = self.live
         if live.unsaved or self.key is None or self.checkpoint.unsaved or live.next_lookup():
             return True
-        return self.wake_at == AWAKE and not _is_awake(live)
+        return (self.wake_at == AWAKE and not _is_awake(live)) or self.notices.is_stale(live)
 
     @property
     def can_evict(self) -> bool:
@@ -92,6 +94,7 @@ class TableRepository:
         # Its last engine may have committed an update and not lived to publish it.
         live.publish(Beat(table.public.seq))
         loaded = LoadedTable(live, stored.key, table.head, stored.wake_at, checkpoint)
+        loaded.notices.load(live, self._store)
         if stored.expires_at is not None and stored.expires_at <= self._wall():
             live.record(Expire())
         return loaded
@@ -126,6 +129,7 @@ class TableRepository:
             self._cache.save(live.code, loaded.checkpoint)
             self._update_summary(loaded)
             self._note_turns(loaded)
+            loaded.notices.save(live, self._store, self._wall())
 
     def _note_turns(self, loaded: LoadedTable) -> None:
         """Have the home screens of absent players show whose turn it now is."""

@@ -20,13 +20,13 @@ from gamenight.runtime.guard import guard
 
 from ..common.worker import Envelope, Worker
 from ..store import StoreError
-from . import clubs, handlers, overview, players
+from . import clubs, handlers, notifications, overview, players
 from .call import Call, Presence, handle
 from .matchmaker import Matchmaker
 from .relay import Relay
 
 # Importing the modules registers their handlers.
-__all__ = ["Lobby", "clubs", "handlers", "overview", "players"]
+__all__ = ["Lobby", "clubs", "handlers", "notifications", "overview", "players"]
 
 log = logging.getLogger(__name__)
 

@@ -92,6 +92,7 @@ def _export_player(request: players.ExportPlayer, call: Call) -> players.Export:
         "player": call.player,
         "merged_ids": call.caller.ids[1:],
         "devices": store.players.devices(id),
+        "notifications": store.subscriptions.kinds_by_device(id),
         "clubs": [{"name": club.name, "admin": club.admin} for club in clubs],
         "tables": store.tables.player_seats.at(call.caller.ids, Stage.SEATED, MAX_SEATS),
         "results": store.standings.outcomes(None, id, EXPORTED_RESULTS, own=True),

@@ -5,13 +5,16 @@ from .content import ContentStore
 from .database import Database
 from .driver import StoreError
 from .faults import Faults
+from .notifications import Notifications
 from .outbox import Outbox
 from .players import Players
 from .results import Results
 from .snapshots import Snapshots
 from .standings import Standings
+from .subscriptions import Subscriptions
 from .tables import TableStore
 from .tickets import Tickets
+from .turn_notices import TurnNoticeStore
 
 __all__ = ["Database", "Store", "StoreError"]
 
@@ -29,3 +32,6 @@ class Store:
         self.tickets = Tickets(database)
         self.content = ContentStore(database)
         self.outbox = Outbox(database)
+        self.subscriptions = Subscriptions(database)
+        self.notifications = Notifications(database, self.outbox, self.subscriptions, self.clubs)
+        self.turn_notices = TurnNoticeStore(database, self.outbox)

@@ -139,7 +139,8 @@ async def _fill_postgres(url: str, source: Database, force: bool) -> None:
         async with target.transaction():
             target.migrate()  # here, so that a refusal below undoes it
             for (table,) in source.rows(LIST_TABLES):
-                has_rows = table != "identity" and target.value(f"SELECT 1 FROM {table} LIMIT 1")
+                is_data = table not in ("identity", "push_services")  # any start writes those
+                has_rows = is_data and target.value(f"SELECT 1 FROM {table} LIMIT 1")
                 if has_rows and not force:
                     raise Conflict("That database has a server's data. To replace it, add --force.")
                 target.rows(f"TRUNCATE {table}")

@@ -1,5 +1,6 @@
 """The outbox: messages that must be delivered because of a transaction, whatever then crashes."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from gamenight.protocol import codec
@@ -48,8 +49,17 @@ class Outbox:
         self._db.execute("DELETE FROM outbox WHERE key = ? AND body = ?", row.key, row.body)
 
     def postpone(self, row: Outgoing, due_at: float) -> None:
-        sql = "UPDATE outbox SET due_at = ? WHERE key = ? AND body = ?"
-        self._db.execute(sql, due_at, row.key, row.body)
+        """Put a row off, unless it has been replaced or put off for longer since it was read."""
+        sql = "UPDATE outbox SET due_at = ? WHERE key = ? AND body = ? AND due_at < ?"
+        self._db.execute(sql, due_at, row.key, row.body, due_at)
+
+    def reschedule(self, keys: Iterable[str], due_at: float) -> None:
+        """Change when rows are due. Those that have been delivered stay so."""
+        sql = "UPDATE outbox SET due_at = ? WHERE key = ?"
+        self._db.execute_many(sql, [(due_at, key) for key in keys])
+
+    def drop_overdue(self, service: str, before: float) -> None:
+        self._db.execute("DELETE FROM outbox WHERE service = ? AND due_at < ?", service, before)
 
 
 ENGINES = "engine"

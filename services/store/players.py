@@ -111,14 +111,14 @@ class Players:
     def merge(self, gone: str, kept: str) -> None:
         if len(self.ids(gone) + self.ids(kept)) > MAX_IDS:
             raise LimitExceeded(f"At most {MAX_IDS} players can be merged into one.")
-        for table in ("merged_players", "devices"):
+        for table in ("merged_players", "devices", "push_subscriptions"):
             self._db.execute(f"UPDATE {table} SET player = ? WHERE player = ?", kept, gone)
         self.delete(gone)
         self._db.execute("INSERT INTO merged_players VALUES (?, ?)", gone, kept)
         self.keep(kept)
 
     def delete(self, player: str) -> None:
-        for table in ("merged_players", "devices", "link_codes"):
+        for table in ("merged_players", "devices", "link_codes", "push_subscriptions"):
             self._db.execute(f"DELETE FROM {table} WHERE player = ?", player)
         self._db.execute("DELETE FROM players WHERE id = ?", player)
 
@@ -144,6 +144,7 @@ class Players:
     def remove_device(self, player: str, device: str) -> None:
         if not self._db.execute("DELETE FROM devices WHERE player = ? AND id = ?", player, device):
             raise NotFound("You have no such device.")
+        self._db.execute("DELETE FROM push_subscriptions WHERE device = ?", device)
 
     # Codes
 

@@ -145,6 +145,25 @@ MIGRATIONS: dict[int, list[str]] = {
             due_at DOUBLE PRECISION NOT NULL
         )""",
         "CREATE INDEX outbox_due ON outbox (service, due_at)",
+        """CREATE TABLE push_subscriptions (
+            device TEXT PRIMARY KEY,
+            player TEXT NOT NULL,
+            endpoint TEXT NOT NULL,
+            p256dh TEXT NOT NULL,
+            auth TEXT NOT NULL,
+            kinds TEXT NOT NULL
+        )""",
+        "CREATE INDEX push_subscriptions_players ON push_subscriptions (player)",
+        "CREATE INDEX push_subscriptions_secrets ON push_subscriptions (auth)",
+        "CREATE TABLE push_services (pattern TEXT PRIMARY KEY)",
+        "CREATE TABLE chat_services (scope TEXT PRIMARY KEY, url TEXT NOT NULL)",
+        """CREATE TABLE turn_notices (
+            code TEXT NOT NULL,
+            seat INTEGER NOT NULL,
+            devices TEXT NOT NULL,
+            held INTEGER NOT NULL,
+            PRIMARY KEY (code, seat)
+        )""",
         """CREATE TABLE players (
             id TEXT PRIMARY KEY,
             name TEXT NOT NULL,

@@ -15,7 +15,7 @@ from harness import PATIENCE_S, environment, gamenight, program, wait_for
 from ports import claim_ports, is_listening
 
 DEPLOY = Path(__file__).parents[2] / "deploy"
-ROLES = ["broker", "lobby", "bots", "telnet", "web"]
+ROLES = ["broker", "lobby", "bots", "notifier", "telnet", "web"]
 WHOLE = ["gamenight.service"]
 APART = [*(f"gamenight@{role}.service" for role in ROLES), "gamenight-engine@1.service"]
 

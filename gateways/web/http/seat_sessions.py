@@ -21,6 +21,7 @@ from ..requests import Arrival, Create
 
 SEAT_IDLE_S = 300.0
 QUEUE_IDLE_S = 60.0  # shorter, or people would be paired with those who have gone
+LOOKING_S = 10.0  # after its last request, for which a client counts as looking at its table
 MAX_SESSIONS = 10_000
 MIN_KEY_CHARS = 16
 
@@ -150,6 +151,8 @@ class SeatSessions:
             idle_s = QUEUE_IDLE_S if held.session.queued_for else SEAT_IDLE_S
             if not held.requests and (held.is_in_lobby or now > held.used_at + idle_s):
                 self._sessions.pop(token).session.close()
+            elif not held.requests and now > held.used_at + LOOKING_S:
+                held.session.set_hidden(True)
 
     def _derive(self, request: Arrival, key: str, club: str) -> tuple[str, str]:
         """A token and a request id that are the same at every gateway, with nothing stored."""
@@ -173,6 +176,7 @@ class SeatSessions:
         held = self._sessions[token]
         # Each request may come from another address, whose limits then apply.
         held.session.requester = held.session.requester.at(requester.caller.address)
+        held.session.set_hidden(False)
         held.requests += 1
         try:
             yield held

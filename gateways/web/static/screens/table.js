@@ -6,6 +6,7 @@ import { formatList } from "../format.js";
 import { request } from "../socket.js";
 import { chat, chatForm } from "../components/chat.js";
 import { invitation } from "../components/invitation.js";
+import { notificationOffer } from "../components/notifications.js";
 import { stage } from "../components/stage.js";
 import { tableBar } from "../components/table-bar.js";
 import { closeSession, session } from "../table-session.js";
@@ -65,6 +66,7 @@ const atTable = {
       { key: session.code },
       tableBar(),
       h(".columns", stage(session), tableChat()),
+      notificationOffer(session),
     );
   },
 };
@@ -94,7 +96,8 @@ export const table = {
 /** @type {Screen} */
 export const watch = {
   ...atTable,
-  open: (code) => isAt(code) || request("watch", { code, after: -RECENT_UPDATES }).catch(redirectOnError),
+  open: (code) =>
+    isAt(code) || request("watch", { code, after: -RECENT_UPDATES }).catch(redirectOnError),
 };
 
 /** @type {Screen} */
