@@ -16,7 +16,7 @@ def repeats(keys):
 
 
 def test_decks_are_many_and_read_without_doubt():
-    assert len(CARDS) >= 1050
+    assert len(CARDS) >= 3000
     assert "tech" in built_in_decks()
     for name, deck in built_in_decks().items():
         assert re.fullmatch(r"[a-z]{3,10}", name)
@@ -46,4 +46,5 @@ def test_no_two_cards_forbid_the_same_five():
 def test_a_built_in_deck_is_what_uploading_its_file_would_give():
     for name, deck in built_in_decks().items():
         file = files("gamenight.games.taboo.decks") / "data" / f"{name}.csv"
-        assert read_deck(file.read_bytes()) == deck
+        read = read_deck(file.read_bytes())
+        assert (read.value, read.summary, read.warnings) == (deck.value, deck.summary, [])
