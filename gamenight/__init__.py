@@ -10,7 +10,7 @@ from .core.model import Player, Result, TableInfo, Tagged
 from .core.sanitize import name_key, near_miss, plain_text
 from .errors import GamenightError, IllegalMove, Invalid, InvalidMove
 from .rules.bot import Bot, RandomBot
-from .rules.content import Content, GameStorage, Shelf
+from .rules.content import Column, Content, GameStorage, Layout, ReadOptions, Shelf, Unreadable
 from .rules.context import Context
 from .rules.dice import Dice
 from .rules.effects import Computation, Lookup
@@ -31,9 +31,9 @@ else:
 
 
 __all__ = [
-    "Bot", "Client", "Computation", "Content", "Context", "Dice", "Fault", "Feed", "Forfeit",
-    "Game", "GameStorage", "GamenightError", "IllegalMove", "Ink", "Invalid", "InvalidMove",
-    "Lookup", "Player", "RandomBot", "Result", "Scene", "Screen", "Seat", "Shelf", "TableInfo",
-    "Tagged", "Text", "Update", "autoplay", "check_game", "connect", "name_key", "near_miss",
-    "plain_text",
+    "Bot", "Client", "Column", "Computation", "Content", "Context", "Dice", "Fault", "Feed",
+    "Forfeit", "Game", "GameStorage", "GamenightError", "IllegalMove", "Ink", "Invalid",
+    "InvalidMove", "Layout", "Lookup", "Player", "RandomBot", "ReadOptions", "Result", "Scene",
+    "Screen", "Seat", "Shelf", "TableInfo", "Tagged", "Text", "Unreadable", "Update", "autoplay",
+    "check_game", "connect", "name_key", "near_miss", "plain_text",
 ]  # fmt: skip

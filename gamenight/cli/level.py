@@ -21,10 +21,11 @@ from gamenight.games.eggdrop.solver import SOLVE_WORK
 from gamenight.games.eggdrop.solver import solve as solve_level
 from gamenight.games.eggdrop.state import Run
 from gamenight.games.eggdrop.text import parse_tilts
+from gamenight.rules.content import ReadOptions
 from gamenight.rules.text import Scene
 from gamenight.tools.eggdrop_solo import SoloGame
 
-from .content import add_server_commands
+from .content import add_server_commands, read_options
 
 FRAME_S = 0.07
 _PROMPT_WORDS = ("help", "rules", "board", "quit", "exit", "leave")
@@ -43,12 +44,13 @@ add_server_commands(level, "level")
 @click.option("--moves", metavar="LRFB", help="Make these moves and stop, instead of asking.")
 @click.option("--json", "as_json", is_flag=True, help="Print the score, grid and moves used.")
 @click.option("--ascii", "plain", is_flag=True, help="Use the ASCII alphabet instead of emoji.")
-def play(file: str, moves: str | None, as_json: bool, plain: bool) -> None:
+@read_options("level")
+def play(file: str, moves: str | None, as_json: bool, plain: bool, options: ReadOptions) -> None:
     """Play a level, with no server.
 
     FILE is a level file, or the name of a built-in level.
     """
-    chosen = _load(file)
+    chosen = _load(file, options)
     if as_json:
         run = Run(chosen)
         run.play(parse_tilts(moves or ""))
@@ -76,12 +78,13 @@ def play(file: str, moves: str | None, as_json: bool, plain: bool) -> None:
     help="Multiply the search limit, and with it the time and memory, by this.",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print the score, moves and `proved`.")
-def solve(file: str, effort: float, as_json: bool) -> None:
+@read_options("level")
+def solve(file: str, effort: float, as_json: bool, options: ReadOptions) -> None:
     """Find a level's best score and its moves.
 
     FILE is a level file, or the name of a built-in level.
     """
-    best = solve_level(_load(file), int(SOLVE_WORK * effort))
+    best = solve_level(_load(file, options), int(SOLVE_WORK * effort))
     if as_json:
         click.echo(json.dumps({"score": best.score, "moves": best.moves, "proved": best.proved}))
         return
@@ -92,13 +95,13 @@ def solve(file: str, effort: float, as_json: bool) -> None:
         click.echo("The search limit was reached: a better score may exist. --effort raises it.")
 
 
-def _load(file: str) -> Level:
+def _load(file: str, options: ReadOptions) -> Level:
     if not os.path.isfile(file) and file in built_in_levels():
         return built_in_levels()[file]
     shown = click.format_filename(file)
     try:
         with open(file, "rb") as stream:
-            found, warnings = read_level(stream.read(MAX_FILE_BYTES + 1))
+            found, warnings = read_level(stream.read(MAX_FILE_BYTES + 1), options.encoding)
     except OSError as error:
         raise Invalid(f"{shown}: {error.strerror}.") from None
     except Invalid as error:

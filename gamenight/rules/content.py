@@ -1,11 +1,12 @@
 """Decks and levels, and the storage in which the server keeps them for a game."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Protocol, TypeVar
+from typing import Annotated, Any, Protocol, TypeVar
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from gamenight.core.sanitize import name_key
+from gamenight.errors import Invalid
 
 T = TypeVar("T")
 
@@ -25,12 +26,56 @@ def seen_key(word: str) -> str:
     return SEEN + name_key(word)
 
 
+def _choice(description: str) -> Meta:
+    return Meta(max_length=1000, description=description)
+
+
+class ReadOptions(Struct, frozen=True):
+    """What a user says about a file. The reader works out whatever is left empty."""
+
+    encoding: Annotated[str, _choice("The text's encoding, such as windows-1250.")] = ""
+    sheet: Annotated[str, _choice("The name of a workbook's sheet.")] = ""
+    separator: Annotated[str, _choice("What ends the word: , ; | : = - or tab.")] = ""
+    header: Annotated[bool, Meta(description="Whether the first row names columns.")] | None = None
+    word: Annotated[str, _choice("The word's column, by number or name.")] = ""
+    forbidden: Annotated[str, _choice("The forbidden words' columns, as in 3-7 or 2,4.")] = ""
+
+
+class Column(Struct):
+    """A column of a table that was read."""
+
+    name: str  # from the header, if there is one
+    samples: list[str]
+    role: str = ""  # the field of `ReadOptions` that it was taken for; empty if it is left out
+
+
+class Layout(Struct):
+    """How a reader took a file, so that the user can choose otherwise. Empty fields are unused."""
+
+    encoding: str = ""
+    sheet: str = ""
+    sheets: list[str] = []
+    separator: str = ""
+    header: bool = False
+    columns: list[Column] = []
+
+
 class Content(Struct, frozen=True):
     """A deck or a level, as `Game.read_content` parsed it from a file."""
 
     value: Any
     summary: str  # as in "405 cards"
     warnings: list[str] = []
+    notes: list[str] = []  # what else its author would like to know, such as a level's par
+    layout: Layout | None = None
+
+
+class Unreadable(Invalid):
+    """A reader's refusal, with what it had found out: other `ReadOptions` may get further."""
+
+    def __init__(self, message: str, layout: Layout | None = None) -> None:
+        super().__init__(message)
+        self.layout = layout
 
 
 class GameStorage(Protocol):

@@ -8,11 +8,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, ClassVar, Generic, TypeVar, get_args, get_origin
 
+import msgspec
+
 from gamenight.core.model import Result
 from gamenight.errors import Invalid
 
 from .bot import Action, Bot, Event, RandomBot, View
-from .content import Content, GameStorage
+from .content import Content, GameStorage, ReadOptions
 from .context import Context, Options
 from .dice import Dice
 from .mcts import Mcts
@@ -129,6 +131,14 @@ class Game(ABC, Generic[Options, State, Action, View, Event]):
     def read_content(self, data: bytes) -> Content:
         """Parse an uploaded deck or level, or raise `Invalid` with the place and the cause."""
         raise Invalid(f"{self.title} takes no files.")
+
+    def read_content_with(self, data: bytes, options: ReadOptions) -> Content:
+        """Parse a file as `read_content` does, but with choices that its user has made."""
+        raise Invalid(f"{self.title} takes no choice of how to read a file.")
+
+    def write_content(self, value: Any) -> tuple[str, bytes]:
+        """Return a suffix and a file for export. `value` is a `Content.value` as plain data."""
+        return ".json", msgspec.json.encode(value)
 
     def built_in_content(self) -> Mapping[str, Content]:
         """Return the decks or levels that come with the game, by name."""

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from gamenight.errors import GamenightError, InternalError, LimitExceeded, error_for
-from gamenight.rules.content import Content
+from gamenight.rules.content import Content, ReadOptions
 from gamenight.rules.game import AnyGame
 from gamenight.rules.registry import find_game
 
@@ -18,6 +18,13 @@ log = logging.getLogger(__name__)
 MAX_WORKERS = 4
 MAX_CONTENT_BYTES = 64 * 2**20
 MAX_SHOWN = 50  # warnings, and items of a list, in a preview
+
+
+def read_content(game: AnyGame, data: bytes, options: ReadOptions) -> Content:
+    """Read a file in this process. Raises a `GamenightError` to refuse it."""
+    if options == ReadOptions():
+        return game.read_content(data)
+    return game.read_content_with(data, options)
 
 
 class ContentReader:

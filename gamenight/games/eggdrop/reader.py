@@ -1,6 +1,5 @@
 """Reads level files: the number of rows, the number of moves, the map, and then any notes."""
 
-import json
 import re
 import unicodedata
 from functools import cache
@@ -9,24 +8,20 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from gamenight import Invalid
+from gamenight import Invalid, ReadOptions
+from gamenight.formats import Report, decode_text
 
 from .level import EGG, EMOJI, HOLE, MAX_MOVES, MAX_SIDE, NEST, Level, pluralize
 
 MAX_FILE_BYTES = 2_000_000
 MAX_LINES = 20_000
 
-_OTHER_FORMATS = {
-    b"PK\x03\x04": "a spreadsheet, a document or a zip archive",
-    b"\xd0\xcf\x11\xe0": "a spreadsheet or a document",
-    b"%PDF": "a PDF",
-    b"{\\rtf": "rich text",
-}
 _NO_LIMIT = ("inf", "infinite", "infinity", "∞")
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x19]")
 # Variation selectors, zero-width and direction marks, and the end-of-file mark of DOS.
 _INVISIBLE = re.compile("[\ufe00-\ufe0f\u200b-\u200f\u2060\ufeff\x1a]")
 _SPACES = re.compile("[\xa0\u2000-\u200a\u202f\u3000]")
+_PAR = re.compile(r" *+par *+:", re.IGNORECASE)
 _TWO_TILES = re.compile(r"\S\S")
 
 _Alphabet = dict[str, str]  # from what is written to the tile that it stands for
@@ -43,13 +38,28 @@ class _Line(NamedTuple):
         return self.text.partition("#")[0].rstrip()
 
 
-def read_level(data: bytes) -> tuple[Level, list[str]]:
+def read_level(data: bytes, encoding: str = "") -> tuple[Level, list[str]]:
     """Return a file's level and any warnings. Raise `Invalid` with the line and the cause."""
-    lines = _lines(_decode(data))
+    report = Report(ReadOptions(encoding))
+    return parse_level(data, report)[0], report.warnings()
+
+
+def parse_level(data: bytes, report: Report) -> tuple[Level, bool]:
+    """Return a file's level, and whether a note below it asks for a par."""
+    if not data:
+        raise Invalid("line 1: the file is empty.")
+    if len(data) > MAX_FILE_BYTES:
+        raise Invalid(f"byte {MAX_FILE_BYTES + 1:,}: a level file has at most 2 MB.")
+    # A bad byte does no harm in a note, and in the map it is an unknown tile.
+    lines = _lines(decode_text(data, report, errors="replace"))
     filled = (line for line in lines if line.uncommented)
     first, second = next(filled, None), next(filled, None)
     if first is None:
+        if row := next((line for line in lines if _is_row(line.text, _ASCII)), None):
+            raise _no_numbers(row)  # a wall at the start of a row reads as a comment
         raise Invalid("line 1: there is no level here, only comments or blank lines.")
+    if _is_row(first.text, _EMOJI) or (_is_row(first.text, _ASCII) and not first.text.isdecimal()):
+        raise _no_numbers(first)
     count = _number(first, "the number of rows")
     if second is None:
         raise Invalid(f"line {first.number + 1}: the file ends before the number of moves.")
@@ -65,17 +75,15 @@ def read_level(data: bytes) -> tuple[Level, list[str]]:
     place = f"lines {found[0].number}-{found[-1].number}"
     if not any(EGG in row for row in rows):
         raise Invalid(f"{place}: the map has no egg ({EMOJI[EGG]}, or {EGG} in ASCII).")
-    warnings = []
+    top = found[0].number
     if len(rows) != count:
-        warnings.append(
-            f"line {first.number}: says {pluralize(count, 'row')}, "
-            f"but the map has {len(rows)} ({place})."
-        )
+        said = pluralize(count, "row")
+        report.warn(first.number, f"says {said}, but the map has {len(rows)} ({place})")
     if not any(NEST in row for row in rows):
-        warnings.append(f"{place}: the map has no empty nest, so nothing can score.")
+        report.warn(top, "the map has no empty nest, so nothing can score")
     if any(HOLE in row.strip() for row in rows) and not any(map(_TWO_TILES.search, rows)):
-        warnings.append(f"{place}: the space after each tile is a hole, which stops eggs.")
-    return Level(rows, moves), warnings
+        report.warn(top, "the space after each tile is a hole, which stops eggs")
+    return Level(rows, moves), any(_PAR.match(line.text) for line in lines[found[-1].number :])
 
 
 @cache
@@ -85,26 +93,19 @@ def built_in_levels() -> dict[str, Level]:
     for file in sorted((files(__package__) / "data").iterdir(), key=lambda file: file.name):
         if named := re.fullmatch(r"\d+-(.+)\.txt", file.name):
             data = file.read_bytes()
-            level, _ = read_level(data)
+            level, _ = read_level(data, "utf-8")
             levels[named[1]] = replace(level, par=int(data.rpartition(b"Best score:")[2]))
     return levels
 
 
-def _decode(data: bytes) -> str:
-    if not data:
-        raise Invalid("line 1: the file is empty.")
-    for signature, what in _OTHER_FORMATS.items():
-        if data.startswith(signature):
-            raise Invalid(f"byte 1: this is {what}; save the level as plain text.")
-    if len(data) > MAX_FILE_BYTES:
-        raise Invalid(f"byte {MAX_FILE_BYTES + 1:,}: a level file has at most 2 MB.")
-    # A level is Unicode and starts with ASCII, as JSON does, so the same test tells its encoding.
-    # Notes in a code page do no harm, and a bad byte in the map is an unknown tile.
-    return data.decode(json.detect_encoding(data), errors="replace")
+def _no_numbers(line: _Line) -> Invalid:
+    return Invalid(
+        f"line {line.number}: expected the number of rows, but found the map; put two lines above"
+        " it, with the number of rows and then the number of moves."
+    )
 
 
 def _lines(text: str) -> list[_Line]:
-    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     text = text.rstrip("\0")
     if control := _CONTROLS.search(text):
         number = text.count("\n", 0, control.start()) + 1
@@ -199,8 +200,8 @@ def _is_mistyped_row(text: str, above: str, alphabet: _Alphabet, due: bool) -> b
 def _unknown_tile(line: _Line, alphabet: _Alphabet) -> Invalid:
     column, mark = next((n, mark) for n, mark in enumerate(line.text, 1) if mark not in alphabet)
     advice = f"the tiles are {' '.join(alphabet).strip()}"
-    if mark == "\ufffd":
-        advice = "save the file as UTF-8"
+    if mark == "\ufffd" or "\x7f" < mark < "\u2000":
+        advice += " (if the file has emoji, save it as UTF-8)"
     elif mark == "?":
         advice += " (emoji turn into ? unless a file is saved as UTF-8)"
     elif mark in _ASCII or mark in _EMOJI:

@@ -3,13 +3,27 @@
 from collections.abc import Iterable
 from difflib import SequenceMatcher, get_close_matches
 from heapq import nlargest
+from typing import Any
 
-from gamenight import Content, Dice, Game, GameStorage, IllegalMove, Invalid, Result, plain_text
+import msgspec
+
+from gamenight import (
+    Content,
+    Dice,
+    Game,
+    GameStorage,
+    IllegalMove,
+    Invalid,
+    ReadOptions,
+    Result,
+    plain_text,
+)
 
 from . import messages as m
 from .effects import FetchLevel, FindHint, ListLevels, SaveRecord, find_level
 from .level import Level, pluralize
-from .reader import built_in_levels, read_level
+from .reader import built_in_levels
+from .review import review_level, write_level
 from .state import MAX_UNDO, Run, State, Table
 from .text import EggdropText
 from .tray import MOVES, count_landed
@@ -152,8 +166,13 @@ class Eggdrop(Game[m.Options, State, m.Action, m.View, m.Event]):
             raise Invalid(f"There is no level called {options.level[:40]!r}. {advice}")
 
     def read_content(self, data: bytes) -> Content:
-        level, warnings = read_level(data)
-        return Content(level, level.summary, warnings)
+        return review_level(data)
+
+    def read_content_with(self, data: bytes, options: ReadOptions) -> Content:
+        return review_level(data, options)
+
+    def write_content(self, value: Any) -> tuple[str, bytes]:
+        return ".txt", write_level(msgspec.convert(value, Level))
 
     def built_in_content(self) -> dict[str, Content]:
         return {name: Content(level, level.summary) for name, level in built_in_levels().items()}

@@ -1,13 +1,16 @@
 """Taboo's `Game` class. The state machine is in `phases`, and the moves are in `actions`."""
 
 from collections.abc import Mapping
+from typing import Any
 
-from gamenight import Content, Dice, Game, GameStorage, IllegalMove, Result
+import msgspec
+
+from gamenight import Content, Dice, Game, GameStorage, IllegalMove, ReadOptions, Result
 
 from . import actions, phases
 from . import messages as m
 from .dealing import choose_decks, count_cards
-from .decks import Card, built_in_decks, read_deck
+from .decks import Card, built_in_decks, read_deck, write_deck
 from .matching import find_taboo_word
 from .state import State, Table, other_team
 from .text import TabooText
@@ -152,6 +155,12 @@ class Taboo(Game[m.Options, State, m.Action, m.View, m.Event]):
 
     def read_content(self, data: bytes) -> Content:
         return read_deck(data)
+
+    def read_content_with(self, data: bytes, options: ReadOptions) -> Content:
+        return read_deck(data, options)
+
+    def write_content(self, value: Any) -> tuple[str, bytes]:
+        return write_deck(msgspec.convert(value, list[Card]))
 
     def built_in_content(self) -> Mapping[str, Content]:
         return built_in_decks()

@@ -22,6 +22,8 @@ def test_every_form_reads_as_the_clean_one(file):
     assert level == CLEAN[file.parent.name]
     if file.stem.startswith("count-"):
         assert len(warnings) == 1 and "but the map has 4 (lines 3-6)" in warnings[0]
+    elif file.stem == "code-page-notes":
+        assert len(warnings) == 1 and "not UTF-8, so read as" in warnings[0]
     else:
         assert not warnings
 
@@ -29,8 +31,8 @@ def test_every_form_reads_as_the_clean_one(file):
 BAD = [
     (b"", "line 1: the file is empty"),
     (" \n\n", "line 1: there is no level"),
-    (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary"),
-    (b"\0\0\1\0\1\0\x10\x10", "line 1: this is binary"),
+    (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "a picture"),
+    (b"\0\0\1\0\1\0\x10\x10", "line 1: this is a binary"),
     (b"PK\x03\x04\x14\0", "spreadsheet"),
     (b"\xd0\xcf\x11\xe0\xa1", "spreadsheet"),
     ("1\n5\n0O\n" + "x" * 2_000_000, "at most 2 MB"),

@@ -3,10 +3,13 @@
 from collections.abc import Iterator
 from itertools import chain, islice
 
-from .builder import DeckBuilder, error_at, quoted
-from .cells import clean_cell, split_list
+from gamenight.formats import clean_cell, error_at, split_list
+from gamenight.formats.cells import refuse_leftovers
+from gamenight.formats.report import quoted
+from gamenight.formats.rows import SEPARATORS
+
+from .builder import DeckBuilder
 from .limits import MAX_FORBIDDEN
-from .rows import SEPARATORS
 
 _EXPECTED = "put commas between the words of a card, or a blank line between cards"
 
@@ -23,6 +26,7 @@ def read_blocks(text: str, deck: DeckBuilder) -> None:
     for line, (word, *forbidden) in chain(head, blocks):
         if len(forbidden) == 1:
             forbidden = split_list(forbidden[0], line + 1)
+        refuse_leftovers([word, *forbidden], line)
         deck.add(line, word, forbidden)
 
 

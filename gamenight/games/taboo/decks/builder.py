@@ -5,9 +5,11 @@ from statistics import median_low
 
 from msgspec import Struct
 
-from gamenight import Content, Invalid, name_key
+from gamenight import Content, ReadOptions, name_key
+from gamenight.formats import Report, error_at
+from gamenight.formats.report import quoted
 
-from .limits import MAX_CARDS, MAX_FORBIDDEN, MAX_WARNINGS, MAX_WORD_CHARS
+from .limits import MAX_CARDS, MAX_FORBIDDEN, MAX_WORD_CHARS
 
 
 class Card(Struct, frozen=True):
@@ -15,19 +17,10 @@ class Card(Struct, frozen=True):
     forbidden: list[str]
 
 
-def error_at(line: int, cause: str) -> Invalid:
-    return Invalid(f"line {line}: {cause}.")
-
-
-def quoted(text: str) -> str:
-    """Quote cleaned text for a message, shortening it if it is long."""
-    return f'"{text}"' if len(text) <= 40 else f'"{text[:37]}..."'
-
-
-class DeckBuilder:
-    def __init__(self) -> None:
+class DeckBuilder(Report):
+    def __init__(self, options: ReadOptions | None = None) -> None:
+        super().__init__(options)
         self._cards: dict[str, tuple[int, Card]] = {}
-        self._warnings: list[tuple[int, str]] = []
         self._skipped: list[tuple[int, str]] = []
         self._added = 0
 
@@ -53,9 +46,6 @@ class DeckBuilder:
         self._skipped.append((line, cause))
         self.warn(line, f"skipped, as {cause}")
 
-    def warn(self, line: int, warning: str) -> None:
-        self._warnings.append((line, warning))
-
     def build(self) -> Content:
         """Return the deck. Raise `Invalid` if it is empty, or most of its rows were skipped."""
         if len(self._skipped) > self._added:
@@ -65,12 +55,9 @@ class DeckBuilder:
         if not self._cards:
             raise error_at(1, "the file holds no cards")
         self._warn_of_long_cards()
-        self._warnings.sort(key=lambda warning: warning[0])
-        warnings = [f"line {line}: {warning}." for line, warning in self._warnings[:MAX_WARNINGS]]
-        if len(self._warnings) > MAX_WARNINGS:
-            warnings.append(f"{len(self._warnings) - MAX_WARNINGS:,} more warnings are not shown.")
         cards = [card for _, card in self._cards.values()]
-        return Content(cards, "1 card" if len(cards) == 1 else f"{len(cards):,} cards", warnings)
+        summary = "1 card" if len(cards) == 1 else f"{len(cards):,} cards"
+        return Content(cards, summary, self.warnings(), layout=self.layout)
 
     def _check_card_count(self, line: int) -> None:
         if self._added + len(self._skipped) >= MAX_CARDS:

@@ -4,13 +4,17 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from .builder import DeckBuilder, error_at, quoted
-from .cells import clean_cell, is_list, whole_number
-from .column_names import DIFFICULTIES, ColumnRole, numbered_columns, repeated_columns, role_of
-from .limits import MAX_COLUMNS
-from .rows import Row
+from gamenight import Invalid
+from gamenight.formats import Row, clean_cell, error_at
+from gamenight.formats.cells import is_list, whole_number
+from gamenight.formats.limits import MAX_COLUMNS
+from gamenight.formats.report import quoted
+from gamenight.formats.selection import select_columns
 
-_ADD_HEADER = "name the columns in a first line such as id,word,forbidden1,forbidden2"
+from .builder import DeckBuilder
+from .column_names import DIFFICULTIES, ColumnRole, numbered_columns, repeated_columns, role_of
+
+_CHOOSE = "choose the columns, or name them in a first line such as id,word,forbidden"
 
 
 class Columns(NamedTuple):
@@ -44,7 +48,31 @@ def is_header(row: Row, below: Sequence[Row]) -> bool:
     return in_order and known * 2 > row.filled
 
 
-def columns_from_header(header: Row, below: Sequence[Row], deck: DeckBuilder) -> Columns:
+def choose_columns(header: Row | None, rows: Sequence[Row], deck: DeckBuilder) -> Columns:
+    """Take the user's choice, or else the header's, or else guess. Raise `Invalid` if in doubt."""
+    options = deck.options
+    if not (options.word or options.forbidden):
+        return _from_header(header, rows, deck) if header else _without_header(rows, deck)
+    names = [column.name for column in deck.layout.columns] if header else []
+    width = len(deck.layout.columns)
+    # Whatever was not chosen is among the other columns, unless the header rules it out.
+    usable = [
+        at
+        for at in range(MAX_COLUMNS)
+        if at >= len(names) or role_of(names[at]) is not ColumnRole.EXTRA
+    ]
+    words = select_columns(options.word, names, width) if options.word else []
+    forbidden = select_columns(options.forbidden, names, width) if options.forbidden else []
+    if len(words) > 1:
+        raise Invalid("choose just one column for the word.")
+    word = words[0] if words else next((at for at in usable if at not in forbidden), width)
+    forbidden = forbidden or [at for at in usable if at != word and not _holds_numbers(rows, at)]
+    if word in forbidden or word >= width:
+        raise Invalid("the word and the forbidden words need columns of their own.")
+    return Columns(word, forbidden)
+
+
+def _from_header(header: Row, below: Sequence[Row], deck: DeckBuilder) -> Columns:
     """Choose the columns by their names. Raise `Invalid` if the header is ambiguous."""
     names = [clean_cell(cell, header.line) for cell in header.cells]
     roles = [role_of(name) for name in names]
@@ -69,11 +97,13 @@ def columns_from_header(header: Row, below: Sequence[Row], deck: DeckBuilder) ->
     words = words or _most_varied(others, below)
     if len(words) != 1 or not forbidden:
         what = "the word" if forbidden else "the forbidden words"
-        raise error_at(
-            header.line, f"the header does not show where {what} should be; {_ADD_HEADER}"
-        )
+        raise error_at(header.line, f"the header does not show where {what} should be; {_CHOOSE}")
 
     word = words[0]
+    # Some call the word itself the "taboo word". Whatever the names, the list is not the word.
+    is_doubted = roles[word] is not ColumnRole.WORD and len(forbidden) == 1
+    if is_doubted and _holds_lists(below, word) and not _holds_lists(below, forbidden[0]):
+        word, forbidden = forbidden[0], [word]
     if roles[word] is not ColumnRole.WORD:
         deck.warn(header.line, f"read as a header, with the words under {quoted(names[word])}")
     for at in others:
@@ -87,7 +117,7 @@ def columns_from_header(header: Row, below: Sequence[Row], deck: DeckBuilder) ->
     return Columns(word, forbidden, max(at, len(names)))
 
 
-def columns_without_header(rows: Sequence[Row], deck: DeckBuilder) -> Columns:
+def _without_header(rows: Sequence[Row], deck: DeckBuilder) -> Columns:
     """Choose the columns by their contents. Raise `Invalid` if that is ambiguous."""
     line = rows[0].line
     word = min(next(at for at, cell in enumerate(row.cells) if cell) for row in rows)
@@ -96,13 +126,13 @@ def columns_without_header(rows: Sequence[Row], deck: DeckBuilder) -> Columns:
     if _holds_numbers(rows, word):
         numbers = [whole_number(row.cell(word)) for row in rows]
         if numbers not in (list(range(len(rows))), list(range(1, len(rows) + 1))):
-            raise error_at(line, f"column {word + 1} could hold ids or words; {_ADD_HEADER}")
+            raise error_at(line, f"column {word + 1} could hold ids or words; {_CHOOSE}")
         deck.warn(line, f"column {word + 1} only counts the rows, and is left out")
         word += 1
     for mark in (": ", " - "):
-        if len(rows) > 1 and sum(mark in row.cell(word) for row in rows) > 0.7 * len(rows):
-            cause = f'"{mark.strip()}" seems to end the word; put a comma there, or {_ADD_HEADER}'
-            raise error_at(line, cause)
+        is_marked = sum(mark in row.cell(word) for row in rows) > 0.7 * len(rows)
+        if is_marked and len(rows) > 1 and not deck.options.separator:
+            raise error_at(line, f'"{mark.strip()}" seems to end the word; {_CHOOSE}')
     forbidden = list(range(word + 1, MAX_COLUMNS))
     for at in range(word + 1, len(rows[0].cells)):
         if len(rows) > 2 and all(row.cell(at).casefold() in DIFFICULTIES for row in rows):
@@ -118,11 +148,11 @@ def _warn_of_odd_columns(rows: Sequence[Row], forbidden: list[int], deck: DeckBu
     endings = Counter(row.cells[-1] for row in rows if len(row.cells) - 1 in forbidden[1:])
     varied = len({row.cell(at) for row in rows for at in forbidden[:1]})
     if endings.total() >= 20 and len(endings) * 10 <= varied:
-        deck.warn(line, f"the last column repeats as a category would; if it is one, {_ADD_HEADER}")
+        deck.warn(line, f"the last column repeats as a category would; if it is one, {_CHOOSE}")
     width = max(len(row.cells) for row in rows)
     lists = [at for at in forbidden if at < width and _holds_lists(rows, at)]
     if lists and all(row.filled > 2 and row.cell(lists[0] + 1) for row in rows):
-        deck.warn(line, f"column {lists[0] + 1} holds a list, but is not the last; {_ADD_HEADER}")
+        deck.warn(line, f"column {lists[0] + 1} holds a list, but is not the last; {_CHOOSE}")
 
 
 def _holds_numbers(rows: Sequence[Row], column: int) -> bool:

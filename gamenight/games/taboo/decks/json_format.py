@@ -1,9 +1,13 @@
 """Reads decks in JSON: finds the cards in the tree, and the word and the list in each card."""
 
-from .builder import DeckBuilder, error_at, quoted
-from .cells import clean_cell, is_list, split_list
+from gamenight import name_key
+from gamenight.formats import clean_cell, error_at, split_list
+from gamenight.formats.cells import is_list, refuse_leftovers
+from gamenight.formats.json_parser import Array, Node, Object, Scalar, parse_json
+from gamenight.formats.report import quoted
+
+from .builder import DeckBuilder
 from .column_names import ColumnRole, numbered_columns, role_of
-from .json_parser import Array, Node, Object, Scalar, parse_json
 
 _Members = list[tuple[str, Node]]
 
@@ -71,7 +75,7 @@ def _read_words(node: Object, deck: DeckBuilder) -> None:
 
 
 def _read_card(node: Object, key: str, deck: DeckBuilder) -> None:
-    members = node.members
+    members = _renamed(node, deck)
     if key or len(members) > 2:  # a lone text and a lone list may have any names at all
         members = [member for member in members if role_of(member[0]) is not ColumnRole.EXTRA]
     forbidden, rest = _find_forbidden(node.line, members)
@@ -83,10 +87,23 @@ def _read_card(node: Object, key: str, deck: DeckBuilder) -> None:
         what = "the word" if len(words) > 1 else "the forbidden words"
         raise error_at(
             node.line,
-            f'more than one key could hold {what}; call the keys "word" and "forbidden"',
+            f'more than one key could hold {what}; choose it, or name them "word" and "forbidden"',
         )
     word = words[0] if words else "" if key.isdecimal() else key
     _add(node.line, word, forbidden[0] if forbidden else Array(node.line, []), deck)
+
+
+def _renamed(card: Object, deck: DeckBuilder) -> _Members:
+    """Return a card's members, with the usual keys in place of those that the user chose."""
+    members = card.members
+    for role, wanted in (("word", deck.options.word), ("forbidden", deck.options.forbidden)):
+        if wanted:
+            chosen = [value for key, value in card.members if name_key(key) == name_key(wanted)]
+            if not chosen:
+                raise error_at(card.line, f"this card has no key {quoted(clean_cell(wanted, 1))}")
+            rest = [(key, value) for key, value in members if value is not chosen[0]]
+            members = [(role, chosen[0]), *(m for m in rest if role_of(m[0]) is not role_of(role))]
+    return members
 
 
 def _find_forbidden(line: int, members: _Members) -> tuple[list[Node], _Members]:
@@ -110,7 +127,9 @@ def _find_forbidden(line: int, members: _Members) -> tuple[list[Node], _Members]
 def _add(line: int, word: str, forbidden: Node, deck: DeckBuilder) -> None:
     word = clean_cell(word, line)
     if isinstance(forbidden, Scalar):
-        deck.add(line, word, split_list(forbidden.text, line))
+        words = split_list(forbidden.text, line)
+        refuse_leftovers(words, line)
+        deck.add(line, word, words)
     elif isinstance(forbidden, Object) or _is_nested(forbidden):
         deck.skip(line, f"the forbidden words of {quoted(word)} are not a list of texts")
     else:

@@ -1,39 +1,42 @@
-"""Reads decks that have one card in each row, such as CSV files."""
+"""Reads decks that have one card in each row: CSV files, sheets and typed lines."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain, islice
 
-from .builder import DeckBuilder, error_at, quoted
-from .cells import clean_cell, is_list, split_list
+from gamenight import Column
+from gamenight.formats import Row, clean_cell, error_at, split_list
+from gamenight.formats.cells import is_list, refuse_leftovers
+from gamenight.formats.report import quoted
+
+from .builder import DeckBuilder
 from .column_names import role_of
-from .columns import Columns, columns_from_header, columns_without_header, is_header
-from .rows import Row, split_rows
+from .columns import Columns, choose_columns, is_header
 
 _SAMPLE_ROWS = 200
 _MAX_ROWS_ABOVE = 10
+_SHOWN_ROWS = 3
 
 
-def read_table(text: str, separator: str, deck: DeckBuilder) -> None:
-    rows = split_rows(text, separator)
+def read_table(table: Iterable[Row], deck: DeckBuilder) -> None:
+    rows = iter(table)
     sample = list(islice(rows, _SAMPLE_ROWS))
     if not sample:
         return
-    start, has_header = _find_start(sample)
+    start, has_header = _find_start(sample, deck.options.header)
     for title in sample[:start]:
         words = clean_cell(" ".join(title.cells)[:80], title.line)
         deck.warn(title.line, f"{quoted(words)} is taken for a title, and skipped")
     header = sample[start] if has_header else None
     body = sample[start + has_header :]
+    _describe(header, body, deck)
     if not body:
         raise error_at(sample[start].line, "there are no cards below the header")
-    if header:
-        columns = columns_from_header(header, body, deck)
-    else:
-        columns = columns_without_header(body, deck)
-        if _is_short(first := body[0], body[1:]):
-            word = quoted(clean_cell(first.cells[0], first.line))
-            advice = "delete it if it is a title or a header"
-            deck.warn(first.line, f"{word} is read as a card; {advice}")
+    columns = choose_columns(header, body, deck)
+    for at, column in enumerate(deck.layout.columns):
+        column.role = "word" if at == columns.word else "forbidden" * (at in columns.forbidden)
+    if not header and deck.options.header is None and _is_short(first := body[0], body[1:]):
+        word = quoted(clean_cell(first.cells[0], first.line))
+        deck.warn(first.line, f"{word} is read as a card; delete it if it is a title or a header")
 
     # Among cards with a word to a cell, a lone "1,000" or "Paris, Texas" is no list.
     packed = sum(len(_forbidden_cells(row, columns)) == 1 for row in body) * 2 >= len(body)
@@ -52,12 +55,31 @@ def read_table(text: str, separator: str, deck: DeckBuilder) -> None:
             forbidden = split_list(cells[0], row.line)
         else:
             forbidden = [clean_cell(cell, row.line) for cell in cells]
-        deck.add(row.line, clean_cell(row.cell(columns.word), row.line), forbidden)
+        word = clean_cell(row.cell(columns.word), row.line)
+        refuse_leftovers([word, *forbidden], row.line)
+        deck.add(row.line, word, forbidden)
 
 
-def _find_start(rows: Sequence[Row]) -> tuple[int, bool]:
+def _describe(header: Row | None, body: Sequence[Row], deck: DeckBuilder) -> None:
+    """Record the columns, for the user to choose among even if the reader cannot."""
+
+    def shown(row: Row | None, at: int) -> str:
+        return clean_cell(row.cell(at)[:60], row.line) if row else ""
+
+    width = max(len(row.cells) for row in [*body, header] if row)
+    deck.layout.header = header is not None
+    deck.layout.columns = [
+        Column(
+            shown(header, at),
+            [shown(row, at) for row in body if row.cell(at)][:_SHOWN_ROWS],
+        )
+        for at in range(width)
+    ]
+
+
+def _find_start(rows: Sequence[Row], has_header: bool | None) -> tuple[int, bool]:
     """Return the index of the first row after any titles, and whether it is a header."""
-    for at, row in enumerate(rows[:_MAX_ROWS_ABOVE]):
+    for at, row in enumerate(rows[: 0 if has_header is False else _MAX_ROWS_ABOVE]):
         # Only a known name can turn rows as wide as cards into titles.
         widest_title = row.filled - 1 if any(map(role_of, row.cells)) else min(row.filled - 1, 2)
         stands_out = all(above.filled <= widest_title for above in rows[:at])
@@ -68,6 +90,8 @@ def _find_start(rows: Sequence[Row]) -> tuple[int, bool]:
                 continue
             return at, True
     start = next((at for at, row in enumerate(rows[:_MAX_ROWS_ABOVE]) if row.filled > 1), 0)
+    if has_header is not None:
+        return start, has_header
     first, *others = rows[start : start + 3]
     apart = len(others) == 2 and others[0].line - first.line > others[1].line - others[0].line
     return start + (apart and _is_short(first, rows[start + 1 :])), False

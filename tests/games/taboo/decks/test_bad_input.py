@@ -2,7 +2,8 @@
 
 import pytest
 
-from gamenight import Invalid
+from gamenight import Invalid, ReadOptions
+from gamenight.formats.limits import MAX_WARNINGS
 from gamenight.games.taboo.decks import Card, limits, read_deck
 
 GOOD = b"Cat,pet,purr,whiskers\nSun,star,hot,sky\n"
@@ -19,18 +20,17 @@ REFUSED = {
     "binary": (bytes(range(256)) * 4, "line 1: this is a binary file"),
     "zeros": (bytes(100), "line 1: this is a binary file"),
     "bitmap": (b"BM\x36\xf0" + bytes(range(256)), "line 1: this is a binary file"),
-    "xlsx": (b"PK\x03\x04\x14\x00", "line 1: this is a spreadsheet"),
-    "xls": (b"\xd0\xcf\x11\xe0\xa1\xb1", "line 1: this is an Excel workbook"),
+    "xlsx": (b"PK\x03\x04\x14\x00", "line 1: this is a damaged workbook"),
+    "xls": (b"\xd0\xcf\x11\xe0\xa1\xb1", "line 1: this is a damaged workbook"),
     "pdf": (b"%PDF-1.7\n", "line 1: this is a PDF"),
     "html": (b"<!DOCTYPE html>\n<p>a,b", "line 1: this is a web page"),
-    "mixed encodings": ("Café,thé\n".encode() + b"No\xebl,tree\n", "line 2: some bytes"),
     "cut utf-16": (GOOD.decode().encode("utf-16")[:-1], "line 2: some bytes"),
     "open quote": (GOOD + b'Rain,"wet,drop\nFog,"grey",low\n', "line 3: the quotation mark in"),
     "header only": (b"id,word,taboo1,taboo2\n", "line 1: there are no cards below"),
     "no word column": (b"id,taboo1,taboo2\n1,a,b\n2,c,d\n", "line 1: the header does not show"),
     "two word columns": (b"en,de,x1,x2,x3\nCat,Katze,a,b,c\n", "line 1: the header does not show"),
     "ids or words": (b"1969,moon,year\n1989,wall,year\n", "line 1: column 1 could hold ids"),
-    "colons": (b"Cat: pet, purr\nSun: star, hot\n", 'line 1: ":" seems to end the word'),
+    "colons and tabs": (b"Cat: pet\tpurr\nSun: star\thot\n", 'line 1: ":" seems to end the word'),
     "word list": (b"Cat\nSun\nRain\n", 'line 1: "Cat" has no forbidden words'),
     "long word list": (b"Cat\n" * 99, "line 1: more than 30 lines follow"),
     "json word list": (b'["Cat", "Sun"]', 'line 1: "Cat" has no forbidden words'),
@@ -56,6 +56,13 @@ def test_refused(name):
     with pytest.raises(Invalid, match=f"^{message}") as caught:
         read_deck(data)
     assert str(caught.value).isprintable()
+
+
+def test_mixed_encodings_show_a_spoiled_word_and_the_bad_line_is_found_on_request():
+    data = "Café,thé\n".encode() + b"No\xebl,tree\n"
+    assert 'if "CafÃ©" looks wrong, name its encoding' in read_deck(data).warnings[0]
+    with pytest.raises(Invalid, match=r"^line 2: some bytes are not text in utf-8"):
+        read_deck(data, ReadOptions(encoding="utf-8"))
 
 
 def test_too_large():
@@ -94,7 +101,7 @@ def test_an_unnamed_category_is_doubted():
 
 def test_warnings_are_bounded():
     warnings = read_deck(GOOD * 1000).warnings
-    assert len(warnings) == limits.MAX_WARNINGS + 1
+    assert len(warnings) == MAX_WARNINGS + 1
     assert warnings[-1] == "998 more warnings are not shown."
 
 

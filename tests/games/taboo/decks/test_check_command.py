@@ -43,6 +43,15 @@ def test_json_is_itself_a_deck(deck):
     assert json.loads(check(deck, "--json").stdout) == {"cards": cards, "warnings": []}
 
 
+def test_flags_choose_the_columns_and_show_them(deck):
+    result = check(deck, "--word", "3", "--forbidden", "1", "--header", "--columns")
+    assert result.stdout.splitlines()[:3] == [
+        " 1  forbidden  Sun   Café | sun",
+        " 2  left out   star  coffee | sky",
+        " 3  word       hot   cup | day",
+    ]
+
+
 @pytest.mark.parametrize(
     ("name", "cause"),
     [("empty.csv", "line 1: the file is empty"), ("gone.csv", "cannot be read"), ("", "cannot be")],

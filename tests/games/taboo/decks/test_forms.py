@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from gamenight import name_key
+from gamenight import Invalid, ReadOptions, name_key
 from gamenight.games.taboo.decks import Card, read_deck
 
 FORMS = sorted((Path(__file__).parent / "forms").glob("[a-z]*"))
@@ -80,10 +80,14 @@ def test_scripts_and_encodings(page, text):
 
 
 @pytest.mark.parametrize("word", ["BMW", "MZ", "ID3", "OTTO"])
-def test_a_code_page_is_read_when_the_first_word_is_a_magic_number(word):
-    content = read_deck(f"{word},Auto,München\nKäse,Löcher,Maus\n".encode("cp1252"))
-    assert content.value == [Card(word, ["Auto", "München"]), Card("Käse", ["Löcher", "Maus"])]
-    assert 'if "München" looks wrong' in content.warnings[0]
+def test_a_code_page_must_be_named_when_the_first_word_is_a_magic_number(word):
+    text = f"{word},Auto,München\nKäse,Löcher,Maus\n"
+    with pytest.raises(Invalid, match="name its encoding"):
+        read_deck(text.encode("cp1252"))
+    cards = [Card(word, ["Auto", "München"]), Card("Käse", ["Löcher", "Maus"])]
+    assert (
+        read_deck(text.encode("cp1252"), ReadOptions("cp1252")).value == read(text).value == cards
+    )
 
 
 @pytest.mark.parametrize("text", ["Crème,milk,thick\nCortés,Spain,Hernán", "Çà,été,où\nÉlève,à,né"])

@@ -11,7 +11,8 @@ import pytest
 from gamenight import Invalid, name_key, plain_text
 from gamenight.games.taboo.decks import Card, read_deck
 
-FORMS = [path.read_bytes() for path in sorted((Path(__file__).parent / "forms").glob("[a-z]*"))]
+PATHS = sorted((Path(__file__).parent / "forms").glob("[a-z]*"))
+FORMS = [path.read_bytes() for path in PATHS if path.stem != "workbook"]  # each takes a process
 SCRAPS = [
     b'"',
     b",",

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from .builder import error_at
 from .limits import MAX_COLUMNS, MAX_VALUES
+from .report import error_at
 
 SEPARATORS = "\t;,|，،；"
 _PADDING = SEPARATORS + " "

@@ -2,11 +2,12 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
-from gamenight import plain_text
+from gamenight.core.sanitize import plain_text
 
-from .builder import error_at
 from .limits import MAX_CELL_CHARS
+from .report import error_at, quoted
 
 # Commas and semicolons include their Chinese, Japanese and Arabic forms.
 _LIST_SEPARATORS = "\n|;；؛,，،、"
@@ -15,6 +16,9 @@ _ITEMS = {
     for mark in _LIST_SEPARATORS
 }
 _QUOTED = re.compile(r'(?<!\w)"[^"]*"')
+_LIST_SIGN = re.compile(r'[][{}"“”]')
+_PAIR = re.compile(r'\[[^][,;|]*\]|\{[^{},;|]*\}|"[^"]*"|[“„][^“”]*[“”]')
+_LEFTOVER = re.compile(r'[][{}]|(?<!\S)["“]|(?<!\d)["”](?!\S)')  # 12" is a length
 _NUMBER = re.compile(r"(\d{1,18})(?:\.0*)?")
 
 
@@ -49,6 +53,18 @@ def split_list(text: str, line: int) -> list[str]:
     outside = _QUOTED.sub("", text)
     mark = max(_LIST_SEPARATORS, key=outside.count)
     return [clean_cell("".join(item).strip(",;\n "), line) for item in _ITEMS[mark].findall(text)]
+
+
+def refuse_leftovers(words: Sequence[str], line: int) -> None:
+    """Raise `Invalid` if a list's bracket or a stray quote shows that a line was split wrongly."""
+    if _LIST_SIGN.search("".join(words)):
+        for word in words:
+            if any(map(str.isalnum, word)) and (sign := _LEFTOVER.search(_PAIR.sub("x", word))):
+                what = "a stray quotation mark" if sign[0] in '"“”' else "the bracket of a list"
+                shown = quoted(word)[1:-1]
+                raise error_at(
+                    line, f"{what} is left in {shown}; remove it, or choose the separator"
+                )
 
 
 def _in_brackets(text: str) -> bool:

@@ -9,7 +9,7 @@ import re
 
 from msgspec import Struct
 
-from gamenight import Invalid
+from gamenight.errors import Invalid
 
 from .limits import MAX_JSON_DEPTH, MAX_VALUES
 
@@ -62,7 +62,7 @@ class _Parser:
     def value(self, depth: int) -> Node:
         self._values += 1
         if self._values > MAX_VALUES:
-            raise self._error(f"a deck has at most {MAX_VALUES:,} JSON values; split the file")
+            raise self._error(f"a file has at most {MAX_VALUES:,} JSON values; split the file")
         if depth > MAX_JSON_DEPTH:
             raise self._error(f"the JSON is nested more than {MAX_JSON_DEPTH} deep")
         line, token = self._line, self.token
