@@ -2,6 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 DENO := DENO_NO_UPDATE_CHECK=1 $(BIN)/deno
 PEERS ?= .venv/peers
+AXE := .venv/axe/node_modules/axe-core/axe.min.js
 
 .PHONY: serve test test-all faults lint
 
@@ -12,7 +13,7 @@ serve: .venv/installed
 test: .venv/installed
 	PATH="$(abspath $(BIN))" $(BIN)/pytest --numprocesses 4 -m 'not extended' $(ARGS)
 
-test-all: .venv/installed
+test-all: .venv/installed $(AXE)
 	$(BIN)/pytest --numprocesses 3 $(ARGS)
 
 faults: .venv/installed
@@ -34,6 +35,11 @@ lint: .venv/installed
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[dev]'
 	touch $@
+
+# For the browser tests' checks of accessibility. Without npm, those tests are skipped.
+$(AXE): | .venv/installed
+	-npm install --prefix .venv/axe --no-package-lock --no-audit --no-fund --ignore-scripts \
+		--loglevel=error axe-core@4.14.1
 
 .PHONY: bench
 bench: .venv/installed $(PEERS)/installed

@@ -1,27 +1,55 @@
-"""People at the browser client, in the system's Chromium."""
+"""People at the browser client, in the system's Chromium or Firefox."""
 
 import contextlib
 import os
 import re
 import shutil
+import sys
+from pathlib import Path
 
 import pytest
-from harness import PATIENCE_S
+from harness import PATIENCE_S, program
 from playwright.async_api import async_playwright, expect
 
-PHONE = {"width": 360, "height": 740}
+PHONE = {"width": 360, "height": 640}
+AXE = Path(sys.prefix) / "axe/node_modules/axe-core/axe.min.js"  # `make test-all` installs it
+
+RUN_AXE = """async () => {
+  const { violations } = await axe.run({ resultTypes: ["violations"] });
+  return violations
+    .filter(({ impact }) => impact === "serious" || impact === "critical")
+    .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
+}"""
+# A board's cells and a hand's cards are as large as their number allows.
+FIND_SMALL_TARGETS = """() => [
+  ...document.querySelectorAll("button, a, summary, select, textarea, input"),
+].filter((control) => control.checkVisibility() && !control.closest("[data-columns], p, .unseen"))
+  .map((control) => control.closest("label") ?? control)
+  .filter(({ offsetWidth, offsetHeight }) => Math.min(offsetWidth, offsetHeight) < 44)
+  .map((each) => `${each.offsetWidth} x ${each.offsetHeight}: ${each.outerHTML.slice(0, 120)}`)"""
+
+
+def missing(what):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is not installed")
 
 
 @contextlib.asynccontextmanager
-async def chromium():
-    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
-    if path is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH")
+async def launched(kind, **options):
     expect.set_options(timeout=PATIENCE_S * 1000)
     async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+        browser = await getattr(playwright, kind).launch(**options)
         yield browser
         await browser.close()
+
+
+def chromium():
+    path = shutil.which("chromium") or shutil.which("chromium-browser") or missing("Chromium")
+    return launched("chromium", executable_path=path, args=["--disable-gpu"])
+
+
+def firefox():
+    """Mozilla's own build, which Playwright drives over WebDriver BiDi."""
+    return launched("firefox", channel="moz-firefox", executable_path=program("firefox-esr"))
 
 
 class Person:
@@ -37,8 +65,9 @@ class Person:
         page.on("console", self._hear_console)
 
     @classmethod
-    async def at(cls, browser, url):
-        context = await browser.new_context(viewport=PHONE, reduced_motion="reduce")
+    async def at(cls, browser, url, **settings):
+        settings = {"viewport": PHONE, "reduced_motion": "reduce"} | settings
+        context = await browser.new_context(**settings)
         person = cls(await context.new_page())
         await person.page.goto(url)
         return person
@@ -78,6 +107,25 @@ class Person:
         tree = await self.page.locator("body").aria_snapshot()
         roles = "button|link|textbox|combobox|checkbox|spinbutton|slider"
         return re.findall(rf"(?m)- (?:{roles})(?: \[.*)?(?::.*)?$", tree)
+
+    async def accessibility_faults(self):
+        """What axe-core finds serious or critical on the screen, in either theme."""
+        if not await self.page.evaluate("'axe' in window"):
+            await self.page.evaluate(AXE.read_text() if AXE.exists() else missing("axe-core"))
+        faults = []
+        for theme in ("dark", "light"):
+            await self.page.emulate_media(color_scheme=theme)
+            faults += [f"{theme}, {fault}" for fault in await self.page.evaluate(RUN_AXE)]
+        return faults
+
+    async def small_targets(self):
+        """The controls that are under 44 px either way."""
+        return await self.page.evaluate(FIND_SMALL_TARGETS)
+
+    async def middle_of(self, control):
+        await control.click(trial=True)
+        box = await control.bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
     async def tab_to(self, control):
         await expect(control).to_be_visible()

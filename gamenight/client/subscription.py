@@ -248,10 +248,11 @@ class SeatSubscription(Subscription):
         )
         self._close(None)
 
-    def close(self) -> None:
-        """Disconnect, and keep the seat."""
+    def close(self, silent_s: float | None = None) -> None:
+        """Disconnect, and keep the seat. `silent_s` says that the player's link has failed."""
         if not self._is_closed:
-            self._connection.request_nowait(Detach(self.token, self._join.id, self._key), self.code)
+            detach = Detach(self.token, self._join.id, self._key, silent_s)
+            self._connection.request_nowait(detach, self.code)
             self._close(None)
 
     async def join_next_table(self) -> "SeatSubscription":

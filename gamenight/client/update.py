@@ -6,7 +6,7 @@ from typing import Any, Union, get_args, get_origin
 
 import msgspec
 
-from gamenight.core.model import TableInfo
+from gamenight.core.model import TableInfo, Timers
 from gamenight.events import PREFIX, AnyTableEvent, TableEvent
 from gamenight.protocol.table import TableUpdate
 from gamenight.rules.registry import installed
@@ -26,6 +26,7 @@ class RawUpdate(msgspec.Struct, frozen=True):
     moves: list[Any]
     waiting_on: list[int]
     time_left_s: float | None
+    timers: Timers | None = None
 
     @classmethod
     def of(
@@ -35,7 +36,9 @@ class RawUpdate(msgspec.Struct, frozen=True):
         m, table = message, message.table or table
         assert table
         events = m.events if events is None else events
-        return cls(table, m.seq, m.seat, events, m.view, m.moves, m.waiting_on, m.time_left_s)
+        return cls(
+            table, m.seq, m.seat, events, m.view, m.moves, m.waiting_on, m.time_left_s, m.timers
+        )
 
     @property
     def my_turn(self) -> bool:
@@ -81,7 +84,9 @@ class Update:
 
     def as_data(self) -> dict[str, Any]:
         """The whole update as plain data, ready for JSON."""
-        return msgspec.structs.asdict(self._raw) | {"table": msgspec.to_builtins(self.table)}
+        data = msgspec.structs.asdict(self._raw) | {"table": msgspec.to_builtins(self.table)}
+        timers = data.pop("timers")
+        return data | {"timers": msgspec.to_builtins(timers)} if timers else data
 
     def _typed(self, event: Any) -> Any:
         own = self._game.event_type if self._game else Any

@@ -77,7 +77,16 @@ class TableInfo(Struct, frozen=True):
         names = [player.label() for player in self.players if not player.left]
         seated = f"{len(names)}/{self.options['seats']} seated"
         state = seated if self.status == "waiting" else self.status
+        state = "paused" if self.paused else state
         return f"{self.code}  {self.game:<10} {state:<12} {', '.join(names)}"
+
+
+class Timers(Struct, frozen=True):
+    """The table's own clocks, as of one update. The lists are by seat."""
+
+    turn_s: list[float | None]  # left to make a move
+    grace_s: list[float | None]  # left to come back
+    stopped_s: float  # for so long at most, these and the game's deadline stand still
 
 
 class PastGame(Struct, frozen=True):

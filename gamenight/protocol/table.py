@@ -1,8 +1,10 @@
 """The messages to and from a table."""
 
-from typing import Any
+from typing import Annotated, Any
 
-from gamenight.core.model import TableInfo
+from msgspec import Meta
+
+from gamenight.core.model import TableInfo, Timers
 
 from .base import Count, Done, Id, Message, Request, ShortText, Token
 from .commands import AnyCommand
@@ -24,6 +26,8 @@ class TableUpdate(Message, tag="update", frozen=True):
     follows: int | None = None  # the last public update
     moves: list[Any] = []
     by_key: bool = False  # in a reply: the seat is the device's player's, and not the token's
+    # For everyone:
+    timers: Timers | None = None  # while one of them runs
 
 
 @Operation()
@@ -70,6 +74,8 @@ class Detach(Request[Done], tag="detach", frozen=True):
     token: Token
     hold: Id  # the id of the join
     device: ShortText = ""  # if the join was answered `by_key`
+    # If the player's link failed: for how long it had been silent. A clock gives that time back.
+    silent_s: Annotated[float, Meta(ge=0, le=3600)] | None = None
 
 
 @Operation()

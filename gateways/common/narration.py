@@ -1,6 +1,7 @@
 """Describes a table in words: what happened, how it stands, and whose turn it is."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from msgspec import Raw
@@ -57,6 +58,7 @@ class Narrator:
             moves=update.moves,
             time_left_s=update.time_left_s,
         )
+        self._telling = self.scene  # which changes for the events of a stand-in's moves
 
     def board(self) -> str:
         view = self.update.view
@@ -87,10 +89,14 @@ class Narrator:
         return self._guarded([], frames)
 
     def tell(self, event: Any) -> str:
-        """An event as a sentence, or nothing. `ending` tells the result, under the last board."""
+        """An event as a sentence, or nothing. Call it for the update's events in their order.
+
+        `ending` tells the result, under the last board.
+        """
         if is_table_event(event):
+            self._follow_stand_in(event)
             return self._tell_table_event(event)
-        return self._text(lambda: self.game.text.tell(event, self.scene))
+        return self._text(lambda: self.game.text.tell(event, self._telling))
 
     def ending(self, result: Result) -> str:
         names = self.scene.names
@@ -135,6 +141,16 @@ class Narrator:
 
     def _text(self, function: Callable[[], str]) -> str:
         return self._guarded("", lambda: _checked(function() or ""))
+
+    def _follow_stand_in(self, event: object) -> None:
+        """While a bot has the player's seat, its moves are not told as theirs."""
+        match event:
+            case events.Replaced(name) if name == self.me:
+                names = list(self.scene.names)
+                names[self.update.seat or 0] = f"{name}'s stand-in"
+                self._telling = replace(self.scene, names=names, seat=None)
+            case events.Returned(name) if name == self.me:
+                self._telling = self.scene
 
     def _tell_table_event(self, event: object) -> str:
         paint = self.scene.paint

@@ -61,7 +61,7 @@ class Session:
         self.queued_for: AnyGame | None = None
         self.on_seat_change: Callable[[SeatSubscription], None] = lambda _: None
         self._connection = requester.connection
-        self._requeues = requeues  # when a stranger walks out
+        self.requeues = requeues  # when a stranger walks out
         self._id = new_id()
         self._moving: asyncio.Task[None] | None = None  # on the way to a table
         self._presence: lobby.Person | None = None  # as the lobby was last told
@@ -352,7 +352,7 @@ class Session:
         elif table.next:
             seat.remove_listener()
             self._move_in_background(seat.join_next_table())
-        elif self._requeues and _is_left_waiting(update):
+        elif self.requeues and _is_left_waiting(update):
             seat.remove_listener()
             seat.leave_nowait()
             self.feed = None

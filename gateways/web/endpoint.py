@@ -20,6 +20,7 @@ R = TypeVar("R", bound=type["Request"])
 class WebSession(Session):
     in_words = False  # whether updates have their `text`
     url = ""  # at which others reach this server
+    has_heartbeat = False
     push: Callable[[object], None]  # sends a message unasked; only a websocket's session has it
 
     @cached_property

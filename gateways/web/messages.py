@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec import UNSET, Struct, UnsetType
 
-from gamenight.core.model import TableInfo
+from gamenight.core.model import TableInfo, Timers
 from gamenight.errors import GamenightError
 from gamenight.protocol.overview import OpenTable
 
@@ -23,6 +23,10 @@ class Hello(Push, tag="hello", frozen=True):
     protocol: int
     game: str | None  # that newcomers go straight into
     url: str  # at which others reach this server
+
+
+class Beat(Push, tag="beat", frozen=True):
+    """The connection works both ways. It comes every second, to a client that has asked."""
 
 
 class Queued(Push, tag="queued", frozen=True):
@@ -56,6 +60,7 @@ class Update(Push, tag="update", frozen=True):
     time_left_s: float | None
     table: TableInfo | UnsetType = UNSET
     text: Words | UnsetType = UNSET
+    timers: Timers | UnsetType = UNSET
 
 
 class Exited(Push, tag="exited", frozen=True):
@@ -128,6 +133,7 @@ class GameInfo(Struct, frozen=True):
     min_seats: int
     max_seats: int
     drop_in: bool
+    plays_on: bool  # someone's leaving does not end the game
     bots: list[str]  # weakest first
     options: dict[str, Any]  # a JSON Schema for each
     content_kind: str  # "deck", "level" or nothing

@@ -113,6 +113,7 @@ def _describe(game: AnyGame) -> messages.GameInfo:
         min_seats=game.min_seats,
         max_seats=game.max_seats,
         drop_in=game.drop_in,
+        plays_on=game.plays_on,
         bots=list(game.bots),
         options=_option_schemas(game),
         content_kind=game.content_kind,

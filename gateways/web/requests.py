@@ -27,6 +27,17 @@ class Ping(Request, tag="ping", frozen=True):
         pass
 
 
+@Endpoint()
+class Configure(Request, tag="configure", frozen=True):
+    """Ask for a `beat` every second; or not to be queued again when an opponent walks out."""
+
+    heartbeat: bool = False
+    requeue: bool = True
+
+    async def run(self, session: WebSession) -> None:
+        session.has_heartbeat, session.requeues = self.heartbeat, self.requeue
+
+
 @Endpoint(messages.Name)
 class Name(Request, tag="name", frozen=True):
     """Give or change your name."""

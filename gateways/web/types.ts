@@ -25,8 +25,8 @@ export type TrySend = <T extends RequestType>(
   ...fields: FieldsArgument<T>
 ) => Promise<boolean>;
 
-/** What the socket's listeners get: a pushed message, or word that the connection was lost. */
-export type Message = Push | { type: "dropped" };
+/** What the socket's listeners get: a pushed message, or word of how the connection stands. */
+export type Message = Push | { type: "dropped" } | { type: "silence"; isSilent: boolean };
 export type MessageOf<T extends Message["type"]> = Extract<Message, { type: T }>;
 
 export type Table = MessageOf<"update">["table"];
@@ -48,16 +48,36 @@ export type Update<G extends GameName = "unknown"> =
   & Omit<MessageOf<"update">, "view" | "moves" | "events">
   & { view: Messages[G]["view"]; moves: Action<G>[]; events: UpdateEvent<G>[] };
 
+export type Departure = Extract<TableEvent, { type: "table.left" }>["why"];
 export type ActionOf<G extends GameName, T> = Extract<Action<G>, { type: T }>;
 export type EventOf<G extends GameName, T> = Extract<UpdateEvent<G>, { type: T }>;
 
 /** The default export of a view.js, as docs/browser.md describes it. */
-export type CreateView<G extends GameName = "unknown"> = (tools: {
+export type CreateView<G extends GameName = "unknown"> = (tools: ViewTools<G>) => View<G>;
+
+export interface ViewTools<G extends GameName = "unknown"> {
   h: H;
   act(action: Action<G>, options?: { ahead?: boolean }): Promise<boolean>;
+  typeMove(line: string): Promise<boolean>;
+  playAgain(): Promise<boolean>;
+  confirm(question: Question): Promise<boolean>;
+  cue(name: Cue): void;
   redraw(): void;
   secondsLeft(): number;
-}) => View<G>;
+}
+
+export type Cue = "turn" | "score" | "miss" | "alert" | "win" | "end";
+
+/** What `confirm` asks. */
+export interface Question {
+  title: string;
+  text?: Child;
+  /** The label of the button that agrees. */
+  action: string;
+  cancel?: string;
+  /** Whether there is still a reason to ask. */
+  isWanted?(): unknown;
+}
 
 export interface View<G extends GameName = "unknown"> {
   draw(update: Update<G>): Child;
@@ -66,6 +86,10 @@ export interface View<G extends GameName = "unknown"> {
   key?(update: Update<G>, key: string): boolean;
   badge?(update: Update<G>, seat: number): Child;
   detail?(update: Update<G>, seat: number): Child;
+  verdict?(update: Update<G>): string | false | undefined;
+  actions?(update: Update<G>): Child;
+  tell?(event: UpdateEvent<G>, update: Update<G>): string | undefined;
+  reword?(refusal: string): string;
   hides?(event: UpdateEvent<G>): boolean;
   showsPlayers?: boolean;
 }

@@ -22,6 +22,7 @@ def present(update: RawUpdate, with_table: bool = True, in_words: bool = False) 
         update.time_left_s,
         update.table if with_table else UNSET,
         _words(Update(update)) if in_words else UNSET,
+        update.timers or UNSET,
     )
 
 

@@ -80,7 +80,7 @@ def _answer(live: LiveTable, envelope: Envelope, keys: Keys, store: Store) -> Me
             _adopt(live, _seat_of(table, keys.token_hash(request.token), caller), caller)
             return Done()
         case requests.Detach():
-            _detach(live, _seat_of(table, keys.token_hash(request.token), caller), request.hold)
+            _detach(live, _seat_of(table, keys.token_hash(request.token), caller), request)
             return Done()
         case requests.Watch(after):
             events = table.public.since(after)
@@ -196,9 +196,9 @@ def _retakable(table: Table, name: str) -> SeatState | None:
     return None if namesake and namesake.owner else namesake
 
 
-def _detach(live: LiveTable, seat: SeatState, connection_id: str) -> None:
-    was_attached = live.detach(seat, connection_id)
+def _detach(live: LiveTable, seat: SeatState, detach: requests.Detach) -> None:
+    was_attached = live.detach(seat, detach.hold)
     is_last = was_attached and seat not in live.connections and not seat.bot
-    is_current = is_last if seat.owner else connection_id == seat.connection_id
+    is_current = is_last if seat.owner else detach.hold == seat.connection_id
     if is_current and live.table.roster.player(seat).online:
-        live.record(Offline(), seat)
+        live.record(Offline(silent_s=detach.silent_s), seat)

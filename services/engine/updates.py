@@ -5,7 +5,7 @@ from typing import Any
 from msgspec import Raw
 from msgspec.msgpack import encode
 
-from gamenight.core.model import TableInfo
+from gamenight.core.model import TableInfo, Timers
 from gamenight.protocol.table import TableUpdate
 
 from .table.roster import SeatState
@@ -20,7 +20,8 @@ def public_view(table: Table) -> Raw:
 def public_update(
     table: Table, now: float, events: list[Raw], info: TableInfo | None, view: Raw
 ) -> TableUpdate:
-    return TableUpdate(table.public.seq, events, view, table.waiting_on, _left(table, now), info)
+    seq, left_s, timers = table.public.seq, _left(table, now), _timers(table, now)
+    return TableUpdate(seq, events, view, table.waiting_on, left_s, info, timers=timers)
 
 
 def seat_update(
@@ -29,9 +30,9 @@ def seat_update(
     number, seq, follows = seat.number, seat.event_log.seq, table.public.seq
     can_move = table.is_live and table.paused_at is None and not table.roster.players[number].left
     moves = list(without_refusal(table.match.moves, number)) if can_move else []
-    view, left_s = _view(table, number), _left(table, now)
+    view, left_s, timers = _view(table, number), _left(table, now), _timers(table, now)
     return TableUpdate(
-        seq, events, view, table.waiting_on, left_s, info, id, number, follows, moves
+        seq, events, view, table.waiting_on, left_s, info, id, number, follows, moves, timers=timers
     )
 
 
@@ -43,3 +44,18 @@ def _view(table: Table, number: int | None) -> Any:
 def _left(table: Table, now: float) -> float | None:
     deadline = table.rules_deadline
     return None if deadline is None else max(0.0, deadline - table.game_time(now))
+
+
+def _timers(table: Table, now: float) -> Timers | None:
+    if table.deadline is None or table.status == "over":
+        return None
+    game_now, seats, turns = table.game_time(now), table.roster.seats, table.turn_clock.running
+
+    def left_s(until: float | None) -> float | None:
+        return None if until is None else max(0.0, until - game_now)
+
+    turn_s = [left_s(turns[seat].ends_at) if seat in turns else None for seat in seats]
+    grace_s = [left_s(seat.leaves_at) for seat in seats]
+    stopped_s = table.time_credit.stop_left_s(now)
+    is_running = stopped_s or any(each is not None for each in turn_s + grace_s)
+    return Timers(turn_s, grace_s, stopped_s) if is_running else None

@@ -22,7 +22,7 @@ ENDED_BY_OPERATOR = Result([], [], "the operator ended the game", forfeit=True)
 
 # Raise it to change what an entry does, and branch on `TableSpec.logic_version`. Version 2: a
 # time-out plays one turn, bots beat the last person to leave, and a late withdrawal is no forfeit.
-LOGIC_VERSION = 2
+LOGIC_VERSION = 3
 
 
 class Record(Struct, tag_field="type", frozen=True):
@@ -125,6 +125,7 @@ class BotSeated(Record, tag="hand_over", frozen=True):
 
 class Offline(Record, tag="offline", frozen=True):
     our_fault: bool = False  # the server lost the connection, so the player gets longer to return
+    silent_s: float | None = None  # if the player's link failed: since it was last heard from
 
 
 class Online(Record, tag="online", frozen=True):

@@ -1,9 +1,11 @@
 // State and helpers that every screen shares: navigation, toasts, dialogs and requests.
 
-import { request, RequestError } from "./socket.js";
+import { h } from "./dom.js";
+import { showPending } from "./gestures.js";
+import { on, request, RequestError } from "./socket.js";
 import { loadItem, saveItem } from "./storage.js";
 
-/** @import { Child, Club, Game, TrySend } from "#types" */
+/** @import { Child, Club, Game, Question, TrySend } from "#types" */
 
 const TOAST_MS = 4500;
 
@@ -16,11 +18,20 @@ export const app = {
   url: location.origin, // for invitations
   /** @type {"connecting" | "up" | "down"} */
   connection: "connecting",
+  isSilent: false, // the connection is open, but nothing comes through it
+  refusedPath: "", // of the last screen that could not be opened
   /** @type {{ text: string } | null} */
   toast: null,
-  /** @type {{ title: string, draw: () => Child } | null} */
+  /** @type {{ title: string, draw: () => Child, isWanted?: () => unknown } | null} */
   dialog: null,
 };
+
+on("silence", ({ isSilent }) => {
+  app.isSilent = isSilent;
+  redraw();
+});
+
+export const isOffline = () => app.connection === "down" || app.isSilent;
 
 export function redraw() {
   dispatchEvent(new Event("redraw"));
@@ -57,15 +68,46 @@ export function toast(text) {
 }
 
 /**
+ * Opens a dialog, in place of any other. It closes by itself when `isWanted` turns false.
  * @param {string} title
  * @param {() => Child} draw
+ * @param {() => unknown} [isWanted]
  */
-export function showDialog(title, draw) {
-  app.dialog = { title, draw };
+export function showDialog(title, draw, isWanted) {
+  app.dialog = { title, draw, isWanted };
   redraw();
 }
 
 export const closeDialog = () => document.querySelector("dialog")?.close();
+
+/**
+ * Asks before something that cannot be undone. Resolves to whether the player agreed.
+ * @param {Question} question
+ * @returns {Promise<boolean>}
+ */
+export function confirm({ title, text, action, cancel = "Cancel", isWanted }) {
+  return new Promise((resolve) => {
+    function agree() {
+      resolve(true);
+      closeDialog();
+    }
+    const draw = () => [
+      h("p", text),
+      h(
+        ".actions",
+        h("button", { onclick: closeDialog }, cancel),
+        h("button.primary", { onclick: agree }, action),
+      ),
+    ];
+    function checkClosed() {
+      if (app.dialog?.draw === draw) return;
+      removeEventListener("redraw", checkClosed);
+      resolve(false);
+    }
+    showDialog(title, draw, isWanted);
+    addEventListener("redraw", checkClosed);
+  });
+}
 
 /**
  * Sends a request, and shows the error in a toast if it fails. Resolves to whether it succeeded.
@@ -73,7 +115,7 @@ export const closeDialog = () => document.querySelector("dialog")?.close();
  */
 export async function tryRequest(type, ...fields) {
   try {
-    await request(type, ...fields);
+    await showPending(request(type, ...fields));
     return true;
   } catch (error) {
     if (!(error instanceof RequestError)) throw error;
@@ -89,6 +131,7 @@ export async function tryRequest(type, ...fields) {
 export function redirectOnError(error, path = "home") {
   if (["offline", "retry"].includes(error.code)) throw error;
   toast(error.message);
+  app.refusedPath = location.hash.slice(2);
   navigate(path, true);
 }
 

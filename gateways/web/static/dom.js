@@ -2,6 +2,8 @@
 // kept from one render to the next, and with them focus, typed text and transitions. Strings only
 // ever become text nodes or attribute values, so nothing that a user wrote can become markup.
 
+import { afterRender, showPending } from "./gestures.js";
+
 /** @import { Child, H, Props } from "#types" */
 
 /** @type {WeakMap<Node, VNode | string>} */
@@ -30,6 +32,7 @@ export function render(parent, ...children) {
   const added = [];
   patchChildren(parent, flatten(children), added);
   for (const element of added) propsOf(element).mounted?.(element);
+  afterRender();
 }
 
 /** A description of an element. */
@@ -127,9 +130,21 @@ function patch(node, child, added) {
 function setProp(element, name, value) {
   if (name === "key" || name === "mounted") return;
   if (name.startsWith("--")) element.style.setProperty(name, value ?? null);
+  else if (value && (name === "onclick" || name === "onsubmit")) element[name] = pressing(value);
   else if (name.startsWith("on")) element[name] = value || null;
   else if (name === "value" || name === "checked") element[name] = value ?? "";
   else if (name.startsWith("aria-") && value != null) element.setAttribute(name, value);
   else if (value == null || value === false) element.removeAttribute(name);
   else element.setAttribute(name, value === true ? "" : value);
 }
+
+/**
+ * Wraps a control's handler, so that the control is busy for as long as a promise that it returns.
+ * @param {(event: Event) => unknown} handler
+ */
+const pressing = (handler) =>
+  /** @this {unknown} */
+  function (/** @type {Event} */ event) {
+    const result = handler.call(this, event);
+    return result instanceof Promise ? showPending(result) : result;
+  };

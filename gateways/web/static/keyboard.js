@@ -2,13 +2,19 @@
 
 /** @param {(key: string, isRepeat: boolean) => boolean} onKey */
 export function listenForKeys(onKey) {
-  addEventListener("keydown", (event) => {
-    const { key, target } = event;
+  document.addEventListener("keydown", (event) => {
+    const { key, target, repeat } = event;
     if (!(target instanceof Element)) return;
     if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (key === "Enter" && repeat && !target.closest("textarea, [data-repeats]")) {
+      return event.preventDefault(); // a held key presses a button, or sends a form, once
+    }
     if (target.closest("input, textarea, select, dialog")) return;
     if ((key === "Enter" || key === " ") && target.closest("button, a, summary")) return;
-    if (moveFocus(target, key) || onKey(key, event.repeat)) event.preventDefault();
+    const isCapital = key.length === 1 && key !== key.toLowerCase();
+    const isUsed = moveFocus(target, key) || onKey(key, repeat) ||
+      (isCapital && onKey(key.toLowerCase(), repeat));
+    if (isUsed) event.preventDefault();
   });
 }
 

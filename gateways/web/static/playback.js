@@ -1,13 +1,17 @@
 // Loads a finished game's updates, and steps through them for the replay screen.
 
-import { redraw } from "./app.js";
-import { h } from "./dom.js";
+import { createView } from "./game-view.js";
 import { gameOf } from "./games.js";
 import { request } from "./socket.js";
 import { logLines, MAX_LOG } from "./components/chat.js";
-import genericView from "./components/generic-view.js";
 
 /** @import { Update, View } from "#types" */
+
+const PRESENCE = ["table.dropped", "table.returned"];
+
+/** @param {Update} update */
+const isOnlyPresence = ({ events }) =>
+  events.length > 0 && events.every((event) => PRESENCE.includes(event?.type));
 
 /** @param {string} code */
 export async function loadPlayback(code) {
@@ -28,17 +32,21 @@ export class Playback {
   /** @type {View} */
   view = null;
   #lines; // each step's log lines
+  #updates; // all of them, with those that are no step
 
   /**
    * @param {string} code
-   * @param {Update[]} steps
+   * @param {Update[]} updates
    */
-  constructor(code, steps) {
+  constructor(code, updates) {
+    const steps = updates.filter((update) => update.table.result || !isOnlyPresence(update));
+    this.#updates = updates;
     this.code = code;
     this.steps = steps;
     this.game = gameOf(steps[0].table);
     this.last = steps.length - 1;
-    this.#lines = steps.map((step) => logLines(step));
+    const narrator = createView(this.game);
+    this.#lines = steps.map((step) => logLines(step, { ...narrator, hides: null }));
     // The waiting room is only in the log.
     this.first = steps.findIndex(({ table }) => table.status !== "waiting");
     this.goTo(this.first);
@@ -66,9 +74,8 @@ export class Playback {
     this.at = at;
     let { update } = this;
     if (!live) {
-      const create = this.game.module?.default ?? genericView;
       const secondsLeft = () => this.update.time_left_s ?? 0;
-      this.view = create({ h, redraw, act: () => Promise.resolve(false), secondsLeft });
+      this.view = createView(this.game, { secondsLeft });
       update = { ...update, events: this.steps.slice(0, at + 1).flatMap(({ events }) => events) };
     }
     if (update.view != null) this.view.updated?.(update, live);
@@ -76,7 +83,7 @@ export class Playback {
 
   /** The updates as JSON lines, the same as `gamenight replay --json` prints. */
   asJsonLines() {
-    return this.steps.map(({ type: _type, text: _text, ...step }) => `${JSON.stringify(step)}\n`)
+    return this.#updates.map(({ type: _type, text: _text, ...step }) => `${JSON.stringify(step)}\n`)
       .join("");
   }
 }

@@ -3,9 +3,11 @@
 /** @import { Message, MessageOf, Send } from "#types" */
 
 const MAX_RETRY_MS = 3000;
-const PING_MS = 20_000;
-const PING_TIMEOUT_MS = 6000;
-const BUSY_PING_TIMEOUT_MS = 50_000; // a ping can wait behind a slow upload
+const CHECK_MS = 200;
+const SILENCE_MS = 2200; // the server sends a beat every second
+const GIVE_UP_MS = 4000;
+const SLOW_GIVE_UP_MS = 20_000;
+const LARGE_REPLIES = ["replay", "resume", "watch"]; // on a slow link, beats wait behind them
 
 /** The server's refusal of a request, or with the code `offline`, a missing connection. */
 export class RequestError extends Error {
@@ -18,7 +20,7 @@ export class RequestError extends Error {
 
 /** @type {Map<Message["type"], Function[]>} */
 const listeners = new Map();
-/** @type {Map<unknown, { resolve(result: unknown): void, reject(error: Error): void }>} */
+/** @type {Map<unknown, { type: string, resolve(result: unknown): void, reject(error: Error): void }>} */
 const pending = new Map();
 const offline = () =>
   new RequestError({ code: "offline", message: "Not connected. Try again in a moment." });
@@ -31,9 +33,14 @@ let lastId = 0;
 let failures = 0;
 /** @type {number} */
 let retryTimer = null;
+let url = "";
+let heardAt = 0;
+let checkedAt = 0;
+let isSilent = false;
 
 /**
- * Adds a listener for a type of pushed message, or for `dropped`, a lost connection.
+ * Adds a listener for a type of pushed message, or for `dropped`, a lost connection, or for
+ * `silence`, when one that is still open stops or starts answering.
  * @template {Message["type"]} T
  * @param {T} type
  * @param {(message: MessageOf<T>) => unknown} listener
@@ -55,19 +62,25 @@ function send(type, ...[fields]) {
   if (socket?.readyState !== WebSocket.OPEN) return Promise.reject(offline());
   const id = ++lastId;
   socket.send(JSON.stringify({ type, id, ...fields }));
-  return new Promise((resolve, reject) => pending.set(id, { resolve, reject }));
+  return new Promise((resolve, reject) => pending.set(id, { type, resolve, reject }));
 }
 
 /**
  * Connects, and stays connected. On each connection, `setUp` runs before any other request.
  * @param {(send: Send) => Promise<void>} setUp
  */
-export function connect(setUp) {
+export function connect(setUp, path = "/ws") {
   prepare = setUp;
+  url = location.origin.replace("http", "ws") + path;
   open();
-  setInterval(checkConnection, PING_MS);
-  addEventListener("online", checkConnection);
-  document.addEventListener("visibilitychange", () => document.hidden || checkConnection());
+  setInterval(checkConnection, CHECK_MS);
+  addEventListener("online", retryNow);
+  document.addEventListener("visibilitychange", () => document.hidden || retryNow());
+}
+
+function retryNow() {
+  if (socket?.readyState === WebSocket.CONNECTING && failures) reconnect();
+  if (!socket) open();
 }
 
 function reconnect() {
@@ -83,16 +96,20 @@ function reconnect() {
     Math.min(MAX_RETRY_MS, 250 * 2 ** failures++) * (0.5 + Math.random() / 2),
   );
   emit({ type: "dropped" });
+  setSilent(false);
 }
 
 function open() {
   clearTimeout(retryTimer);
-  socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws`);
+  socket = new WebSocket(url);
+  heardAt = performance.now();
   socket.onclose = () => {
     if (failures) reloadIfLockedOut();
     reconnect();
   };
   socket.onmessage = ({ data }) => {
+    heardAt = performance.now();
+    setSilent(false);
     /** @type {Message & { id?: unknown }} */
     const message = JSON.parse(data);
     const waiter = pending.get(message.id);
@@ -108,7 +125,7 @@ function open() {
 /** @param {MessageOf<"hello">} hello */
 async function onHello(hello) {
   try {
-    await prepare(send);
+    await Promise.all([send("configure", { heartbeat: true, requeue: false }), prepare(send)]);
   } catch {
     return reconnect();
   }
@@ -127,13 +144,22 @@ function emit(message) {
   for (const listener of listeners.get(message.type) ?? []) listener(message);
 }
 
-// Pings the server, since after a sleep or a change of network a dead socket can look open.
+/** @param {boolean} silent */
+function setSilent(silent) {
+  if (silent === isSilent) return;
+  isSilent = silent;
+  emit({ type: "silence", isSilent });
+}
+
+// After a sleep or a change of network, a dead socket looks open. Only the missing beats tell.
 function checkConnection() {
-  if (!socket) return open();
-  const checked = socket;
-  const onTimeout = () => socket === checked && reconnect();
-  const timer = setTimeout(onTimeout, pending.size ? BUSY_PING_TIMEOUT_MS : PING_TIMEOUT_MS);
-  const isAlive = () => clearTimeout(timer);
-  if (checked.readyState === WebSocket.CONNECTING) checked.addEventListener("open", isAlive);
-  else send("ping").then(isAlive, onTimeout);
+  // Up to the last check, not to now: if the page was frozen, messages may be waiting to be read.
+  const silentMs = checkedAt - heardAt;
+  checkedAt = performance.now();
+  if (!socket || silentMs < SILENCE_MS) return;
+  setSilent(true);
+  // Every fifth attempt is patient too, or a very slow link would never connect.
+  const mayBeSlow = failures % 5 === 4 ||
+    [...pending.values()].some(({ type }) => LARGE_REPLIES.includes(type));
+  if (silentMs >= (mayBeSlow ? SLOW_GIVE_UP_MS : GIVE_UP_MS)) reconnect();
 }

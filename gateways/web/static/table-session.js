@@ -1,16 +1,27 @@
 // Tracks the table that this tab is playing at or watching.
 
-import { app, navigate, redraw, toast, tryRequest } from "./app.js";
-import { h } from "./dom.js";
+import { app, isOffline, navigate, redraw, toast, tryRequest } from "./app.js";
+import { cue } from "./cues.js";
+import { formatDuration, withDisplayNames } from "./format.js";
+import { createView } from "./game-view.js";
+import { showPending } from "./gestures.js";
+import { Outbox } from "./outbox.js";
 import { on, request } from "./socket.js";
+import { forgetSeat, loadItem, saveItem, saveSeat } from "./storage.js";
+import { keepAwake } from "./wake-lock.js";
 import { logLines, MAX_LOG } from "./components/chat.js";
-import genericView from "./components/generic-view.js";
-import { forgetSeat, saveSeat } from "./storage.js";
-import { formatDuration } from "./format.js";
 
-/** @import { LogLine, MessageOf, Update } from "#types" */
+/** @import { Departure, Fields, LogLine, MessageOf, RequestType, Update, View } from "#types" */
+
+/**
+ * @typedef {object} CarryOver What one table leaves to the next. It is saved, to outlast a reload.
+ * @property {string} code The next table's.
+ * @property {LogLine[]} log
+ * @property {Update | null} ending The last update of a drop-in game, until the player moves on.
+ */
 
 const TICK_MS = 250;
+const MAX_EVENTS = 300; // that are kept, to draw a finished game again
 
 /** @type {TableSession | null} */
 export let session = null;
@@ -19,28 +30,41 @@ export let session = null;
 export class TableSession {
   /** @type {Update} */
   update = null; // the latest, always with its `table`
-  /** @type {Update | false} */
-  lastGame; // how the previous game of a drop-in table ended
+  /** @type {{ update: Update, view: View } | null} */
+  lastGame = null; // a drop-in table goes on to the next before anyone has read the result
   /** @type {LogLine[]} */
   log = [];
-  /** @type {"offline" | "displaced" | null} */
+  /** @type {"offline" | "displaced" | "closed" | null} */
   ended = null; // why updates have stopped coming
+  closedBecause = ""; // in the server's words, if the last update does not show it
+  /** @type {Departure | null} */
+  departure = null; // how the player lost their seat
+  showsDeadline = false; // whether the view, as last drawn, counts the deadline down itself
   #receivedAt = 0;
-  #pendingMoves = new Set();
+  /** @type {Update["events"]} */
+  #events = [];
+  /** @type {{ outbox: Outbox, moves: number }} */
+  #pending; // a reconnection keeps it
+  /** @type {Update | null} */
+  #beforeReconnecting = null;
 
   /**
    * @param {MessageOf<"entered">} entered
    * @param {TableSession | null} previous
    */
   constructor({ code, game, token }, previous) {
-    // A drop-in table goes on to the next as soon as it ends, before anyone has read the result.
-    const followsOn = previous?.update.table.next === code;
-    this.lastGame = followsOn ? previous.update : previous?.code === code && previous.lastGame;
     this.code = code;
     this.token = token;
     this.game = app.games.get(game);
-    const create = this.game.module?.default ?? genericView;
-    this.view = create({ h, redraw, act: this.act, secondsLeft: this.secondsLeft });
+    const { act, typeMove, playAgain, secondsLeft } = this;
+    this.view = createView(this.game, { act, typeMove, playAgain, secondsLeft, cue });
+
+    const isSame = previous?.code === code;
+    this.#pending = isSame ? previous.#pending : { outbox: new Outbox(), moves: 0 };
+    if (isSame) this.#beforeReconnecting = previous.update;
+    else if (previous) previous.#pending.outbox.discard();
+    if (previous?.update.table.next === code) previous.#carryOver(code);
+    this.#takeOver(loadItem("carryOver", null));
   }
 
   get isHost() {
@@ -48,53 +72,183 @@ export class TableSession {
   }
 
   get isMyTurn() {
-    const { table, seat, waiting_on } = this.update;
-    return table.status === "playing" && !table.paused && waiting_on.includes(seat);
+    return isMyTurn(this.update);
+  }
+
+  /** Whether the tab is still at this table, and has not reconnected since. */
+  get isCurrent() {
+    return session === this && !this.isClosed;
+  }
+
+  /** Whether the player is no longer at the table, though it is still on the screen. */
+  get isClosed() {
+    return this.ended === "closed" || this.ended === "displaced";
+  }
+
+  get hasPendingMove() {
+    return this.#pending.moves > 0;
+  }
+
+  /**
+   * Sends a command, again if need be, and shows any refusal. Resolves to whether it was done.
+   * @template {RequestType} T
+   * @param {T} type
+   * @param {Fields<T>} [fields]
+   */
+  async command(type, fields) {
+    if (this.isClosed) return false;
+    const { error } = await showPending(this.#pending.outbox.send(type, fields));
+    if (error) toast(withDisplayNames(error.message, this.update.table));
+    return !error;
   }
 
   /** @param {unknown} action */
-  act = async (action, { ahead = false } = {}) => {
-    if (ahead) return tryRequest("act", { action });
-    const text = JSON.stringify(action);
-    if (this.#pendingMoves.has(text)) return false; // a double tap
-    this.#pendingMoves.add(text);
-    const done = await tryRequest("act", { action, seen: this.update.seq });
-    this.#pendingMoves.delete(text);
-    return done;
-  };
+  act = (action, { ahead = false } = {}) => this.#move("act", { action }, ahead);
+  /** @param {string} line */
+  typeMove = (line) => this.#move("type", { line }, false);
+  playAgain = () => this.command("rematch");
 
   secondsLeft = () => {
-    const passed = this.update.table.paused ? 0 : (Date.now() - this.#receivedAt) / 1000;
-    return Math.max(0, (this.update.time_left_s ?? 0) - passed);
+    this.showsDeadline = true;
+    return this.countDown(this.update.time_left_s ?? 0);
   };
+
+  /**
+   * What is left now of a time that the latest update gave.
+   * @param {number} seconds
+   */
+  countDown(seconds) {
+    const passed = this.update.table.paused ? 0 : this.#ageS - (this.update.timers?.stopped_s ?? 0);
+    return Math.max(0, seconds - Math.max(0, passed));
+  }
+
+  /** Whether the server has stopped the clocks, for a player whose connection is lost. */
+  get isClockStopped() {
+    return this.#ageS < (this.update.timers?.stopped_s ?? 0);
+  }
+
+  get #ageS() {
+    return (performance.now() - this.#receivedAt) / 1000;
+  }
+
+  /** Puts the last game's result away, for the next game's waiting room. */
+  dismissLastGame() {
+    this.lastGame = null;
+    saveItem("carryOver", { ...loadItem("carryOver", {}), ending: null });
+  }
 
   /** @param {Update} update */
   onUpdate(update) {
+    const before = this.update ?? this.#beforeReconnecting;
     const live = this.update !== null;
     const table = (update.table ??= this.update.table);
     const me = table.players[update.seat];
     if (table.paused || table.status === "over") update.moves = [];
     this.update = update;
-    this.#receivedAt = Date.now();
+    this.#receivedAt = performance.now();
+    this.#events = [...this.#events, ...update.events].slice(-MAX_EVENTS);
     update.events.forEach((event, index) => {
-      if (live && event.type === "table.clock_warning" && event.name === me?.name) {
+      if (event?.type === "table.left" && me?.left && event.name === me.name) {
+        this.departure = event.why;
+      }
+      if (live && event?.type === "table.clock_warning" && event.name === me?.name) {
         toast(update.text.events[index]);
+        cue("alert");
       }
     });
-    const lines = logLines(update, (event) => this.view.hides?.(event));
-    this.log = [...this.log, ...lines].slice(-MAX_LOG);
     if (me?.left) forgetSeat(this.token);
     else if (me && !live) {
       saveSeat({ code: this.code, token: this.token, name: me.name, game: table.game });
+      this.#pending.outbox.resume();
     }
-    if (update.view != null) this.view.updated?.(update, live);
+    if (this.lastGame && table.status !== "waiting") this.dismissLastGame();
+    if (update.view != null) this.view.updated(update, live);
+    this.log = [...this.log, ...logLines(update, this.view)].slice(-MAX_LOG);
+    this.#announce(before);
+    keepAwake(table.status !== "over");
   }
+
+  /**
+   * Notes that updates have stopped coming.
+   * @param {TableSession["ended"]} why
+   */
+  end(why) {
+    this.ended = why;
+    if (why === "offline") return this.#pending.outbox.suspend();
+    this.#pending.outbox.discard();
+    keepAwake(false);
+  }
+
+  /**
+   * @param {"act" | "type"} type
+   * @param {{ action: unknown } | { line: string }} fields
+   * @param {boolean} ahead
+   */
+  async #move(type, fields, ahead) {
+    // A second move would answer a board that the first is about to change.
+    if (this.isClosed || (this.hasPendingMove && !ahead)) return false;
+    const sent = this.#pending.outbox.send(type, {
+      ...fields,
+      seen: ahead ? null : this.update.seq,
+    });
+    this.#pending.moves++;
+    redraw();
+    const { error, wasDelayed } = await showPending(sent);
+    this.#pending.moves--;
+    redraw();
+    const reason = error && this.view.reword(withDisplayNames(error.message, this.update.table));
+    if (error?.code === "discarded") toast("The game moved on before your move was confirmed.");
+    else if (wasDelayed) toast(error ? `Your move was not made. ${reason}` : "Your move was made.");
+    else if (error) toast(reason);
+    return !error;
+  }
+
+  /**
+   * Plays the cue for what has changed since an earlier update.
+   * @param {Update | null} before
+   */
+  #announce(before) {
+    const { update, view } = this;
+    const { result } = update.table;
+    /** @param {Update} each */
+    const score = (each) => each.view != null && each.seat !== null && view.badge(each, each.seat);
+    if (result) {
+      if (before && !before.table.result) cue(result.winners.includes(update.seat) ? "win" : "end");
+    } else if (isMyTurn(update) && !(before && isMyTurn(before))) cue("turn");
+    else if (before && typeof score(before) === "number" && score(update) > score(before)) {
+      cue("score");
+    }
+  }
+
+  /** @param {string} code The next table's. */
+  #carryOver(code) {
+    const ending = this.game.drop_in ? { ...this.update, events: this.#events } : null;
+    saveItem("carryOver", { code, log: this.log, ending });
+  }
+
+  /** @param {CarryOver | null} carried */
+  #takeOver(carried) {
+    if (carried?.code !== this.code) return;
+    this.log = carried.log;
+    if (!carried.ending) return;
+    this.lastGame = { update: carried.ending, view: createView(this.game) };
+    if (carried.ending.view != null) this.lastGame.view.updated(carried.ending, false);
+  }
+}
+
+/** @param {Update} update */
+const isMyTurn = ({ table, seat, waiting_on }) =>
+  table.status === "playing" && !table.paused && waiting_on.includes(seat);
+
+function dropSession() {
+  session?.end("closed");
+  session = null;
 }
 
 /** Stops following the table. Keeps a seat in an unfinished game, and frees one after the end. */
 export function closeSession() {
   const { token, update, ended } = session;
-  session = null;
+  dropSession();
   if (ended) return;
   const isOver = update.table.status === "over";
   const { grace } = update.table.options;
@@ -107,8 +261,17 @@ export async function giveUpSeat() {
   const { token } = session;
   if (!(await tryRequest("leave"))) return;
   forgetSeat(token);
-  session = null;
+  dropSession();
   navigate("home");
+}
+
+/** Goes to the session's screen. A replay that is open there stays, unless a game has begun. */
+function showSession() {
+  const path = `${session.update.seat === null ? "watch" : "table"}/${session.code}`;
+  const hasResult = session.update.table.result || session.lastGame;
+  if (location.hash === `#/${path}`) return;
+  if (hasResult && location.hash.startsWith(`#/${path}/replay/`)) return;
+  navigate(path, /^#\/(table|watch|queue|seat)\//.test(location.hash));
 }
 
 /** @type {MessageOf<"entered"> | null} */
@@ -118,26 +281,32 @@ on("entered", (message) => (entered = message));
 on("update", (update) => {
   const isNew = entered !== null;
   if (isNew) [session, entered] = [new TableSession(entered, session), null];
+  const hadLastGame = session?.lastGame;
   session?.onUpdate(update);
-  if (isNew) {
-    const path = `${session.token ? "table" : "watch"}/${session.code}`;
-    const isEntryRoute = /^#\/(table|watch|queue|seat)\//.test(location.hash);
-    if (location.hash !== `#/${path}`) navigate(path, isEntryRoute);
+  if (isNew || (hadLastGame && !session.lastGame)) showSession();
+  redraw();
+});
+
+on("queued", dropSession);
+on("dropped", () => session && !session.ended && session.end("offline"));
+
+on("exited", ({ code, message }) => {
+  if (!session) {
+    toast(message ?? "You are no longer in the queue.");
+    return navigate("home", true);
+  }
+  const { table, seat } = session.update;
+  session.end(code === "displaced" ? code : "closed");
+  if (code !== "displaced" && !table.players[seat]?.left && !table.result) {
+    const wasRemoved = code === "not_found" && seat !== null && table.status === "waiting";
+    session.closedBecause = wasRemoved
+      ? "You were removed from the table before the game began."
+      : message ?? "You are no longer at that table.";
   }
   redraw();
 });
 
-on("queued", () => (session = null));
-on("dropped", () => session && (session.ended ??= "offline"));
-
-on("exited", ({ code, message }) => {
-  if (session && code === "displaced") {
-    session.ended = code;
-    return redraw();
-  }
-  session = null;
-  toast(message ?? "You are no longer at that table.");
-  navigate("home", true);
-});
-
-setInterval(() => session?.update.time_left_s != null && !session.ended && redraw(), TICK_MS);
+setInterval(() => {
+  const isTimed = session?.update.time_left_s != null || session?.update.timers;
+  if (isTimed && !session.ended && !isOffline()) redraw();
+}, TICK_MS);

@@ -20,6 +20,9 @@ log = logging.getLogger(__name__)
 
 PING_S = 25.0  # proxies cut a link that is idle for 60
 PONG_S = 12.5
+BEAT_S = 1.0  # between pings, with a heartbeat
+URGENT_PONG_S = 1.75
+SLOW_BYTES_PER_S = 2**14  # a ping waits behind a large message for as long as this rate takes
 CLOSING_S = 2.0  # for the client to read our last frames
 MAX_UNSENT_BYTES = 2**20
 PIECES_PER_MESSAGE = 16  # for rate limits, a message in many pieces counts as several
@@ -44,6 +47,9 @@ class WebSocket(asyncio.Protocol):
         self._task: asyncio.Task[None] | None = None
         self._heard_at = self._loop.time()
         self._is_pinged = False  # since then
+        self._pong_timed_from = 0.0  # with a heartbeat
+        self._has_heartbeat = False
+        self.silent_s: float | None = None  # how long it had been, if it was lost and not closed
         self._is_busy = False  # with a message, so that the next must wait
         self._is_paused = False  # the transport is, since too much is waiting
         self._reading_stopped = False  # nothing more is taken in
@@ -64,6 +70,19 @@ class WebSocket(asyncio.Protocol):
     @abstractmethod
     def on_close(self) -> None:
         """Nothing more will be received or sent."""
+
+    def on_beat(self) -> None:
+        """With a heartbeat: the client has answered a ping."""
+
+    def is_urgent(self) -> bool:
+        """With a heartbeat: whether a silent loss has to be noticed within 3 s."""
+        return False
+
+    def set_heartbeat(self, is_on: bool) -> None:
+        """Ping every second. A browser answers by itself, even for a page that is busy."""
+        if is_on != self._has_heartbeat and not (self._is_over or self._peer_closed):
+            self._has_heartbeat = is_on
+            self._set_timer(BEAT_S, self._check_heartbeat if is_on else self._check_silence)
 
     def send(self, message: object) -> None:
         self._write(frames.frame(frames.TEXT, _encode(message)))
@@ -102,6 +121,8 @@ class WebSocket(asyncio.Protocol):
 
     def data_received(self, data: bytes) -> None:
         if not self._reading_stopped:
+            if self._is_pinged and self._has_heartbeat:
+                self.on_beat()
             self._heard_at, self._is_pinged = self._loop.time(), False
             self._reader.unread += data
             self._read()
@@ -139,6 +160,7 @@ class WebSocket(asyncio.Protocol):
 
     def _handle(self, opcode: int, payload: bytes) -> None:
         if opcode == frames.CLOSE:
+            self.silent_s = None
             frames.check_close(payload)
             self._write(frames.close_frame(frames.NORMAL, ""))
             self._end()
@@ -158,6 +180,8 @@ class WebSocket(asyncio.Protocol):
     def _on_peer_closed(self) -> None:
         if not (self._peer_closed or self._is_over):
             self._peer_closed = True
+            if self._has_heartbeat:
+                self.silent_s = self._loop.time() - self._heard_at
             self._set_timer(self.drain_timeout, self._end)
             self._read()
 
@@ -201,6 +225,20 @@ class WebSocket(asyncio.Protocol):
             self._transport.abort()  # it can resume
         else:
             self._transport.write(data)
+            if self._has_heartbeat and len(data) > SLOW_BYTES_PER_S:
+                self._pong_timed_from = self._loop.time() + len(data) / SLOW_BYTES_PER_S
+
+    def _check_heartbeat(self) -> None:
+        now = self._loop.time()
+        if not self._is_pinged:
+            self._write(frames.frame(frames.PING))
+            self._is_pinged, self._pong_timed_from = True, max(now, self._pong_timed_from)
+        is_reading = not (self._is_paused or self._reading_stopped)
+        patience_s = URGENT_PONG_S if is_reading and self.is_urgent() else PING_S + PONG_S
+        if (wait_s := self._pong_timed_from + patience_s - now) > 0:
+            self._set_timer(min(wait_s + 0.01, BEAT_S), self._check_heartbeat)
+        else:
+            self._transport.abort()
 
     def _check_silence(self) -> None:
         wait_s = self._heard_at + PING_S - self._loop.time()

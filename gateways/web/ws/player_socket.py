@@ -35,6 +35,8 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
+URGENT_S = 600  # play is timed when a clock has less than this to run
+
 _REQUEST: msgspec.json.Decoder[Request] = msgspec.json.Decoder(AnyRequest)
 
 
@@ -83,6 +85,16 @@ class PlayerSocket(WebSocket, SessionListener):
         except Exception as error:
             self._send_error(error, find_id(message))
 
+    def on_beat(self) -> None:
+        self.send(messages.Beat())
+
+    def is_urgent(self) -> bool:
+        if (seat := self.session.seat) is None or seat.latest.table.paused:
+            return False
+        update = seat.latest
+        times = [update.time_left_s, *(update.timers.turn_s if update.timers else ())]
+        return any(seconds is not None and seconds < URGENT_S for seconds in times)
+
     def on_rate_limited(self, why: LimitExceeded) -> None:
         self._send_error(why, None)
 
@@ -90,6 +102,9 @@ class PlayerSocket(WebSocket, SessionListener):
         if self._move:
             self.session.requester.connection.requests.cancel(self._move)
             self._move = None
+        if self.silent_s is not None and (seat := self.session.seat):
+            seat.remove_listener()
+            seat.close(min(self.silent_s, URGENT_S))
         self.session.close()
         del self.session  # it refers back here, so all would wait for the garbage collector
 
@@ -107,6 +122,7 @@ class PlayerSocket(WebSocket, SessionListener):
         except Exception as error:
             self._send_error(error, request.id)
         else:
+            self.set_heartbeat(self.session.has_heartbeat)
             if ENDPOINTS[type(request)].reply:
                 self.send(messages.Ok(request.id, result))
             elif request.id is not None:

@@ -68,13 +68,20 @@ class AdoptionHandler(Handler):
 @handles(Offline)
 class OfflineHandler(Handler):
     def apply(self, table: Table, seat: SeatState, offline: Offline) -> None:
+        is_lost = offline.silent_s is not None and table.spec.logic_version >= 3 and table.is_live
+        if is_lost and table.is_timing(seat):
+            table.give_back(seat, offline.silent_s or 0.0)
         table.roster.change(seat, online=False)
         grace_s = table.options.grace * (GRACE_MULTIPLIER if offline.our_fault else 1)
         if offline.our_fault:
             table.turn_clock.extend(seat, grace_s or table.options.clock)
         running = table.roster.start_graces(table.now, grace_s)
         table.emit(events.Dropped(table.roster.name(seat), grace_s if running else None))
+        deadline = table.rules_deadline
         table.seat_changed(seat)
+        # Rules that have moved their deadline deal with the absence themselves, as Taboo's do.
+        if is_lost and table.match.deadline() == deadline:
+            table.time_credit.lost.add(seat)
 
 
 @handles(Leave)

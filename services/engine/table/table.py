@@ -25,6 +25,7 @@ from ...store.rating import Exit
 from .logs import EventLog, RequestLog
 from .roster import GRACE_MULTIPLIER, Roster, SeatState
 from .step import Step
+from .time_credit import TimeCredit
 from .turn_clock import TurnClock
 
 T = TypeVar("T")
@@ -43,6 +44,7 @@ class Table:
         self.roster = Roster()
         self.match = Match(game, own_options, spec.seed, self.roster.players, spec.rules_version)
         self.turn_clock = TurnClock(self.options.clock)
+        self.time_credit = TimeCredit()
         self.status: Status = "waiting"
         self.was_started = False
         self.has_crashed = False
@@ -55,6 +57,7 @@ class Table:
         self.moves = 0
         self.paused_at: float | None = None
         self.paused_s = 0.0
+        self.rules_stepped_at = 0.0  # in game time
         # As of the last entry. Each is wanted several times for every move.
         self.waiting_on: list[int] = []
         self.rules_deadline: float | None = None  # in game time
@@ -104,8 +107,15 @@ class Table:
         )
 
     def game_time(self, at: float) -> float:
-        """Convert table time to the game's clock, which stops during a pause."""
-        return (at if self.paused_at is None else self.paused_at) - self.paused_s
+        """Convert table time to the game's clock, which stops for a pause or a lost connection."""
+        stopped_s = self.paused_s + self.time_credit.given_s(at)
+        return (at if self.paused_at is None else self.paused_at) - stopped_s
+
+    def is_timing(self, seat: SeatState) -> bool:
+        """Whether the game is waiting for the seat, against a clock or a deadline."""
+        is_timed = bool(self.options.clock) or self.rules_deadline is not None
+        is_running = self.status == "playing" and self.paused_at is None
+        return is_timed and is_running and seat.number in self.waiting_on
 
     def turn_left_s(self, seat: SeatState, at: float) -> float:
         turn = self.turn_clock.running.get(seat)
@@ -115,6 +125,8 @@ class Table:
         """Apply the next entry with its handler's function, and return what came of it."""
         self.entry, self.current_step = entry, Step()
         self.match.table.now = self.game_time(entry.at)
+        if self.time_credit.lost:  # rounding must not take a stopped clock backwards
+            self.match.table.now = max(self.now, self.rules_stepped_at)
         self.sender = None if entry.seat is None else self.roster.seats[entry.seat]
         apply(self, self.sender, entry.input)
         without_refusal(self._after_entry)
@@ -144,7 +156,16 @@ class Table:
         self.turn_clock.update(
             map(seats.__getitem__, self.waiting_on), self.current_step.movers, now
         )
+        if self.current_step.game_events is not None:
+            self.rules_stepped_at = self.now
+        if self.time_credit.lost:
+            self._stop_for_lost_seats()
         self.deadline = self._next_deadline()
+
+    def _stop_for_lost_seats(self) -> None:
+        credit, roster = self.time_credit, self.roster
+        credit.lost = {s for s in credit.lost if roster.has(s) and not roster.player(s).online}
+        credit.stop_for(filter(self.is_timing, credit.lost), self.entry.at)
 
     def _update_membership(self) -> None:
         people = [seat for seat in self.roster.present() if not seat.bot]
@@ -162,12 +183,19 @@ class Table:
             times += self.turn_clock.alarms().values()
         if self.rules_deadline is not None:
             times.append(self.rules_deadline)
-        return min(times) + self.paused_s if times and self.paused_at is None else None
+        if not times or self.paused_at is not None:
+            return None
+        return min(times) + self.paused_s + self.time_credit.given_s(math.inf)
 
     # The changes that several handlers make
 
     def emit(self, event: events.TableEvent) -> None:
         self.current_step.add_table_event(event)
+
+    def give_back(self, seat: SeatState, seconds: float) -> None:
+        """Set the game's clock back, though the rules never see it go backwards."""
+        self.time_credit.refund(seat, min(seconds, self.now - self.rules_stepped_at))
+        self.match.table.now = max(self.game_time(self.entry.at), self.rules_stepped_at)
 
     def start(self) -> None:
         self.match.table.host = self.roster.host()

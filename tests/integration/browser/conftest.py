@@ -13,8 +13,8 @@ async def visit(browser, server):
     """Opens the client as someone new, who gives their name if they have one."""
     people = []
 
-    async def visit(name=None, url=server.url):
-        people.append(await Person.at(browser, url))
+    async def visit(name=None, url=server.url, **settings):
+        people.append(await Person.at(browser, url, **settings))
         if name:
             await people[-1].enter("Your name", name)
         return people[-1]

@@ -220,7 +220,7 @@ async def test_a_seat_is_listed_and_can_be_carried_to_another_device(visit):
     phone = await visit(url=link)
     await phone.click("Cell 5, empty")
     assert link.rpartition("/")[2] not in phone.page.url
-    await ann.click("Close")
+    await expect(ann.page.get_by_role("dialog")).to_be_hidden()
     await ann.click("Play here")
     await expect(ann.button("Cell 5, X")).to_be_visible()
     await expect(phone.button("Play here")).to_be_visible()
@@ -326,6 +326,8 @@ async def test_a_table_that_is_set_aside_says_so_until_it_is_retried(server, vis
     mine = ann.page.get_by_role("region", name="My tables")
     async with open_requester(None, DataDir(server.data), as_operator=True) as operator:
         await operator.call(SetAside("a test"), code)
+        await expect(ann.page.get_by_role("main")).to_contain_text("set aside because of a fault")
+        await ann.click("All games")
         await expect(mine).to_contain_text("set aside because of a fault")
         await ann.page.reload()
         await expect(mine).to_contain_text(f"Tic-tac-toe, table {code}")

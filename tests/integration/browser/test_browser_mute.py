@@ -82,9 +82,9 @@ async def test_the_button_stays_put_and_ignores_a_second_tap(visit):
 
 async def test_only_the_host_can_mute_and_only_other_people(visit):
     ann, bob = await open_table(visit, "Rummy 500", "Bob")
-    await ann.click("Add expert bot")
+    await ann.click("Add hard bot")
     for person, buttons in ((ann, ["Mute Bob"]), (bob, [])):
-        await expect(person.field("Players")).to_contain_text("expert-bot")
+        await expect(person.field("Players")).to_contain_text("Hard bot")
         await person.click("Table")
         await expect(person.button("Close")).to_be_visible()
         found = person.page.get_by_role("button", name="Mute")

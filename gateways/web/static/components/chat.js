@@ -2,6 +2,7 @@
 
 import { tryRequest } from "../app.js";
 import { h } from "../dom.js";
+import { isolate, withDisplayNames } from "../format.js";
 
 /** @import { Child, FormEvent, LogLine, Update, View } from "#types" */
 
@@ -10,26 +11,25 @@ export const MAX_LOG = 200;
 const keys = new WeakMap(); // so that a screen reader is told of new lines only
 let lastKey = 0;
 
-/** @param {FormEvent} event */
-async function say(event) {
-  event.preventDefault();
-  const input = event.target.elements.text;
-  const text = input.value;
-  input.value = "";
-  if (text.trim() && !(await tryRequest("say", { text }))) input.value ||= text;
-}
+/** @param {string} text */
+const sayInLobby = (text) => tryRequest("say", { text });
 
 /**
  * Turns an update's events into log lines.
  * @param {Update} update
- * @param {View["hides"]} [hides]
+ * @param {View} [view]
  * @returns {LogLine[]}
  */
-export function logLines(update, hides) {
+export function logLines(update, view) {
   return update.events.flatMap(/** @returns {LogLine[]} */ (event, index) => {
     if (event.type === "table.said") return [{ name: event.name ?? "Server", text: event.text }];
-    const text = update.text.events[index];
-    return text ? [{ text, unseen: hides?.(event) }] : [];
+    if (event.type === "table.replaced") {
+      return [{ text: `A bot is standing in for ${isolate(event.name)}.` }];
+    }
+    const isGames = !String(event?.type).startsWith("table.");
+    const told = isGames && update.view != null ? view?.tell?.(event, update) : null;
+    const text = told ?? withDisplayNames(update.text.events[index], update.table);
+    return text ? [{ text, unseen: view?.hides?.(event) }] : [];
   });
 }
 
@@ -42,8 +42,8 @@ export function chatLine(line) {
       key: keys.get(line),
       class: { said: line.name, unseen: line.unseen, tabular: line.text.includes("\n") },
     },
-    line.name && [h("strong", h("bdi", line.name)), " "],
-    h("bdi", line.text),
+    // Chat has a direction of its own. An event's sentence is English, whatever name it starts with.
+    line.name ? [h("strong", h("bdi", line.name)), " ", h("bdi", line.text)] : line.text,
   );
 }
 
@@ -70,8 +70,20 @@ export function chat(title, lines, footer, note) {
   );
 }
 
-/** The form for sending a line of chat. While the player is muted, it keeps what they had typed. */
-export function chatForm(isMuted = false) {
+/**
+ * The form for sending a line of chat. While the player is muted, it keeps what they had typed.
+ * @param {(text: string) => Promise<boolean>} [send] Resolves to whether the line was sent.
+ */
+export function chatForm(isMuted = false, send = sayInLobby) {
+  /** @param {FormEvent} event */
+  async function say(event) {
+    event.preventDefault();
+    const input = event.target.elements.text;
+    const text = input.value;
+    input.value = "";
+    if (text.trim() && !(await send(text))) input.value ||= text;
+  }
+
   return [
     h(
       "form.inline",
@@ -81,6 +93,7 @@ export function chatForm(isMuted = false) {
         "aria-label": "Message",
         placeholder: isMuted ? "You are muted" : "Say something",
         autocomplete: "off",
+        dir: "auto",
         // Not `disabled`, which drops the focus: the rest of a line would go to the game's keys.
         readonly: isMuted,
         "aria-disabled": isMuted,

@@ -1,8 +1,11 @@
 // A form for entering a table, club or rejoin code.
 
+import { app } from "../app.js";
 import { h } from "../dom.js";
 
 /** @import { FormEvent } from "#types" */
+
+let last = { label: "", typed: "", code: "" };
 
 /**
  * Draws the form. `onCode` gets the code in capitals, without separators, and URL-encoded.
@@ -15,7 +18,20 @@ export function codeForm(label, button, onCode) {
   function onsubmit(event) {
     event.preventDefault();
     const typed = event.target.elements.code.value;
-    onCode(encodeURIComponent(typed.replace(/[\s-]/g, "").toUpperCase()));
+    last = { label, typed, code: encodeURIComponent(typed.replace(/[\s-]/g, "").toUpperCase()) };
+    app.refusedPath = "";
+    return onCode(last.code);
+  }
+
+  /**
+   * Puts a code back that led nowhere, so that it can be corrected.
+   * @param {HTMLInputElement} input
+   */
+  function mounted(input) {
+    if (last.label !== label || !app.refusedPath.endsWith(`/${last.code}`)) return;
+    app.refusedPath = "";
+    input.value = last.typed;
+    input.focus();
   }
 
   return h(
@@ -28,6 +44,7 @@ export function codeForm(label, button, onCode) {
       required: true,
       autocomplete: "off",
       autocapitalize: "characters",
+      mounted,
     }),
     h("button", button),
   );

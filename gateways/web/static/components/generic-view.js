@@ -1,9 +1,8 @@
 // The fallback view for a game with no view.js: its terminal board, and a button for each move.
 
-import { tryRequest } from "../app.js";
 import { capitalize } from "../format.js";
 
-/** @import { CreateView, FormEvent, Update } from "#types" */
+/** @import { CreateView, FormEvent } from "#types" */
 
 const MAX_MOVES = 120;
 
@@ -19,14 +18,13 @@ function describe(value) {
 }
 
 /** @type {CreateView} */
-export default function ({ h, act }) {
-  /** @param {Update} update */
-  function moveForm({ seq }) {
+export default function ({ h, act, typeMove }) {
+  function moveForm() {
     /** @param {FormEvent} event */
     async function onsubmit(event) {
       event.preventDefault();
       const input = event.target.elements.line;
-      if (await tryRequest("type", { line: input.value, seen: seq })) input.value = "";
+      if (await typeMove(input.value)) input.value = "";
     }
     const label = "Type a move";
     return h(
@@ -41,7 +39,7 @@ export default function ({ h, act }) {
     draw: (update) =>
       h(
         ".generic.stack",
-        h("pre", { tabindex: 0 }, update.text.board),
+        h("pre", { tabindex: 0, role: "group", "aria-label": "Board" }, update.text.board),
         h(
           ".actions",
           update.moves
@@ -49,7 +47,7 @@ export default function ({ h, act }) {
             .map((move) => h("button", { onclick: () => act(move) }, capitalize(describe(move)))),
         ),
         update.seat !== null &&
-          !update.table.result && [h("p.note", update.text.status), moveForm(update)],
+          !update.table.result && [h("p.note", update.text.status), moveForm()],
       ),
   };
 }

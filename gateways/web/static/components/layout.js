@@ -1,6 +1,6 @@
 // The page layout around every screen: the top bar, notices and the open dialog.
 
-import { app, closeDialog, showDialog, withRedraw } from "../app.js";
+import { app, closeDialog, isOffline, redraw, showDialog, withRedraw } from "../app.js";
 import { h } from "../dom.js";
 import { SCREENS } from "../screens/index.js";
 import { session } from "../table-session.js";
@@ -8,15 +8,31 @@ import { nameForm } from "./name-form.js";
 
 /** @import { Child, Screen } from "#types" */
 
-/** @param {typeof app.dialog} dialog */
-function dialog({ title, draw }) {
+function notices() {
+  return h(
+    ".notices",
+    { role: "alert" },
+    (isOffline() || session?.ended === "offline") && h("p.banner", "Reconnecting…"),
+    app.toast && h("p.toast", { key: app.toast.text }, app.toast.text),
+  );
+}
+
+/** Draws the open dialog, or closes it if its reason has gone. */
+function dialog() {
+  const shown = app.dialog;
+  if (shown?.isWanted && !shown.isWanted()) {
+    app.dialog = null;
+    redraw();
+  }
+  if (!app.dialog) return null;
+  const { title, draw } = shown;
   return h(
     "dialog",
     {
       key: title,
       "aria-label": title,
       mounted: (/** @type {HTMLDialogElement} */ element) => element.showModal(),
-      onclose: withRedraw(() => (app.dialog = null)),
+      onclose: withRedraw(() => app.dialog === shown && (app.dialog = null)),
     },
     h(
       ".stack",
@@ -27,6 +43,7 @@ function dialog({ title, draw }) {
       ),
       draw(),
     ),
+    notices(), // outside it, they would be behind the backdrop
   );
 }
 
@@ -58,12 +75,6 @@ export function layout(current, content) {
         ),
     ),
     h("main", { tabindex: -1 }, content),
-    h(
-      ".notices",
-      { role: "alert" },
-      (app.connection === "down" || session?.ended === "offline") && h("p.banner", "Reconnecting…"),
-      app.toast && h("p.toast", { key: app.toast.text }, app.toast.text),
-    ),
-    app.dialog && dialog(app.dialog),
+    dialog() ?? notices(),
   ];
 }

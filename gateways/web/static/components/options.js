@@ -2,7 +2,7 @@
 
 import { withRedraw } from "../app.js";
 import { h } from "../dom.js";
-import { capitalize } from "../format.js";
+import { capitalize, formatDuration } from "../format.js";
 import { contentPicker } from "./content-picker.js";
 
 /** @import { Draft, FieldEvent, Game, Table } from "#types" */
@@ -20,6 +20,9 @@ import { contentPicker } from "./content-picker.js";
 const COMMON = ["seats", "grace", "clock", "rejoin"];
 const PHONE_GRACE_S = 600; // a phone disconnects whenever its owner looks at another app
 
+/** @param {string} key */
+const optionName = (key) => capitalize(key.replaceAll("_", " "));
+
 /**
  * The options that a new form starts with. The server's defaults apply to all the others.
  * @param {Game} game
@@ -36,7 +39,7 @@ export function newOptions(game) {
  */
 function field(key, schema, options) {
   const value = options[key] ?? schema.default;
-  const label = h("span", capitalize(key.replaceAll("_", " ")));
+  const label = h("span", optionName(key));
   const note = h("small.note", capitalize(schema.description ?? ""));
   /** @param {(input: HTMLInputElement) => unknown} read */
   const set = (read) =>
@@ -109,7 +112,9 @@ export function optionChips(game, { options }) {
     h(
       "li.chip",
       { title: game.options[key]?.description },
-      `${capitalize(key)}: ${display(value)}`,
+      key === "clock"
+        ? `${formatDuration(Number(value))} a move`
+        : [`${optionName(key)}: `, h("bdi", String(display(value)))],
     );
   const chips = Object.entries(options).filter(isWorthShowing).map(chip);
   return chips.length > 0 && h("ul.chips", { "aria-label": "Options" }, chips);

@@ -1,21 +1,44 @@
 // A table's main panel: the players, the status line, the game's view and the result.
 
-import { tryRequest } from "../app.js";
+import { withRedraw } from "../app.js";
 import { h } from "../dom.js";
-import { capitalize, formatList, pluralize, seatedNames } from "../format.js";
+import {
+  botLabel,
+  capitalize,
+  displayName,
+  formatList,
+  seatedNames,
+  withDisplayNames,
+} from "../format.js";
 import { chatLine } from "./chat.js";
+import { countdown } from "./countdown.js";
 import { shareDetails } from "./dialogs.js";
 import { hasFreeSeat } from "./invitation.js";
 import { optionChips } from "./options.js";
+import { status } from "./status.js";
 
-/** @import { Child, Player, Update } from "#types" */
+/** @import { Child, Departure, Player, Update, View } from "#types" */
 /** @import { TableSession } from "../table-session.js" */
-/** @import { Playback } from "../playback.js" */
+
+/**
+ * @typedef {object} Source A game to draw: a session, a replay or a drop-in table's last game.
+ * @property {Update} update
+ * @property {View} view
+ * @property {(seconds: number) => number} [countDown]
+ */
 
 const SEAT_COLOURS = 6;
+/** @type {Record<Departure, string>} */
+const DEPARTURES = {
+  left: "You left this game.",
+  kicked: "You were removed from the table.",
+  absent: "You were away for too long, and lost your seat.",
+  out_of_time: "You ran out of time, and lost your seat.",
+};
 
-/** @param {TableSession | Playback} source */
-export function players({ update, view }) {
+/** @param {Source} source */
+export function players(source) {
+  const { update, view } = source;
   const { table, waiting_on } = update;
   /**
    * @param {"badge" | "detail"} part
@@ -28,6 +51,7 @@ export function players({ update, view }) {
    */
   const player = ({ name, online, left, bot, muted }, seat) => {
     if (left && table.status === "waiting") return null;
+    const graceS = source.countDown ? update.timers?.grace_s[seat] : null;
     const badge = fromView("badge", seat);
     const notes = [
       seat === update.seat && "you",
@@ -47,94 +71,134 @@ export function players({ update, view }) {
         "--seat": `var(--seat-${seat % SEAT_COLOURS})`,
       },
       h("span.avatar", { "aria-hidden": true }, [...name][0].toUpperCase()),
-      h("span.who", h("bdi", name), h("small", notes.filter(Boolean).join(" · "))),
-      (badge || badge === 0) && h("strong", badge),
+      h(
+        "span.who",
+        h("bdi", displayName({ name, bot }, table)),
+        h(
+          "small",
+          notes.filter(Boolean).join(" · "),
+          graceS != null && [" ", countdown(source.countDown(graceS), "Time to come back")],
+        ),
+      ),
+      // A new score is a new element, and so pops.
+      (badge || badge === 0) && h("strong", { key: typeof badge === "number" ? badge : "" }, badge),
     );
   };
   return h("ul.players", { "aria-label": "Players" }, table.players.map(player));
 }
 
-/** @param {TableSession} session */
-function status({ update, view, isMyTurn, isHost, game }) {
-  const { table, seat, waiting_on } = update;
-  const missing = game.min_seats - seatedNames(table).length;
-  const prompt = update.view != null && !table.paused && view.prompt?.(update);
-  const awaited = formatList(waiting_on.map((each) => table.players[each].name));
-  /** @type {Child} */
-  let message = prompt || (awaited ? `Waiting for ${awaited}` : "One moment…");
-  if (isMyTurn) message = [h("strong", "Your turn"), prompt && ` · ${prompt}`];
-  if (table.paused) message = "The game is paused";
-  if (table.status === "waiting") {
-    const host = table.players[table.host]?.name ?? "the host";
-    message = isHost ? "Start when everyone is here" : `Waiting for ${host} to start`;
-    if (missing > 0) message = `Waiting for ${pluralize(missing, "more player")}`;
-  }
-  return h(
-    ".status",
-    { role: "status", class: { mine: isMyTurn } },
-    h("p", seat === null && "Watching · ", message),
-  );
+/** @param {Update} update */
+function verdict({ table, seat }) {
+  const { winners, forfeit } = table.result;
+  const won = winners.includes(seat);
+  if (table.players.length === 1) return won ? "Well done!" : "Game over";
+  if (!winners.length) return forfeit ? "Game over" : "It’s a draw";
+  if (winners.length === table.players.length) return "It’s a tie";
+  const others = winners.filter((each) => each !== seat);
+  const names = others.map((each) => displayName(table.players[each], table));
+  if (won) return `${formatList(["You", ...names])} win!`;
+  return `${formatList(names)} ${names.length > 1 ? "win" : "wins"}`;
 }
 
 /**
- * @param {Update} update
+ * @param {Source} source
  * @param {...Child} more
  */
-export function outcome({ table, seat }, ...more) {
-  const { winners, reason } = table.result;
-  /** @param {number} each */
-  const nameOf = (each) => table.players[each].name;
-  const won = winners.includes(seat);
-  let verdict = `${formatList(winners.map(nameOf))} ${winners.length > 1 ? "win" : "wins"}`;
-  if (!winners.length) {
-    verdict = table.result.forfeit || table.players.length === 1 ? "Game over" : "It’s a draw";
-  }
-  if (won) verdict = table.players.length === 1 ? "Well done!" : "You win!";
+export function outcome({ update, view }, ...more) {
+  const { table, seat } = update;
   return h(
     ".result.stack",
-    { role: "alert", class: { won } },
-    h("h2", verdict),
-    h("p", `${capitalize(reason)}.`),
+    { role: "alert", class: { won: table.result.winners.includes(seat) } },
+    h("h2", (update.view != null && view.verdict(update)) || verdict(update)),
+    h("p", `${capitalize(withDisplayNames(table.result.reason, table))}.`),
     more,
   );
 }
 
-/** @param {TableSession} session */
-function result({ update, game }) {
+/**
+ * @param {TableSession} session
+ * @param {string} code Of the finished game.
+ */
+function replayLink({ update, code: here, isClosed }, code) {
+  const table = isClosed ? "" : `${update.seat === null ? "watch" : "table"}/${here}/`;
+  return h("a.button", { href: `#/${table}replay/${code}` }, "Replay");
+}
+
+const homeLink = () => h("a.button", { href: "#/home" }, "All games");
+
+/**
+ * What a player can do once the game is over.
+ * @param {TableSession} session
+ */
+function afterGame(session) {
+  const { update, view, game, isClosed } = session;
   const { table, seat } = update;
+  const isSeated = seat !== null && !isClosed;
+  const hasCompany = seatedNames(table).length >= game.min_seats;
   const asked = table.rematch.includes(seat);
-  const rematchers = table.players.filter(
-    ({ bot }, each) => table.rematch.includes(each) && each !== seat && !bot,
-  );
-  const again = () => tryRequest("rematch");
-  return outcome(
-    update,
-    rematchers.length > 0 &&
-      h("p", `${formatList(rematchers.map(({ name }) => name))} would like to play again.`),
+  const keen = table.players
+    .filter(({ bot }, each) => table.rematch.includes(each) && each !== seat && !bot)
+    .map(({ name }) => name);
+  return [
+    isSeated && keen.length > 0 && h("p", `${formatList(keen)} would like to play again.`),
+    isSeated && !hasCompany && !table.result.forfeit && h("p", "Nobody is left to play again."),
     h(
       ".actions",
-      seat !== null &&
-        seatedNames(table).length >= game.min_seats &&
+      isSeated && update.view != null && view.actions(update),
+      isSeated && hasCompany &&
         h(
           "button.primary",
-          { disabled: asked, onclick: again },
+          { disabled: asked, onclick: session.playAgain },
           asked ? "Waiting for the others…" : "Play again",
         ),
-      h("a.button", { href: `#/replay/${table.code}` }, "Replay"),
-      h("a.button", { href: "#/home" }, "All games"),
+      seat !== null && table.queued && (isClosed || !hasCompany) &&
+        h("a.button.primary", { href: `#/queue/${game.name}` }, "Find another opponent"),
+      replayLink(session, table.code),
+      homeLink(),
     ),
+  ];
+}
+
+/**
+ * The result, or why the player is out of a game that goes on; and else the status line.
+ * @param {TableSession} session
+ */
+function headline(session) {
+  const { update: { table }, departure } = session;
+  const why = departure && h("p", h("strong", DEPARTURES[departure]));
+  if (table.result) return outcome(session, why, afterGame(session));
+  if (!why) return status(session);
+  const watch = h("a.button", { href: `#/watch/${table.code}` }, "Watch");
+  return h(".result.stack", { role: "alert" }, why, h(".actions", watch, homeLink()));
+}
+
+/**
+ * A drop-in table's finished game, which stays until the player goes on to the next.
+ * @param {TableSession} session
+ */
+function lastGame(session) {
+  const { update, view } = session.lastGame;
+  const onclick = withRedraw(() => session.dismissLastGame());
+  const next = h("button.primary", { onclick }, "Next game");
+  return h(
+    "section.stage.panel.stack",
+    { "aria-label": "Game" },
+    !(view.showsPlayers && update.view != null) && players(session.lastGame),
+    outcome(session.lastGame, h(".actions", next, replayLink(session, update.table.code))),
+    update.view != null && h(".view", { key: "last" }, view.draw(update)),
   );
 }
 
 /** @param {TableSession} session */
-function hostButtons({ game, update: { table } }) {
+function hostButtons(session) {
+  const { game, update: { table } } = session;
   const seated = seatedNames(table).length;
   /** @param {string} strategy */
   const addBot = (strategy) =>
     h(
       "button.small",
-      { onclick: () => tryRequest("add_bot", { strategy }) },
-      `Add ${strategy} bot`,
+      { onclick: () => session.command("add_bot", { strategy }) },
+      `Add ${botLabel(game, strategy).toLowerCase()} bot`,
     );
   return h(
     ".actions",
@@ -142,7 +206,7 @@ function hostButtons({ game, update: { table } }) {
     table.options.seats > game.min_seats &&
       h(
         "button.primary",
-        { disabled: seated < game.min_seats, onclick: () => tryRequest("start") },
+        { disabled: seated < game.min_seats, onclick: () => session.command("start") },
         "Start the game",
       ),
   );
@@ -150,16 +214,18 @@ function hostButtons({ game, update: { table } }) {
 
 /** @param {TableSession} session */
 export function stage(session) {
+  if (session.lastGame) return lastGame(session);
   const { update, view, game, log, isHost } = session;
   const { table } = update;
   const latest = log.findLast((line) => !line.unseen);
-  const waiting = table.status === "waiting";
+  const waiting = table.status === "waiting" && !session.isClosed;
+  session.showsDeadline = false;
+  const board = update.view != null && view.draw(update); // first, since it may show the deadline
   return h(
     "section.stage.panel.stack",
     { "aria-label": "Game" },
     table.options.seats > 1 && !(view.showsPlayers && update.view != null) && players(session),
-    waiting && session.lastGame && outcome(session.lastGame),
-    table.result ? result(session) : status(session),
+    headline(session),
     waiting && [shareDetails(table.code), optionChips(game, table), isHost && hostButtons(session)],
     update.seat === null &&
       hasFreeSeat(table) &&
@@ -168,9 +234,13 @@ export function stage(session) {
       isHost &&
       h(
         ".actions",
-        h("button.primary", { onclick: () => tryRequest("pause", { paused: false }) }, "Go on"),
+        h(
+          "button.primary",
+          { onclick: () => session.command("pause", { paused: false }) },
+          "Go on",
+        ),
       ),
-    update.view != null && h(".view", view.draw(update)),
+    update.view != null && h(".view", board),
     !waiting && latest && h(".latest.note", { "aria-hidden": true }, chatLine(latest)),
   );
 }

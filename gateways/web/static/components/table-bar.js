@@ -1,39 +1,51 @@
 // The toolbar above a table, and the menu that it opens.
 
-import { closeDialog, navigate, showDialog } from "../app.js";
+import { confirm, navigate, showDialog, withRedraw } from "../app.js";
+import { hasSound, setSound } from "../cues.js";
 import { h } from "../dom.js";
 import { giveUpSeat, session } from "../table-session.js";
 import { rejoinDetails, rulesButton, shareDetails } from "./dialogs.js";
 import { hostControls } from "./host-controls.js";
 import { optionChips } from "./options.js";
 
+function soundSwitch() {
+  const onchange = withRedraw(() => setSound(!hasSound()));
+  const box = h("input", { type: "checkbox", checked: hasSound(), onchange });
+  return h("label.tick", box, "Sound and vibration");
+}
+
 function showMenu() {
-  const playersAtOpen = session.update.table.players;
-  showDialog("This table", () => {
-    if (!session) return null;
-    const { code, game, token, update, isHost } = session; // a reconnection replaces the session
+  const { code, update: { table: { players: playersAtOpen } } } = session;
+  function draw() {
+    const { game, token, update, isHost } = session; // a reconnection replaces the session
     return [
+      soundSwitch(),
       shareDetails(code),
       optionChips(game, update.table),
       token &&
       h("details", h("summary", "Play on another device"), h(".stack", rejoinDetails(token))),
       isHost && hostControls(session, playersAtOpen),
     ];
-  });
+  }
+  showDialog("This table", draw, () => session?.code === code && !session.isClosed);
 }
 
-function leave() {
-  const { token, update } = session;
-  if (!token) return navigate("home");
-  if (update.table.status !== "playing") return giveUpSeat();
-  showDialog("Leave the game?", () => [
-    h("p", "You give up your seat, and the game with it."),
-    h(
-      ".actions",
-      h("button", { onclick: closeDialog }, "Stay"),
-      h("button.primary", { onclick: giveUpSeat }, "Leave the game"),
-    ),
-  ]);
+async function leave() {
+  const { code, game, update, isClosed } = session;
+  if (update.seat === null || isClosed) return navigate("home");
+  const isPlaying = () =>
+    session?.code === code && !session.isClosed && session.update.table.status === "playing";
+  const playsOn = game.plays_on && update.table.players.filter(({ left }) => !left).length > 2;
+  const question = {
+    title: "Leave the game?",
+    text: playsOn
+      ? "You give up your seat, and the others play on without you."
+      : "You give up your seat, and the game with it.",
+    action: "Leave the game",
+    cancel: "Stay",
+    isWanted: isPlaying,
+  };
+  if (!isPlaying() || (await confirm(question))) await giveUpSeat();
 }
 
 export function tableBar() {
@@ -42,7 +54,7 @@ export function tableBar() {
     h("a.home.button.small", { href: "#/home", "aria-label": "Home" }, "‹"),
     h("h1", session.game.title),
     rulesButton(session.game),
-    h("button.small", { onclick: showMenu }, "Table"),
+    h("button.small", { onclick: showMenu, disabled: session.isClosed }, "Table"),
     h("button.small", { onclick: leave }, "Leave"),
   );
 }

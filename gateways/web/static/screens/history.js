@@ -1,11 +1,11 @@
 // The history screen, which lists finished games, newest first.
 
-import { app, navigate } from "../app.js";
+import { app, navigate, redraw } from "../app.js";
 import { h } from "../dom.js";
 import { gameOf, iconOf } from "../games.js";
 import { codeForm } from "../components/code-form.js";
 import { heading, PagedList } from "../components/records.js";
-import { formatList } from "../format.js";
+import { displayName, formatList, withDisplayNames } from "../format.js";
 import { request } from "../socket.js";
 
 /** @import { PastGame, Screen, Table } from "#types" */
@@ -15,22 +15,35 @@ const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle
 
 /** @type {PagedList<PastGame> | null} */
 let list = null;
+let chosenGame = "";
+/** @type {{ list: PagedList<PastGame>, scrollY: number } | null} */
+let place = null; // where the player left the list for a replay
+
+/** The path of the history, with the filter that it last had. */
+export const historyPath = () => (chosenGame ? `history/${chosenGame}` : "history");
+
+addEventListener("hashchange", () => {
+  if (!/^#\/(replay|history)\b/.test(location.hash)) [place, chosenGame] = [null, ""];
+});
 
 /** @param {Table} table */
-function outcome({ players, result }) {
+function outcome(table) {
+  const { players, result } = table;
   /** @param {boolean} won */
   const names = (won) => [
     ...new Set(
-      players.flatMap(({ name }, seat) => (result.winners.includes(seat) === won ? [name] : [])),
+      players
+        .filter((_, seat) => result.winners.includes(seat) === won)
+        .map((player) => displayName(player, table)),
     ),
   ];
   const winners = names(true);
   const others = names(false).filter((name) => !winners.includes(name));
   const drew = !winners.length && others.length > 1 && !result.forfeit;
   return [
-    winners.length > 0 && h("strong", h("bdi", formatList(winners))),
+    winners.length > 0 && h("strong", formatList(winners)),
     winners.length > 0 && others.length > 0 && " beat ",
-    h("bdi", formatList(others)),
+    formatList(others),
     drew && " drew",
   ];
 }
@@ -46,7 +59,7 @@ function row({ table, finished_at }) {
       ".what",
       { id: `past-${table.code}` },
       h("p", outcome(table)),
-      h("p.note", `${game.title}: ${table.result.reason}`),
+      h("p.note", `${game.title}: ${withDisplayNames(table.result.reason, table)}`),
       h("p.note", WHEN.format(finished_at * 1000)),
     ),
     h(
@@ -62,10 +75,21 @@ export const history = {
   link: () => "History",
   allowsAnonymous: true,
   title: () => "History",
-  close: () => (list = null),
+
+  close() {
+    place = list && location.hash.startsWith("#/replay/") ? { list, scrollY } : null;
+    list = null;
+  },
 
   async open(game) {
     if (game && !app.games.has(game)) return navigate("history", true);
+    const left = game === chosenGame ? place : null;
+    [chosenGame, place] = [game, null];
+    if (left) {
+      list = left.list;
+      redraw();
+      return requestAnimationFrame(() => scrollTo(0, left.scrollY));
+    }
     /** @param {number} skip */
     async function fetchPage(skip) {
       const { games, more } = await request("history", { game, skip });

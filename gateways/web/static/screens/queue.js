@@ -14,8 +14,6 @@ let waiting = null; // set while the server has us in a queue
 
 on("queued", (message) => {
   waiting = message;
-  // The server queues someone whose opponent has walked out.
-  if (location.hash !== `#/queue/${message.game}`) navigate(`queue/${message.game}`, true);
   redraw();
 });
 
@@ -58,6 +56,7 @@ export const queue = {
         { href: `#/game/${name}` },
         game.bots.length ? "Play a bot or a friend instead" : "Invite friends instead",
       ),
+      h("a.button", { href: "#/home" }, "Cancel"),
     );
   },
 };

@@ -6,6 +6,7 @@ import { chat } from "../components/chat.js";
 import { rulesButton } from "../components/dialogs.js";
 import { outcome, players } from "../components/stage.js";
 import { loadPlayback } from "../playback.js";
+import { historyPath } from "./history.js";
 
 /** @import { LogLine, Screen } from "#types" */
 /** @import { Playback } from "../playback.js" */
@@ -22,8 +23,17 @@ const JUMPS = {
 /** @type {Playback | null} */
 let playback = null;
 
-/** @param {string} code */
-const isWanted = (code) => location.hash === `#/replay/${code}`;
+/**
+ * Whether the URL names this replay: `#/replay/CODE`, or from a table, `#/table/CODE/replay/CODE`.
+ * @param {string} code
+ */
+const isWanted = (code) => location.hash.endsWith(`/replay/${code}`);
+
+function backLink() {
+  const table = /^#\/((?:table|watch)\/\w+)\/replay\//.exec(location.hash)?.[1];
+  const label = table ? "Back to the table" : "Back to the history";
+  return h("a.button.small", { href: `#/${table ?? historyPath()}`, "aria-label": label }, "‹");
+}
 
 function save() {
   const href = URL.createObjectURL(new Blob([playback.asJsonLines()]));
@@ -53,6 +63,7 @@ function controls() {
   const buttons = Object.entries(JUMPS).map(button);
   return h(
     ".transport",
+    { "data-repeats": true },
     h(".actions", buttons.toSpliced(2, 0, h("span.position", position))),
     h("input", {
       type: "range",
@@ -78,8 +89,8 @@ function stage() {
     controls(),
     update.table.options.seats > 1 && !(view.showsPlayers && hasView) && players(playback),
     at === last
-      ? outcome(update)
-      : h(".status", { role: "status" }, h("p", headline(log.at(-1) ?? { text: "" }))),
+      ? outcome(playback)
+      : h(".status", h("p", { role: "status" }, headline(log.at(-1) ?? { text: "" }))),
     hasView && h(".view", view.draw(update)),
   );
 }
@@ -92,7 +103,8 @@ export const replay = {
   async open(code) {
     if (playback?.code === code) return; // a reconnection keeps its place
     playback = null;
-    const loaded = await loadPlayback(code).catch((error) => redirectOnError(error, "history"));
+    const back = location.hash.slice(2).split("/replay/").at(-2) ?? historyPath();
+    const loaded = await loadPlayback(code).catch((error) => redirectOnError(error, back));
     if (loaded && isWanted(code)) playback = loaded;
   },
 
@@ -114,7 +126,7 @@ export const replay = {
       { key: code },
       h(
         ".table-bar",
-        h("a.home.button.small", { href: "#/history", "aria-label": "Back to the history" }, "‹"),
+        backLink(),
         h("h1", playback.game.title, h("span.of", `Replay of ${code}`)),
         rulesButton(playback.game),
         h("button.small", { title: "Save it as JSON lines", onclick: save }, "Export"),

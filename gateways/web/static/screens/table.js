@@ -1,6 +1,6 @@
 // The screens that open a table: by its code, as a spectator, and by a rejoin code.
 
-import { app, navigate, redirectOnError, setName, toast } from "../app.js";
+import { app, isOffline, navigate, redirectOnError, setName, toast } from "../app.js";
 import { h } from "../dom.js";
 import { formatList } from "../format.js";
 import { request } from "../socket.js";
@@ -11,17 +11,22 @@ import { stage } from "../components/stage.js";
 import { tableBar } from "../components/table-bar.js";
 import { closeSession, session } from "../table-session.js";
 import { forgetSeat, savedSeats } from "../storage.js";
+import { replay } from "./replay.js";
 
 /** @import { Screen, Table } from "#types" */
+
+const RECENT_UPDATES = 1000; // whose events fill the log; a long game's would be slow to send
 
 /** @type {Table | null} */
 let invitedTo = null;
 
 /** @param {string} code */
 const isAt = (code) => session?.code === code && session.ended !== "offline";
-/** @param {string} token */
-const RECENT_UPDATES = 1000; // whose events fill the log; a long game's would be slow to send
 
+/** The code of the game whose replay is open. The seat is kept meanwhile, and with it a rematch. */
+const replayCode = () => location.hash.split("/replay/")[1];
+
+/** @param {string} token */
 const resume = (token) => request("resume", { token, after: -RECENT_UPDATES });
 
 function displaced() {
@@ -37,6 +42,24 @@ function displaced() {
   );
 }
 
+/** Says why the table is gone, when its last update does not. */
+function closed() {
+  return h(
+    "section.lone.panel.stack",
+    h("h1", session.game.title),
+    h("p", { role: "alert" }, session.closedBecause),
+    h("a.button.primary", { href: "#/home" }, "All games"),
+  );
+}
+
+function title() {
+  if (!session) return false;
+  const { game, isMyTurn, ended, update: { table } } = session;
+  if (isOffline()) return `No connection · ${game.title}`;
+  if (table.result || session.lastGame) return `Game over · ${game.title}`;
+  return isMyTurn && !ended ? `● Your turn · ${game.title}` : game.title;
+}
+
 function tableChat() {
   const { table, seat } = session.update;
   const me = table.players[seat];
@@ -44,8 +67,8 @@ function tableChat() {
   const muted = table.players.filter((player) => player.muted && !player.left && player !== me);
   const names = formatList(muted.map(({ name }) => name));
   return chat("Table talk", session.log, [
-    session.token && chatForm(me?.muted),
-    names && h("p.note", "Muted: ", h("bdi", names)),
+    me && !session.isClosed && chatForm(me.muted, (text) => session.command("say", { text })),
+    names && h("p.note", "Muted: ", names),
   ]);
 }
 
@@ -53,14 +76,20 @@ function tableChat() {
 const atTable = {
   atTable: true,
   allowsAnonymous: true,
-  title: () =>
-    session && `${session.isMyTurn && !session.ended ? "● Your turn · " : ""}${session.game.title}`,
-  key: (key, isRepeat) =>
-    !isRepeat && session?.update.view != null && session.view.key?.(session.update, key),
+  title,
+  close: replay.close,
+
+  key(key, isRepeat) {
+    if (replayCode()) return replay.key(key, isRepeat);
+    const isPlayable = session?.update.view != null && !session.isClosed && !session.lastGame;
+    return !isRepeat && isPlayable && session.view.key(session.update, key);
+  },
 
   draw(code) {
     if (!session) return invitedTo?.code === code ? invitation(invitedTo) : null;
     if (session.ended === "displaced") return displaced();
+    if (session.closedBecause) return closed();
+    if (replayCode()) return replay.draw(replayCode());
     return h(
       ".at-table.stack",
       { key: session.code },
@@ -71,13 +100,23 @@ const atTable = {
   },
 };
 
+/**
+ * Makes a screen at a table also load the replay that its URL names.
+ * @param {Screen["open"]} open
+ * @returns {Screen["open"]}
+ */
+const withReplay = (open) => async (code) => {
+  await open(code);
+  if (replayCode()) await replay.open(replayCode());
+};
+
 /** @type {Screen} */
 export const table = {
   ...atTable,
 
-  async open(code) {
+  open: withReplay(async (code) => {
     invitedTo = null;
-    if (session && !session.token) closeSession();
+    if (session?.update.seat === null) closeSession();
     if (isAt(code)) return;
     const token = session?.token ?? savedSeats().find((seat) => seat.code === code)?.token;
     try {
@@ -90,14 +129,17 @@ export const table = {
       if (token && ["not_found", "forbidden"].includes(error.code)) forgetSeat(token);
       redirectOnError(error);
     }
-  },
+  }),
 };
 
 /** @type {Screen} */
 export const watch = {
   ...atTable,
-  open: (code) =>
-    isAt(code) || request("watch", { code, after: -RECENT_UPDATES }).catch(redirectOnError),
+  open: withReplay(async (code) => {
+    if (session?.departure) closeSession(); // to watch the game that the player is out of
+    if (isAt(code)) return;
+    await request("watch", { code, after: -RECENT_UPDATES }).catch(redirectOnError);
+  }),
 };
 
 /** @type {Screen} */
