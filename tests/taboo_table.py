@@ -27,9 +27,9 @@ def round_trip(value, kind):
 class Table(LocalTable):
     """Even seats start on team A and odd ones on B. Ann is the host."""
 
-    def __init__(self, seats=6, *, storage=None, seed=0, start=True, **options):
+    def __init__(self, seats=6, *, storage=None, seed=0, start=True, carried=None, **options):
         storage = storage or MemoryStorage(main=make_cards(200))
-        super().__init__(GAME, Options(**options), seed.to_bytes(16), storage)
+        super().__init__(GAME, Options(**options), seed.to_bytes(16), storage, carried)
         self.open()
         for _ in range(seats):
             self.join()

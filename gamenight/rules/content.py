@@ -93,6 +93,12 @@ class GameStorage(Protocol):
     def remember(self, values: Mapping[str, Any]) -> None:
         """Save JSON values, which outlast the table and a restart. None deletes a key."""
 
+    def bests(self, player: str) -> Mapping[str, int]:
+        """The personal bests of the player with this id, by key, whatever the club."""
+
+    def raise_bests(self, player: str, scores: Mapping[str, int]) -> None:
+        """Save each score that is higher than the player's best under its key."""
+
     def count_cards(self, digests: Sequence[str]) -> tuple[int, int]:
         """How many cards these decks have, and how many of them `deal_card` has never dealt.
 

@@ -42,6 +42,7 @@ class Game(ABC, Generic[Options, State, Action, View, Event]):
     plays_on: ClassVar[bool] = False  # someone's leaving does not end the game
     opens_early: ClassVar[bool] = False  # set up, and takes moves, in the waiting room
     drop_in: ClassVar[bool] = False  # can be joined under way; needs `opens_early`
+    turn_clock: ClassVar[bool] = True  # if False, the option `clock` is always 0
     table_defaults: ClassVar[Mapping[str, Any]] = {}  # for `grace`, `clock` and `rejoin`
     queue_defaults: ClassVar[Mapping[str, Any]] = {"clock": 120}  # the same, between strangers
     on_timeout: ClassVar[str] = ""  # what `default_move` does, as in "a card is drawn for you"
@@ -120,6 +121,13 @@ class Game(ABC, Generic[Options, State, Action, View, Event]):
 
     def teams(self, state: State) -> Sequence[Hashable]:
         """Return each seat's team at the end, for ratings; or nothing, if there are no teams."""
+        return ()
+
+    def carry_over(self, state: State) -> Sequence[Any]:
+        """Return a small JSON value for each seat, for its player's next table of this game.
+
+        There the rules read it with `table.carried(seat)`, after a rematch or in a room.
+        """
         return ()
 
     def check_chat(self, state: State, seat: int, text: str) -> None:

@@ -26,6 +26,7 @@ class MemoryStorage:
     def __init__(self, /, **contents: Any) -> None:
         self.digests: dict[str, str] = {}
         self.memory: dict[str, Any] = {}
+        self._bests: dict[str, dict[str, int]] = {}
         self._encoded: dict[str, bytes] = {}
         for name, value in contents.items():
             self.add(name, value)
@@ -48,6 +49,13 @@ class MemoryStorage:
         self.memory.update(msgspec.json.decode(msgspec.json.encode(values)))
         for key in [key for key, value in values.items() if value is None]:
             del self.memory[key]
+
+    def bests(self, player: str) -> Mapping[str, int]:
+        return self._bests.get(player, {})
+
+    def raise_bests(self, player: str, scores: Mapping[str, int]) -> None:
+        bests = self._bests.setdefault(player, {})
+        bests.update({key: max(score, bests.get(key, score)) for key, score in scores.items()})
 
     def count_cards(self, digests: Sequence[str]) -> tuple[int, int]:
         cards = _merge_decks(*map(self._encoded.__getitem__, digests))
@@ -75,10 +83,17 @@ def _merge_decks(*decks: bytes) -> dict[str, msgspec.Raw]:
 class LocalTable:
     """Runs a match in the order that an engine does, on a simulated clock. Seat 0 is the host."""
 
-    def __init__(self, game: AnyGame, options: Any, seed: bytes, storage: MemoryStorage | None):
+    def __init__(
+        self,
+        game: AnyGame,
+        options: Any,
+        seed: bytes,
+        storage: MemoryStorage | None,
+        carried: Mapping[str, Any] | None = None,
+    ):
         self.storage = storage  # with None, lookups go unanswered
         self.players: list[Player] = []
-        self.match = Match(game, options, seed, self.players)
+        self.match = Match(game, options, seed, self.players, carried=carried)
         self.match.table.host = 0
         self.log: list[Emitted] = []
         self.answers: list[Any] = []  # to effects, as a journal would keep them
@@ -133,7 +148,7 @@ class LocalTable:
     def fork(self, seed: bytes) -> "LocalTable":
         """A copy with an empty log, and with other dice from here on."""
         match, table = self.match, self.match.table
-        other = LocalTable(match.game, table.options, seed, deepcopy(self.storage))
+        other = LocalTable(match.game, table.options, seed, deepcopy(self.storage), match.carried)
         other.players += self.players
         other.match.state, other.match.effects = deepcopy(match.state), dict(match.effects)
         other.match.is_set_up = match.is_set_up

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any, get_type_hints
 
@@ -11,6 +11,7 @@ import msgspec
 from gamenight.core.model import Player, Result
 from gamenight.errors import IllegalMove
 
+from .carry import merge_notes
 from .context import Context
 from .effects import Effect
 
@@ -45,13 +46,25 @@ class Match:
     """
 
     def __init__(
-        self, game: AnyGame, options: Any, seed: bytes, players: Sequence[Player], version: int = 0
+        self,
+        game: AnyGame,
+        options: Any,
+        seed: bytes,
+        players: Sequence[Player],
+        version: int = 0,
+        carried: Mapping[str, Any] | None = None,
     ) -> None:
         self.game = game
-        self.table = StepContext(options, seed, players, version or game.version)
+        self.carried = carried or {}  # from `carry_over` at these people's last table
+        self.table = StepContext(options, seed, players, version or game.version, carried)
         self.state: Any = None
         self.is_set_up = False
         self.effects: dict[int, Effect] = {}  # sent and not yet answered, by number
+
+    def carry_over(self) -> dict[str, Any]:
+        """The notes for the next table, by person, with those for whoever sat this one out."""
+        notes = self.game.carry_over(self.state) if self.is_set_up else ()
+        return merge_notes(self.carried, self.table.players, notes)
 
     def setup(self) -> list[Emitted]:
         self.state = self.game.setup(self.table.begin_step())

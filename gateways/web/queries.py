@@ -129,6 +129,7 @@ def _option_schemas(game: AnyGame) -> dict[str, Any]:
     schemas = {
         key: msgspec.json.schema(kind) | {"default": defaults.get(key)}
         for key, kind in option_types(game).items()
+        if key != "clock" or game.turn_clock
     }
     schemas["seats"] |= {"minimum": game.min_seats, "maximum": game.max_seats}
     return schemas

@@ -226,4 +226,4 @@ def _next_spec(table: Table) -> TableSpec:
     done = {seat.token_hash: frozenset(seat.applied_requests.recent) for seat in seats}
     older = {seat.token_hash: seat.applied_requests.older for seat in seats}
     new = replace(new, scope=old.scope, club=old.club, friendly=old.friendly)
-    return replace(new, done_before=done, older_done_before=older)
+    return replace(new, done_before=done, older_done_before=older, carried=table.carry_over())

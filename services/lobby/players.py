@@ -96,6 +96,7 @@ def _export_player(request: players.ExportPlayer, call: Call) -> players.Export:
         "clubs": [{"name": club.name, "admin": club.admin} for club in clubs],
         "tables": store.tables.player_seats.at(call.caller.ids, Stage.SEATED, MAX_SEATS),
         "results": store.standings.outcomes(None, id, EXPORTED_RESULTS, own=True),
+        "bests": store.bests.export(id),
     }
     return players.Export(msgspec.to_builtins(data))
 
@@ -113,6 +114,7 @@ def delete_player(store: Store, player: str) -> None:
     store.tables.player_seats.delete(store.players.ids(player))
     store.clubs.delete_player(player)
     store.standings.delete_player(player)
+    store.bests.delete(player)
     store.players.delete(player)
 
 
@@ -138,6 +140,7 @@ def _merge(call: Call, kept: Profile) -> None:
         )
     store.clubs.merge_players(gone.id, kept.id)
     store.standings.merge_players(gone.id, kept.id)
+    store.bests.merge(gone.id, into=kept.id)
     store.players.merge(gone.id, kept.id)
     call.tell_players([gone.id, kept.id], sign_in_again=True)
 

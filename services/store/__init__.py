@@ -1,5 +1,6 @@
 """The store: everything that engines and the lobby keep on disk."""
 
+from .bests import Bests
 from .clubs import Clubs
 from .content import ContentStore
 from .database import Database
@@ -28,6 +29,7 @@ class Store:
         self.results = Results(database)
         self.standings = Standings(database)
         self.players = Players(database)
+        self.bests = Bests(database)
         self.clubs = Clubs(database)
         self.tickets = Tickets(database)
         self.content = ContentStore(database)

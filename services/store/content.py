@@ -14,6 +14,7 @@ from gamenight.rules.content import DEALS, AnyCard, Content, seen_key
 from gamenight.rules.dice import Dice
 from gamenight.rules.game import AnyGame
 
+from .bests import Bests
 from .database import Database
 from .decks import DAMAGED, Pile, start_index, word_lists
 
@@ -151,6 +152,12 @@ class StoredGameStorage:
             " DO UPDATE SET value = excluded.value, revision = excluded.revision",
             [(*self._key, key, encode(value), revision) for key, value in values.items()],
         )
+
+    def bests(self, player: str) -> Mapping[str, int]:
+        return Bests(self._db).in_game(player, self._game.name)
+
+    def raise_bests(self, player: str, scores: Mapping[str, int]) -> None:
+        Bests(self._db).raise_to(player, self._game.name, scores)
 
     def count_cards(self, digests: Sequence[str]) -> tuple[int, int]:
         return Pile(self._db, self._key, digests).count()

@@ -22,6 +22,7 @@ ENDED_BY_OPERATOR = Result([], [], "the operator ended the game", forfeit=True)
 
 # Raise it to change what an entry does, and branch on `TableSpec.logic_version`. Version 2: a
 # time-out plays one turn, bots beat the last person to leave, and a late withdrawal is no forfeit.
+# Version 3: removing a player gives nobody a win, and a lost connection gets its time back.
 LOGIC_VERSION = 3
 
 
@@ -65,6 +66,7 @@ class TableSpec(Struct, frozen=True):
     logic_version: int = 1  # of the table's own logic, as `rules_version` is of the game's
     club: str = ""  # the name of the scope's club
     friendly: bool = False
+    carried: dict[str, Any] = {}  # from `Table.carry_over` at these people's last table
 
     @classmethod
     def new(
@@ -80,6 +82,7 @@ class TableSpec(Struct, frozen=True):
         club: str = "",
         friendly: bool = False,
     ) -> "TableSpec":
+        options = options if game.turn_clock else options | {"clock": 0}
         fixed = code, game.name, game.version, options, secrets.token_bytes(32), listed, queued
         return cls(
             *fixed,

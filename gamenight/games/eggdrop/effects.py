@@ -1,7 +1,7 @@
-"""Eggdrop's effects, which load levels, save best scores and compute hints."""
+"""Eggdrop's effects, which load levels, keep records and bests, and compute hints."""
 
 from collections.abc import Mapping
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any
 
 import msgspec
@@ -13,10 +13,13 @@ from gamenight import Computation, GameStorage, Lookup, name_key
 from .level import Level
 from .messages import Began, HintDropped, Hinted, Listing, NewRecord, NoSuchLevel, Record
 from .solver import HINT_WORK, Solution, solve
-from .state import MAX_UNDO, Run, State, Table
+from .state import MAX_UNDO, Best, Run, State, Table
 
 MAX_LISTED = 200  # any further levels are picked by name
 PICK_S = 120  # how long racers wait for their host to pick a level
+SOLVED = (
+    " solved"  # after a level's digest, the key of a player's best that is 1 once they solve it
+)
 
 
 def find_level(wanted: str, catalog: Mapping[str, str]) -> str | None:
@@ -46,6 +49,7 @@ class Fetched(Struct, frozen=True):
     digest: str
     level: Level
     listing: Listing
+    following: str | None = None
 
 
 class FetchLevel(Lookup, frozen=True):
@@ -57,7 +61,8 @@ class FetchLevel(Lookup, frozen=True):
             return None
         digest = catalog[name]
         level = shelf.content(digest, Level)
-        return Fetched(digest, level, _listing(name, level, shelf.recall().get(digest)))
+        following = dict(pairwise(catalog)).get(name)
+        return Fetched(digest, level, _listing(name, level, shelf.recall().get(digest)), following)
 
     def deliver(self, state: State, answer: Fetched | None, table: Table) -> None:
         if state.phase != "loading":
@@ -67,7 +72,7 @@ class FetchLevel(Lookup, frozen=True):
             table.send(ListLevels())
             return
         state.phase, state.levels = "playing", []
-        state.digest, state.level = answer.digest, answer.listing
+        state.digest, state.level, state.following = answer.digest, answer.listing, answer.following
         state.runs = {
             seat: Run(answer.level, 0 if state.racing else MAX_UNDO)
             for seat, player in enumerate(table.players)
@@ -76,6 +81,27 @@ class FetchLevel(Lookup, frozen=True):
         seconds = table.options.seconds if state.racing else None
         state.deadline = None if seconds is None else table.now + seconds
         table.emit(Began(answer.listing.name, seconds))
+
+
+class FetchBests(Lookup, frozen=True):
+    players: dict[int, str]  # ids, by seat
+
+    def run(self, shelf: GameStorage) -> dict[int, dict[str, Best]]:
+        catalog = shelf.catalog()
+        return {seat: _by_name(shelf.bests(id), catalog) for seat, id in self.players.items()}
+
+    def deliver(self, state: State, answer: dict[int, dict[str, Best]], table: Table) -> None:
+        state.bests = answer
+
+
+class SaveBests(Lookup, frozen=True):
+    digest: str
+    results: dict[str, Best]  # by player id
+
+    def run(self, shelf: GameStorage) -> None:
+        for player, result in self.results.items():
+            solved = {self.digest + SOLVED: 1} if result.solved else {}
+            shelf.raise_bests(player, {self.digest: result.score} | solved)
 
 
 class SaveRecord(Lookup, frozen=True):
@@ -120,6 +146,14 @@ class FindHint(Computation, frozen=True):
             table.emit(Hinted(self.seat, answer.moves[0], run.score + answer.score, answer.proved))
         else:
             table.emit(Hinted(self.seat, None, run.score, answer.proved))
+
+
+def _by_name(bests: Mapping[str, int], catalog: Mapping[str, str]) -> dict[str, Best]:
+    return {
+        name: Best(bests[digest], digest + SOLVED in bests)
+        for name, digest in catalog.items()
+        if digest in bests
+    }
 
 
 def _listing(name: str, level: Level, record: Any) -> Listing:

@@ -58,6 +58,8 @@ class Listing(Struct, frozen=True):
     summary: str
     par: int | None
     record: Record | None
+    best: int | None = None  # the viewer's own
+    solved: bool = False  # by the viewer
 
 
 class Board(Struct, frozen=True):
@@ -73,6 +75,7 @@ class Racer(Struct, frozen=True):
     finished: bool
     moves: str | None  # hidden, like the score, until the race is over
     score: int | None
+    left: bool = False  # before finishing, and so cannot win
 
 
 class View(Struct, frozen=True):
@@ -82,6 +85,8 @@ class View(Struct, frozen=True):
     level: Listing | None = None
     board: Board | None = None  # a race's spectators see the level as it starts
     racers: list[Racer] = []  # none when playing alone
+    next: str | None = None  # the level to offer: while picking, and at the end if there is one
+    is_new_best: bool = False  # the viewer has just beaten an earlier best of their own
 
 
 class Began(Tagged, tag="began", frozen=True):

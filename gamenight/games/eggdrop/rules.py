@@ -20,6 +20,7 @@ from gamenight import (
 )
 
 from . import messages as m
+from . import progress
 from .effects import FetchLevel, FindHint, ListLevels, SaveRecord, find_level
 from .level import Level, pluralize
 from .reader import built_in_levels
@@ -46,6 +47,7 @@ class Eggdrop(Game[m.Options, State, m.Action, m.View, m.Event]):
         "Alone, you can undo and ask for hints. In a race everyone has the same level on a tray of "
         "their own, and sees the others' moves only when all have finished or time is up."
     )
+    version = 2  # bests are kept, and a tie is called one
     min_seats = 1
     max_seats = 8
     plays_on = True
@@ -56,14 +58,17 @@ class Eggdrop(Game[m.Options, State, m.Action, m.View, m.Event]):
     free_bots = False  # tilting and giving up at random is no race
 
     def setup(self, table: Table) -> State:
-        wanted = table.options.level
-        table.send(FetchLevel(plain_text(wanted)) if wanted else ListLevels())
         racing = sum(not player.left for player in table.players) > 1
-        return State(len(table.players), racing, _picker(table))
+        state = State(
+            table.version, table.options.level, len(table.players), racing, _picker(table)
+        )
+        wanted = progress.load(state, table) if state.version >= 2 else state.option
+        table.send(FetchLevel(plain_text(wanted)) if wanted else ListLevels())
+        return state
 
     def apply(self, state: State, seat: int, action: m.Action, table: Table) -> None:
         if isinstance(action, m.Pick):
-            if state.phase != "picking":
+            if state.phase != "picking" and not _may_change_level(state):
                 raise IllegalMove("The level has been picked already.")
             _fetch(state, plain_text(action.level), table)
             return
@@ -84,16 +89,24 @@ class Eggdrop(Game[m.Options, State, m.Action, m.View, m.Event]):
                 _finish(state, seat, table)
 
     def view(self, state: State, seat: int | None) -> m.View:
-        if not state.runs:
+        if not (state.runs and state.level):
             picker = state.picker if state.phase == "picking" else None
-            return m.View(state.phase, picker, state.levels)
+            levels = [progress.with_best(state, seat, level) for level in state.levels]
+            return m.View(state.phase, picker, levels, next=progress.suggest(state, seat))
         run = next(iter(state.runs.values()))
         racers = []
         if state.racing:
             run = state.runs[seat] if seat in state.runs else Run(run.level)
             racers = [_racer(state, other) for other in state.runs]
         board = m.Board(run.rows(), run.moves, run.moves_left, run.score, run.ended)
-        return m.View(state.phase, level=state.level, board=board, racers=racers)
+        return m.View(
+            state.phase,
+            level=progress.with_best(state, seat, state.level),
+            board=board,
+            racers=racers,
+            next=state.following if state.phase == "over" else None,
+            is_new_best=progress.is_new_best(state, seat),
+        )
 
     def disguise(self, state: State, seat: int | None, dice: Dice) -> None:
         if state.racing and state.phase == "playing":
@@ -134,8 +147,13 @@ class Eggdrop(Game[m.Options, State, m.Action, m.View, m.Event]):
             return Result(leaders if scores[leaders[0]] > 0 else [], scores, reason)
         if len(leaders) == len(state.runs) > 1:
             return Result([], scores, f"everyone has {reason}")
+        if len(leaders) > 1 and state.version >= 2:
+            reason = f"a tie at {reason}"
         unopposed = len(state.runs) - len(state.gave_up) == 1
         return Result(leaders, scores, reason, forfeit=unopposed)
+
+    def carry_over(self, state: State) -> list[progress.Bookmark | None]:
+        return [progress.bookmark(state, seat) for seat in range(state.seats)]
 
     def deadline(self, state: State) -> float | None:
         return state.deadline
@@ -200,13 +218,21 @@ def _picker(table: Table) -> int:
 
 
 def _racer(state: State, seat: int) -> m.Racer:
+    run, finished, left = state.runs[seat], seat in state.finished, seat in state.gave_up
     if state.phase == "playing":
-        return m.Racer(seat, seat in state.finished, None, None)
-    return m.Racer(seat, seat in state.finished, state.runs[seat].moves, state.runs[seat].score)
+        return m.Racer(seat, finished, None, None, left)
+    return m.Racer(seat, finished, run.moves, run.score, left)
+
+
+def _may_change_level(state: State) -> bool:
+    """Whether someone who plays alone has no moves to lose by going to another level."""
+    is_alone = state.phase == "playing" and not state.racing
+    return is_alone and not any(run.moves for run in state.runs.values())
 
 
 def _fetch(state: State, level: str, table: Table) -> None:
     state.phase, state.deadline = "loading", None
+    state.runs, state.level, state.hint_asked_at = {}, None, None
     table.send(FetchLevel(level))
 
 
@@ -225,7 +251,7 @@ def _tilt(state: State, seat: int, moves: str, table: Table) -> None:
     table.emit(tilted, to=[seat] if state.racing else None)
     if not run.ended:
         return
-    if state.racing or run.cleared or run.score == run.level.par:
+    if state.racing or run.solved:
         _finish(state, seat, table)
     else:
         # The fatal move is the one that a player most wants back.
@@ -277,5 +303,7 @@ def _end(state: State, table: Table) -> None:
     if leaders and (score := state.runs[leaders[0]].score) > 0:
         # The result waits for the answer, so that a new record is announced during the game.
         state.phase = "scoring"
+        if state.version >= 2:
+            progress.save(state, table)
         record = m.Record(score, table.players[leaders[0]].name)
         table.send(SaveRecord(state.digest, leaders[0], record))

@@ -55,6 +55,10 @@ class Run:
         nested, _ = count_landed(self.tray.start, self.position)
         return nested == min(cells.bit_count() for cells in self.tray.start)
 
+    @property
+    def solved(self) -> bool:
+        return self.cleared or self.score == self.level.par
+
     def rows(self) -> Rows:
         return self.tray.rows(self.position)
 
@@ -92,7 +96,16 @@ class Run:
         self.moves += move
 
 
+class Best(Struct, frozen=True):
+    """The most that a player has achieved on one level."""
+
+    score: int
+    solved: bool
+
+
 class State(Struct):
+    version: int
+    option: str  # the level that the table was made for, if any
     seats: int
     racing: bool
     picker: int
@@ -105,6 +118,9 @@ class State(Struct):
     finished: set[int] = set()
     gave_up: set[int] = set()  # left before finishing, and so cannot win
     hint_asked_at: float | None = None  # while the answer is awaited
+    bests: dict[int, dict[str, Best]] = {}  # by seat and level, as they were before this game
+    offered: dict[int, str] = {}  # by seat: the level that their last game led on to
+    following: str | None = None  # the level after this one in the list
 
     def leaders(self) -> list[int]:
         scores = {seat: run.score for seat, run in self.runs.items() if seat not in self.gave_up}

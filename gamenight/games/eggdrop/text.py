@@ -44,7 +44,7 @@ class EggdropText(Text[m.Action, m.View, m.Event]):
             raise InvalidMove("The level is not here yet.")
         known = {name_key(level.name): level.name for level in view.levels}
         known |= {str(number): level.name for number, level in enumerate(view.levels, 1)}
-        if name := known.get(name_key(line)):
+        if name := known.get(name_key(line)) if line.strip() else view.next:
             return m.Pick(name)
         if len(view.levels) == MAX_LISTED and 0 < len(line.strip()) <= m.MAX_NAME_CHARS:
             return m.Pick(line.strip())
@@ -63,7 +63,9 @@ class EggdropText(Text[m.Action, m.View, m.Event]):
             lines.append(_progress(board))
         if view.phase == "playing":
             finished = sum(racer.finished for racer in view.racers)
-            lines += [f"Finished: {finished} of {len(view.racers)}."] if view.racers else []
+            is_done = any(racer.finished and racer.seat == scene.seat for racer in view.racers)
+            count = "You finished. " * is_done + f"Finished: {finished} of {len(view.racers)}."
+            lines += [count] if view.racers else []
         else:
             lines += _standings(view.racers, scene)
         return "\n".join(lines)
@@ -87,7 +89,8 @@ class EggdropText(Text[m.Action, m.View, m.Event]):
             case m.HintDropped():
                 return "The hint came too late: the tray has changed."
             case m.Finished():
-                return f"{scene.who(event.seat)} finished."
+                # One's own is on the board: as a public event it would precede the last tilt.
+                return "" if event.seat == scene.seat else f"{scene.who(event.seat)} finished."
             case m.TimeUp():
                 return "Time is up."
             case m.NewRecord():
@@ -98,13 +101,14 @@ class EggdropText(Text[m.Action, m.View, m.Event]):
         if not scene.moves:
             return ""
         if not view.board:
-            return f"pick a level, 1-{len(view.levels)}"
+            default = f", or press Enter for {clip(view.next, 0, 24)}" if view.next else ""
+            return f"pick a level, 1-{len(view.levels)}{default}"
+        clock = "" if scene.time_left_s is None else f" ({scene.time_left_s:.0f} s left)"
         if view.board.ended:
-            return "undo, restart, or done to keep this score"
+            return f"undo, restart, or done to keep this score{clock}"
         tilt = "tilt with l, r, f (up), b (down)"
         if not view.racers:
             return f"{tilt}; or undo, hint, restart, done"
-        clock = "" if scene.time_left_s is None else f" ({scene.time_left_s:.0f} s left)"
         return f"{tilt}; or done{clock}"
 
     def frames(self, event: m.Event, scene: Scene) -> list[str]:
@@ -137,12 +141,15 @@ def _parse_command(line: str, moves_left: int | None) -> m.Action:
 
 
 def _picker(levels: list[m.Listing], scene: Scene) -> str:
-    table = [("  #", "Level", "Size", "Par", "Record")]
+    has_bests = any(level.best is not None for level in levels)
+    table = [("  #", "Level", "Size", "Par", *["Best"] * has_bests, "Record")]
     for number, level in enumerate(levels, 1):
         size = level.summary.replace("any number of moves", "no limit")
         par = "" if level.par is None else str(level.par)
         record = f"{level.record.score} {level.record.holder}" if level.record else ""
-        table.append((f"{number:3}", clip(level.name, 0, 20, fillchar=""), size, par, record))
+        best = f"{level.best or ''}{scene.pick(' ✓', ' *') * level.solved}"
+        name = clip(level.name, 0, 20, fillchar="")
+        table.append((f"{number:3}", name, size, par, *[best] * has_bests, record))
     widths = [max(map(wcswidth, column)) for column in zip(*table, strict=True)]
     rows = ("  ".join(map(ljust, row, widths)).rstrip() for row in table)
     lines = [clip(row, 0, scene.width, fillchar="") for row in rows]
@@ -153,6 +160,8 @@ def _heading(level: m.Listing, scene: Scene) -> str:
     parts = [scene.paint(clip(level.name, 0, 24, fillchar=""), "bold")]
     if level.par is not None:
         parts.append(f"Par: {level.par}")
+    if level.best is not None:
+        parts.append(f"Best: {level.best}")
     if level.record:
         parts.append(f"Record: {level.record.score} by {level.record.holder}")
     return "   ".join(parts)
@@ -167,7 +176,8 @@ def _standings(racers: list[m.Racer], scene: Scene) -> list[str]:
     width = max((wcswidth(scene.names[racer.seat]) for racer in racers), default=0)
     return [
         f"{ljust(scene.names[racer.seat], width)}  {racer.score:4}  {_recent(racer.moves or '')}"
-        for racer in sorted(racers, key=lambda racer: -(racer.score or 0))
+        + " (left)" * racer.left
+        for racer in sorted(racers, key=lambda racer: (racer.left, -(racer.score or 0)))
     ]
 
 

@@ -3,10 +3,9 @@
 from gamenight import IllegalMove, plain_text
 
 from . import messages as m
-from . import phases
-from .dealing import deal
+from . import phases, teams
 from .matching import find_taboo_word, guesses_word
-from .state import State, Table
+from .state import MIN_TEAM, Settlement, State, Table
 
 MAX_SCORE = 9999
 MAX_TEXT_CHARS = 400  # of a clue or a guess
@@ -16,6 +15,8 @@ def apply(state: State, seat: int, action: m.Action, table: Table) -> None:
     """Apply a player's action, or raise `IllegalMove` before changing anything."""
     _require(state.phase != "over", "The game is over.")
     match action:
+        case m.Begin(anyway=True) if state.phase == "stalled":
+            _begin_anyway(state, seat, action, table)
         case m.Begin():
             _begin(state, seat, action, table)
         case m.Confirm():
@@ -26,6 +27,14 @@ def apply(state: State, seat: int, action: m.Action, table: Table) -> None:
         case m.Correct():
             _require(seat == table.host, "Only the host can correct a score.")
             _correct(state, action, table)
+        case m.Stop():
+            _require(seat == table.host, "Only the host can end the game.")
+            _require(
+                state.phase == "stalled", "The game can end early only while it lacks players."
+            )
+            phases.end_early(state, has_waited=False)
+        case m.Undo():
+            _undo(state, seat, action, table)
         case _:
             _apply_card_action(state, seat, action, table)
 
@@ -44,6 +53,28 @@ def _begin(state: State, seat: int, action: m.Begin, table: Table) -> None:
     _require(seat == state.turn.cluegiver, "Only the cluegiver can start the clock.")
     _require(action.turn == state.turn.number, "Too late: that turn is over.")
     phases.start_clock(state, table)
+
+
+def _begin_anyway(state: State, seat: int, action: m.Begin, table: Table) -> None:
+    turn, roster = state.turn, state.roster
+    _require(action.turn == turn.number, "Too late: that turn is over.")
+    _require(state.stall != "absent", "Each team needs someone online.")
+    _require(seat in roster.online(turn.team), f"It is team {turn.team}'s turn.")
+    _require(state.options.mode == "voice", "A teammate must be online to type guesses.")
+    _require(len(roster.members(turn.team)) >= MIN_TEAM, "You have no teammate to guess.")
+    phases.start_anyway(state, table)
+
+
+def _undo(state: State, seat: int, action: m.Undo, table: Table) -> None:
+    turn, last = state.turn, state.turn.settlement
+    if last is None or phases.time_left_s(state, table) <= 0:
+        raise IllegalMove("There is no card to take back.")
+    _require(action.card == last.number, "Too late: only the last card can be taken back.")
+    _require(seat == last.by, "You can take back only what you did yourself.")
+    turn.tally -= turn.played.pop().outcome == "guessed"
+    turn.settlement, turn.set_aside = None, turn.card
+    table.emit(m.Settled(last.number, "withdrawn", seat, turn.tally))
+    phases.show_card(state, last.card, table)
 
 
 def _confirm(state: State, seat: int, action: m.Confirm, table: Table) -> None:
@@ -67,8 +98,7 @@ def _move(state: State, action: m.Move, table: Table) -> None:
     _require(not busy, f"{name} has a role in this turn: move them after it.")
     last = state.phase != "waiting" and roster.online(old) == [seat]
     _require(not last, f"That would leave team {old} with nobody online.")
-    roster.teams[seat] = action.team
-    table.emit(m.Moved(seat, action.team))
+    teams.move(state, seat, table, automatic=False)
     phases.roster_changed(state, table)
 
 
@@ -84,7 +114,9 @@ def _apply_card_action(state: State, seat: int, action: m.CardAction, table: Tab
     if card is None or phases.time_left_s(state, table) <= 0:
         raise IllegalMove("No card is in play: the clock is not running.")
     _check_role(state, seat, action)
-    if isinstance(action, m.Buzz) and not typed and _raced_with_got(state, action):
+    last = turn.settlement
+    if isinstance(action, m.Buzz) and last and not typed and _raced_with_got(state, action):
+        turn.settlement = Settlement(last.number, last.card, seat)
         turn.played[-1] = m.Played(turn.played[-1].word, "buzzed")
         turn.tally -= 1
         table.emit(m.Settled(action.card, "buzzed", seat, turn.tally))
@@ -94,8 +126,10 @@ def _apply_card_action(state: State, seat: int, action: m.CardAction, table: Tab
     def settle(outcome: m.Outcome, by: int | None) -> None:
         turn.played.append(m.Played(card.word, outcome))
         turn.tally += outcome == "guessed"
+        is_judged = isinstance(action, m.Clue | m.Guess)
+        turn.settlement = Settlement(state.dealt, card, None if is_judged else seat)
         table.emit(m.Settled(state.dealt, outcome, by, turn.tally))
-        deal(state, table)
+        phases.next_card(state, table)
 
     match action:
         case m.Got():
@@ -106,7 +140,7 @@ def _apply_card_action(state: State, seat: int, action: m.CardAction, table: Tab
             settle("buzzed", seat)
         case m.Clue():
             text = _clean(action.text)
-            if slip := find_taboo_word(text, card):
+            if slip := find_taboo_word(text, card, state.matches_literally):
                 table.emit(m.Slipped(slip), to=turn.holders)
                 settle("buzzed", None)
             else:
@@ -114,7 +148,7 @@ def _apply_card_action(state: State, seat: int, action: m.CardAction, table: Tab
         case m.Guess():
             text = _clean(action.text)
             table.emit(m.Guessed(seat, text))
-            if guesses_word(text, card):
+            if guesses_word(text, card, state.matches_literally):
                 state.scores[turn.team] += 1
                 settle("guessed", seat)
 
@@ -136,8 +170,7 @@ def _check_role(state: State, seat: int, action: m.CardAction) -> None:
 
 def _raced_with_got(state: State, buzz: m.Buzz) -> bool:
     """Whether the cluegiver claimed the card while the buzz for it was on its way."""
-    played = state.turn.played
-    return buzz.card == state.dealt - 1 and bool(played) and played[-1].outcome == "guessed"
+    return buzz.card == state.dealt - 1 and state.turn.played[-1].outcome == "guessed"
 
 
 def _clean(text: str) -> str:

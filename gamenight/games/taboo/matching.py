@@ -1,6 +1,8 @@
 """Finds a card's words in typed clues and guesses.
 
 Words and phrases match whole, whatever their case, accents, punctuation or simple English plural.
+Stored games of the rules' versions 1 and 2 match `literally`: a slash is only punctuation, and the
+"n" of "rock 'n' roll" is not "and".
 """
 
 import re
@@ -8,7 +10,7 @@ import unicodedata
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from functools import lru_cache
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, product, starmap
 
 from .decks import Card
 
@@ -38,6 +40,8 @@ _SPELLINGS = str.maketrans(
 )
 _CLITICS = re.compile(r"(?<=\w)'(?:s|d|m|ll|re|ve)\b|(?<=n)'(?=t\b)")
 _SIGNS_IN_NAMES = re.compile(r"(?<=\w)(?:\+\+|#)(?!\w)")  # C++ and C# are not C
+_SHORT_AND = re.compile(r"(?i)(?<=\w)(?:[ -]['‘’]?n['‘’]?[ -]|['‘’]n['‘’] ?)(?=\w)")
+_SLASH = re.compile("[/／]")
 # Thai, Lao, Burmese, Khmer, Japanese and Chinese, which put no spaces between words.
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
 
@@ -87,29 +91,47 @@ class _Said:
         return places
 
 
-def find_taboo_word(clue: str, card: Card) -> str | None:
+def find_taboo_word(clue: str, card: Card, literally: bool = False) -> str | None:
     """Return the card's word, part of it, or forbidden word that a clue contains; or None."""
-    if guesses_word(clue, card):
+    if guesses_word(clue, card, literally):
         return card.word
-    words = _words(clue)
-    said, spelled = _Said(words), _Said(_join_letters(words))
+    words, *respelled = map(_words, _readings(clue, literally))
+    said = _Said(words)
+    heard = [said, _Said(_join_letters(words)), *map(_Said, respelled)]
     for part in _words(card.word):
         if part not in _FILLERS and said.has_phrase([part]):
             return part
     for forbidden in card.forbidden:
-        phrase = _words(forbidden)
-        if not phrase and forbidden in clue:
-            return forbidden
-        if phrase and (said.has_phrase(phrase) or spelled.has_phrase(phrase)):
-            return forbidden
+        for word in [forbidden] if literally else _alternatives(forbidden):
+            for phrase in map(_words, _readings(word, literally)):
+                if any(each.has_phrase(phrase) for each in heard) if phrase else word in clue:
+                    return word
     return None
 
 
-def guesses_word(text: str, card: Card) -> bool:
+def guesses_word(text: str, card: Card, literally: bool = False) -> bool:
     """Whether a text contains the card's whole word, as "is it a dog?" contains "dog"."""
-    said, phrase = _Said(_words(text)), _words(card.word)
+    pairs = product(_readings(text, literally), _readings(card.word, literally))
+    return any(starmap(_has_word, pairs))
+
+
+def _readings(text: str, literally: bool) -> list[str]:
+    """The text as it is written, and with "and" for a lone "n" between words if it has one."""
+    respelled = text if literally else _SHORT_AND.sub(" and ", text)
+    return [text] if respelled == text else [text, respelled]
+
+
+def _alternatives(forbidden: str) -> list[str]:
+    """Both words of "thin/thick". The slash of "24/7" or "km/h" is part of one word."""
+    parts = [part.strip() for part in _SLASH.split(forbidden)]
+    are_words = all(sum(map(str.isalpha, part)) > 1 or _UNSPACED.match(part) for part in parts)
+    return [forbidden, *parts] if len(parts) > 1 and are_words else [forbidden]
+
+
+def _has_word(text: str, word: str) -> bool:
+    said, phrase = _Said(_words(text)), _words(word)
     if not phrase:  # all punctuation
-        return card.word in text
+        return word in text
     if len(phrase) > 1 and phrase[0] in _ARTICLES and said.has_phrase(phrase[1:]):
         return True
     return said.has_phrase(phrase) or said.has_in_pieces("".join(phrase))

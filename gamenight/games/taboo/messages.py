@@ -2,6 +2,10 @@
 
 Turns and cards are numbered from 1 through the game. An action carries the number of the one that
 it answers, so that a late action cannot apply to the next.
+
+Clients of the first release cannot read a new phase, a new type of event or a new type among the
+listed moves, so `Undo` and `Stop` are not listed. A field that is added to an event is left out at
+its default, so that stored games give the same bytes.
 """
 
 from typing import Annotated, Literal
@@ -17,6 +21,9 @@ Mode = Literal["voice", "typed"]
 Role = Literal["cluegiver", "observer"]
 Phase = Literal["waiting", "ready", "clueing", "held", "stalled", "review", "over"]
 Outcome = Literal["guessed", "skipped", "buzzed", "withdrawn", "unfinished"]
+# Why a game is stalled: a team has nobody online; or the team whose turn it is has nobody to guess,
+# and the other has nobody to spare; or it has, and one of them is about to be moved.
+Stall = Literal["absent", "short", "rebalancing"]
 
 TEAMS: tuple[Team, Team] = ("A", "B")
 
@@ -30,8 +37,9 @@ class Options(Struct, frozen=True):
     ] = ""
 
 
-class Begin(Tagged, tag="begin", frozen=True):
+class Begin(Tagged, tag="begin", frozen=True, omit_defaults=True):
     turn: int
+    anyway: bool = False  # although all teammates are offline: on a call they can still guess
 
 
 class Got(Tagged, tag="got", frozen=True):
@@ -56,6 +64,12 @@ class Guess(Tagged, tag="guess", frozen=True):
     text: str
 
 
+class Undo(Tagged, tag="undo", frozen=True):
+    """Take back one's own `Got`, `Skip` or `Buzz` of the last card, which comes back into play."""
+
+    card: int
+
+
 class Confirm(Tagged, tag="confirm", frozen=True):
     turn: int
     points: int | None = None  # None accepts the tally
@@ -71,13 +85,29 @@ class Correct(Tagged, tag="correct", frozen=True):
     score: int
 
 
+class Stop(Tagged, tag="stop", frozen=True):
+    """End a stalled game without waiting any longer."""
+
+
 CardAction = Got | Skip | Buzz | Clue | Guess
-Action = Begin | CardAction | Confirm | Move | Correct
+Action = Begin | CardAction | Undo | Confirm | Move | Correct | Stop
 
 
 class Played(Struct, frozen=True):
     word: str
     outcome: Outcome
+
+
+class Undoable(Struct, frozen=True):
+    card: int
+    word: str
+    outcome: Outcome
+
+
+class LastTurn(Struct, frozen=True):
+    team: Team
+    points: int
+    played: list[Played]
 
 
 class TeamView(Struct, frozen=True):
@@ -97,6 +127,7 @@ class TurnView(Struct, frozen=True):
     card_number: int  # of the card dealt last
     card: Card | None  # for the cluegiver and the observer alone
     played: list[Played]  # empty until the review
+    undo: Undoable | None = None  # for the seat that may take the last card back
 
 
 class View(Struct, frozen=True):
@@ -107,6 +138,8 @@ class View(Struct, frozen=True):
     decks: list[str]
     cards: int
     unseen: int  # as last counted, in the waiting room or at the start
+    stall: Stall | None = None
+    last: LastTurn | None = None  # the turn that was scored last
 
 
 class Joined(Tagged, tag="joined", frozen=True):
@@ -114,9 +147,10 @@ class Joined(Tagged, tag="joined", frozen=True):
     team: Team
 
 
-class Moved(Tagged, tag="moved", frozen=True):
+class Moved(Tagged, tag="moved", frozen=True, omit_defaults=True):
     seat: int
     team: Team
+    automatic: bool = False  # by the game, to even the teams, and not by the host
 
 
 class Corrected(Tagged, tag="corrected", frozen=True):
@@ -166,6 +200,8 @@ class Slipped(Tagged, tag="slipped", frozen=True):
 
 
 class Settled(Tagged, tag="settled", frozen=True):
+    """A card has an outcome. After an `Undo` that is `withdrawn`, and the card is dealt again."""
+
     card: int
     outcome: Outcome
     seat: int | None  # who guessed, skipped or buzzed, where the server knows
@@ -181,9 +217,10 @@ class Held(Tagged, tag="held", frozen=True):
     seconds: int
 
 
-class Stalled(Tagged, tag="stalled", frozen=True):
+class Stalled(Tagged, tag="stalled", frozen=True, omit_defaults=True):
     team: Team
     seconds: int
+    why: Stall = "absent"
 
 
 class TimeUp(Tagged, tag="time_up", frozen=True):

@@ -54,6 +54,8 @@ def _heading(view: m.View, scene: Scene) -> str:
         rounds = _pluralize(options.rounds, "round")
         return f"Taboo: {rounds}, {options.seconds} s a turn, clues {how}."
     when = scene.paint(f"Round {turn.round} of {options.rounds}", "bold")
+    if view.stall in ("short", "rebalancing"):
+        return f"{when}: paused until team {turn.team} has someone to guess."
     if view.phase == "stalled" or turn.cluegiver is None or turn.observer is None:
         return f"{when}: paused until each team has someone online."
     cluegiver, observer = scene.names[turn.cluegiver], scene.names[turn.observer]
@@ -104,11 +106,15 @@ def _describe(event: m.Event, scene: Scene) -> str:
         case m.Joined():
             return f"{_subject_is(event.seat, scene)} on team {event.team}."
         case m.Moved():
-            return f"{_subject_is(event.seat, scene)} now on team {event.team}, moved by the host."
+            why = "to even the teams" if event.automatic else "moved by the host"
+            return f"{_subject_is(event.seat, scene)} now on team {event.team}, {why}."
         case m.Corrected():
             return f"The host changed team {event.team}'s score from {event.old} to {event.score}."
         case m.Appointed():
-            sentence = f"{_subject_is(event.seat, scene)} the {event.role} for team {event.team}."
+            whose = "for" if event.role == "cluegiver" else "from"
+            sentence = (
+                f"{_subject_is(event.seat, scene)} the {event.role} {whose} team {event.team}."
+            )
             return scene.paint(sentence, "bold") if event.seat == scene.seat else sentence
         case m.PassedOver():
             return f"{scene.who(event.seat)} did not start in time."
@@ -133,12 +139,7 @@ def _describe(event: m.Event, scene: Scene) -> str:
             name = scene.names[event.seat]
             return f"The clock stops for up to {event.seconds} s, for {name} to come back."
         case m.Stalled():
-            return scene.paint(
-                f"All of team {event.team} is offline, so the game is paused. It goes on when one "
-                f"of them is back or the host types move NAME, and otherwise ends in "
-                f"{event.seconds // 60} minutes.",
-                "yellow",
-            )
+            return scene.paint(_describe_stall(event), "yellow")
         case m.TimeUp():
             return scene.paint("Time is up!", "bold", "yellow")
         case m.Scored():
@@ -151,9 +152,24 @@ def _describe_settled(event: m.Settled, scene: Scene) -> str:
     if event.outcome == "guessed":
         cheer = f"{who} got it!" if who else "Got it!"
         return f"{cheer} That makes {event.tally} this turn."
+    if event.outcome == "withdrawn":
+        return f"{who} took that back: the card is in play again."
     if event.outcome == "skipped":
         return f"{who} skipped a card."
     return f"Buzz! {who} voided the card." if who else "Buzz! That clue voided the card."
+
+
+def _describe_stall(event: m.Stalled) -> str:
+    minutes = event.seconds // 60
+    if event.why == "absent":
+        return (
+            f"All of team {event.team} is offline, so the game is paused. It goes on when one of "
+            f"them is back or the host moves a player, and otherwise ends in {minutes} minutes."
+        )
+    then = f"Unless someone comes, it ends in {minutes} minutes with no winner."
+    if event.why == "rebalancing":
+        then = f"In {event.seconds} s a player changes teams, unless the host moves one first."
+    return f"Team {event.team} has nobody to guess, so the game is paused. {then}"
 
 
 def _subject_is(seat: int, scene: Scene) -> str:

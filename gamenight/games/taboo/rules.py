@@ -1,18 +1,18 @@
 """Taboo's `Game` class. The state machine is in `phases`, and the moves are in `actions`."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import msgspec
 
 from gamenight import Content, Dice, Game, GameStorage, IllegalMove, ReadOptions, Result
 
-from . import actions, phases
+from . import actions, phases, teams
 from . import messages as m
 from .dealing import choose_decks, count_cards
 from .decks import Card, built_in_decks, read_deck, write_deck
 from .matching import find_taboo_word
-from .state import State, Table, other_team
+from .state import MIN_TEAM, Settlement, State, Table, other_team
 from .text import TabooText
 
 
@@ -25,18 +25,21 @@ class Taboo(Game[m.Options, State, m.Action, m.View, m.Event]):
         "to say its word, without using the word, a part of it or the forbidden words. An "
         "observer from the other team sees the card too, and can buzz it void. A guessed card "
         "scores 1; skipping costs only time. The highest score after the last round wins.\n\n"
-        "With mode=voice you talk on a call. The cluegiver presses Enter for each guessed card, "
+        "In voice mode you talk, in a room or on a call. The cluegiver marks each guessed card, "
         "and at time-up the observer confirms the count.\n\n"
-        "With mode=typed you type clues and guesses, and the server buzzes and scores."
+        "In typed mode you type clues and guesses, and the server buzzes and scores."
     )
 
-    version = 2  # a team that has all left forfeits
+    # 2: a team that has all left forfeits. 3: a team of one pauses the game, those who have not
+    # given clues go first, and words match across slashes and 'n'.
+    version = 3
     min_seats = 4
     max_seats = 20
     out_of_turn = True
     plays_on = True
     opens_early = True
     drop_in = True
+    turn_clock = False  # every phase has a limit of its own
     table_defaults = {"rejoin": "name", "grace": 0}
     queue_defaults = {}
     text = TabooText()
@@ -45,21 +48,22 @@ class Taboo(Game[m.Options, State, m.Action, m.View, m.Event]):
     reveals = (m.TimeUp,)
 
     def setup(self, table: Table) -> State:
-        state = State(table.options)
-        _update_roster(state, table)
+        state = State(table.options, table.version)
+        teams.update_roster(state, table)
         count_cards(state, table)
         return state
 
     def seat_changed(self, state: State, seat: int, table: Table) -> None:
-        _update_roster(state, table)
+        teams.update_roster(state, table)
         if state.phase == "waiting":
             # Since the last count, other tables may have dealt and decks may have been added.
             count_cards(state, table)
         phases.roster_changed(state, table)
 
     def start(self, state: State, table: Table) -> None:
+        teams.mend_carried_teams(state, table)
         for team in m.TEAMS:
-            if len(state.roster.members(team)) < 2:
+            if len(state.roster.members(team)) < MIN_TEAM:
                 raise IllegalMove(f"Team {team} needs two players: the host can move one to it.")
         count_cards(state, table)
         phases.next_turn(state, table)
@@ -75,8 +79,8 @@ class Taboo(Game[m.Options, State, m.Action, m.View, m.Event]):
 
     def check_chat(self, state: State, seat: int, text: str) -> None:
         # Nobody else's chat is checked: a refusal would tell them what is on the card.
-        turn = state.turn
-        if turn.card and seat in turn.holders and find_taboo_word(text, turn.card):
+        turn, literally = state.turn, state.matches_literally
+        if turn.card and seat in turn.holders and find_taboo_word(text, turn.card, literally):
             raise IllegalMove("That has a word from the card in it, so it was not sent.")
 
     def view(self, state: State, seat: int | None) -> m.View:
@@ -88,12 +92,17 @@ class Taboo(Game[m.Options, State, m.Action, m.View, m.Event]):
             decks=list(state.decks.digests),
             cards=state.decks.cards,
             unseen=state.decks.unseen,
+            stall=state.stall,
+            last=state.last,
         )
 
     def disguise(self, state: State, seat: int | None, dice: Dice) -> None:
         turn, word = state.turn, f"decoy{dice.below(10**6)}"
         if turn.card and seat not in turn.holders:
             turn.card = Card(word, [f"un{word}"])
+            turn.set_aside = turn.set_aside and turn.card
+            if last := turn.settlement:
+                turn.settlement = Settlement(last.number, turn.card, last.by)
         if state.phase != "review":
             turn.played = [m.Played(word, card.outcome) for card in turn.played]
 
@@ -109,7 +118,9 @@ class Taboo(Game[m.Options, State, m.Action, m.View, m.Event]):
             case "held":
                 return [seat for seat in turn.holders if not roster.is_online(seat)]
             case "stalled":
-                return [seat for team in roster.absent_teams() for seat in roster.members(team)]
+                short = roster.absent_teams() or [turn.team]
+                members = [seat for team in short for seat in roster.members(team)]
+                return [seat for seat in members if not roster.is_online(seat)]
         return []
 
     def moves(self, state: State, seat: int) -> list[m.Action]:
@@ -130,8 +141,10 @@ class Taboo(Game[m.Options, State, m.Action, m.View, m.Event]):
     def result(self, state: State) -> Result | None:
         if state.phase != "over":
             return None
-        teams, early = state.roster.teams, state.abandoned_by is not None
-        scores = [state.scores[team] for team in teams]
+        sides, early = state.roster.teams, state.abandoned_by is not None
+        scores = [state.scores[team] for team in sides]
+        if state.is_undecided:
+            return Result([], scores, f"team {state.abandoned_by} was short of players", True)
         if loser := state.forfeited_by:
             stayed = state.roster.members(other_team(loser))
             return Result(stayed, scores, f"team {loser} left", forfeit=True)
@@ -141,7 +154,7 @@ class Taboo(Game[m.Options, State, m.Action, m.View, m.Event]):
             winners, reason = [], f"{high} all"
         else:
             # No winners would read as a draw, so a team that has all left is named anyway.
-            winners = state.roster.members(best) or [s for s, t in enumerate(teams) if t == best]
+            winners = state.roster.members(best) or [s for s, t in enumerate(sides) if t == best]
             reason = f"{high} to {low} for team {best}"
         if early:
             reason += f", as it stood when team {state.abandoned_by} went away"
@@ -149,6 +162,9 @@ class Taboo(Game[m.Options, State, m.Action, m.View, m.Event]):
 
     def teams(self, state: State) -> list[str]:
         return list(state.roster.teams)
+
+    def carry_over(self, state: State) -> Sequence[object]:
+        return teams.places(state)
 
     def check_options(self, options: m.Options, shelf: GameStorage) -> None:
         choose_decks(options.deck, shelf.catalog())
@@ -166,13 +182,6 @@ class Taboo(Game[m.Options, State, m.Action, m.View, m.Event]):
         return built_in_decks()
 
 
-def _update_roster(state: State, table: Table) -> None:
-    roster = state.roster
-    roster.players = list(table.players)
-    for seat in range(len(roster.teams), len(roster.players)):
-        table.emit(m.Joined(seat, roster.add_player(seat)))
-
-
 def _team_view(state: State, team: m.Team) -> m.TeamView:
     seats = state.roster.members(team)
     offline = [seat for seat in seats if not state.roster.is_online(seat)]
@@ -180,7 +189,9 @@ def _team_view(state: State, team: m.Team) -> m.TeamView:
 
 
 def _turn_view(state: State, seat: int | None) -> m.TurnView:
-    turn = state.turn
+    turn, last, undo = state.turn, state.turn.settlement, None
+    if last and seat is not None and seat == last.by:
+        undo = m.Undoable(last.number, last.card.word, turn.played[-1].outcome)
     return m.TurnView(
         number=turn.number,
         round=turn.round,
@@ -192,4 +203,5 @@ def _turn_view(state: State, seat: int | None) -> m.TurnView:
         card_number=state.dealt,
         card=turn.card if seat in turn.holders else None,
         played=list(turn.played) if state.phase == "review" else [],
+        undo=undo,
     )

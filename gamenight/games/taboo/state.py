@@ -7,9 +7,11 @@ from msgspec import Struct, field
 from gamenight import Context, Player
 
 from .decks import Card
-from .messages import TEAMS, Options, Phase, Played, Team
+from .messages import TEAMS, LastTurn, Options, Phase, Played, Stall, Team
 
 Table = Context[Options]
+
+MIN_TEAM = 2  # a cluegiver and a guesser
 
 
 def other_team(team: Team) -> Team:
@@ -22,6 +24,9 @@ class Roster(Struct):
     players: list[Player] = []
     teams: list[Team] = []  # by seat
     rotation: list[int] = []  # all seats; those who have waited longest to give clues come first
+    last_turns: list[int] = []  # by seat: higher for a later turn as cluegiver, in any game; or 0
+    newcomers: list[int] = []  # seats whose team comes from neither an earlier game nor the host
+    is_carried: bool = False  # someone has their team from an earlier game
 
     def members(self, team: Team) -> list[int]:
         return [
@@ -39,11 +44,11 @@ class Roster(Struct):
     def absent_teams(self) -> list[Team]:
         return [team for team in TEAMS if not self.online(team)]
 
-    def add_player(self, seat: int) -> Team:
-        team = min(TEAMS, key=lambda team: len(self.online(team)))
-        self.teams.append(team)
-        self.rotation.append(seat)
-        return team
+    def smaller_team(self) -> Team:
+        return min(TEAMS, key=lambda team: len(self.online(team)))
+
+    def can_spare(self, team: Team) -> bool:
+        return len(self.online(team)) > MIN_TEAM
 
     def next_cluegiver(self, team: Team, excluded: Collection[int]) -> int | None:
         """Choose the next cluegiver and move them to the back. Offline players keep their place."""
@@ -52,6 +57,7 @@ class Roster(Struct):
             if seat in online and seat not in excluded:
                 self.rotation.remove(seat)
                 self.rotation.append(seat)
+                self.last_turns[seat] = max(self.last_turns) + 1
                 return seat
         return None
 
@@ -64,6 +70,14 @@ class DeckSummary(Struct, frozen=True):
     unseen: int = 0
 
 
+class Settlement(Struct, frozen=True):
+    """The card that was settled last, kept so that it can be taken back."""
+
+    number: int
+    card: Card
+    by: int | None  # the seat that may undo it; None if the server judged it
+
+
 class Turn(Struct):
     number: int
     reserve_s: float  # on the clock, not counting the stretch that runs until `State.due`
@@ -73,6 +87,9 @@ class Turn(Struct):
     card: Card | None = None
     played: list[Played] = []
     tally: int = 0  # how many of those were guessed
+    settlement: Settlement | None = None
+    set_aside: Card | None = None  # it was in play at an undo, and comes next
+    is_heard: bool = False  # teammates who are offline are taken to be guessing aloud
 
     @property
     def round(self) -> int:
@@ -90,7 +107,9 @@ class Turn(Struct):
 
 class State(Struct):
     options: Options
+    version: int
     phase: Phase = "waiting"
+    stall: Stall | None = None
     due: float | None = None
     roster: Roster = field(default_factory=Roster)
     scores: dict[Team, int] = field(default_factory=lambda: dict.fromkeys(TEAMS, 0))
@@ -98,5 +117,12 @@ class State(Struct):
     decks: DeckSummary = field(default_factory=DeckSummary)
     dealt: int = 0  # so also the number of the card in play
     used_up: bool = False
+    last: LastTurn | None = None
+    is_undecided: bool = False  # it ended early, in a way that gives neither team the win
     abandoned_by: Team | None = None
     forfeited_by: Team | None = None  # all of it has left, and is not just offline
+
+    @property
+    def matches_literally(self) -> bool:
+        """Whether words are matched as before version 3, with no regard to slashes and 'n'."""
+        return self.version < 3

@@ -13,7 +13,7 @@ _TEAMS = {team.lower(): team for team in m.TEAMS}
 
 
 class TabooText(Text[m.Action, m.View, m.Event]):
-    words = ("start", "skip", "buzz", "ok", "move", "score")
+    words = ("start", "skip", "buzz", "undo", "ok", "move", "score", "stop")
     help = (
         "Cluegiver: start starts the clock; skip passes a card.\n"
         "  In voice mode, press Enter when a card is guessed.\n"
@@ -21,8 +21,9 @@ class TabooText(Text[m.Action, m.View, m.Event]):
         "  need a slash, as /say.\n"
         "Observer: buzz voids the card. At time-up in voice mode, type ok or the\n"
         "  number of correct guesses.\n"
+        "Either: undo takes back what you did to the last card.\n"
         "Host: move NAME changes a player's team; score A 7 sets a score, and\n"
-        "  score A +1 or score A -1 adjusts it."
+        "  score A +1 or score A -1 adjusts it; stop ends a game that lacks players."
     )
 
     def parse(self, line: str, view: m.View, scene: Scene) -> m.Action:
@@ -67,6 +68,12 @@ def _is_teams_turn(view: m.View, scene: Scene) -> bool:
     return view.turn is not None and scene.seat in view.teams[view.turn.team].seats
 
 
+def _may_start_anyway(view: m.View, scene: Scene) -> bool:
+    assert view.turn
+    is_short = view.stall in ("short", "rebalancing") and view.options.mode == "voice"
+    return is_short and _is_teams_turn(view, scene) and bool(view.teams[view.turn.team].offline)
+
+
 def _instruction(view: m.View, scene: Scene) -> str:
     turn, typed = view.turn, view.options.mode == "typed"
     if turn is None or scene.seat is None:
@@ -80,6 +87,8 @@ def _instruction(view: m.View, scene: Scene) -> str:
             return "type buzz if they break a rule"
         case "clueing" if _is_teams_turn(view, scene):
             return "type your guesses" if typed else "guess out loud"
+        case "stalled" if _may_start_anyway(view, scene):
+            return "type start anyway if your team can hear you"
         case "review" if scene.seat == turn.observer:
             return f"type ok for {turn.tally}, or the number of correct guesses"
     return ""
@@ -102,6 +111,9 @@ def _parse_turn_command(word: str, view: m.View, scene: Scene) -> m.Action | Non
         return None
     commands: dict[str, m.Action] = {
         "start": m.Begin(turn.number),
+        "start anyway": m.Begin(turn.number, anyway=True),
+        "stop": m.Stop(),
+        "undo": m.Undo(turn.undo.card if turn.undo else turn.card_number - 1),
         "skip": m.Skip(turn.card_number),
         "buzz": m.Buzz(turn.card_number),
         "ok": m.Confirm(turn.number),

@@ -4,6 +4,7 @@ Stored journals are replayed through this package and the handlers in `commands`
 does may change only for a new `TableSpec.logic_version`. Each entry brings its own time.
 """
 
+import logging
 import math
 from collections.abc import Callable
 from contextlib import suppress
@@ -28,6 +29,8 @@ from .step import Step
 from .time_credit import TimeCredit
 from .turn_clock import TurnClock
 
+log = logging.getLogger(__name__)
+
 T = TypeVar("T")
 
 MAX_RESULT_BYTES = 2**14  # it is sent with every list of games
@@ -42,13 +45,16 @@ class Table:
         self.game = game
         self.spec = spec
         self.roster = Roster()
-        self.match = Match(game, own_options, spec.seed, self.roster.players, spec.rules_version)
+        self.match = Match(
+            game, own_options, spec.seed, self.roster.players, spec.rules_version, spec.carried
+        )
         self.turn_clock = TurnClock(self.options.clock)
         self.time_credit = TimeCredit()
         self.status: Status = "waiting"
         self.was_started = False
         self.has_crashed = False
         self.result: Result | None = None
+        self.removed: str | None = None  # the name of whoever was last removed from the game
         self.successors: list[SeatTaken] | None = None  # who goes on to the next table
         self.public = EventLog()
         self.applied_admin_requests = RequestLog()
@@ -105,6 +111,14 @@ class Table:
             spec.club,
             spec.friendly,
         )
+
+    def carry_over(self) -> dict[str, Any]:
+        """The game's notes for these people's next table. Faulty ones are logged and left out."""
+        try:
+            return self.spec.carried if self.has_crashed else self.match.carry_over()
+        except Exception:
+            log.exception("table %s: %s carries nothing over", self.spec.code, self.game.name)
+            return self.spec.carried
 
     def game_time(self, at: float) -> float:
         """Convert table time to the game's clock, which stops for a pause or a lost connection."""
@@ -211,6 +225,9 @@ class Table:
         seat.has_moved = True
 
     def end(self, result: Result) -> None:
+        if self.removed and result.forfeit and result.winners:
+            reason = f"too few players were left after {self.removed} was removed"
+            result = Result([], result.scores, reason, forfeit=True)
         self.status, self.result, self.paused_at = "over", result, None
         self.match.effects.clear()
         self.emit(events.Ended(result))
@@ -252,6 +269,9 @@ class Table:
             self.roster.change(seat, online=False, left=True)
         if self.status != "over":
             seat.exit = Exit.WITHDREW if withdraws or not self.was_started else Exit.WALKED_OUT
+        if why == "kicked" and self.status == "playing" and self.spec.logic_version >= 3:
+            # Whoever is online alone is the host, so a removal must cost nothing and win nothing.
+            seat.exit, self.removed = Exit.WITHDREW, name
         if withdraws and not (self.game.plays_on and len(self.roster.present()) > 1):
             self.end(Result([], [], f"{name} left before the game began", forfeit=True))
         if self.status == "playing" and not self.game.plays_on:

@@ -117,6 +117,7 @@ def test_the_picker():
         assert TEXT.parse(line, table.view(), table.scene()) == Pick("corner")
     table.act(Pick("corner"))
     assert table.view().level.name == "corner"
+    table.act(Tilt("f"))
     with pytest.raises(IllegalMove, match="picked already"):
         table.act(Pick("twins"))
 

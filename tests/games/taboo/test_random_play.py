@@ -11,6 +11,7 @@ from gamenight.games.taboo.messages import TimeUp
 from gamenight.rules.local_table import MemoryStorage
 
 LINES = ["", "start", "skip", "buzz", "ok", "1", "hmm", "/move Cy", "/move Bob", "/score a +1"]
+LINES += ["/undo", "/start anyway"]
 
 
 def take_a_step(table, random):

@@ -145,7 +145,7 @@ def test_a_review_passes_from_an_observer_who_drops():
 
 
 def test_offline_players_are_passed_over():
-    table = Table(start=False)
+    table = Table(7, start=False)
     table.drop(ANN, BOB, DI)
     table.start()
     assert table.match.waiting_on() == [CY]
@@ -234,7 +234,7 @@ def test_with_a_whole_team_offline_the_game_pauses_and_says_so():
 
 def test_a_move_or_a_newcomer_ends_the_pause():
     for remedy in (Table.join, lambda table: table.type(ANN, "move Cy")):
-        table = Table(4)
+        table = Table(5)
         table.leave(BOB, DI)
         remedy(table)
         assert table.phase == "ready"

@@ -27,6 +27,14 @@ def load_sample(version, folder):
     return folder / "old.db"
 
 
+def without_new_fields(new, old):
+    if isinstance(old, dict):
+        return {key: without_new_fields(new[key], old[key]) for key in old}
+    if isinstance(old, list):
+        return [without_new_fields(*pair) for pair in zip(new, old, strict=True)]
+    return new
+
+
 def test_every_kind_of_entry_has_a_format():
     kinds = set(get_args(get_type_hints(Entry)["input"]))
     assert kinds == set(ENTRY_FORMATS), "ENTRY_FORMATS must list exactly what a journal can hold."
@@ -67,7 +75,7 @@ async def test_stored_games_play_on(version, tmp_path):
 
         await look()  # everyone comes back
         for token, seen in (await look()).items():
-            assert {key: seen.view[key] for key in views[token]} == views[token]
+            assert without_new_fields(seen.view, views[token]) == views[token]
         for number in range(10):
             due = [each for each in (await look()).items() if each[1].seat in each[1].waiting_on]
             if not due:
