@@ -32,6 +32,7 @@ from .topics import Topics
 
 ENGINE = "engine"
 ROUTED_TO = (ENGINE, addresses.LOBBY, addresses.BOTS)
+ON_ENGINES = (addresses.TABLE, *addresses.ENTITIES)
 MAX_CLIENTS = 5000
 MAX_SILENT_BEATS = {True: 5, False: 15}  # for a service, and for a client
 
@@ -148,18 +149,18 @@ class Router:
         return []
 
     def _forward(self, sender: Peer, address: str, ref: int, body: bytes) -> None:
-        """Pass an item to a table's engine, a topic or a service."""
+        """Pass an item to the engine of a table or an entity, to a topic or to a service."""
         origin = sender.address
-        if address.startswith(addresses.TABLE):
-            origin = f"{origin} {address}"  # the body does not say which table it is for
-            code = address.removeprefix(addresses.TABLE)
+        if address.startswith(ON_ENGINES):
+            origin = f"{origin} {address}"  # the body does not say which it is for
+            kind, _, code = address.partition("/")
             if not is_code(code):
-                raise Invalid("That is not a table code.")
-            receiver = owner_of(code, self._by_role[ENGINE])
+                raise Invalid(f"That is not a {kind} code.")
+            receiver = owner_of(address.removeprefix(addresses.TABLE), self._by_role[ENGINE])
             if receiver is None:
                 raise Unavailable("No game engine is running.")
         elif address != addresses.LOBBY and not sender.connection.is_service:
-            raise Forbidden("A client may write to the broker, the lobby and tables only.")
+            raise Forbidden("A client may write to the broker, the lobby, tables and rooms only.")
         elif address.startswith(addresses.PUBLISH):
             self.topics.publish(address.removeprefix(addresses.PUBLISH), ref, body)
             return

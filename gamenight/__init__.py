@@ -18,7 +18,7 @@ from .rules.game import Game
 from .rules.text import Ink, Scene, Screen, Text
 
 if TYPE_CHECKING:
-    from .client import Client, Feed, Forfeit, Seat, Update, autoplay, connect
+    from .client import Client, Feed, Forfeit, Room, Seat, Update, autoplay, connect
     from .tools.checker import Fault, check_game
 else:
 
@@ -33,7 +33,7 @@ else:
 __all__ = [
     "Bot", "Client", "Column", "Computation", "Content", "Context", "Dice", "Fault", "Feed",
     "Forfeit", "Game", "GameStorage", "GamenightError", "IllegalMove", "Ink", "Invalid",
-    "InvalidMove", "Layout", "Lookup", "Player", "RandomBot", "ReadOptions", "Result", "Scene",
-    "Screen", "Seat", "Shelf", "TableInfo", "Tagged", "Text", "Unreadable", "Update", "autoplay",
-    "check_game", "connect", "name_key", "near_miss", "plain_text",
+    "InvalidMove", "Layout", "Lookup", "Player", "RandomBot", "ReadOptions", "Result", "Room",
+    "Scene", "Screen", "Seat", "Shelf", "TableInfo", "Tagged", "Text", "Unreadable", "Update",
+    "autoplay", "check_game", "connect", "name_key", "near_miss", "plain_text",
 ]  # fmt: skip

@@ -42,9 +42,10 @@ class Replaced(TableEvent, tag="table.replaced", frozen=True):
     strategy: str
 
 
-class Said(TableEvent, tag="table.said", frozen=True):
+class Said(TableEvent, tag="table.said", frozen=True, omit_defaults=True):
     name: str | None  # None for the server's operator
     text: str
+    to: list[int] | None = None  # the seats that hear it, if the game keeps it from the rest
 
 
 class Muted(TableEvent, tag="table.muted", frozen=True):

@@ -28,8 +28,14 @@ def each(condition):
     return pytest.mark.parametrize("operation", found, ids=lambda operation: operation.name)
 
 
+def kinds_of(base):
+    """Its descendants, less those that are only a base for others."""
+    for kind in base.__subclasses__():
+        yield from kinds_of(kind) if kind.__subclasses__() else [kind]
+
+
 def test_every_request_and_command_is_declared():
-    assert {*Command.__subclasses__(), *Request.__subclasses__()} <= OPERATIONS.keys()
+    assert {*kinds_of(Command), *kinds_of(Request)} <= OPERATIONS.keys()
     assert len(set(LINES)) == len(LINES)
 
 
@@ -51,7 +57,7 @@ def test_a_players_command_is_on_the_web_and_in_python(operation):
 
 @each(lambda operation: operation.http or operation.bus_only)
 def test_the_web_offers_no_field_that_the_gateways_key_would_make_dangerous(operation):
-    assert not {"club", *operation.bus_only} & {*WEB[operation.name].__struct_fields__}
+    assert not {"club", *operation.bus_only} & {*WEB[operation.web_name].__struct_fields__}
 
 
 @each(lambda operation: operation.who is Who.OPERATOR)

@@ -77,6 +77,8 @@ class RequestChecker:
             secrets = tuple(filter(None, named))
             if link_code := getattr(request, "link_code", ""):
                 secrets += (f"link {link_code}",)  # marked, so that no other request vouches for it
+            if invitation := getattr(request, "invitation", ""):
+                secrets += (f"room {invitation}",)
         if key := getattr(request, "device", ""):
             secrets += (f"device {key}",)
         if limit and not limit[0].take(caller.address, self._access.clock()):
@@ -118,8 +120,8 @@ class ServiceChecker(RequestChecker):
             require_operator(caller, operation.action)
         if isinstance(request, SeatCommand) and isinstance(request.do, Move):
             check_nesting(request.do.action)
-        elif isinstance(request, Create):
-            check_nesting(request.options)
+        elif isinstance(options := getattr(request, "options", None), dict):
+            check_nesting(options)
         attempt = super().check(caller, request, table)
         if self._access.limited and isinstance(request, (Join, Enqueue)):
             wanted = table or request.token

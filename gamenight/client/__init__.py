@@ -6,6 +6,7 @@ The names below are public. They wrap `Requester` and the subscriptions, which g
 from .bot_runner import Forfeit, autoplay
 from .client import Client, connect
 from .feed import Feed, Seat
+from .room import Room
 from .update import Update
 
-__all__ = ["Client", "Feed", "Forfeit", "Seat", "Update", "autoplay", "connect"]
+__all__ = ["Client", "Feed", "Forfeit", "Room", "Seat", "Update", "autoplay", "connect"]

@@ -9,16 +9,18 @@ from msgspec import structs
 
 from gamenight.bus.data_dir import DataDir
 from gamenight.core.model import TableInfo
-from gamenight.protocol import OPERATIONS, lobby
+from gamenight.protocol import OPERATIONS, addresses, lobby
 from gamenight.protocol.base import Done, Message, Request
 from gamenight.protocol.lobby import GetTables
 from gamenight.protocol.players import CreateLinkCode
 
+from . import room_requests
 from .feed import Feed, Seat
 from .home import Me, get_me
 from .methods import add_method
 from .records import Records
 from .requester import Requester, open_requester
+from .room import Room
 
 
 class Client:
@@ -111,6 +113,27 @@ class Client:
         """The listed, unfinished tables at which someone is online, newest first."""
         return (await self._requester.call(GetTables())).tables
 
+    async def open_room(self, *, of_club: bool = False) -> Room:
+        """Open a room as its host, or go into this club's permanent room. For a player."""
+        return await self._enter((await room_requests.open_room(self._requester, of_club)).id)
+
+    async def join_room(self, code: str) -> Room:
+        """Go into a room, or come back to it. For a player.
+
+        Raises `NotFound` if it is gone, `Conflict` if it is full, and `Forbidden` if it is locked
+        or has banned you.
+        """
+        return await self._enter((await room_requests.join_room(self._requester, code)).id)
+
+    async def watch_room(self, code: str) -> Room:
+        """Follow a room as a shared screen does: as nobody, with no seat and no chat."""
+        nobody = self._requester.anonymous()
+        id = await room_requests.find_room(nobody, code)
+        return Room(nobody, await room_requests.follow_room(nobody, id, code))
+
+    async def _enter(self, room: str) -> Room:
+        return Room(self._requester, await room_requests.follow_room(self._requester, room))
+
     def _named(self, name: str) -> Requester:
         return self._requester if self.key else self._requester.named(name)
 
@@ -126,7 +149,8 @@ class Client:
 
 
 for _operation in OPERATIONS.values():
-    if _operation.http and _operation.kind.__module__ != lobby.__name__:  # see `Records` for those
+    _is_a_record = _operation.kind.__module__ == lobby.__name__  # see `Records` for those
+    if _operation.http and _operation.to == addresses.LOBBY and not _is_a_record:
         add_method(Client, _operation, Client._call)  # noqa: SLF001
 
 

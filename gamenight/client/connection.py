@@ -17,6 +17,7 @@ from gamenight.errors import GamenightError, InternalError, Unavailable, error_f
 from gamenight.protocol import OPERATIONS, codec
 from gamenight.protocol.base import Error, Message, Request
 from gamenight.protocol.broker import Welcome
+from gamenight.protocol.entity import EntityUpdate
 from gamenight.protocol.lobby import SeatLocation
 from gamenight.protocol.table import Released, TableUpdate
 
@@ -114,6 +115,9 @@ class Connection:
             self.requests.on_reply(ref, message)
         elif isinstance(message, (TableUpdate, Released)):
             self.listeners.get(message.hold or "", _ignore)(message)
+        elif isinstance(message, EntityUpdate):
+            for hold in message.holds:
+                self.listeners.get(hold, _ignore)(message)
         elif isinstance(message, SeatLocation):
             self.listeners.get(message.id or "", _ignore)(message)
         else:

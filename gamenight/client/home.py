@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from gamenight.core.model import TableInfo
 from gamenight.errors import GamenightError, InternalError
-from gamenight.protocol.players import GetHome, OwnClub, OwnSeat
+from gamenight.protocol.players import GetHome, OwnClub, OwnRoom, OwnSeat
 from gamenight.protocol.table import Watch
 
 from .requester import Requester
@@ -33,6 +33,7 @@ class Me(Struct, frozen=True):
     tables: list[MyTable]  # unfinished: those waiting for you first, and then the newest
     results: list[MyTable]  # that you have not seen
     clubs: list[OwnClub]
+    room: OwnRoom | None  # the last that you went into, of those that you are in
 
 
 async def get_me(requester: Requester) -> Me:
@@ -45,6 +46,7 @@ async def get_me(requester: Requester) -> Me:
         tables=sorted(tables, key=lambda table: not table.my_turn),
         results=[_my_table(seat) for seat in home.results],
         clubs=home.clubs,
+        room=home.room,
     )
 
 

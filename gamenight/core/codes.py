@@ -43,11 +43,11 @@ def is_code(text: str) -> bool:
     return len(text) == CODE_CHARS and not text.strip(ALPHABET)
 
 
-def read_code(text: str) -> str:
-    """Normalise a table code that someone typed, or raise `Invalid`."""
+def read_code(text: str, of: str = "table") -> str:
+    """Normalise the code of a table or a room that someone typed, or raise `Invalid`."""
     code = _normalised(text)
     if not is_code(code):
-        raise Invalid("A table code has 8 letters and digits, and no 0, 1, I or O.")
+        raise Invalid(f"A {of} code has 8 letters and digits, and no 0, 1, I or O.")
     return code
 
 

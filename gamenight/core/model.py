@@ -71,6 +71,7 @@ class TableInfo(Struct, frozen=True):
     next: str | None = None  # the code of the rematch, once it is agreed
     club: str = ""  # the name of the club whose standings it counts for; else the server's
     friendly: bool = False  # it counts for no standings
+    in_room: bool = False  # a room made it, and decides what is played next
 
     def line(self) -> str:
         """Describe the table in one line, for a list of tables."""

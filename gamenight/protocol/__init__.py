@@ -1,6 +1,6 @@
 """The messages on the bus, and the declaration of each operation."""
 
-from . import broker, clubs, commands, lobby, notifications, overview, players, table
+from . import broker, clubs, commands, entity, lobby, notifications, overview, players, room, table
 from .operation import OPERATIONS
 
 # Importing the modules fills the registry.
@@ -9,9 +9,11 @@ __all__ = [
     "broker",
     "clubs",
     "commands",
+    "entity",
     "lobby",
     "notifications",
     "overview",
     "players",
+    "room",
     "table",
 ]

@@ -108,6 +108,28 @@ class ResetToken(Command, tag="reset_token", frozen=True):
     token: Token
 
 
+# What a room asks of its tables
+
+
+@Operation(who=Who.OPERATOR, journal_format=4)
+class Abandon(Command, tag="abandon", frozen=True):
+    """End the game with no winner, because the room's host has stopped it."""
+
+
+@Operation(who=Who.OPERATOR, journal_format=4)
+class Appoint(Command, tag="appoint", frozen=True):
+    """Make a player the table's host, whenever they are seated and online."""
+
+    player: ShortText | None
+
+
+@Operation(who=Who.OPERATOR, journal_format=4)
+class Unseat(Command, tag="unseat", frozen=True):
+    """Give up the seat of someone who has left the room."""
+
+    name: ShortText
+
+
 if TYPE_CHECKING:
     AnyCommand = Command
 else:

@@ -1,4 +1,4 @@
-"""The messages that rooms and tournaments share. Each is an entity, at the address `kind/code`."""
+"""The messages that any entity takes. An entity, such as a room, has the address `kind/code`."""
 
 from typing import Any
 
@@ -6,6 +6,8 @@ from gamenight.core.model import TableInfo
 
 from .base import Count, Done, Id, Message, Reply, Request, ShortText
 from .operation import Operation, Who
+
+ANY_ENTITY = ""  # the sender gives the whole address
 
 
 class EntityRequest(Request[Reply], frozen=True, kw_only=True):
@@ -24,26 +26,27 @@ class EntityUpdate(Message, tag="entity_update", frozen=True):
     holds: list[str] = []  # the ids of the peer's follows
 
 
-@Operation(to="")
+@Operation(to=ANY_ENTITY)
 class Follow(Request[EntityUpdate], tag="follow", frozen=True):
     """Get an entity's state, its events since `after`, and from then on its updates."""
 
     id: Id
     after: Count = 0
-    invitation: ShortText = ""  # a room's code, for someone who is not a member
+    invitation: ShortText = ""  # a room's code: follow it as a spectator, who gets no events
     device: ShortText = ""
 
 
-@Operation(to="")
+@Operation(to=ANY_ENTITY)
 class Unfollow(Request[Done], tag="unfollow", frozen=True):
     """Stop the updates of the sender's follow that has this id."""
 
     hold: Id
 
 
-@Operation(to="", who=Who.OPERATOR)
+@Operation(to=ANY_ENTITY, who=Who.OPERATOR)
 class TableFinished(EntityRequest[Done], tag="table_finished", frozen=True):
     """Tell an entity that one of its tables has ended. It may be told more than once."""
 
     table: TableInfo
     places: list[int]  # by seat, from 1, and equal for a tie; none if the game was abandoned
+    carried: dict[str, Any] = {}  # the game's notes for its next table

@@ -25,6 +25,7 @@ class Who(Enum):
     SEATED = auto()  # someone with a seat, and so not the operator
     SIGNED_IN = auto()  # a player, by the key of one of their devices
     CLUB_ADMIN = auto()  # a player who is an admin of the club that the request names
+    MEMBER = auto()  # of the room
     HOST = auto()
     MODERATOR = auto()  # the host, except at a table of strangers from the queue
     OPERATOR = auto()  # someone with the services' key
@@ -59,7 +60,7 @@ class Usage(NamedTuple):
 class Operation:
     """A decorator that declares a `Request` or a `Command`, and adds it to `OPERATIONS`."""
 
-    to: str = addresses.TABLE  # or the lobby, or the broker
+    to: str = addresses.TABLE  # or the lobby, the broker, or a kind of entity
     who: Who = Who.ANYONE
     action: str = "do that"  # completes a refusal: "Only the host can ..."
     limit: Limit | None = None
@@ -89,13 +90,18 @@ class Operation:
         return issubclass(self.kind, Command) and self.who is not Who.OPERATOR
 
     @property
+    def web_name(self) -> str:
+        """The type of its request on `/ws`. An entity's has its kind first, as in `room_play`."""
+        return self.to.replace("/", "_") * (self.to in addresses.ENTITIES) + self.name
+
+    @property
     def is_for_hosts(self) -> bool:
         return self.who in (Who.HOST, Who.MODERATOR)
 
     @property
     def hidden_fields(self) -> Sequence[str]:
         """Those that the web and Python do not offer. The club and the key are the caller's."""
-        return (*self.bus_only, "club", "device")
+        return (*self.bus_only, "club", "device", *["id"] * (self.to in addresses.ENTITIES))
 
     @property
     def needs_player(self) -> bool:

@@ -60,11 +60,17 @@ class OwnClub(Struct, frozen=True):
     admin: bool
 
 
+class OwnRoom(Struct, frozen=True):
+    code: str
+    club: str | None  # the name of the club whose room it is
+
+
 class Home(Message, tag="home", frozen=True):
     player: Profile
     seats: list[OwnSeat]  # at unfinished tables
     results: list[OwnSeat]  # that the player has not seen
     clubs: list[OwnClub]
+    room: OwnRoom | None = None  # the last that they went into, of those that they are in
 
 
 @Operation(to=LOBBY, who=Who.SIGNED_IN)

@@ -5,7 +5,7 @@ so that replaying a table's journal gives the same state.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from typing import Any, ClassVar, Generic, TypeVar, get_args, get_origin
 
 import msgspec
@@ -132,6 +132,10 @@ class Game(ABC, Generic[Options, State, Action, View, Event]):
 
     def check_chat(self, state: State, seat: int, text: str) -> None:
         """Raise `IllegalMove` to keep a line of chat from the table."""
+
+    def chat_audience(self, state: State, seat: int, text: str) -> Collection[int] | None:
+        """Return the other seats that hear a line of chat; or None for all, and spectators too."""
+        return None
 
     def check_options(self, options: Options, shelf: GameStorage) -> None:
         """Raise `Invalid` for options that name content which the server does not have."""

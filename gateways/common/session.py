@@ -16,6 +16,7 @@ from gamenight.errors import Conflict, GamenightError, NotFound, SignedOut
 from gamenight.protocol import addresses, commands, lobby
 from gamenight.protocol.base import Command, Message
 from gamenight.protocol.players import SeeResult, UpdatePlayer
+from gamenight.protocol.room import ChatLine, RoomInfo
 from gamenight.rules.game import AnyGame
 from gamenight.rules.registry import find_game
 from gamenight.rules.unknown_game import game_at
@@ -40,6 +41,14 @@ class SessionListener:
         """The session is back in the lobby without having asked."""
 
     def on_lobby_chat(self, name: str | None, text: str) -> None: ...
+
+    def on_room(self, room: RoomInfo) -> None:
+        """The session is in a room, or the room has changed."""
+
+    def on_room_chat(self, lines: list[ChatLine]) -> None: ...
+
+    def on_room_exited(self, why: GamenightError) -> None:
+        """The session is out of its room without having asked."""
 
     def on_me_changed(self) -> None:
         """The player's profile, tables or clubs have changed."""
@@ -222,9 +231,13 @@ class Session:
                 seat.set_listener(self._on_update, self._on_close)
                 raise
             self.on_seat_change(seat)
-            if self.player:
-                self._connection.request_nowait(SeeResult(seat.code, self.requester.caller.key), "")
+            self._mark_seen(seat)
         self.detach()
+
+    def _mark_seen(self, seat: SeatSubscription) -> None:
+        """Take a finished game off the player's home screen."""
+        if self.player:
+            self._connection.request_nowait(SeeResult(seat.code, self.requester.caller.key), "")
 
     def detach(self) -> None:
         """Go back to the lobby, keeping a seat for its rejoin code."""

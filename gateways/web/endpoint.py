@@ -10,14 +10,16 @@ from msgspec import Meta, Struct
 
 from gamenight.errors import Invalid
 
-from ..common.session import Session
+from ..common.room_session import RoomSession
 
 Count = Annotated[int, Meta(ge=0, lt=2**53)]
 Key = Annotated[str, Meta(min_length=1, max_length=200)]
 R = TypeVar("R", bound=type["Request"])
 
 
-class WebSession(Session):
+class WebSession(RoomSession):
+    device_label = "A program"
+    polls = True  # it has no connection, so it lasts for one request or is asked for updates
     in_words = False  # whether updates have their `text`
     url = ""  # at which others reach this server
     has_heartbeat = False
@@ -52,8 +54,8 @@ class Request(Struct, tag_field="type", frozen=True, kw_only=True):
         raise NotImplementedError
 
 
-class SeatRequest(Request, frozen=True, kw_only=True):
-    """A command to the session's table. Its route is `POST /api/seat/` and its type."""
+class KeyedRequest(Request, frozen=True, kw_only=True):
+    """A request that can be repeated safely. Over HTTP, its key may be an Idempotency-Key."""
 
     key: Key | None = None  # it is carried out once for each key
 
@@ -61,6 +63,10 @@ class SeatRequest(Request, frozen=True, kw_only=True):
     def bus_id(self) -> str:
         """The key, hashed so that it fits and cannot be the id of one of the seat's joins."""
         return sha256(self.key.encode(errors="replace")).hexdigest()[:32] if self.key else ""
+
+
+class SeatRequest(KeyedRequest, frozen=True, kw_only=True):
+    """A command to the session's table. Its route is `POST /api/seat/` and its type."""
 
 
 @dataclass

@@ -7,6 +7,7 @@ from msgspec import UNSET, Struct, UnsetType
 from gamenight.core.model import TableInfo, Timers
 from gamenight.errors import GamenightError
 from gamenight.protocol.overview import OpenTable
+from gamenight.protocol.room import ChatLine, RoomInfo
 
 PROTOCOL = 1
 
@@ -100,6 +101,25 @@ class Overview(Push, tag="overview", frozen=True):
     codes: list[str] | UnsetType  # of all those to show, in order
     names: list[str] | UnsetType
     people: int
+
+
+class RoomChanged(Push, tag="room", frozen=True):
+    """You are in a room, or it has changed."""
+
+    room: RoomInfo
+
+
+class RoomSaid(Push, tag="room_chat", frozen=True):
+    """New lines of your room's chat. On entering, you get its last ones."""
+
+    lines: list[ChatLine]
+
+
+class RoomExited(Push, tag="room_exited", frozen=True):
+    """You are out of your room without having asked."""
+
+    code: str  # an error's
+    message: str
 
 
 class Ok(Push, tag="ok", frozen=True):

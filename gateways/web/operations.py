@@ -4,15 +4,24 @@ from typing import Any, Union
 
 from msgspec import NODEFAULT, Struct, defstruct, structs
 
-from gamenight.protocol import OPERATIONS
+from gamenight.protocol import OPERATIONS, addresses
 from gamenight.protocol.base import Done
 from gamenight.protocol.operation import Operation
 
-from . import follow, overview, players, queries, requests
+from . import follow, overview, players, queries, requests, rooms
 from .endpoint import DECLARED, Endpoint, Request, SeatRequest, WebSession
 
 # Importing the modules declares their requests.
-__all__ = ["ENDPOINTS", "AnyRequest", "follow", "overview", "players", "queries", "requests"]
+__all__ = [
+    "ENDPOINTS",
+    "AnyRequest",
+    "follow",
+    "overview",
+    "players",
+    "queries",
+    "requests",
+    "rooms",
+]
 
 
 def _derive_command(operation: Operation) -> None:
@@ -62,7 +71,7 @@ _declared_here = {kind.__struct_config__.tag for kind in DECLARED}
 for _operation in OPERATIONS.values():
     if _operation.is_for_seats and _operation.name not in _declared_here:
         _derive_command(_operation)
-    elif _operation.http:
+    elif _operation.http and _operation.to == addresses.LOBBY:
         _derive_query(_operation)
 
 ENDPOINTS = DECLARED

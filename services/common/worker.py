@@ -38,7 +38,7 @@ class Envelope(Struct, frozen=True):
     caller: Caller
     ref: int
     message: Message
-    table: str = ""  # the code that it was addressed to
+    table: str = ""  # the code of the table that it was addressed to, or an entity's address
 
 
 class Uptime:
@@ -133,7 +133,8 @@ class Worker(ABC):
 
     async def serve(self, role: str, transport: Transport, clock: Uptime) -> None:
         def receive(sender: str, ref: int, message: Message) -> None:
-            peer, _, table = sender.partition(" " + addresses.TABLE)
+            peer, _, address = sender.partition(" ")
+            table = address.removeprefix(addresses.TABLE)
             if ref and len(self.inbox) >= MAX_INBOX:
                 link.send(peer, Error("retry", "The server is busy."), ref)
             else:

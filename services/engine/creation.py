@@ -1,7 +1,8 @@
 """Makes the table that a `Create` asks for."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar, TypeVarTuple
 
 from gamenight.access.caller import Caller
 from gamenight.bus.keys import Keys
@@ -10,6 +11,7 @@ from gamenight.core.sanitize import clean_name
 from gamenight.errors import InternalError, LimitExceeded
 from gamenight.protocol import codec
 from gamenight.protocol.table import Create
+from gamenight.rules.game import AnyGame
 from gamenight.rules.options import resolve_options, split_options
 from gamenight.rules.registry import find_game
 from gamenight.runtime.guard import guard
@@ -20,6 +22,9 @@ from .rebuild import new_table
 from .table.table import Table
 
 log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+Ts = TypeVarTuple("Ts")
 
 MAX_OPTIONS_BYTES = 2**14  # they are sent with every list of tables
 
@@ -38,11 +43,9 @@ def create_table(
     game = find_game(create.game)
 
     def make() -> Table:
-        options = resolve_options(game, {**defaults.get(game.name, {}), **create.options})
-        if len(codec.encode(options)) > MAX_OPTIONS_BYTES:
-            raise LimitExceeded(f"A table's options may have {MAX_OPTIONS_BYTES} bytes at most.")
         scope = store.clubs.scope(keys, create.club, caller)
-        game.check_options(split_options(game, options)[0], store.content.for_game(game, scope))
+        given = {**defaults.get(game.name, {}), **create.options}
+        options = checked_options(game, given, scope, store)
         spec = TableSpec.new(
             code,
             game,
@@ -56,8 +59,24 @@ def create_table(
         )
         return new_table(spec)
 
+    return guarded(game, make)
+
+
+def checked_options(
+    game: AnyGame, given: Mapping[str, Any], scope: str, store: Store
+) -> dict[str, Any]:
+    """Complete a table's options, or raise the refusal. It runs the game's code."""
+    options = resolve_options(game, given)
+    if len(codec.encode(options)) > MAX_OPTIONS_BYTES:
+        raise LimitExceeded(f"A table's options may have {MAX_OPTIONS_BYTES} bytes at most.")
+    game.check_options(split_options(game, options)[0], store.content.for_game(game, scope))
+    return options
+
+
+def guarded(game: AnyGame, function: Callable[[*Ts], T], *arguments: *Ts) -> T:
+    """Run a game's code for a table that does not exist yet. A fault raises `InternalError`."""
     try:
-        return guard.run_unless_banned(f"creating {game.name}", make)
+        return guard.run_unless_banned(f"creating {game.name}", function, *arguments)
     except TableFault as fault:
         log.error("%s cannot make a table: %s", game.name, fault.reason, exc_info=fault.__cause__)
         raise InternalError(f"The rules of {game.title} failed, so no table was made.") from None

@@ -17,7 +17,7 @@ from gamenight.core.faults import TableFault
 from gamenight.errors import GamenightError, InternalError, NotFound, Unavailable
 from gamenight.protocol import addresses, codec
 from gamenight.protocol import table as requests
-from gamenight.protocol.base import Done, Message
+from gamenight.protocol.base import Done, Error, Message
 from gamenight.protocol.broker import PeerDisconnected, Welcome
 from gamenight.protocol.commands import End
 from gamenight.rules.effects import Computation
@@ -31,12 +31,15 @@ from ..store.tables import StoredTable
 from . import handlers, stats
 from .compute_pool import ComputePool
 from .creation import create_table
+from .entities.context import Services
+from .entities.host import EntityHost
 from .jobs import Budgets, Deferred, Job, Jobs, advance, after_the_commit
 from .live import LiveTable
 from .quarantine import Quarantine
 from .rebuild import RulesMissing
 from .replay import Replays
 from .repository import LoadedTable, TableRepository
+from .room.room import Room
 from .snapshots import SnapshotCache
 
 log = logging.getLogger(__name__)
@@ -46,6 +49,8 @@ IDLE_S = 30.0  # before an unattended table leaves memory
 PASS_S = 0.2  # of work, before a batch commits what it has
 MAX_TABLES = 50_000
 MAX_WAITING = 1000  # requests, for one table that is busy
+
+ENTITY_KINDS = {addresses.ROOM: Room}
 
 EVICTED = "The table is resting."
 
@@ -59,7 +64,7 @@ class Task(NamedTuple):
 
 
 class Engine(Worker):
-    """Runs the tables whose codes hash to it."""
+    """Runs the tables and the entities whose codes hash to it."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -71,6 +76,8 @@ class Engine(Worker):
         self._quarantine = Quarantine(self._store, self._wall)
         self._budgets = Budgets()
         self._replays = Replays(self._store, self._budgets)
+        services = Services(self._store, self._keys, self._defaults, self._clock, self._wall)
+        self.entities = EntityHost(ENTITY_KINDS, services)
         self._welcome = Welcome(0, "", "")
         self._outbox: list[codec.Item] = []
         self._waiting: dict[str, deque[Task]] = {}  # behind each job
@@ -89,6 +96,7 @@ class Engine(Worker):
         if self._adopting:
             return 0.0
         due = min(self._poll_at, self._timers[0][0]) if self._timers else self._poll_at
+        due = min(due, self.entities.next_due())
         return min(due, self._clock() + self.jobs.wait_s()) if self.jobs.running else due
 
     def forget_requests(self) -> None:
@@ -116,6 +124,7 @@ class Engine(Worker):
             await self._commit()
         if self._quarantine.has_work:
             self._outbox += await self._quarantine.commit()
+        self._outbox += await self.entities.work()
         outbox, self._outbox = self._outbox, []
         return outbox
 
@@ -126,16 +135,20 @@ class Engine(Worker):
         if envelope.sender == addresses.BROKER:
             self._on_broker_message(message)
             return
+        if not code and envelope.caller.is_service and isinstance(message, Done | Error):
+            return  # another engine's answer to a copy of a request that the outbox has too
         attempt = None
         try:
             attempt = self._checker.check(envelope.caller, message, code)
-            task = Task(self._identify(envelope), attempt)
+            task = Task(envelope := self._identify(envelope), attempt)
             if not code:
                 raise errors.Invalid("That is not a request for a table.")
         except GamenightError as error:
             self._refuse(Task(envelope, attempt), error, self._outbox)
             return
-        if isinstance(message, requests.SetAside):
+        if code.startswith(addresses.ENTITIES):
+            self.entities.receive(envelope, attempt)
+        elif isinstance(message, requests.SetAside):
             self._set_aside(code, TableFault(message.reason))
             self._outbox.append((envelope.sender, envelope.ref, codec.encode(Done())))
         elif isinstance(message, requests.Retry):
@@ -153,6 +166,7 @@ class Engine(Worker):
             for key in [key for key in (*self.tables, *self._waiting) if not self._owns(key)]:
                 self.tables.pop(key, None)
                 self._cancel(key)
+            self.entities.keep_only(self._owns)
             if message.address != before.address:
                 self._forget_peer(None)
             self._poll_at = 0.0
@@ -162,6 +176,7 @@ class Engine(Worker):
                     self._set_aside(crash.table, TableFault(crash.reason), crash)
 
     def _forget_peer(self, address: str | None) -> None:
+        self.entities.forget_peer(address)
         for loaded in self.tables.values():
             if loaded.live.forget_peer(address):
                 self._touched[loaded] = None
@@ -323,6 +338,7 @@ class Engine(Worker):
                 self._drop(code, NotFound(EVICTED))
         try:
             due = self._store.tables.due_before(self._wall() + POLL_S)
+            self.entities.adopt(self._owns, self._wall() + POLL_S)
         except StoreError as error:
             log.error("%s", error)
             return

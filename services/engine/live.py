@@ -10,15 +10,17 @@ from gamenight.core.faults import TableFault
 from gamenight.core.model import TableInfo
 from gamenight.errors import Displaced, GamenightError, NotFound, Unavailable
 from gamenight.protocol import addresses, codec
-from gamenight.protocol.base import Message
+from gamenight.protocol.base import Done, Message
 from gamenight.protocol.broker import Beat
 from gamenight.protocol.commands import Move, Start
+from gamenight.protocol.entity import EntityRequest
 from gamenight.protocol.table import AssignBot, Released, TableUpdate
 from gamenight.rules.effects import Lookup
 
 from ..store.journal import Entry, Input, Offline, Tick
 from . import commands
 from .rebuild import checksum
+from .reports import reports_of
 from .table.roster import SeatState
 from .table.step import Step
 from .table.table import Table, without_refusal
@@ -69,6 +71,7 @@ class LiveTable:
         self.info: TableInfo = table.info()  # as its audiences were last told
         self.unsaved: list[Entry] = []
         self.new_tokens: list[bytes] = []  # the hashes of those that they seat
+        self.reports: list[EntityRequest[Done]] = []  # and what they mean to the table's parent
         self.outbox: list[codec.Item] = []  # not to be sent before `unsaved` is on disk
         self.uncounted_moves = 0
         self.logged_status = self.info.status if table.head else None
@@ -88,7 +91,7 @@ class LiveTable:
         stored_input: Any = Raw(codec.encode(input))  # before the rules can change it
         if len(stored_input) > MAX_MESSAGE_BYTES:
             raise TableFault(f"its rules made an answer of {len(stored_input):,} bytes")
-        entry = Entry(at, input, number, id)
+        entry, was_over = Entry(at, input, number, id), table.result is not None
         if isinstance(input, Move | Start):
             step = commands.apply(table, entry)
         else:
@@ -96,6 +99,8 @@ class LiveTable:
         view = public_view(table) if step.is_public else None
         self._queue_updates(step, at, view)
         self.unsaved.append(Entry(at, stored_input, number, id, checksum(step, view)))
+        if table.spec.parent:
+            self.reports += reports_of(table, was_over)
         if isinstance(input, Move):
             self.uncounted_moves += 1
         elif token_hash := getattr(input, "token_hash", None):

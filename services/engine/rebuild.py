@@ -16,8 +16,8 @@ from gamenight.rules.fingerprint import fingerprint
 from gamenight.rules.registry import installed
 
 from ..store import Store
+from ..store.fenced_journal import JournalKey
 from ..store.journal import LOGIC_VERSION, TableSpec
-from ..store.tables import JournalKey
 from . import commands
 from .table.step import Step
 from .table.table import Table, without_refusal

@@ -18,9 +18,10 @@ from gamenight.protocol.table import Listed
 from gamenight.runtime.guard import guard
 
 from ..store import Store, StoreError
+from ..store.fenced_journal import JournalKey
 from ..store.journal import EffectResult, Expire, PublicRecord, TableSpec
 from ..store.rating import Exit
-from ..store.tables import AWAKE, STALE_S, JournalKey, StoredTable
+from ..store.tables import AWAKE, STALE_S, StoredTable
 from .live import LiveTable
 from .rebuild import apply_journal, new_table
 from .snapshots import PUBLIC, Checkpoint, SnapshotCache
@@ -128,8 +129,18 @@ class TableRepository:
                 self._store.results.add(table.spec.scope, *ending, self._wall())
             self._cache.save(live.code, loaded.checkpoint)
             self._update_summary(loaded)
+            if live.reports:
+                self._report(live)
             self._note_turns(loaded)
             loaded.notices.save(live, self._store, self._wall())
+
+    def _report(self, live: LiveTable) -> None:
+        """Tell the table's parent at once, and by the outbox in case that message is lost."""
+        parent = live.table.spec.parent
+        for report in live.reports:
+            self._store.outbox.add(f"{parent} {report.id}", parent, report, self._wall())
+            live.queue_message(parent, report)
+        live.reports = []
 
     def _note_turns(self, loaded: LoadedTable) -> None:
         """Have the home screens of absent players show whose turn it now is."""

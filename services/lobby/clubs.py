@@ -80,6 +80,7 @@ def _remove_member(request: clubs.RemoveMember, call: Call) -> Done:
         raise Conflict("You cannot remove yourself. Leave the club instead.")
     _tell_members(call, scope)
     call.store.clubs.set_role(scope, player, "banned" if request.ban else "gone")
+    call.store.rooms.drop_member(call.store.rooms.of_club(call.keys, scope), player, call.now)
     return Done()
 
 

@@ -20,13 +20,13 @@ from gamenight.runtime.guard import guard
 
 from ..common.worker import Envelope, Worker
 from ..store import StoreError
-from . import clubs, handlers, notifications, overview, players
+from . import clubs, handlers, notifications, overview, players, rooms
 from .call import Call, Presence, handle
 from .matchmaker import Matchmaker
 from .relay import Relay
 
 # Importing the modules registers their handlers.
-__all__ = ["Lobby", "clubs", "handlers", "notifications", "overview", "players"]
+__all__ = ["Lobby", "clubs", "handlers", "notifications", "overview", "players", "rooms"]
 
 log = logging.getLogger(__name__)
 
@@ -101,7 +101,7 @@ class Lobby(Worker):
         if expired := self._store.players.expired(self._wall(), players.PRUNED_AT_ONCE):
             async with self._store.database.transaction():
                 self._store.database.lock_shared_rows()
-                players.prune_guests(self._store, expired)
+                players.prune_guests(self._store, expired, self._wall())
             self._prune_at = 0.0  # there may be more
 
     def _take_batch(self) -> list[tuple[Envelope, File]]:

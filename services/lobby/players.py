@@ -1,6 +1,6 @@
 """The lobby's handlers for players and their devices."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import msgspec
 from msgspec.structs import replace
@@ -12,7 +12,7 @@ from gamenight.core.sanitize import clean_name, plain_text
 from gamenight.errors import Conflict
 from gamenight.protocol import addresses, commands, players
 from gamenight.protocol.base import Command, Done
-from gamenight.protocol.players import OwnSeat
+from gamenight.protocol.players import OwnRoom, OwnSeat
 from gamenight.protocol.table import AdminCommand
 
 from ..store import Store
@@ -52,7 +52,13 @@ def _get_home(request: players.GetHome, call: Call) -> players.Home:
         store.tables.player_seats.at(ids, Stage.SEATED, HOME_SEATS),
         [OwnSeat(how.table(at.table), at.seat) for at, how in zip(unseen, displays, strict=True)],
         store.clubs.of_player(call.keys, call.player.id),
+        next(_rooms(store, call.player.id), None),
     )
+
+
+def _rooms(store: Store, player: str) -> Iterator[OwnRoom]:
+    for room in store.rooms.of_player(player):
+        yield OwnRoom(room.code, store.clubs.name(room.scope) or None)
 
 
 @handle.register
@@ -94,6 +100,7 @@ def _export_player(request: players.ExportPlayer, call: Call) -> players.Export:
         "devices": store.players.devices(id),
         "notifications": store.subscriptions.kinds_by_device(id),
         "clubs": [{"name": club.name, "admin": club.admin} for club in clubs],
+        "rooms": list(_rooms(store, id)),
         "tables": store.tables.player_seats.at(call.caller.ids, Stage.SEATED, MAX_SEATS),
         "results": store.standings.outcomes(None, id, EXPORTED_RESULTS, own=True),
         "bests": store.bests.export(id),
@@ -105,12 +112,13 @@ def _export_player(request: players.ExportPlayer, call: Call) -> players.Export:
 def _delete_player(request: players.DeletePlayer, call: Call) -> Done:
     for seat in _live_seats(call.store, call.caller.ids):
         _order(call, seat, commands.Kick(_name(seat)))
-    delete_player(call.store, call.player.id)
+    delete_player(call.store, call.player.id, call.now)
     call.tell_players([call.player.id], sign_in_again=True)
     return Done()
 
 
-def delete_player(store: Store, player: str) -> None:
+def delete_player(store: Store, player: str, now: float) -> None:
+    store.rooms.delete_player(player, now)
     store.tables.player_seats.delete(store.players.ids(player))
     store.clubs.delete_player(player)
     store.standings.delete_player(player)
@@ -118,12 +126,12 @@ def delete_player(store: Store, player: str) -> None:
     store.players.delete(player)
 
 
-def prune_guests(store: Store, expired: Sequence[str]) -> None:
+def prune_guests(store: Store, expired: Sequence[str], now: float) -> None:
     for player in expired:
         if store.tables.player_seats.has_any(player):
             store.players.keep(player)
         else:
-            delete_player(store, player)
+            delete_player(store, player, now)
 
 
 def _merge(call: Call, kept: Profile) -> None:
@@ -139,6 +147,7 @@ def _merge(call: Call, kept: Profile) -> None:
             "They can be merged once that game is over."
         )
     store.clubs.merge_players(gone.id, kept.id)
+    store.rooms.merge_players(gone.id, kept.id)
     store.standings.merge_players(gone.id, kept.id)
     store.bests.merge(gone.id, into=kept.id)
     store.players.merge(gone.id, kept.id)

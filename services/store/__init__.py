@@ -5,11 +5,13 @@ from .clubs import Clubs
 from .content import ContentStore
 from .database import Database
 from .driver import StoreError
+from .entities import EntityStore
 from .faults import Faults
 from .notifications import Notifications
 from .outbox import Outbox
 from .players import Players
 from .results import Results
+from .rooms import Rooms
 from .snapshots import Snapshots
 from .standings import Standings
 from .subscriptions import Subscriptions
@@ -24,6 +26,7 @@ class Store:
     def __init__(self, database: Database) -> None:
         self.database = database
         self.tables = TableStore(database)
+        self.entities = EntityStore(database)
         self.faults = Faults(database)
         self.snapshots = Snapshots(database)
         self.results = Results(database)
@@ -34,6 +37,7 @@ class Store:
         self.tickets = Tickets(database)
         self.content = ContentStore(database)
         self.outbox = Outbox(database)
+        self.rooms = Rooms(database, self.outbox)
         self.subscriptions = Subscriptions(database)
         self.notifications = Notifications(database, self.outbox, self.subscriptions, self.clubs)
         self.turn_notices = TurnNoticeStore(database, self.outbox)

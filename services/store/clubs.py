@@ -30,13 +30,20 @@ class Clubs:
         scope = _hash(keys, code)
         known = self._db.value("SELECT scope FROM invitations WHERE code_hash = ?", scope)
         if known is None:
-            if self._db.value("SELECT count(*) FROM clubs") >= MAX_CLUBS:
-                raise LimitExceeded("The server has all the clubs that it can take.")
+            self.check_space()
             self._db.execute("INSERT INTO clubs VALUES (?, ?, ?)", scope, name, now)
             self._invite(keys, scope, code)
         elif known != scope or self.name(scope) != name:
             raise Conflict("That club code is taken.")
         return scope
+
+    def check_space(self) -> None:
+        if self._db.value("SELECT count(*) FROM clubs") >= MAX_CLUBS:
+            raise LimitExceeded("The server has all the clubs that it can take.")
+
+    def first_scope(self, keys: Keys, code: str) -> str:
+        """The scope that `create` gives a new club."""
+        return _hash(keys, code)
 
     def scope(self, keys: Keys, code: str, caller: Caller = SERVER) -> str:
         """The club's scope, or with no code the empty, public one.
@@ -143,10 +150,16 @@ class Clubs:
             return
         if len(self.members(scope)) >= MAX_MEMBERS:
             raise LimitExceeded(f"A club has {MAX_MEMBERS:,} members at most.")
-        if len(self._scopes(player, _IS_IN)) >= MAX_CLUBS_OF_PLAYER:
-            raise LimitExceeded(f"A player is in {MAX_CLUBS_OF_PLAYER} clubs at most.")
+        self.check_may_join_another(player)
         self._db.execute("DELETE FROM members WHERE scope = ? AND player = ?", scope, player)
         self._db.execute("INSERT INTO members VALUES (?, ?, 'member', ?)", scope, player, now)
+
+    def check_may_join_another(self, player: str) -> None:
+        if len(self._scopes(player, _IS_IN)) >= MAX_CLUBS_OF_PLAYER:
+            raise LimitExceeded(f"A player is in {MAX_CLUBS_OF_PLAYER} clubs at most.")
+
+    def is_banned(self, scope: str, player: str) -> bool:
+        return self._stored_role(scope, player) == "banned"
 
     def set_role(self, scope: str, player: str, role: Role) -> None:
         """Change someone's role. A club that loses its last admin gets a new one."""

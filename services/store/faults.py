@@ -19,6 +19,9 @@ class Faults:
         if ended is not None:
             raise InternalError(SET_ASIDE)
 
+    def has(self, code: str) -> bool:
+        return bool(self._db.value("SELECT 1 FROM faults WHERE code = ?", code))
+
     def add(self, table: SetAsideTable) -> None:
         self._db.execute(
             "INSERT INTO faults VALUES (?, ?, ?, ?, 0) ON CONFLICT DO NOTHING",

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from gamenight.core.faults import TableFault
 from gamenight.core.model import Player, Profile, Result, TableInfo
-from gamenight.protocol import OPERATIONS
+from gamenight.protocol import OPERATIONS, addresses
 from gamenight.protocol.base import Command
 from gamenight.rules.fingerprint import fingerprint
 from gamenight.rules.game import AnyGame
@@ -67,6 +67,8 @@ class TableSpec(Struct, frozen=True):
     club: str = ""  # the name of the scope's club
     friendly: bool = False
     carried: dict[str, Any] = {}  # from `Table.carry_over` at these people's last table
+    parent: str = ""  # the address of the entity that made it, and that is told its result
+    appointed: str | None = None  # the player whom that made its host
 
     @classmethod
     def new(
@@ -94,10 +96,19 @@ class TableSpec(Struct, frozen=True):
             friendly=friendly,
         )
 
+    @property
+    def parent_kind(self) -> str:
+        return self.parent.partition("/")[0]
+
+    @property
+    def in_room(self) -> bool:
+        return self.parent.startswith(addresses.ROOM)
+
     def first_info(self) -> TableInfo:
         fixed = self.code, self.game, self.options, self.listed, self.queued
         players = [each.as_player() for each in self.founders]
-        return TableInfo(*fixed, "waiting", players, None, club=self.club, friendly=self.friendly)
+        info = TableInfo(*fixed, "waiting", players, None)
+        return replace(info, club=self.club, friendly=self.friendly, in_room=self.in_room)
 
 
 class SeatClaimed(Record, tag="hold", frozen=True):
@@ -124,6 +135,13 @@ class BotSeated(Record, tag="hand_over", frozen=True):
 
     bot: SeatTaken
     replace: str | None
+
+
+class SaidTo(Record, tag="say_to", frozen=True):
+    """A line of chat that the game keeps to some seats."""
+
+    text: str
+    seats: list[int]
 
 
 class Offline(Record, tag="offline", frozen=True):
@@ -158,6 +176,7 @@ ENTRY_FORMATS: dict[type, int] = {
     **dict.fromkeys([SeatTaken, SeatClaimed, TokenReset, BotSeated, Offline, Online], 1),
     **dict.fromkeys([Tick, EffectResult, Crash, Expire], 1),
     SeatAdopted: 4,
+    SaidTo: 4,
     **{kind: each.journal_format for kind, each in OPERATIONS.items() if each.journal_format},
 }
 

@@ -252,6 +252,30 @@ MIGRATIONS: dict[int, list[str]] = {
             score BIGINT NOT NULL,
             PRIMARY KEY (player, game, key)
         )""",
+        # Their entries are in `journal`.
+        """CREATE TABLE entities (
+            created_at DOUBLE PRECISION NOT NULL,
+            code TEXT PRIMARY KEY, -- its address, as in room/ID
+            head INTEGER NOT NULL, -- the last entry that its state includes
+            state BLOB NOT NULL,
+            wake_at DOUBLE PRECISION
+        )""",
+        "CREATE INDEX entities_waking ON entities (wake_at) WHERE wake_at IS NOT NULL",
+        "CREATE TABLE rooms (id TEXT PRIMARY KEY, code TEXT NOT NULL, scope TEXT NOT NULL)",
+        "CREATE INDEX rooms_clubs ON rooms (scope)",
+        """CREATE TABLE room_codes (
+            code TEXT PRIMARY KEY,
+            room TEXT NOT NULL,
+            made_at DOUBLE PRECISION NOT NULL
+        )""",
+        "CREATE INDEX room_codes_rooms ON room_codes (room)",
+        """CREATE TABLE room_members (
+            player TEXT NOT NULL,
+            room TEXT NOT NULL,
+            visited_at DOUBLE PRECISION NOT NULL,
+            PRIMARY KEY (player, room)
+        )""",
+        "CREATE INDEX room_members_rooms ON room_members (room)",
     ],
 }
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from msgspec import Raw
 from msgspec.msgpack import Decoder, encode
@@ -14,12 +13,11 @@ from gamenight.core.model import TableInfo
 from gamenight.protocol.commands import End
 
 from .database import Database
+from .fenced_journal import FencedJournal, JournalKey
 from .journal import ENDED_BY_OPERATOR, Entry, TableSpec, read, readable
 from .player_seats import PlayerSeats
 
 _SPEC, _ENTRY, _INFO = Decoder(TableSpec), Decoder(Entry), Decoder(TableInfo)
-
-ENTRIES_AT_ONCE = 128
 
 AWAKE = 0.0  # the `wake_at` of a table that an engine should keep in memory
 
@@ -30,19 +28,6 @@ STALE_S = 3600  # by which `updated_at` may lag behind the last entry
 
 
 _NO_FAULT = "code NOT IN (SELECT code FROM faults)"
-_JOURNAL = "journal WHERE created_at = ? AND code = ?"
-# The first row of an append needs what comes before it, since the store may also be behind:
-# restored from a backup, or pruned.
-_INTO_JOURNAL = "INTO journal (entry, created_at, code, seq)"
-_FIRST_SEQ = "1 FROM tables WHERE created_at = ? AND code = ?"
-_NEXT_SEQ = f"seq + 1 FROM {_JOURNAL} AND seq = ?"
-
-
-class JournalKey(NamedTuple):
-    """A journal's key. Time is first, so live games lie together and a commit writes few pages."""
-
-    created_at: float
-    code: str
 
 
 @dataclass(frozen=True)
@@ -58,11 +43,7 @@ class TableStore:
     def __init__(self, database: Database) -> None:
         self._db = database
         self.player_seats = PlayerSeats(database)
-        if database.is_sqlite:  # the other form would make a temporary table each time
-            append = f"INSERT OR IGNORE {_INTO_JOURNAL} VALUES (?, ?, ?, (SELECT {{}}))"
-        else:
-            append = f"INSERT {_INTO_JOURNAL} SELECT ?, ?, ?, {{}} ON CONFLICT DO NOTHING"
-        self._begin_journal, self._extend_journal = map(append.format, (_FIRST_SEQ, _NEXT_SEQ))
+        self._journal = FencedJournal(database, "tables")
 
     def create(self, spec: TableSpec, now: float) -> JournalKey | None:
         """Store a new table and return its key, or None if the code is taken."""
@@ -92,16 +73,12 @@ class TableStore:
 
     def entries(self, key: JournalKey, after: int = 0) -> Iterator[Entry]:
         """Yield a journal, reading a page at a time. Raises `TableFault` where it is damaged."""
-        sql = f"SELECT seq, entry FROM {_JOURNAL} AND seq > ? ORDER BY seq LIMIT {ENTRIES_AT_ONCE}"
-        while True:
-            rows = self._db.rows(sql, *key, after)
-            for seq, entry in rows:
-                after += 1
-                if seq != after:
-                    raise TableFault(f"entry {after} of its journal is missing")
-                yield read(_ENTRY, entry, f"entry {seq} of its journal")
-            if len(rows) < ENTRIES_AT_ONCE:
-                return
+        return self._journal.entries(key, after, _ENTRY)
+
+    def info(self, code: str) -> TableInfo | None:
+        """A table as its engine last committed it, unless it is gone or damaged."""
+        rows = self._db.rows("SELECT info FROM tables WHERE code = ?", code)
+        return next(iter(readable(_INFO, [info for (info,) in rows])), None)
 
     def game_of(self, code: str) -> str | None:
         game: str | None = self._db.value("SELECT game FROM tables WHERE code = ?", code)
@@ -130,17 +107,10 @@ class TableStore:
             # With no row to collide on, wait for any engine that is updating the summary.
             found = self._db.execute("UPDATE tables SET online = online WHERE code = ?", key.code)
             return bool(found) and self.head(key) == head
-        if head:
-            appended = self._db.execute(self._extend_journal, encode(entries[0]), *key, *key, head)
-        else:
-            appended = self._db.execute(self._begin_journal, encode(entries[0]), *key, *key)
-        if appended and len(entries) > 1:
-            rest = [(*key, seq, encode(entry)) for seq, entry in enumerate(entries[1:], head + 2)]
-            self._db.execute_many("INSERT INTO journal VALUES (?, ?, ?, ?)", rest)
-        return bool(appended)
+        return self._journal.append(key, head, entries)
 
     def head(self, key: JournalKey) -> int:
-        return self._db.value(f"SELECT max(seq) FROM {_JOURNAL}", *key) or 0
+        return self._journal.head(key)
 
     def update_summary(
         self, info: TableInfo, wake_at: float | None, now: float, scope: str = ""
@@ -186,7 +156,7 @@ class TableStore:
             " ORDER BY updated_at LIMIT ?",
             *(before, limit),
         )
-        self._db.execute_many(f"DELETE FROM {_JOURNAL}", keys)
+        self._journal.delete(keys)
         for table in (
             "tables",
             "seats",

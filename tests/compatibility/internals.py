@@ -8,6 +8,7 @@ from gamenight.gateways.shell import commands as shell
 from gamenight.gateways.terminal.saved_seats import SavedSeat
 from gamenight.gateways.web import messages, operations
 from gamenight.protocol import codec
+from gamenight.services.engine.engine import ENTITY_KINDS
 from gamenight.services.store.journal import Entry, PublicRecord, TableSpec
 
 BUS_MESSAGES = [codec.AnyMessage]
@@ -17,6 +18,7 @@ WS_PUSHED = messages.Push.__subclasses__()
 JOURNAL_ENTRY = Entry
 CHARTER = TableSpec
 PUBLIC_RECORD = PublicRecord
+ENTITIES = {address.rstrip("/"): kind for address, kind in ENTITY_KINDS.items()}
 KEYS = keys.Keys
 SAVED_SEAT = SavedSeat
 

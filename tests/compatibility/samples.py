@@ -63,6 +63,9 @@ def formats():
         "keys.json": Format(internals.KEYS, JSON),
         "saved seat": Format(internals.SAVED_SEAT, JSON),
     }
+    for name, kind in internals.ENTITIES.items():
+        found[f"{name} state"] = Format(kind)
+        found[f"{name} entry"] = Format(_union(kind.entries.__subclasses__()))
     for name, class_name in GAMES.items():
         game = getattr(importlib.import_module(f"gamenight.games.{name}"), class_name)()
         for part in ("action", "event", "view", "options"):

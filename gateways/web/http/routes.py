@@ -18,7 +18,7 @@ from ...common.session import SessionListener
 from .. import messages, queries, requests
 from ..codec import json_response
 from ..context import CONTEXT, REQUESTER
-from ..endpoint import Endpoint, SeatRequest, WebSession
+from ..endpoint import Endpoint, KeyedRequest, SeatRequest, WebSession
 from ..middleware.player import NEW_KEY
 from ..operations import ENDPOINTS
 from ..players import NewDevice
@@ -69,6 +69,8 @@ async def _query(endpoint: Endpoint, request: web.Request) -> web.Response:
     session.in_words = parameters.view(request).text
     session.url = request.app[CONTEXT].url(request)
     query = await parameters.read(request, endpoint)
+    if isinstance(query, KeyedRequest):
+        query = msgspec.structs.replace(query, key=parameters.idempotency_key(request) or query.key)
     with closing(session):
         result = await query.run(session)
     if endpoint.statuses == (204,):

@@ -14,6 +14,7 @@ from gamenight.client.update import RawUpdate
 from gamenight.core.model import TableInfo
 from gamenight.errors import GamenightError, InternalError, LimitExceeded, SignedOut
 from gamenight.protocol.commands import Move
+from gamenight.protocol.room import ChatLine, RoomInfo
 from gamenight.rules.game import AnyGame
 
 from ...common.gateway import Gateway
@@ -61,7 +62,7 @@ class PlayerSocket(WebSocket, SessionListener):
     def __init__(self, gateway: Gateway, requester: Requester, url: str) -> None:
         super().__init__(gateway, requester)
         self.session = WebSession(requester.anonymous().named(""), self)
-        self.session.url, self.session.push = url, self.send
+        self.session.url, self.session.push, self.session.polls = url, self.send, False
         self._signed_in = requester if requester.caller.player else None
         self._table: TableInfo | None = None  # as last sent
         self._move: PendingRequest | None = None  # that the engine has yet to answer
@@ -154,6 +155,15 @@ class PlayerSocket(WebSocket, SessionListener):
 
     def on_lobby_chat(self, name: str | None, text: str) -> None:
         self.send(messages.Chat(name, text))
+
+    def on_room(self, room: RoomInfo) -> None:
+        self.send(messages.RoomChanged(room))
+
+    def on_room_chat(self, lines: list[ChatLine]) -> None:
+        self.send(messages.RoomSaid(lines))
+
+    def on_room_exited(self, why: GamenightError) -> None:
+        self.send(messages.RoomExited(why.code, str(why)))
 
     def on_me_changed(self) -> None:
         self.send(messages.MeChanged())

@@ -11,11 +11,11 @@ from ...store.journal import Entry, Input
 from ..table.roster import SeatState
 from ..table.step import Step
 from ..table.table import Table
-from . import moderation, play, seating, timers
+from . import moderation, play, rooms, seating, timers
 from .base import HANDLERS
 
 # Importing the modules registers their handlers.
-__all__ = ["apply", "moderation", "play", "seating", "timers", "validate"]
+__all__ = ["apply", "moderation", "play", "rooms", "seating", "timers", "validate"]
 
 MAX_ENTRIES = 200_000
 
@@ -41,6 +41,9 @@ def _check_permission(table: Table, seat: SeatState | None, operation: Operation
     if seat and operation.is_for_hosts:
         if who is Who.MODERATOR and table.spec.queued and not table.game.drop_in:
             raise Forbidden(f"At a table made from the queue, nobody may {operation.action}.")
+        is_appointed = seat.owner and seat.owner.id == table.roster.appointed
+        if who is Who.MODERATOR and table.spec.parent and not is_appointed:
+            raise Forbidden(f"Only the {table.spec.parent_kind}'s host can {operation.action}.")
         if seat.number != (host := table.roster.host()):
             name = "" if host is None else f", {table.roster.players[host].name},"
             raise Forbidden(f"Only the host{name} can {operation.action}.")

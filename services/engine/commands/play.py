@@ -9,7 +9,7 @@ from gamenight.core.sanitize import clean_chat
 from gamenight.errors import Conflict, Forbidden, IllegalMove, InvalidMove, LateMove
 from gamenight.protocol.commands import Move, Rematch, Say, Start
 
-from ...store.journal import Crash, EffectResult
+from ...store.journal import Crash, EffectResult, SaidTo
 from ..table.roster import SeatState
 from ..table.table import Table
 from .base import Handler, check_not_over, handles
@@ -57,7 +57,7 @@ class MoveHandler(Handler):
 
 @handles(Say)
 class SayHandler(Handler):
-    def validate(self, table: Table, seat: SeatState | None, say: Say, keys: Keys) -> Say:
+    def validate(self, table: Table, seat: SeatState | None, say: Say, keys: Keys) -> Say | SaidTo:
         text = clean_chat(say.text)
         if seat and table.roster.player(seat).muted:
             raise Forbidden("You are muted at this table.")
@@ -65,10 +65,22 @@ class SayHandler(Handler):
             raise LateMove("The others had gone on to the next table. Say it again there.")
         if seat and table.is_live:
             table.game.check_chat(table.match.state, seat.number, text)
+            if (
+                audience := table.game.chat_audience(table.match.state, seat.number, text)
+            ) is not None:
+                hearers = {seat.number, *audience}
+                return SaidTo(text, [s.number for s in table.roster.seats if s.number in hearers])
         return Say(text)
 
     def apply(self, table: Table, seat: SeatState | None, say: Say) -> None:
         table.emit(events.Said(table.roster.name(seat) if seat else None, say.text))
+
+
+@handles(SaidTo)
+class SaidToHandler(Handler):
+    def apply(self, table: Table, seat: SeatState, said: SaidTo) -> None:
+        event = events.Said(table.roster.name(seat), said.text, said.seats)
+        table.current_step.add_private_event(event, said.seats)
 
 
 @handles(Rematch)
@@ -76,6 +88,8 @@ class RematchHandler(Handler):
     def validate(self, table: Table, seat: SeatState, rematch: Rematch, keys: Keys) -> Rematch:
         if table.status != "over":
             raise Conflict("The game is not over yet.")
+        if table.spec.parent:
+            raise Conflict(f"It is the {table.spec.parent_kind} that starts the next game.")
         if table.has_crashed or len(table.roster.present()) < table.game.min_seats:
             raise Conflict("There is nobody left to play again with.")
         return rematch

@@ -150,6 +150,10 @@ def _is_leaving_the_queue(table: Table, seat: SeatState) -> bool:
 
 def _check_room(table: Table) -> None:
     check_not_over(table)
+    if table.spec.parent:
+        raise Conflict(
+            f"That table belongs to a {table.spec.parent_kind}, which gives out its seats."
+        )
     roster = table.roster
     if len(roster.present()) >= table.options.seats or len(roster.seats) >= MAX_SEATS_EVER:
         raise Conflict("That table is full.")

@@ -39,7 +39,8 @@ class SeatState:
 class Roster:
     """A table's seats, in order."""
 
-    def __init__(self) -> None:
+    def __init__(self, appointed: str | None = None) -> None:
+        self.appointed = appointed  # the player who is the host if they are online
         self.seats: list[SeatState] = []
         self.players: list[Player] = []  # the public side of each seat
         self.gone: set[bytes] = set()  # tokens whose seats were taken away in the waiting room
@@ -88,7 +89,10 @@ class Roster:
         return bool(self.gone) or any(player.left for player in self.players)
 
     def host(self) -> int | None:
-        """The longest-seated person who is online."""
+        """The appointed player if they are online, or else the longest-seated person who is."""
+        for number, player in enumerate(self.players if self.appointed else ()):
+            if player.id == self.appointed and player.online and not player.bot:
+                return number
         for number, player in enumerate(self.players):
             if player.online and not player.bot:
                 return number

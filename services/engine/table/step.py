@@ -26,6 +26,11 @@ class Step(Struct):
         self.is_public = self.is_about_table = True
         self.public.append(Raw(encode(event)))
 
+    def add_private_event(self, event: object, seats: Iterable[int]) -> None:
+        encoded = Raw(encode(event))
+        for number in seats:
+            self.private.setdefault(number, []).append(encoded)
+
     def add_game_events(self, emitted: list[Emitted]) -> None:
         # A step of the rules with no events at all may still have changed anyone's view.
         self.is_public |= not emitted

@@ -44,7 +44,7 @@ class Table:
         own_options, self.options = split_options(game, spec.options)
         self.game = game
         self.spec = spec
-        self.roster = Roster()
+        self.roster = Roster(spec.appointed)
         self.match = Match(
             game, own_options, spec.seed, self.roster.players, spec.rules_version, spec.carried
         )
@@ -110,6 +110,7 @@ class Table:
             self.next_code,
             spec.club,
             spec.friendly,
+            spec.in_room,
         )
 
     def carry_over(self) -> dict[str, Any]:
@@ -188,7 +189,8 @@ class Table:
             winners = [seat.number for seat in self.roster.present() if bots_win]
             reason = "only bots are left" if winners else "everyone left"
             self.end(Result(winners, [], reason, forfeit=True))
-        if self.status == "over" and self.successors is None and not self.has_crashed:
+        may_continue = not (self.has_crashed or self.spec.parent)
+        if self.status == "over" and self.successors is None and may_continue:
             self._continue_if_agreed(people)
 
     def _next_deadline(self) -> float | None:

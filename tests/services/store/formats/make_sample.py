@@ -32,7 +32,7 @@ from gamenight.protocol.table import (
 )
 from gamenight.rules.content import Content
 from gamenight.rules.registry import find_game
-from gamenight.services.store.journal import ENTRY_FORMATS, Crash
+from gamenight.services.store.journal import ENTRY_FORMATS, Crash, SaidTo
 from gamenight.services.store.schema import FORMAT
 from gamenight.services.store.tables import DAY_S
 
@@ -57,6 +57,7 @@ COMMANDS = [
     ("Lou", commands.Pause(True)),
     ("Lou", commands.Pause(False)),
     (None, commands.ResetToken("Oz", token("Oz, again"))),
+    (None, commands.Appoint("nobody")),
     (None, commands.End()),
     ("Lou", commands.Rematch()),
     ("Max", commands.Leave()),
@@ -89,6 +90,15 @@ async def crash(bench, code):
     loaded = bench.engine.tables[code]
     loaded.live.record(Crash())
     await bench.ask(Watch(), code=code)
+
+
+async def abandon(bench, code):
+    await seat(bench, code, "rummy", {"seats": 3}, ["Tom", "Una", "Val"])
+    # No built-in game keeps a line of chat to some seats.
+    live = bench.engine.tables[code].live
+    live.record(SaidTo("psst", [0, 1]), live.table.roster.seats[0])
+    await bench.ask(AdminCommand("abandon", commands.Abandon()), code=code)
+    await bench.ask(AdminCommand("unseat", commands.Unseat("Val")), code=code)
 
 
 async def time_out_and_expire(bench, code):
@@ -129,6 +139,7 @@ async def main(folder):
     bench = await time_out_and_expire(Bench(folder / "sample.db"), "XXXXXXXX")
     await send_commands(bench, "CCCCCCCC")
     await crash(bench, "FFFFFFFF")
+    await abandon(bench, "AAAAAAAA")
     cards = [Card(f"word{number}", ("one", "two", "three")) for number in range(12)]
     async with bench.store.database.transaction():
         bench.store.content.for_game(find_game("taboo")).add("ours", Content(cards, "12 cards"), 0)

@@ -1,0 +1,1 @@
+"""A room: who is here now, their chat, their games and the evening's score."""
