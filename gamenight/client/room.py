@@ -9,6 +9,7 @@ from gamenight.errors import Conflict, GamenightError
 from gamenight.protocol import OPERATIONS, addresses
 from gamenight.protocol.entity import EntityRequest
 from gamenight.protocol.room import ChatLine, LeaveRoom, RoomInfo
+from gamenight.protocol.tournament_info import TournamentInfo, TournamentSummary
 
 from . import room_requests
 from .feed import Feed, Seat
@@ -16,6 +17,8 @@ from .methods import add_method
 from .requester import Requester
 from .room_requests import RoomSubscription
 from .subscription import SeatSubscription
+from .tournament import follow_tournament, get_tournament, get_tournaments
+from .tournament_csv import Sheet, to_csv
 
 KEPT_LINES = 1000
 
@@ -23,8 +26,8 @@ KEPT_LINES = 1000
 class Room:
     """A room that you are in, or are watching. Iterate over it for its state at each change.
 
-    Besides the methods below, it has one for each request of `protocol/room.py` that has a route:
-    `play`, `vote`, `ban` and so on. Each returns once the change is on the server's disk.
+    Besides the methods below, it has one for each request to a room that has a route: `play`,
+    `vote`, `tournament_new` and so on. Each returns once the change is on the server's disk.
     """
 
     def __init__(self, requester: Requester, subscription: RoomSubscription) -> None:
@@ -66,7 +69,8 @@ class Room:
         """
 
         def is_new() -> bool:
-            return self.info.playing and self.info.tables[0].code not in self._visited
+            table = room_requests.table_for(self.info, self._requester.caller.ids)
+            return self.info.playing and table is not None and table.code not in self._visited
 
         if not await self._wait_until(is_new):
             raise Conflict("You are no longer in the room.")
@@ -83,6 +87,22 @@ class Room:
     async def keep(self, name: str) -> str:
         """Make a club of everyone here, and return its code. For the host."""
         return await room_requests.keep_room(self._requester, self.info.id, name)
+
+    async def tournaments(self) -> list[TournamentSummary]:
+        """The room's tournaments, newest first."""
+        return (await get_tournaments(self._requester, self.code)).tournaments
+
+    async def tournament(self, number: int) -> TournamentInfo:
+        """A tournament's entrants, matches and standings."""
+        return await get_tournament(self._requester, self.code, number)
+
+    def follow_tournament(self, number: int) -> AsyncIterator[TournamentInfo]:
+        """Iterate over a tournament: as it is now, and then after each change."""
+        return follow_tournament(self._requester, self.code, number)
+
+    async def tournament_csv(self, number: int, sheet: Sheet = "standings") -> str:
+        """A tournament's "standings" or "matches", as CSV."""
+        return to_csv(await self.tournament(number), sheet)
 
     async def leave(self) -> None:
         """Leave the room, and any seat in its game."""

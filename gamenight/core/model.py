@@ -72,6 +72,7 @@ class TableInfo(Struct, frozen=True):
     club: str = ""  # the name of the club whose standings it counts for; else the server's
     friendly: bool = False  # it counts for no standings
     in_room: bool = False  # a room made it, and decides what is played next
+    tournament: str = ""  # the round that it is a match of, as in "Winter cup: Final"
 
     def line(self) -> str:
         """Describe the table in one line, for a list of tables."""

@@ -39,13 +39,13 @@ def plain_text(text: str) -> str:
     return " ".join(text.split())
 
 
-def clean_name(text: str) -> str:
+def clean_name(text: str, max_chars: int = MAX_NAME_CHARS) -> str:
     """Return the form in which a new name is stored. Raises `Invalid` if it is blank or long."""
     name = unicodedata.normalize("NFC", plain_text(text))
     if not any(unicodedata.category(char)[0] in "LNS" for char in _visible(name)):
         raise Invalid("A name needs a letter or a digit.")
-    if len(name) > MAX_NAME_CHARS:
-        raise Invalid(f"A name has at most {MAX_NAME_CHARS} characters.")
+    if len(name) > max_chars:
+        raise Invalid(f"A name has at most {max_chars} characters.")
     return name
 
 

@@ -1,6 +1,18 @@
 """The messages on the bus, and the declaration of each operation."""
 
-from . import broker, clubs, commands, entity, lobby, notifications, overview, players, room, table
+from . import (
+    broker,
+    clubs,
+    commands,
+    entity,
+    lobby,
+    notifications,
+    overview,
+    players,
+    room,
+    table,
+    tournament,
+)
 from .operation import OPERATIONS
 
 # Importing the modules fills the registry.
@@ -16,4 +28,5 @@ __all__ = [
     "players",
     "room",
     "table",
+    "tournament",
 ]

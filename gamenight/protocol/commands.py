@@ -113,7 +113,9 @@ class ResetToken(Command, tag="reset_token", frozen=True):
 
 @Operation(who=Who.OPERATOR, journal_format=4)
 class Abandon(Command, tag="abandon", frozen=True):
-    """End the game with no winner, because the room's host has stopped it."""
+    """End the game with no winner."""
+
+    reason: ShortText = "the host stopped the game"
 
 
 @Operation(who=Who.OPERATOR, journal_format=4)

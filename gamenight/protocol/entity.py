@@ -50,3 +50,4 @@ class TableFinished(EntityRequest[Done], tag="table_finished", frozen=True):
     table: TableInfo
     places: list[int]  # by seat, from 1, and equal for a tie; none if the game was abandoned
     carried: dict[str, Any] = {}  # the game's notes for its next table
+    no_shows: list[int] = []  # the seats of those who never came to play

@@ -11,6 +11,7 @@ from .addresses import LOBBY, ROOM
 from .base import Count, Done, Id, Message, Request, ShortText
 from .entity import EntityRequest
 from .operation import Limit, Operation, Who
+from .tournament_info import TournamentSummary
 
 MAX_MEMBERS = 100
 GONE = "There is no such room. The code may be wrong, or nobody has been there for a week."
@@ -86,6 +87,8 @@ class RoomInfo(Message, tag="room_info", frozen=True, omit_defaults=False):
     locked: bool
     banned: list[Banned]
     club: str | None  # the name of the club whose room it is
+    tournament: int | None  # the one that it is playing together, or has just finished
+    tournaments: list[TournamentSummary]  # newest first
 
 
 class ChatLine(Struct, frozen=True):

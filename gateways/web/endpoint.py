@@ -26,7 +26,7 @@ class WebSession(RoomSession):
     push: Callable[[object], None]  # sends a message unasked; only a websocket's session has it
 
     @cached_property
-    def streams(self) -> dict[str, Callable[[], None]]:
+    def streams(self) -> dict[str, Callable[[], object]]:
         """What the session is pushed besides its table, by name, each with a way to stop it."""
         return {}
 

@@ -8,6 +8,7 @@ from gamenight.core.model import TableInfo, Timers
 from gamenight.errors import GamenightError
 from gamenight.protocol.overview import OpenTable
 from gamenight.protocol.room import ChatLine, RoomInfo
+from gamenight.protocol.tournament_info import TournamentInfo
 
 PROTOCOL = 1
 
@@ -120,6 +121,13 @@ class RoomExited(Push, tag="room_exited", frozen=True):
 
     code: str  # an error's
     message: str
+
+
+class Tournament(Push, tag="tournament", frozen=True):
+    """The tournament that you follow has changed; or else why it can be followed no more."""
+
+    tournament: TournamentInfo | None
+    message: str = ""
 
 
 class Ok(Push, tag="ok", frozen=True):

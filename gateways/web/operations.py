@@ -8,7 +8,7 @@ from gamenight.protocol import OPERATIONS, addresses
 from gamenight.protocol.base import Done
 from gamenight.protocol.operation import Operation
 
-from . import follow, overview, players, queries, requests, rooms
+from . import follow, overview, players, queries, requests, rooms, tournaments
 from .endpoint import DECLARED, Endpoint, Request, SeatRequest, WebSession
 
 # Importing the modules declares their requests.
@@ -21,6 +21,7 @@ __all__ = [
     "queries",
     "requests",
     "rooms",
+    "tournaments",
 ]
 
 

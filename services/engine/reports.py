@@ -21,7 +21,8 @@ def reports_of(table: Table, was_over: bool) -> list[EntityRequest[Done]]:
     if table.result and not was_over:
         left = {seat.number for seat in table.roster.seats if seat.exit}
         ranks = places(table.result, len(table.roster.seats), left)
-        return [TableFinished(table.info(), ranks, table.carry_over(), id=f"result of {code}")]
+        carried, id = table.carry_over(), f"result of {code}"
+        return [TableFinished(table.info(), ranks, carried, _no_shows(table), id=id)]
     return []
 
 
@@ -45,3 +46,13 @@ def places(result: Result, seats: int, left: Collection[int]) -> list[int]:
     ]
     ranked = sorted(set(keys))
     return [ranked.index(key) + 1 for key in keys]
+
+
+def _no_shows(table: Table) -> list[int]:
+    """The people who never opened the table, or kept the game waiting for its first move."""
+    keeping = table.match.waiting_on() if table.was_started and not table.moves else ()
+    return [
+        seat.number
+        for seat in table.roster.seats
+        if not (seat.bot or seat.has_moved) and (seat.number in keeping or not seat.connection_id)
+    ]

@@ -22,6 +22,7 @@ DEFAULT_OPTIONS: Mapping[str, Any] = {"grace": 300}
 
 class Bot(NamedTuple):
     strategy: str
+    name: str = ""  # by default, the first that is free
 
 
 def founders(
@@ -38,7 +39,7 @@ def founders(
     for who in seats:
         names = [each.name for each in taken]
         if isinstance(who, Bot):
-            taken.append(_house_bot(game, who.strategy, names, keys))
+            taken.append(_house_bot(game, who, names, keys))
             continue
         is_guest = bool(members) and who.id not in members
         name, token_hash = free_name(who.name, names), secrets.token_bytes(16)
@@ -53,11 +54,15 @@ def save_new_table(store: Store, table: Table, now: float) -> None:
     store.tables.update_summary(table.info(), AWAKE, now, table.spec.scope)
 
 
-def _house_bot(game: AnyGame, strategy: str, names: list[str], keys: Keys) -> SeatTaken:
+def check_bot(game: AnyGame, strategy: str) -> None:
     if strategy not in game.bots:
         known = f"its bots are {', '.join(game.bots)}" if game.bots else "it is for people only"
         raise NotFound(f"{game.title} has no such bot: {known}.")
-    name, number, key = f"{strategy}-bot", 1, new_id()
+
+
+def _house_bot(game: AnyGame, bot: Bot, names: list[str], keys: Keys) -> SeatTaken:
+    check_bot(game, strategy := bot.strategy)
+    name, number, key = bot.name or f"{strategy}-bot", 1, new_id()
     while free_name(name, names) != name:
         name = f"{strategy}-bot{(number := number + 1)}"
     return SeatTaken(name, keys.token_hash(keys.bot_token(key)), strategy, key)

@@ -69,6 +69,8 @@ class TableSpec(Struct, frozen=True):
     carried: dict[str, Any] = {}  # from `Table.carry_over` at these people's last table
     parent: str = ""  # the address of the entity that made it, and that is told its result
     appointed: str | None = None  # the player whom that made its host
+    tournament: str = ""  # as in `TableInfo`
+    own_time: bool = False  # its players come when they like, and no room takes them to it
 
     @classmethod
     def new(
@@ -98,16 +100,16 @@ class TableSpec(Struct, frozen=True):
 
     @property
     def parent_kind(self) -> str:
-        return self.parent.partition("/")[0]
+        return "tournament" if self.tournament else self.parent.partition("/")[0]
 
     @property
     def in_room(self) -> bool:
-        return self.parent.startswith(addresses.ROOM)
+        return self.parent.startswith(addresses.ROOM) and not self.own_time
 
     def first_info(self) -> TableInfo:
         fixed = self.code, self.game, self.options, self.listed, self.queued
         players = [each.as_player() for each in self.founders]
-        info = TableInfo(*fixed, "waiting", players, None)
+        info = TableInfo(*fixed, "waiting", players, None, tournament=self.tournament)
         return replace(info, club=self.club, friendly=self.friendly, in_room=self.in_room)
 
 

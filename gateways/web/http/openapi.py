@@ -60,6 +60,8 @@ def _operation(route: Route, schemas: dict[Any, Any]) -> dict[str, Any]:
         return {"content": {media: {"schema": schemas[kind]}}} if kind else {}
 
     answer = content(route.reply, "text/event-stream" if _is_stream(route) else "application/json")
+    if route.line.endswith(".csv"):
+        answer = {"content": {"text/csv": {"schema": _TEXT}}}
     responses = {
         str(status): {"description": HTTPStatus(status).phrase, **answer}
         for status in route.statuses

@@ -6,11 +6,12 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, closing, suppress
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from typing import Any, get_args
 
 import msgspec
 from aiohttp import web
 
+from gamenight.client.tournament_csv import Sheet, to_csv
 from gamenight.errors import Invalid, NotFound
 from gamenight.protocol.lobby import GetClub
 
@@ -22,6 +23,7 @@ from ..endpoint import Endpoint, KeyedRequest, SeatRequest, WebSession
 from ..middleware.player import NEW_KEY
 from ..operations import ENDPOINTS
 from ..players import NewDevice
+from ..tournaments import RoomTournament
 from ..updates import present
 from . import parameters, sse
 from .parameters import CLUB, View
@@ -109,6 +111,19 @@ async def _club(request: web.Request) -> web.Response:
     if not (code := requester.caller.club):
         raise Invalid(f"Send the club's code as {CLUB}: CODE.")
     return json_response(messages.Club((await requester.call(GetClub(code))).name, code))
+
+
+async def _tournament_csv(sheet: Sheet, request: web.Request) -> web.Response:
+    query = await parameters.read(request, ENDPOINTS[RoomTournament])
+    with closing(WebSession(request[REQUESTER], SessionListener())) as session:
+        tournament = await query.run(session)
+    file = f"tournament-{tournament.number}-{sheet}.csv"
+    return web.Response(
+        body=to_csv(tournament, sheet).encode("utf-8-sig"),
+        content_type="text/csv",
+        charset="utf-8",
+        headers={"Content-Disposition": f'attachment; filename="{file}"'},
+    )
 
 
 async def _table(request: web.Request) -> web.Response:
@@ -214,6 +229,14 @@ def _derived_routes() -> Iterator[Route]:
 ROUTES = [
     *_derived_routes(),
     Route("GET /api/club", _club, "A club's name.", messages.Club, takes_club=True),
+    *(
+        Route(
+            f"GET /api/rooms/{{code}}/tournaments/{{tournament}}/{sheet}.csv",
+            partial(_tournament_csv, sheet),
+            f"A tournament's {sheet}, as CSV.",
+        )
+        for sheet in get_args(Sheet)
+    ),
     Route("GET /api/tables/{code}", _table, queries.Peek.__doc__, messages.Update, _SHOW),
     Route("GET /api/tables/{code}/events", _table_events, "Watch.", _EVENT, _SHOW),
     Route("GET /api/seat", _seat, "Your seat.", messages.Seat, _SHOW | {"wait": View}),

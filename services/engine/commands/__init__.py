@@ -39,6 +39,8 @@ def _check_permission(table: Table, seat: SeatState | None, operation: Operation
     if who is (Who.OPERATOR if seat else Who.SEATED):
         raise Forbidden(f"That is for {'the operator' if seat else 'a player'} to do.")
     if seat and operation.is_for_hosts:
+        if table.spec.tournament:
+            raise Forbidden(f"In a tournament's match, no player may {operation.action}.")
         if who is Who.MODERATOR and table.spec.queued and not table.game.drop_in:
             raise Forbidden(f"At a table made from the queue, nobody may {operation.action}.")
         is_appointed = seat.owner and seat.owner.id == table.roster.appointed

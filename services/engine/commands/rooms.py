@@ -15,7 +15,7 @@ class AbandonHandler(Handler):
         return abandon
 
     def apply(self, table: Table, seat: None, abandon: Abandon) -> None:
-        table.end(Result([], [], "the host stopped the game", forfeit=True))
+        table.end(Result([], [], abandon.reason, forfeit=True))
 
 
 @handles(Appoint)

@@ -143,6 +143,8 @@ class EntityContext:
         host: str | None = None,
         muted: Collection[str] = (),
         carried: Mapping[str, Any] | None = None,
+        tournament: str = "",
+        own_time: bool = False,
     ) -> Table:
         """Set up a game with these players and bots, or raise the refusal.
 
@@ -161,6 +163,7 @@ class EntityContext:
             club=self.store.clubs.name(scope),
         )
         spec = replace(spec, parent=self.address, appointed=host, carried={**(carried or {})})
+        spec = replace(spec, tournament=tournament, own_time=own_time)
         return guarded(rules, new_table, spec)
 
     def add_table(self, table: Table) -> None:

@@ -9,7 +9,6 @@ from gamenight.access.caller import Caller
 from gamenight.core.model import Result, TableInfo
 from gamenight.errors import Conflict, Invalid, Unavailable
 from gamenight.protocol import room as requests
-from gamenight.protocol.base import Done
 from gamenight.protocol.commands import Abandon
 from gamenight.protocol.entity import TableFinished
 from gamenight.rules.registry import find_game, installed
@@ -143,6 +142,8 @@ def _stop(
 ) -> None:
     if not room.is_playing:
         raise Conflict("No game is on.")
+    if any(each.seats.keys() & {t.code for t in room.tables} for each in room.tournaments.values()):
+        raise Conflict("That game is a tournament's. End its round, or cancel it.")
     _check_results_are_in(room, context)
     for table in room.tables:
         if not table.is_over:
@@ -150,15 +151,14 @@ def _stop(
             context.order(table.code, Abandon())
 
 
-@handles(TableFinished)
-def finish(room: RoomState, news: TableFinished, caller: Caller, context: EntityContext) -> Done:
+def take_result(room: RoomState, news: TableFinished, context: EntityContext) -> None:
+    """Count a table's result, if it is of the game that is on."""
     table, result = room.table(news.table.code), news.table.result
     if table and result and not table.result:
         # A game that the host has stopped earns nothing, though it may have ended by itself first.
         places = [] if table.is_over else news.places
         points = points_for(places, result.winners) if places else []
         context.record(Finished(table.code, result, places, points, news.carried))
-    return Done()
 
 
 @handles(requests.SitOut)
@@ -170,6 +170,7 @@ def _sit_out(
 
 @handles(requests.Poll)
 def _poll(room: RoomState, request: requests.Poll, caller: Caller, context: EntityContext) -> None:
+    _check_no_tournament(room)
     ballot = list(dict.fromkeys(find_game(name).name for name in request.games))
     people = len(room.next_up())
     ballot = ballot or [name for name, game in installed().items() if game.min_seats <= people]
@@ -205,8 +206,14 @@ def round_table(info: TableInfo) -> RoundTable:
 
 def check_between_games(room: RoomState, context: EntityContext) -> None:
     _check_results_are_in(room, context)
+    _check_no_tournament(room)
     if room.is_playing:
         raise Conflict("A game is on. Let it end, or stop it first.")
+
+
+def _check_no_tournament(room: RoomState) -> None:
+    if (tournament := room.current_tournament()) and tournament.is_unfinished:
+        raise Conflict(f"{tournament.settings.name} is on. Let it end, or cancel it first.")
 
 
 def _check_results_are_in(room: RoomState, context: EntityContext) -> None:

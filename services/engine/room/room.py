@@ -8,15 +8,18 @@ from gamenight.access.caller import Caller
 from gamenight.errors import Forbidden, NotFound
 from gamenight.protocol import OPERATIONS
 from gamenight.protocol import room as requests
-from gamenight.protocol.base import Message
+from gamenight.protocol.base import Done, Message
 from gamenight.protocol.commands import Appoint
-from gamenight.protocol.entity import EntityRequest, Follow
+from gamenight.protocol.entity import EntityRequest, Follow, TableFinished
+from gamenight.protocol.tournament_info import TournamentInfo
 
 from ...store.tables import AWAKE, DAY_S
 from ..entities.context import EntityContext, Follower
 from . import chat, games, membership, moderation
 from .dispatch import NOT_A_MEMBER, dispatch, handles, player_of
 from .state import RoomEntry, RoomState
+from .tournaments import handlers as tournaments
+from .tournaments import matches
 from .view import room_info
 
 # Importing the modules registers their handlers and entries.
@@ -48,9 +51,11 @@ class Room(RoomState):
         self, request: EntityRequest[Any], caller: Caller, context: EntityContext
     ) -> Message:
         reply: type[Message] = OPERATIONS[type(request)].reply
-        if reply is not requests.RoomInfo:
+        if reply not in (requests.RoomInfo, TournamentInfo):
             return reply()
         membership.check_may_look(self, "", caller, context)  # they may have been put out since
+        if reply is TournamentInfo:
+            return tournaments.repeat(self, request, context)
         return self.view(context)
 
     def view(self, context: EntityContext) -> Message:
@@ -85,7 +90,9 @@ class Room(RoomState):
     def tick(self, context: EntityContext) -> None:
         with self._telling_tables_of_a_new_host(context):
             membership.notice_absences(self, context)
-        if (due_at := self.due_at()) and due_at <= context.now:
+        for tournament in self.tournaments_playing():
+            matches.advance(self, tournament, context)
+        if (expires_at := self._expires_at()) and expires_at <= context.now:
             context.record(Expired())
             context.write(context.store.rooms.delete, context.code)
             membership.tell_players(list(self.members), context)
@@ -94,7 +101,13 @@ class Room(RoomState):
     def due_at(self) -> float | None:
         if self.online():
             return AWAKE
-        return None if self.scope else self.visited_at + KEPT_S
+        return min(filter(None, [self._expires_at(), matches.due_at(self)]), default=None)
+
+    def _expires_at(self) -> float | None:
+        is_in_use = any(not each.settings.together for each in self.tournaments_playing())
+        if self.scope or self.online() or is_in_use:
+            return None
+        return max([self.visited_at, *(e.advanced_at for e in self.tournaments.values())]) + KEPT_S
 
     @contextmanager
     def _telling_tables_of_a_new_host(self, context: EntityContext) -> Iterator[None]:
@@ -112,3 +125,10 @@ def _get(
     room: RoomState, request: requests.GetRoom, caller: Caller, context: EntityContext
 ) -> None:
     membership.check_may_look(room, request.invitation, caller, context)
+
+
+@handles(TableFinished)
+def _finish(room: RoomState, news: TableFinished, caller: Caller, context: EntityContext) -> Done:
+    games.take_result(room, news, context)
+    matches.take_result(room, news, context)
+    return Done()

@@ -5,8 +5,10 @@ from typing import Any
 from msgspec import Struct
 
 from gamenight.core.model import Result
+from gamenight.protocol.tournament_info import TournamentSummary
 
 from ..entities.entity import Entity, EntityEntry
+from ..tournament.tournament import Tournament
 
 
 class RoomEntry(EntityEntry, frozen=True):
@@ -85,6 +87,8 @@ class RoomState(Entity):
     chat: list[ChatEntry] = []
     lines_said: int = 0
 
+    tournaments: dict[int, Tournament] = {}  # by number, oldest first
+
     @property
     def is_playing(self) -> bool:
         return any(not table.is_over for table in self.tables)
@@ -107,6 +111,20 @@ class RoomState(Entity):
         members = self.members
         willing = [p for p in self.turn_order if members[p].online and not members[p].sitting_out]
         return sorted(willing, key=lambda player: members[player].last_round)
+
+    def tournaments_playing(self) -> list[Tournament]:
+        return [each for each in self.tournaments.values() if each.status == "playing"]
+
+    def tournament_summaries(self) -> list[TournamentSummary]:
+        return [each.summary() for each in reversed(self.tournaments.values())]
+
+    def current_tournament(self) -> Tournament | None:
+        """The one that the room is playing together, or has played last of all its games."""
+        together = [each for each in self.tournaments.values() if each.settings.together]
+        is_showing_a_result = self.tables and not (self.ballot or self.podium)
+        over = [e for e in together if e.status == "over" and e.room_round == self.round]
+        unfinished = [each for each in together if each.is_unfinished]
+        return next(iter(unfinished or (over[-1:] if is_showing_a_result else [])), None)
 
     def choose_host(self) -> None:
         """The opener if they are here; else the host if they are; else the longest here."""

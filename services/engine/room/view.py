@@ -14,7 +14,7 @@ from .state import Pick, RoomState, RoundTable
 def room_info(room: RoomState, context: EntityContext) -> messages.RoomInfo:
     table_of = {player: t.code for t in room.tables for player in t.players if player}
     who = context.profiles([*room.members, *room.scores, *room.banned, *table_of])
-    pick = room.pick or Pick("")
+    pick, tournament = room.pick or Pick(""), room.current_tournament()
     members = [
         messages.RoomMember(
             *_shown(player, who),
@@ -45,6 +45,8 @@ def room_info(room: RoomState, context: EntityContext) -> messages.RoomInfo:
         locked=room.locked,
         banned=[messages.Banned(player, who[player].name) for player in room.banned],
         club=context.store.clubs.name(room.scope) or None,
+        tournament=tournament.number if tournament else None,
+        tournaments=room.tournament_summaries(),
     )
 
 

@@ -111,6 +111,7 @@ class Table:
             spec.club,
             spec.friendly,
             spec.in_room,
+            spec.tournament,
         )
 
     def carry_over(self) -> dict[str, Any]:

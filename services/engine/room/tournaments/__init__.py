@@ -1,0 +1,1 @@
+"""A room's tournaments: their requests, their journal entries and their tables."""
