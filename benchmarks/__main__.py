@@ -24,6 +24,7 @@ from .servers import HERE, output_of
 ROWS: dict[str, Callable[[Bench], Iterable[Line]]] = {
     "idle": serving.idle,
     "battle": playouts.battle,
+    "env": playouts.environment,
     "store": history.store,
     "lone": serving.lone,
     "watched": serving.watched,

@@ -1,9 +1,10 @@
-"""The row that sets `gamenight battle` beside OpenSpiel."""
+"""The rows that set `battle` beside OpenSpiel, and an environment beside PettingZoo's."""
 
 import os
 import sys
 import time
 from collections.abc import Iterator
+from functools import partial
 from unittest.mock import patch
 
 from gamenight.rules.match import Match
@@ -40,6 +41,17 @@ def battle(bench: Bench) -> Iterator[Measurement]:
     yield Measurement(
         "`battle`, nop against greedy", "one core", "steps/s", *rates, 1.5, at_least=True
     )
+
+
+def environment(bench: Bench) -> Iterator[Measurement]:
+    def trial(which: str) -> Figures:
+        command = [sys.executable, str(HERE / "env_steps.py"), which, str(bench.seconds)]
+        return {"steps_per_s": float(output_of(command))}
+
+    found = bench.medians({which: partial(trial, which) for which in ("ours", "peer")})
+    peer = "PettingZoo `tictactoe_v3`, unwrapped"
+    rates = (found["ours"]["steps_per_s"], peer, found["peer"]["steps_per_s"])
+    yield Measurement("Tic-tac-toe environment", "one core", "steps/s", *rates, 1, at_least=True)
 
 
 def _count_steps(seconds: float) -> tuple[int, int]:

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from gamenight import Context, Game, IllegalMove, InvalidMove, Result, Scene, Tagged, Text
+from gamenight import Context, Encoding, Game, IllegalMove, InvalidMove, Result, Scene, Tagged, Text
 
 COLUMNS, ROWS = 7, 6
 
@@ -57,12 +57,21 @@ class ConnectFourText(Text[Drop, Board, Dropped]):
         return "type a column, 1-7" if scene.moves else ""
 
 
+class Discs(Encoding[Drop, Board, Dropped]):
+    actions = [Drop(x + 1) for x in range(COLUMNS)]
+
+    def observe(self, view: Board) -> list[bool]:
+        owners = [owner(view, x, y) for x in range(COLUMNS) for y in range(ROWS)]
+        return [each == seat for seat in self.seats for each in owners]
+
+
 class ConnectFour(Game[Options, Board, Drop, Board, Dropped]):
     name = "connect4"
     title = "Connect Four"
     summary = "four in a row"
     rules = "Take turns to drop a disc. Four in a row, across, up or diagonally, win."
     text = ConnectFourText()
+    encoding = Discs
 
     def setup(self, table: Context[Options]) -> Board:
         return Board([[] for _ in range(COLUMNS)])

@@ -14,26 +14,34 @@ from .rules.content import Column, Content, GameStorage, Layout, ReadOptions, Sh
 from .rules.context import Context
 from .rules.dice import Dice
 from .rules.effects import Computation, Lookup
+from .rules.encoding import Encoding
 from .rules.game import Game
 from .rules.text import Ink, Scene, Screen, Text
 
 if TYPE_CHECKING:
     from .client import Client, Feed, Forfeit, Room, Seat, Update, autoplay, connect
+    from .rules.simulator import Simulator
     from .tools.checker import Fault, check_game
 else:
+    _LAZY_MODULES = {
+        "Fault": ".tools.checker",
+        "check_game": ".tools.checker",
+        "Simulator": ".rules.simulator",
+    }
 
     def __getattr__(name: str) -> object:
-        """Import the client library and the checker on first use: a game needs neither."""
+        """Import the client library and the tools on first use: a game needs none of them."""
+        if name == "pettingzoo":
+            return import_module(".pettingzoo", __name__)
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        module = ".tools.checker" if name in ("Fault", "check_game") else ".client"
-        return getattr(import_module(module, __name__), name)
+        return getattr(import_module(_LAZY_MODULES.get(name, ".client"), __name__), name)
 
 
 __all__ = [
-    "Bot", "Client", "Column", "Computation", "Content", "Context", "Dice", "Fault", "Feed",
-    "Forfeit", "Game", "GameStorage", "GamenightError", "IllegalMove", "Ink", "Invalid",
+    "Bot", "Client", "Column", "Computation", "Content", "Context", "Dice", "Encoding", "Fault",
+    "Feed", "Forfeit", "Game", "GameStorage", "GamenightError", "IllegalMove", "Ink", "Invalid",
     "InvalidMove", "Layout", "Lookup", "Player", "RandomBot", "ReadOptions", "Result", "Room",
-    "Scene", "Screen", "Seat", "Shelf", "TableInfo", "Tagged", "Text", "Unreadable", "Update",
-    "autoplay", "check_game", "connect", "name_key", "near_miss", "plain_text",
+    "Scene", "Screen", "Seat", "Shelf", "Simulator", "TableInfo", "Tagged", "Text", "Unreadable",
+    "Update", "autoplay", "check_game", "connect", "name_key", "near_miss", "plain_text",
 ]  # fmt: skip

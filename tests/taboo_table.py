@@ -7,7 +7,8 @@ from gamenight import IllegalMove, Scene
 from gamenight.games.taboo import Taboo
 from gamenight.games.taboo.decks import Card
 from gamenight.games.taboo.messages import Options
-from gamenight.rules.local_table import LocalTable, MemoryStorage
+from gamenight.rules.local_table import LocalTable
+from gamenight.rules.memory_storage import MemoryStorage
 
 GAME = Taboo()
 NAMES = ["Ann", "Bob", "Cy", "Di", "Ed", "Flo", *(f"Player {n}" for n in range(6, 20))]

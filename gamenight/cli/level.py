@@ -65,7 +65,7 @@ def play(file: str, moves: str | None, as_json: bool, plain: bool, options: Read
         if tilts := parse_tilts(moves):
             console.act(Tilt(tilts))
         console.draw()
-    board = console.match.view(0).board
+    board = console.table.view(0).board
     click.echo(f"Final score: {board.score}, in {pluralize(len(board.moves), 'move')}.")
 
 
@@ -119,7 +119,7 @@ class _Console:
     """Shows a solo game on standard output, and reads its moves from standard input."""
 
     def __init__(self, solo: SoloGame, plain: bool) -> None:
-        self.solo, self.match, self.text = solo, solo.match, solo.match.game.text
+        self.solo, self.table, self.text = solo, solo.table, solo.table.game.text
         terminal = os.environ.get("TERM")
         self.in_place = sys.stdout.isatty() and terminal != "dumb"
         self.screen = Scene(
@@ -133,7 +133,7 @@ class _Console:
     @property
     def scene(self) -> Scene:
         width = shutil.get_terminal_size().columns if self.in_place else sys.maxsize
-        return replace(self.screen, width=width, moves=self.match.moves(0))
+        return replace(self.screen, width=width, moves=self.table.moves(0))
 
     def run(self) -> None:
         if sys.stdin is None:
@@ -143,7 +143,7 @@ class _Console:
             with suppress(ImportError):
                 import readline  # noqa: F401
         self.draw()
-        while self.match.result() is None:
+        while self.table.result is None:
             click.echo(f"Your turn: {self.text.prompt(self.solo.view(), self.scene)}")
             try:
                 if not self._handle_line(input("> ")):
@@ -159,7 +159,6 @@ class _Console:
 
     def act(self, action: Action) -> None:
         self._tell(self.solo.act(action))
-        self._tell(self.solo.run_effects())
 
     def draw(self) -> None:
         board = self.text.draw(self.solo.view(), self.scene)
@@ -175,7 +174,7 @@ class _Console:
         if word in ("help", "?"):
             click.echo(click.wrap_text(f"{self.text.help} Also: rules, board, quit."))
         elif word == "rules":
-            click.echo(click.wrap_text(self.match.game.rules, preserve_paragraphs=True))
+            click.echo(click.wrap_text(self.table.game.rules, preserve_paragraphs=True))
         elif word == "board":
             self.drawn = ""
         elif word not in self.text.words and (meant := near_miss(word, _PROMPT_WORDS)):

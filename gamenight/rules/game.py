@@ -17,7 +17,8 @@ from .bot import Action, Bot, Event, RandomBot, View
 from .content import Content, GameStorage, ReadOptions
 from .context import Context, Options
 from .dice import Dice
-from .mcts import Mcts
+from .encoding import Encoding
+from .mcts import Mcts, SamplingMcts
 from .text import Text
 
 State = TypeVar("State")
@@ -52,6 +53,7 @@ class Game(ABC, Generic[Options, State, Action, View, Event]):
     bots: ClassVar[Mapping[str, type[Bot[Any, Any, Any]]]] = {}  # weakest first
     free_bots: ClassVar[bool] = True  # add `random` and `mcts` to `bots`, where they can play
     reveals: ClassVar[Sequence[type]] = ()  # events that rightly tell more than the view shows
+    encoding: ClassVar[type[Encoding[Any, Any, Any]] | None] = None  # for learning environments
 
     options_type: ClassVar[Any]
     state_type: ClassVar[Any]
@@ -94,6 +96,20 @@ class Game(ABC, Generic[Options, State, Action, View, Event]):
 
     def disguise(self, state: State, seat: int | None, dice: Dice) -> None:
         """Randomise all that is hidden from the seat, so that `check_game` can find leaks."""
+
+    def sample_state(
+        self, view: View, seat: int, events: Sequence[Event], table: Context[Options]
+    ) -> State:
+        """Return a state that agrees with a seat's view and with all the events that it was sent.
+
+        Choose whatever the seat cannot know with `table.dice`. This is optional: it gives a game
+        that hides something `Simulator.sample` and the search bot `mcts`.
+        """
+        raise NotImplementedError
+
+    def running_scores(self, state: State) -> Sequence[float]:
+        """Return each seat's score so far, by which a search can judge a game that is not over."""
+        return ()
 
     def start(self, state: State, table: Context[Options]) -> None:
         """Called when play begins. A `drop_in` game may refuse, by raising `IllegalMove`."""
@@ -164,6 +180,13 @@ def has_secrets(kind: type[AnyGame]) -> bool:
     return kind.disguise is not Game.disguise
 
 
+def samples_states(kind: type[AnyGame]) -> bool:
+    """Whether it has `sample_state`. A base class's does not count if the state or view is new."""
+    related = {"sample_state", "setup", "view"}
+    nearest = next(base for base in kind.__mro__ if vars(base).keys() & related)
+    return nearest is not Game and "sample_state" in vars(nearest)
+
+
 def hides_nothing(kind: type[AnyGame]) -> bool:
     """Whether the game says that its view is its state."""
     state = getattr(kind, "state_type", Any)
@@ -174,7 +197,9 @@ def _with_free_bots(kind: type[AnyGame]) -> dict[str, type[Bot[Any, Any, Any]]]:
     free: dict[str, type[Bot[Any, Any, Any]]] = {}
     if kind.free_bots and kind.moves is not Game.moves:
         free["random"] = RandomBot
-        if hides_nothing(kind):
+        if samples_states(kind):
+            free["mcts"] = type("Mcts", (SamplingMcts,), {"rules": kind})
+        elif hides_nothing(kind):
             free["mcts"] = type("Mcts", (Mcts,), {"rules": kind})
     # Those that a base class got for free may not suit this one.
     inherited = () if "bots" in vars(kind) else (RandomBot, Mcts)

@@ -30,6 +30,10 @@ class StepContext(Context[Any]):
         self._dice, self._events, self._effects = None, [], []
         return self
 
+    def reseed(self, seed: bytes) -> None:
+        """Roll other dice from the next step on."""
+        self._seed = seed
+
     def end_step(self, pending: dict[int, Effect]) -> list[Emitted]:
         """Number the step's effects, add them to `pending`, and return the step's events."""
         self._steps += 1

@@ -1,4 +1,4 @@
-"""Monte Carlo tree search, for any game whose view is its state.
+"""Monte Carlo tree search, for any game whose view is its state or that can sample its state.
 
 The tree holds moves, not states, and each playout has dice of its own, so chance needs no special
 case. Time stands still in a playout, and effects go unanswered.
@@ -9,7 +9,7 @@ from __future__ import annotations
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from math import log, sqrt
+from math import log, sqrt, tanh
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import msgspec
@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 MAX_TRIES = 60_000  # moves tried for each move made
 MAX_PLAYOUTS = 4_000
 MAX_DEPTH = 400  # after which a playout counts as a draw
+SAMPLED_PLAYOUTS = 1_000  # each costs a sample too
+SCORED_DEPTH = 12  # after which a playout is judged by the running scores, if the game has them
 TIME_LIMIT_S = 5.0  # slow rules or a busy machine must not cost the bot its seat
 EXPLORATION = 1.0
 
@@ -37,6 +39,7 @@ class _Node:
     seat: int  # whose move led here
     visits: int = 0
     reward: float = 0.0
+    swing: float = 0.0  # at the root: the sum, over playouts, of the gap between the seats' gains
     children: dict[tuple[int, bytes], _Node] = field(default_factory=dict)
 
 
@@ -52,9 +55,10 @@ class Mcts(Bot[Any, Any, Any]):
         options = split_options(game, self.options)[0]
         position, decode = _encode(view), msgspec.json.Decoder(game.view_type).decode
         root, tried, stop_at = _Node(self.seat), 0, time.monotonic() + TIME_LIMIT_S
-        while tried < MAX_TRIES and root.visits < MAX_PLAYOUTS and time.monotonic() < stop_at:
+        playouts = self._max_playouts()
+        while tried < MAX_TRIES and root.visits < playouts and time.monotonic() < stop_at:
             match = Match(game, options, self.random.randbytes(16), self.players)
-            match.state = decode(position)
+            match.state = self._state(decode(position), match)
             tried += self._playout(match, root, moves)
 
         def rank(move: Any) -> tuple[int, float]:
@@ -66,10 +70,17 @@ class Mcts(Bot[Any, Any, Any]):
     def pause_s(self, view: Any) -> float:
         return 0.2  # its thinking is the pause
 
+    def _max_playouts(self) -> int:
+        return MAX_PLAYOUTS
+
+    def _state(self, view: Any, match: Match) -> Any:
+        return view
+
     def _playout(self, match: Match, root: _Node, moves: Sequence[Any]) -> int:
         """Go down the tree to a new node, then play at random. Return the number of moves."""
         path, seat, depth, result = [root], self.seat, 0, None
-        while moves and depth < MAX_DEPTH:
+        scores_before = [*match.game.running_scores(match.state)]
+        while moves and depth < (SCORED_DEPTH if scores_before else MAX_DEPTH):
             if path[-1].visits or not depth:
                 node, move = self._select(path[-1], seat, moves)
                 path.append(node)
@@ -81,6 +92,10 @@ class Mcts(Bot[Any, Any, Any]):
                 break
             seat = waiting[0]
             moves = match.moves(seat)
+        if scores_before and not result:
+            scores = match.game.running_scores(match.state)
+            self._reward_gains(path, [b - a for a, b in zip(scores_before, scores, strict=True)])
+            return depth
         winners = result.winners if result else []
         seats = len(self.players)
         draw = 1 / seats if seats > 1 else 0.0
@@ -90,6 +105,16 @@ class Mcts(Bot[Any, Any, Any]):
             outcome = float(node.seat in winners) if winners else draw
             node.reward += draw + (outcome - draw) * 0.995**depth
         return depth
+
+    def _reward_gains(self, path: list[_Node], gains: list[float]) -> None:
+        """Reward each seat by what it gained on the best of the others, against the usual swing."""
+        root = path[0]
+        root.swing += max(gains) - (min(gains) if len(gains) > 1 else 0)
+        usual = abs(root.swing) / (root.visits + 1) or 1.0
+        for node in path:
+            others = gains[: node.seat] + gains[node.seat + 1 :]
+            node.visits += 1
+            node.reward += (1 + tanh((gains[node.seat] - max(others, default=0)) / usual / 2)) / 2
 
     def _select(self, parent: _Node, seat: int, moves: Sequence[Any]) -> tuple[_Node, Any]:
         by_key = {(seat, _encode(move)): move for move in moves}
@@ -105,3 +130,19 @@ class Mcts(Bot[Any, Any, Any]):
 
             key = max(by_key, key=upper_bound)
         return parent.children[key], by_key[key]
+
+
+class SamplingMcts(Mcts):
+    """Information set search: each playout starts from a new guess at what the bot cannot see."""
+
+    def __init__(self) -> None:
+        self._events: list[Any] = []
+
+    def on_event(self, event: Any) -> None:
+        self._events.append(event)
+
+    def _max_playouts(self) -> int:
+        return SAMPLED_PLAYOUTS
+
+    def _state(self, view: Any, match: Match) -> Any:
+        return match.game.sample_state(view, self.seat, self._events, match.table)

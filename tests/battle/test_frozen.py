@@ -4,7 +4,7 @@ import pytest
 from msgspec import Meta, Struct
 
 from gamenight.games import rummy
-from gamenight.tools.battle.frozen import is_frozen
+from gamenight.rules.frozen import is_frozen
 
 
 class Thawed(Struct):

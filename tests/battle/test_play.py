@@ -137,6 +137,18 @@ def test_time_jumps_to_a_deadline_when_nobody_moves():
     assert play_one(toys.Timed(), RandomBot, RandomBot).winners == [1]
 
 
+def test_effects_are_answered_before_the_next_move():
+    logs = []
+
+    class Recorder(RandomBot):
+        def move(self, view, moves):
+            logs.append(view.log)
+            return moves[0]
+
+    play_one(toys.SendsEffects(), Recorder, Recorder)
+    assert logs == [[42], [42, 1]]
+
+
 def test_a_game_that_opens_early_is_told_of_each_seat():
     assert play_one(toys.Early(), RandomBot, RandomBot, RandomBot).winners == [2]
 
@@ -145,7 +157,6 @@ def test_a_game_that_opens_early_is_told_of_each_seat():
     ("game", "error", "why"),
     [
         (toys.Mute(), Invalid, "lists none"),
-        (toys.SendsEffects(), Invalid, "needs a server"),
         (toys.Endless(), InternalError, "had not ended after 50 steps"),
     ],
 )

@@ -93,6 +93,9 @@ class Ponder(Computation, frozen=True):
     def run(self) -> int:
         return 42
 
+    def deliver(self, state, answer, table):
+        state.log.append(answer)
+
 
 class SendsEffects(Taps):
     def start(self, state, table):

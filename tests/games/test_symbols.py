@@ -1,6 +1,6 @@
 from collections import Counter
 from copy import deepcopy
-from itertools import pairwise
+from itertools import combinations, pairwise
 from random import Random
 
 import msgspec
@@ -133,7 +133,7 @@ def test_closed_cells_are_in_no_view_move_or_event(seed):
 
 @pytest.mark.parametrize(("weaker", "stronger"), list(pairwise(["random", "forgetful", "perfect"])))
 def test_bots_are_listed_weakest_first(weaker, stronger):
-    assert (weaker, stronger) in pairwise(GAME.bots)
+    assert (weaker, stronger) in combinations(GAME.bots, 2)
     battle = make_battle(GAME, [weaker, stronger], {}, 1, 0)
     bots = [GAME.bots[weaker], GAME.bots[stronger]]
     outcomes = [play(battle, bots, battle.plan(number)) for number in range(1, 41)]

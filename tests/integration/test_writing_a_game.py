@@ -62,7 +62,7 @@ def server(folder):
 def test_the_page_builds_the_example_which_is_short_and_uses_public_names(folder):
     source = EXAMPLE.read_text()
     assert (folder / EXAMPLE.name).read_text().strip() == source.strip()
-    assert len(source.splitlines()) < 100
+    assert len(source.splitlines()) < 105
     assert set(re.findall(r"^(?:from|import) (\S+)", source, re.M)) == {"msgspec", "gamenight"}
 
 

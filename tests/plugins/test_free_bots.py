@@ -23,8 +23,8 @@ def test_which_games_get_which_bots():
     free = {name: {"random", "mcts"} & {*game.bots} for name, game in installed().items()}
     assert free == {
         "tictactoe": {"random", "mcts"},
-        "symbols": {"random"},
-        "rummy": {"random"},
+        "symbols": {"random", "mcts"},
+        "rummy": {"random", "mcts"},
         "taboo": set(),
         "eggdrop": set(),
     }

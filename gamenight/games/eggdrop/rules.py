@@ -22,6 +22,7 @@ from gamenight import (
 from . import messages as m
 from . import progress
 from .effects import FetchLevel, FindHint, ListLevels, SaveRecord, find_level
+from .encoding import EggdropEncoding
 from .level import Level, pluralize
 from .reader import built_in_levels
 from .review import review_level, write_level
@@ -54,6 +55,7 @@ class Eggdrop(Game[m.Options, State, m.Action, m.View, m.Event]):
     table_defaults = {"grace": 0}
     queue_defaults = {}
     text = EggdropText()
+    encoding = EggdropEncoding
     content_kind = "level"
     free_bots = False  # tilting and giving up at random is no race
 

@@ -1,8 +1,12 @@
 """Rummy 500. To write a bot, subclass `Strategy`; docs/games/rummy.md describes these names."""
 
+from collections.abc import Sequence
+
 from .bots import Greedy, Nop, Random
 from .cards import DECK, RANKS, SUITS, Card, points
+from .encoding import RummyEncoding
 from .expert import Expert
+from .master import Master
 from .messages import (
     Action,
     CallRummy,
@@ -26,6 +30,8 @@ from .messages import (
     View,
 )
 from .rules import Rules
+from .sampling import sample_state
+from .state import State, Table
 from .strategy import Strategy
 from .text import RummyText
 
@@ -39,4 +45,11 @@ __all__ = [
 
 class Rummy(Rules):
     text = RummyText()
-    bots = {"random": Random, "nop": Nop, "greedy": Greedy, "expert": Expert}
+    encoding = RummyEncoding
+    bots = {"random": Random, "nop": Nop, "greedy": Greedy, "expert": Expert, "master": Master}
+
+    def sample_state(self, view: View, seat: int, events: Sequence[Event], table: Table) -> State:
+        return sample_state(view, seat, events, table.dice)
+
+    def running_scores(self, state: State) -> list[int]:
+        return [sum(each) for each in zip(state.totals, state.deal.played, strict=True)]

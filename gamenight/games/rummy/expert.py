@@ -1,4 +1,4 @@
-"""The strongest built-in bot, which estimates each choice's value in points and takes the best."""
+"""A bot that estimates each choice's value in points and takes the best."""
 
 from collections.abc import Sequence
 

@@ -3,6 +3,7 @@
 from gamenight import RandomBot
 
 from .bots import Perfect
+from .encoding import TicTacToeEncoding
 from .rules import Board, Mark, Marked, Rules
 from .text import TicTacToeText
 
@@ -11,4 +12,5 @@ __all__ = ["Board", "Mark", "Marked", "TicTacToe"]
 
 class TicTacToe(Rules):
     text = TicTacToeText()
+    encoding = TicTacToeEncoding
     bots = {"random": RandomBot, "perfect": Perfect}

@@ -3,6 +3,7 @@
 import pickle
 from collections.abc import Mapping, Sequence
 from hashlib import sha256
+from itertools import combinations
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -17,7 +18,7 @@ from gamenight.rules.registry import loaded
 # For every game that has such an option: many short games say more than a few long ones.
 DEFAULT_SETTINGS = {"deals": "1"}
 
-Cause = Literal["raised", "hung", "illegal", "crashed"]
+Cause = Literal["raised", "hung", "illegal", "crashed", "withdrawn"]
 
 
 class Plan(Struct, frozen=True):
@@ -56,6 +57,7 @@ class Battle(Struct, frozen=True):
     options: dict[str, Any]  # all of the table's
     seed: int
     move_limit_s: float  # 0: none
+    round_robin: bool = False  # two seats, and every pair of strategies in turn
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickle, (pickle.dumps(astuple(self)),)
@@ -69,13 +71,25 @@ class Battle(Struct, frozen=True):
         labels = self.labels()
         return [Player(labels[entry], bot=self.strategies[entry]) for entry in plan.seating]
 
+    def pairings(self) -> list[tuple[int, int]]:
+        return list(combinations(range(len(self.strategies)), 2))
+
+    def deal(self, number: int) -> int:
+        """The number of a game's seed. In a round robin, every pairing plays each both ways."""
+        return (number - 1) // (2 * len(self.pairings())) + 1 if self.round_robin else number
+
     def plan(self, number: int) -> Plan:
         def seed_for(use: object) -> bytes:
-            return sha256(f"{self.seed}/{number}/{use}".encode()).digest()
+            return sha256(f"{self.seed}/{deal}/{use}".encode()).digest()
 
-        seats = len(self.strategies)
-        bot_seeds = [int.from_bytes(seed_for(seat)[:8]) for seat in range(seats)]
-        return Plan(number, _seating(seats, number - 1), seed_for("table"), bot_seeds)
+        deal = self.deal(number)
+        if self.round_robin:
+            pairings, (turn, is_swapped) = self.pairings(), divmod(number - 1, 2)
+            seating = sorted(pairings[turn % len(pairings)], reverse=bool(is_swapped))
+        else:
+            seating = _seating(len(self.strategies), number - 1)
+        bot_seeds = [int.from_bytes(seed_for(seat)[:8]) for seat in range(len(seating))]
+        return Plan(number, seating, seed_for("table"), bot_seeds)
 
 
 def forfeited(plan: Plan, forfeit: ForfeitReason) -> Outcome:
@@ -90,17 +104,28 @@ def _unpickle(fields: bytes) -> Battle:
 
 
 def make_battle(
-    game: AnyGame, specs: Sequence[str], settings: Mapping[str, str], seed: int, move_limit_s: float
+    game: AnyGame,
+    specs: Sequence[str],
+    settings: Mapping[str, str],
+    seed: int,
+    move_limit_s: float,
+    round_robin: bool = False,
 ) -> Battle:
     """Check the number of strategies and the options. The runner loads the strategies."""
-    seats = len(specs)
-    if seats < 2:
+    if len(specs) < 2:
         raise Invalid("A battle needs two strategies or more; one may be named twice.")
+    seats = 2 if round_robin else len(specs)
+    if round_robin and not game.min_seats <= seats <= game.max_seats:
+        raise Invalid(f"A round robin is played in pairs, and {game.title} is not for two.")
+    if seats > game.max_seats >= 2 >= game.min_seats:
+        span = " to ".join(map(str, sorted({game.min_seats, game.max_seats})))
+        raise Invalid(f"{game.title} is for {span} players. --round-robin ranks any number.")
     defaults = {key: value for key, value in DEFAULT_SETTINGS.items() if key in option_types(game)}
     options = resolve_options(game, {**defaults, "seats": seats, **settings})
     if options["seats"] != seats:
-        raise Invalid(f"seats cannot be {options['seats']}: there are {seats} strategies.")
-    return Battle(game, list(specs), dict(settings), options, seed, move_limit_s)
+        cause = "a round robin has two" if round_robin else f"there are {seats} strategies"
+        raise Invalid(f"seats cannot be {options['seats']}: {cause}.")
+    return Battle(game, list(specs), dict(settings), options, seed, move_limit_s, round_robin)
 
 
 def _seating(seats: int, index: int) -> list[int]:

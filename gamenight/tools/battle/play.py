@@ -7,6 +7,7 @@ from typing import Any
 from gamenight.errors import IllegalMove, InternalError, Invalid, InvalidMove
 from gamenight.rules.local_table import LocalTable
 from gamenight.rules.match import Emitted, Match
+from gamenight.rules.memory_storage import built_in_storage
 from gamenight.rules.options import split_options
 
 from ..strategies import AnyBot
@@ -28,8 +29,10 @@ def play(
             for seat, entry in enumerate(plan.seating)
         ]
         options = split_options(battle.game, battle.options)[0]
-        table = LocalTable(battle.game, options, plan.table_seed, None)
+        storage = built_in_storage(battle.game).copy()
+        table = LocalTable(battle.game, options, plan.table_seed, storage)
         table.begin(battle.players(plan))
+        # Moves go straight to the match: `SeatedBot` has made the copies that `step` would.
         match, events = table.match, table.log
         listeners = any(seat.listens for seat in seats)
         for _ in range(MAX_STEPS):
@@ -38,7 +41,10 @@ def play(
             if result := match.result():
                 return Outcome(plan, list(result.winners), list(result.scores))
             if match.effects:
-                raise Invalid(f"{match.game.title} needs a server: its rules send errands.")
+                table.log.clear()
+                table.compute()
+                events = table.log
+                continue
             events = _step(match, seats)
             seats.append(seats.pop(0))  # so that no seat is always the first to be asked
     except Forfeited as stop:

@@ -7,12 +7,12 @@ from collections import deque
 from collections.abc import Generator, Iterator
 from contextlib import suppress
 from ctypes import c_int64
-from itertools import islice
 from multiprocessing.connection import wait
 
 from gamenight.errors import GamenightError, InternalError
 
 from .plan import Battle, Cause, ForfeitReason, Outcome, forfeited
+from .withdrawals import Withdrawals
 from .worker import running_seat, work
 
 MAX_BATCH_GAMES = 50
@@ -37,19 +37,25 @@ def run(battle: Battle, numbers: range, jobs: int) -> Generator[Outcome, None, N
     os.environ["PYTHONHASHSEED"] = "0"
     jobs = min(jobs, len(numbers), 60 if os.name == "nt" else jobs)  # Windows waits on 63 at most
     batch_games = max(1, min(MAX_BATCH_GAMES, len(numbers) // (8 * jobs)))
-    unplayed = iter(numbers)
+    batches = (list(numbers[at : at + batch_games]) for at in range(0, len(numbers), batch_games))
+    withdrawals = Withdrawals()
     workers = [_Worker(battle) for _ in range(jobs)]
     try:
         while True:
             for worker in workers:
-                if not worker.games:
-                    worker.assign(list(islice(unplayed, batch_games)))
+                while not worker.games and (batch := worker.left or next(batches, [])):
+                    skipped = withdrawals.outcomes(map(battle.plan, batch))
+                    yield from skipped.values()
+                    worker.assign([number for number in batch if number not in skipped])
             busy = [worker for worker in workers if worker.games]
             if not busy:
                 return
             wait([worker.wakeup for worker in busy], POLL_S)
             for worker in busy:
-                yield from worker.collect()
+                for outcome in worker.collect():
+                    if battle.round_robin:
+                        withdrawals.add(outcome)
+                    yield outcome
     finally:
         for worker in workers:
             worker.stop()
@@ -60,11 +66,12 @@ class _Worker:
 
     def __init__(self, battle: Battle) -> None:
         self.games: deque[int] = deque()  # the first is being played
+        self.left: list[int] = []  # unplayed, when its process was stopped
         self._battle = battle
         self._process: multiprocessing.process.BaseProcess | None = None
 
     def assign(self, numbers: list[int]) -> None:
-        self.games = deque(numbers)
+        self.games, self.left = deque(numbers), []
         if not numbers:
             return
         if self._process is None:
@@ -148,7 +155,7 @@ class _Worker:
 
     def _forfeit(self, seat: int, cause: Cause, reason: str, details: str = "") -> Outcome:
         plan = self._battle.plan(self.games.popleft())
-        self.assign(list(self.games))
+        self.games, self.left = deque(), list(self.games)
         return forfeited(plan, ForfeitReason(seat, cause, reason, details))
 
     def _when(self) -> str:

@@ -19,6 +19,7 @@ _Z = NormalDist().inv_cdf(0.975)
 class StrategyStats:
     """One strategy's totals."""
 
+    games: int = 0
     wins: int = 0
     forfeits: int = 0
     points: int = 0
@@ -42,6 +43,8 @@ class Report:
         seated = [self._stats[entry] for entry in outcome.plan.seating]
         self.games += 1
         self._draws += not outcome.winners
+        for stats in seated:
+            stats.games += 1
         for seat in outcome.winners:
             seated[seat].wins += 1
         for seat, score in enumerate(outcome.scores):
@@ -64,7 +67,7 @@ class Report:
             "wins": {label: stats.wins for label, stats in by_label},
             "draws": self._draws,
             "intervals": {
-                label: [round(end, 6) for end in wilson_interval(stats.wins, self.games)]
+                label: [round(end, 6) for end in wilson_interval(stats.wins, stats.games)]
                 for label, stats in by_label
             },
             "mean_scores": {label: stats.mean_score() for label, stats in by_label},
@@ -87,14 +90,8 @@ class Report:
         if any(each.forfeits for each in stats):
             columns.append(["Forfeits", *(f"{each.forfeits:,}" for each in stats)])
 
-        widths = [max(map(len, column)) for column in columns]
-        rows = "\n".join(
-            "  ".join([label.ljust(widths[0]), *map(str.rjust, figures, widths[1:])])
-            for label, *figures in zip(*columns, strict=True)
-        )
-        played = f"{games:,} game{'' if games == 1 else 's'}"
-        heading = f"{battle.game.title}: {played}, seed {battle.seed}"
-        return f"{heading}\n\n{rows}\n\nDraws: {self._draws:,} ({self._draws / games:.1%})"
+        draws = f"Draws: {self._draws:,} ({self._draws / games:.1%})"
+        return f"{self._heading()}\n\n{format_columns(columns)}\n\n{draws}"
 
     def forfeit_notices(self) -> list[str]:
         return [
@@ -103,6 +100,10 @@ class Report:
             + f"Repeat it with: {first['repeat']}\n"
             for first in self._first_forfeits()
         ]
+
+    def _heading(self) -> str:
+        played = f"{self.games:,} game{'' if self.games == 1 else 's'}"
+        return f"{self._battle.game.title}: {played}, seed {self._battle.seed}"
 
     def _first_forfeits(self) -> list[dict[str, Any]]:
         """The first forfeit of each strategy and cause: copies of a traceback help nobody."""
@@ -116,8 +117,32 @@ class Report:
         ]
 
 
+def game_record(battle: Battle, outcome: Outcome) -> dict[str, Any]:
+    """Describe one game, for a line of `--jsonl`."""
+    plan, labels = outcome.plan, battle.labels()
+    return {
+        "game": plan.number,
+        "deal": battle.deal(plan.number),
+        "seats": [labels[entry] for entry in plan.seating],
+        "winners": outcome.winners,
+        "scores": outcome.scores,
+        "forfeit": outcome.forfeit and asdict(outcome.forfeit),
+    }
+
+
+def format_columns(columns: list[list[str]]) -> str:
+    """Lay out a column of labels, and columns of figures beside it."""
+    widths = [max(map(len, column)) for column in columns]
+    return "\n".join(
+        "  ".join([label.ljust(widths[0]), *map(str.rjust, figures, widths[1:])])
+        for label, *figures in zip(*columns, strict=True)
+    )
+
+
 def wilson_interval(wins: int, games: int) -> tuple[float, float]:
     """The 95% interval for a win rate. Wilson's is accurate near 0 and 1, where bots often are."""
+    if not games:
+        return 0.0, 1.0
     centre = wins + _Z**2 / 2
     spread = _Z * sqrt(wins * (games - wins) / games + _Z**2 / 4)
     weight = games + _Z**2
@@ -128,6 +153,7 @@ def _repeat_command(battle: Battle, number: int) -> str:
     words = ["gamenight", "battle", battle.game.name, "--strategies", ",".join(battle.strategies)]
     for key, value in battle.settings.items():
         words += ["--set", f"{key}={value}"]
+    words += ["--round-robin"] * battle.round_robin
     words += ["--move-limit", f"{battle.move_limit_s:g}"]
     words += ["--seed", str(battle.seed), "--only", str(number)]
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)

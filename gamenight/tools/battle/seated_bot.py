@@ -12,10 +12,10 @@ import msgspec
 from gamenight.errors import InvalidMove
 from gamenight.rules.bot import Bot
 from gamenight.rules.file_loader import in_one_line
+from gamenight.rules.frozen import is_frozen
 from gamenight.rules.game import AnyGame
 
 from ..strategies import AnyBot
-from .frozen import is_frozen
 from .plan import Battle, ForfeitReason, Plan
 
 # Told the seat whose code is about to run, and None when it has returned.

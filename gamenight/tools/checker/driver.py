@@ -4,7 +4,7 @@ from typing import Any, Literal, NamedTuple
 
 from gamenight.core.model import Player
 from gamenight.rules.effects import Effect
-from gamenight.rules.local_table import LocalTable, MemoryStorage
+from gamenight.rules.local_table import LocalTable
 
 
 class Step(NamedTuple):
@@ -52,8 +52,9 @@ class ReplayTable(LocalTable):
     """A table that repeats another, and takes the answers to its effects from it."""
 
     def __init__(self, original: LocalTable, seed: bytes) -> None:
-        super().__init__(original.match.game, original.match.table.options, seed, MemoryStorage())
+        super().__init__(original.match.game, original.match.table.options, seed, None)
         self._recorded = original.answers
 
     def _answer(self, effect: Effect) -> Any:
-        return self._recorded[len(self.answers)]
+        self.answers.append(self._recorded[len(self.answers)])
+        return self.answers[-1]

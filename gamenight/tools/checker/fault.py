@@ -11,6 +11,7 @@ Kind = Literal[
     "cannot be sent",
     "cannot be drawn",
     "leak",
+    "bad sample",
 ]
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
-from copy import deepcopy
 from typing import Any
 
 import msgspec
@@ -10,8 +9,9 @@ from msgspec.json import encode
 
 from gamenight.core.model import Result
 from gamenight.errors import IllegalMove, InvalidMove
-from gamenight.rules.game import AnyGame, has_secrets, hides_nothing
-from gamenight.rules.local_table import LocalTable, MemoryStorage
+from gamenight.rules.game import AnyGame, has_secrets, hides_nothing, samples_states
+from gamenight.rules.local_table import LocalTable
+from gamenight.rules.memory_storage import MemoryStorage
 from gamenight.rules.options import split_options
 from gamenight.rules.plugins import with_location
 from gamenight.rules.text import Scene
@@ -21,6 +21,7 @@ from .compare import difference, sent_difference, snapshot
 from .driver import ReplayTable, Step
 from .fault import Fault, Kind
 from .leaks import audiences, describe_seat
+from .samples import check_sample
 
 # At the start all is chance, so few twins look alike, even to a spectator.
 TWINS_AT_START = 200
@@ -45,12 +46,11 @@ class Inspector:
     ):
         self.game = game
         self._seed = b"%d" % seed
-        self.table = LocalTable(
-            game, split_options(game, options)[0], self._seed, deepcopy(storage)
-        )
+        self.table = LocalTable(game, split_options(game, options)[0], self._seed, storage.copy())
         self._replay = ReplayTable(self.table, self._seed)
         self.steps: list[Step] = []
         self.disguises = 0  # that changed something
+        self.samples = 0
 
     def scene(self, seat: int | None, **screen: Any) -> Scene:
         match = self.table.match
@@ -102,7 +102,17 @@ class Inspector:
         for seat, twin in self._twins(looks):
             self.disguises += not self.disguises and snapshot(twin.match.state) != state
             leaks.check_view(table, twin, seat)
+        if looks and samples_states(type(self.game)) and not match.result():
+            self._check_samples(every_seat=looks > 1)
         return True
+
+    @as_fault("bad sample", "sample_state, or play in its sample,")
+    def _check_samples(self, every_seat: bool) -> None:
+        """The seats take turns, unless a fault is being shrunk."""
+        seats = [seat for seat, player in enumerate(self.table.players) if not player.left]
+        for seat in seats if every_seat else [seats[len(self.steps) % len(seats)]]:
+            check_sample(self.table, seat, b"%s/%d/sample" % (self._seed, len(self.steps)))
+            self.samples += 1
 
     def _check_return_types(self) -> None:
         """A wrong type would otherwise fail later, in code that is not the game's."""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from os import PathLike, fspath
+from os import PathLike
 from random import Random
 from typing import Any
 
@@ -12,10 +12,11 @@ import msgspec
 
 from gamenight.errors import Invalid
 from gamenight.rules.game import AnyGame, Game, has_secrets, hides_nothing
-from gamenight.rules.local_table import MemoryStorage
+from gamenight.rules.memory_storage import built_in_storage
 from gamenight.rules.options import resolve_options
 from gamenight.rules.plugins import games_in_file, make_game
 from gamenight.rules.registry import find_game
+from gamenight.rules.simulator import resolve_game
 
 from .driver import Step
 from .fault import Fault
@@ -37,12 +38,13 @@ class Summary:
     finished: int = 0
     steps: int = 0
     secrets: str = ""
+    samples: int = 0
 
     def __str__(self) -> str:
         return (
             f"{self.title}: no fault in {self.steps:,} steps. "
             f"Games played: {self.games}; to their end: {self.finished}. {self.secrets}"
-        )
+        ) + (f" {self.samples:,} sampled states agreed with their views." if self.samples else "")
 
 
 def check_game(
@@ -61,8 +63,7 @@ def check_game(
     __tracebackhide__ = True
     rules = _resolve(game)
     resolve_options(rules, options or {})
-    contents = {name: content.value for name, content in rules.built_in_content().items()}
-    storage, summary, disguises = MemoryStorage(**contents), Summary(rules.title, games), 0
+    storage, summary, disguises = built_in_storage(rules), Summary(rules.title, games), 0
     for number in range(seed, seed + games):
         random = Random(number)
         chosen = _vary(rules, options or {}, random)
@@ -79,6 +80,7 @@ def check_game(
             raise fault from fault.__cause__
         summary.finished += inspector.table.match.result() is not None
         summary.steps += len(inspector.steps)
+        summary.samples += inspector.samples
         disguises += inspector.disguises
     summary.secrets = _verdict_on_secrets(type(rules), disguises)
     return summary
@@ -89,14 +91,9 @@ def games_named(name: str) -> list[AnyGame]:
 
 
 def _resolve(game: AnyGame | type[AnyGame] | str | PathLike[str]) -> AnyGame:
-    if isinstance(game, str | PathLike):
-        found = games_named(fspath(game))
-        if len(found) > 1:
-            raise Invalid(f"{game} has {len(found)} games: give the class of one.")
-        return found[0]
-    kind = type(game) if isinstance(game, Game) else game
-    made = make_game(kind, getattr(kind, "__module__", repr(kind)))
-    return game if isinstance(game, Game) else made
+    if isinstance(game, Game):
+        make_game(type(game), type(game).__module__)  # which checks its definition
+    return resolve_game(game)
 
 
 def _vary(game: AnyGame, fixed: Mapping[str, Any], random: Random) -> dict[str, Any]:

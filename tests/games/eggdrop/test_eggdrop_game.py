@@ -19,8 +19,8 @@ from gamenight.games.eggdrop.messages import (
     TimeUp,
 )
 from gamenight.games.eggdrop.render import MAX_FRAMES, draw_tray
-from gamenight.rules.local_table import MemoryStorage
 from gamenight.rules.match import Match
+from gamenight.rules.memory_storage import MemoryStorage
 from gamenight.rules.registry import find_game
 
 GAME = Eggdrop()

@@ -6,7 +6,8 @@ from gamenight import IllegalMove, Player, Scene
 from gamenight.games.eggdrop import Done, Eggdrop, Pick, Tilt
 from gamenight.games.eggdrop.level import Level
 from gamenight.games.eggdrop.messages import Options
-from gamenight.rules.local_table import LocalTable, MemoryStorage
+from gamenight.rules.local_table import LocalTable
+from gamenight.rules.memory_storage import MemoryStorage
 
 GAME = Eggdrop()
 ANN, BOB, CY = (Player(name, id=name.lower()) for name in ("Ann", "Bob", "Cy"))

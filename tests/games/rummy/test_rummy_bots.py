@@ -10,7 +10,7 @@ from rummy_table import GAME, arranged, cards, play_bots, seated, wins
 from gamenight.games.rummy import CallRummy, Discard, Draw, Play, Take, Took
 
 BOTS = {
-    **GAME.bots,
+    **{name: bot for name, bot in GAME.bots.items() if name != "mcts"},  # which is slow
     "Thrifty": runpy.run_path(str(Path(__file__).parents[3] / "examples/rummy_strategy.py"))[
         "Thrifty"
     ],

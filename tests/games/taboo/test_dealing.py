@@ -4,7 +4,7 @@ from taboo_table import ANN, GAME, Table, make_cards
 from gamenight import Invalid
 from gamenight.games.taboo.decks import Card
 from gamenight.games.taboo.messages import Options, UsedUp
-from gamenight.rules.local_table import MemoryStorage
+from gamenight.rules.memory_storage import MemoryStorage
 
 
 def see(table, count):

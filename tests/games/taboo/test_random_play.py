@@ -8,7 +8,7 @@ from taboo_table import GAME, Table, make_cards, round_trip
 
 from gamenight import IllegalMove, InvalidMove
 from gamenight.games.taboo.messages import TimeUp
-from gamenight.rules.local_table import MemoryStorage
+from gamenight.rules.memory_storage import MemoryStorage
 
 LINES = ["", "start", "skip", "buzz", "ok", "1", "hmm", "/move Cy", "/move Bob", "/score a +1"]
 LINES += ["/undo", "/start anyway"]

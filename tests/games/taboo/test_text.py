@@ -8,7 +8,7 @@ from wcwidth import width
 from gamenight import InvalidMove
 from gamenight.games.taboo.decks import Card
 from gamenight.games.taboo.messages import Clue, Move, Skip
-from gamenight.rules.local_table import MemoryStorage
+from gamenight.rules.memory_storage import MemoryStorage
 
 
 def parse(table, seat, line):

@@ -11,7 +11,7 @@ from gamenight import Content, name_key
 from gamenight.errors import NotFound
 from gamenight.games.taboo import Taboo
 from gamenight.games.taboo.decks import Card
-from gamenight.rules.local_table import MemoryStorage
+from gamenight.rules.memory_storage import MemoryStorage
 from gamenight.services.store import content, decks, schema
 
 GAME = Taboo()
