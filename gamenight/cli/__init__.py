@@ -19,6 +19,8 @@ COMMANDS = {
     "history": "gamenight.gateways.terminal.history:history",
     "replay": "gamenight.gateways.terminal.history:replay",
     "standings": "gamenight.gateways.terminal.history:standings",
+    "player": "gamenight.gateways.terminal.people:player",
+    "club": "gamenight.gateways.terminal.people:club",
     "backup": "gamenight.services.store.main:backup",
     "restore": "gamenight.services.store.main:restore",
     "adopt": "gamenight.services.store.main:adopt",
@@ -38,7 +40,7 @@ COMMANDS = {
 }
 
 WITHOUT_LOAD = {"adopt", "broker", "check", "deck", "level", "load", "status"}
-WITHOUT_LOAD |= {"chat-service", "notifier"}
+WITHOUT_LOAD |= {"chat-service", "club", "notifier", "player"}
 
 LOAD = click.Option(
     ["--load"],

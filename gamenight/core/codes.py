@@ -43,6 +43,11 @@ def is_code(text: str) -> bool:
     return len(text) == CODE_CHARS and not text.strip(ALPHABET)
 
 
+def is_key(text: str) -> bool:
+    """Whether the text has the form of what `new_key` makes."""
+    return len(text) == 40 and not text.strip("0123456789abcdef")
+
+
 def read_code(text: str, of: str = "table") -> str:
     """Normalise the code of a table or a room that someone typed, or raise `Invalid`."""
     code = _normalised(text)

@@ -18,6 +18,7 @@ Colour = Literal["red", "orange", "yellow", "green", "teal", "blue", "purple", "
 COLOURS: tuple[str, ...] = get_args(Colour)
 EMOJI = "🦊🐼🐸🐙🦉🐝🦋🐢🐳🦁🐧🦄🐨🦜🐞🦀🌵🍄🍉🍋🚀🎈🎸🌈"
 FORMER_PLAYER = "a former player"
+TOO_FEW = "too few players were left after "
 
 # One picture or a flag, with its modifiers, and any more that are joined to it.
 _PICTURE = "(?:[\U0001f1e6-\U0001f1ff]{2}|.[\ufe0f\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]{0,7})"
@@ -88,10 +89,11 @@ class Display:
         return replace(player, name=name, id=who.id, colour=who.colour, emoji=who.emoji)
 
     def _text(self, reason: str) -> str:
-        """A reason that names someone begins with the name, as in "Ann left"."""
+        """A reason names someone in a clause such as "Ann left", alone or after `TOO_FEW`."""
+        lead = TOO_FEW if reason.startswith(TOO_FEW) else ""
         for old in sorted(self.new_names, key=len, reverse=True):
-            if reason.startswith(f"{old} "):
-                return self.new_names[old] + reason.removeprefix(old)
+            if reason.startswith(f"{lead}{old} "):
+                return lead + self.new_names[old] + reason.removeprefix(lead + old)
         return reason
 
 

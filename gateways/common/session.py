@@ -26,6 +26,8 @@ from .faults import faults
 
 Opening = Coroutine[Any, Any, Subscription]
 
+TERMINAL = "A terminal"  # in a player's list of devices
+
 
 class SessionListener:
     """Is told what happens to a session, in order to present it. No method may block."""
@@ -49,6 +51,9 @@ class SessionListener:
 
     def on_room_exited(self, why: GamenightError) -> None:
         """The session is out of its room without having asked."""
+
+    def on_new_device(self, key: str) -> None:
+        """`make_player` or `add_device` has made this device a player's. It should keep the key."""
 
     def on_me_changed(self) -> None:
         """The player's profile, tables or clubs have changed."""
@@ -126,6 +131,21 @@ class Session:
         if key != self.requester.caller.key:
             self.require_lobby()
         self.become(await self.requester.signed_in(key))
+
+    async def make_player(self) -> None:
+        """Be a player under the session's name, unless the session is one already."""
+        if not self.player:
+            self.require_lobby()
+            self._become_new_device(await self.requester.create_player(self.name, TERMINAL))
+
+    async def add_device(self, code: str, merge: bool | None = None) -> None:
+        """Be the player who made a link code or a recovery code."""
+        self.require_lobby()
+        self._become_new_device(await self.requester.add_device(code, TERMINAL, merge))
+
+    def _become_new_device(self, signed_in: Requester) -> None:
+        self.become(signed_in)
+        self.listener.on_new_device(signed_in.caller.key)
 
     def become(self, signed_in: Requester) -> None:
         """Be the player that a requester is."""

@@ -1,5 +1,6 @@
 """The shell's commands: its own, and one for each `Usage` in the registry of operations."""
 
+import re
 from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
@@ -36,6 +37,7 @@ class ShellCommand:
     status: Status | None = None  # of the tables at which it makes sense
 
 
+TABLE_KINDS = ("private", "friendly")  # in no list; for no standings
 COMMANDS: dict[str, ShellCommand] = {}
 ALIASES = {"?": "help", "exit": "quit", "list": "tables", "games": "menu", "color": "colour"}
 
@@ -59,7 +61,11 @@ def _game_and_rest(argument: str, verb: str) -> tuple[AnyGame, list[str]]:
         raise Invalid(f"Which game? Type {verb} and one of: {', '.join(installed())}.")
     words = argument.split()
     first_other = next(
-        (at for at, word in enumerate(words) if "=" in word or word.lower() in ("vs", "private")),
+        (
+            at
+            for at, word in enumerate(words)
+            if "=" in word or word.lower() in ("vs", *TABLE_KINDS)
+        ),
         len(words),
     )
     return find_game(" ".join(words[:first_other])), words[first_other:]
@@ -70,22 +76,28 @@ async def play(shell: Presenter, argument: str) -> None:
     game, rest = _game_and_rest(argument, "play")
     options = parse_settings(word for word in rest if "=" in word)
     words = " ".join(word for word in rest if "=" not in word).lower().replace(",", " ").split()
-    if words[:1] == ["vs"]:
-        strategies = [word for word in words[1:] if word != "bot"] or [pages.usual_bot(game)]
-        await shell.session.create(game.name, options, bots=strategies)
+    create = partial(
+        shell.session.create, listed="private" not in words, friendly="friendly" in words
+    )
+    if "vs" in words:
+        named = [word for word in words if word not in ("vs", "bot", *TABLE_KINDS)]
+        await create(game.name, options, bots=named or [pages.usual_bot(game)])
     elif rest and game.min_seats == 1:
-        await shell.session.create(game.name, {"seats": 1, **options}, "private" not in words)
+        await create(game.name, {"seats": 1, **options})
     elif rest:
         raise Invalid(f"Options are for a table of your own: create {argument}")
     else:
         await shell.session.play(game.name)
 
 
-@command("create GAME [KEY=VALUE] [private]", "make a table for friends", "lobby")
+@command("create GAME [KEY=VALUE] [private] [friendly]", "make a table for friends", "lobby")
 async def create(shell: Presenter, argument: str) -> None:
     game, rest = _game_and_rest(argument, "create")
-    settings = [word for word in rest if word.lower() != "private"]
-    await shell.session.create(game.name, parse_settings(settings), listed=settings == rest)
+    kinds = {word.lower() for word in rest}
+    options = parse_settings(word for word in rest if word.lower() not in TABLE_KINDS)
+    await shell.session.create(
+        game.name, options, listed="private" not in kinds, friendly="friendly" in kinds
+    )
     if shell.session.feed:
         shell.print(f"Others can sit down with: join {shell.session.feed.code}")
 
@@ -124,14 +136,18 @@ async def tables(shell: Presenter, argument: str) -> None:
     shell.print(pages.shortened(lines) or "There are no open tables. Make one: create GAME")
 
 
-@command("standings [GAME]", "show who has won what", "anywhere")
+@command("standings [GAME] [season N]", "show who has won what", "anywhere")
 async def standings(shell: Presenter, argument: str) -> None:
     records = Records(shell.session.requester)
-    game = find_game(argument) if argument else shell.game
+    named, has_season, number = f" {argument.lower()}".partition(" season")
+    if has_season and not re.fullmatch(" [0-9]{1,6}", number):
+        raise Invalid("Give the season's number, as in: standings season 1")
+    game = find_game(named.strip()) if named.strip() else shell.game
+    fetch = partial(records.standings, season=int(number or 0))
     if game:
-        rows = await records.standings(game.name, pages.MAX_ROWS)
+        rows = await fetch(game.name, pages.MAX_ROWS)
     else:
-        rows = [row for name in installed() for row in await records.standings(name, 5)]
+        rows = [row for name in installed() for row in await fetch(name, 5)]
     shell.print(scoreboard.standings(rows))
     if not game and 5 in Counter(row.game for row in rows).values():
         shell.print("For more than the first five, type: standings GAME")
@@ -143,22 +159,6 @@ async def history(shell: Presenter, argument: str) -> None:
     shell.print(scoreboard.history(games))
     if games:
         shell.print("Replays are in the browser, and in the command `gamenight replay CODE`.")
-
-
-@command("club [new NAME|join CODE|leave]", "a group's own tables and standings", "lobby")
-async def club(shell: Presenter, argument: str) -> None:
-    session = shell.session
-    match argument.lower().split():
-        case ["new" | "create", _, *_]:
-            code = await session.requester.create_club(argument.split(None, 1)[1])
-            await session.enter_club(code)
-        case ["join", _, *_]:
-            await session.enter_club(argument.split(None, 1)[1])
-        case ["leave"]:
-            await session.enter_club("")
-        case [_, *_]:
-            _required("", "club")
-    shell.print(pages.club(session.club))
 
 
 @command("who", "list who is here", "anywhere")
@@ -227,7 +227,7 @@ async def add(shell: Presenter, argument: str) -> None:
 @command("away", "go to the lobby, and keep your seat", "table")
 async def away(shell: Presenter, argument: str) -> None:
     if seat := shell.session.seat:
-        shell.print(pages.how_to_return(seat.token))
+        shell.print(pages.how_to_return(seat))
     shell.session.detach()
 
 
@@ -289,7 +289,7 @@ async def quit_(shell: Presenter, argument: str) -> None:
     seat = session.seat
     keeps_seat = seat and game and not game.drop_in and not seat.latest.table.options["grace"]
     if seat and keeps_seat and session.is_in_a_game:
-        shell.print(pages.how_to_return(seat.token))
+        shell.print(pages.how_to_return(seat))
     else:
         await session.leave()
     raise Quit

@@ -5,6 +5,7 @@ from typing import Any
 
 import wcwidth
 
+from gamenight.client.subscription import SeatSubscription
 from gamenight.core.model import TableInfo
 from gamenight.errors import NotFound
 from gamenight.protocol.lobby import Person
@@ -44,7 +45,7 @@ def menu(screen: Screen) -> str:
         ("create GAME", "make a table, and get a code for your friends"),
         ("join CODE", "sit down at a friend's table; or: watch CODE"),
     ]
-    rest = "Also: tables, who, say TEXT, rules GAME, standings, club, help, quit."
+    rest = "Also: tables, who, say TEXT, rules GAME, standings, player, club, help, quit."
     return f"{columns(games + others, screen)}\n  {rest}\n"
 
 
@@ -86,17 +87,14 @@ def people(everyone: Sequence[Person]) -> str:
     return f"Online: {len(lines)}\n{shortened(lines)}"
 
 
-def club(name_and_code: tuple[str, str] | None) -> str:
-    if name_and_code is None:
-        return "You are in no club. Type club new NAME, or club join CODE."
-    return (
-        "You are in the club {}, with its own queues, tables and standings.\n"
-        "Keep its code for members. At each visit, type: club join {}"
-    ).format(*name_and_code)
+def how_to_return(seat: SeatSubscription) -> str:
+    return f"Your seat is kept. To take it again, type: rejoin {seat.rejoin_code or seat.code}"
 
 
-def how_to_return(token: str) -> str:
-    return f"Your seat is kept. To take it again, type: rejoin {token}"
+def counts_for(table: TableInfo) -> str:
+    if table.friendly:
+        return "A friendly game, which counts for no standings."
+    return f"It counts for the standings of {table.club or 'this server'}."
 
 
 def usual_bot(game: AnyGame) -> str:

@@ -1,24 +1,29 @@
 """Shows a session in a terminal: its events, the board, and the status line."""
 
+from collections.abc import Callable
 from functools import partial
 
 from gamenight.client.requester import Requester
 from gamenight.client.subscription import SeatSubscription, Subscription
 from gamenight.client.update import RawUpdate, Update
-from gamenight.errors import GamenightError
+from gamenight.errors import GamenightError, SignedOut
 from gamenight.rules.game import AnyGame
 from gamenight.rules.unknown_game import game_at
 
 from ..common.narration import Narrator, chat_line, listing
 from ..common.session import Session, SessionListener
+from . import pages
 from .display import Display, Terminal
 
 MAX_EVENTS_TOLD = 200
 
 
 class Presenter(SessionListener):
-    def __init__(self, requester: Requester, terminal: Terminal) -> None:
+    def __init__(
+        self, requester: Requester, terminal: Terminal, on_disconnect: Callable[[], None]
+    ) -> None:
         self.terminal = terminal
+        self.on_disconnect = on_disconnect
         self.session = Session(requester, self)
         self.display = Display(terminal, self._footer)
         # Counts the questions put to the player, so that a line cannot answer a later one.
@@ -27,6 +32,7 @@ class Presenter(SessionListener):
         self._undrawn: Narrator | None = None
         self._board = ""
         self._token = ""
+        self.save_key: Callable[[str], bool] = lambda _: False  # a terminal that has a disk can
 
     @property
     def narrator(self) -> Narrator | None:
@@ -64,11 +70,11 @@ class Presenter(SessionListener):
         self._board, self._asked = "", None
         watching = "" if isinstance(feed, SeatSubscription) else "Watching "
         self.print("\n" + paint(f"{watching}{title}, table {feed.code}", "bold"))
-        if isinstance(feed, SeatSubscription) and feed.token != self._token:
-            self._token = feed.token
-            self.print(
-                f"Your rejoin code, in case you are disconnected: {paint(feed.token, 'bold')}"
-            )
+        self.print(pages.counts_for(feed.latest.table))
+        token = feed.rejoin_code if isinstance(feed, SeatSubscription) else ""
+        if token and token != self._token:
+            self._token = token
+            self.print(f"Your rejoin code, in case you are disconnected: {paint(token, 'bold')}")
 
     def on_update(self, raw: RawUpdate) -> None:
         update = Update(raw)
@@ -99,6 +105,18 @@ class Presenter(SessionListener):
 
     def on_lobby_chat(self, name: str | None, text: str) -> None:
         self.print(chat_line(name, text, self.terminal.screen))
+
+    def on_new_device(self, key: str) -> None:
+        self.print(f"You are now the player {self.session.name}.")
+        if not self.save_key(key):
+            self.print(
+                "To be them next time, type this key in place of your name. Keep it secret:\n"
+                + self.terminal.screen.paint(key, "bold")
+            )
+
+    def on_signed_out(self, why: SignedOut) -> None:
+        self.print_error("This device has been signed out.")
+        self.on_disconnect()
 
     # The end of each burst of output
 

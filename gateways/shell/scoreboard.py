@@ -14,7 +14,7 @@ from ..common.narration import listing
 def history(games: Sequence[PastGame]) -> str:
     lines = [
         f"{past.table.code}  {time.strftime('%Y-%m-%d %H:%M', time.localtime(past.finished_at))}"
-        f"  {past.table.game:<9}  {_outcome(past)}"
+        f"  {past.table.game:<9}  {_outcome(past)}{' (struck out)' * past.struck_out}"
         for past in games
     ]
     return "\n".join(lines) or "No games have been finished yet."
@@ -25,10 +25,12 @@ def standings(rows: Sequence[Standing]) -> str:
     for game, its_rows in groupby(rows, lambda row: row.game):
         lines = [_line(game, "played", "won", "points", "rating")]
         for place, row in enumerate(its_rows, 1):
-            name = f"{place:>3}. {row.name}{' (bot)' if row.bot else ''}"
+            name = f"{place:>3}. {row.name}{' (bot)' if row.bot else '' if row.player else '*'}"
             rating = "-" if row.rating is None else f"{row.rating:.1f}"
             lines.append(_line(name, row.played, row.won, row.points, rating))
         pages.append("\n".join(lines))
+    if any(not (row.bot or row.player) for row in rows):
+        pages.append("* Unverified: a typed name, which anyone could have used.")
     return "\n\n".join(pages) or "No games have been counted yet."
 
 

@@ -5,8 +5,9 @@ import logging
 from collections.abc import Awaitable, Callable
 from difflib import get_close_matches
 
+from gamenight.client.home import get_me
 from gamenight.client.requester import Requester
-from gamenight.core.codes import read_token
+from gamenight.core.codes import is_key, read_token
 from gamenight.core.sanitize import near_miss, plain_text
 from gamenight.errors import (
     Conflict,
@@ -21,10 +22,13 @@ from gamenight.protocol.commands import Move, Rematch
 from gamenight.rules.registry import installed
 
 from ..common.narration import Narrator
-from . import pages
+from . import club_commands, pages, player_commands, player_pages
 from .commands import ALIASES, COMMANDS, Quit
 from .display import Terminal
 from .presenter import Presenter
+
+# Importing the modules of commands registers them.
+__all__ = ["Shell", "club_commands", "player_commands"]
 
 log = logging.getLogger(__name__)
 
@@ -39,7 +43,7 @@ class Shell:
     """The command interpreter that all terminals share."""
 
     def __init__(self, requester: Requester, terminal: Terminal, game: str | None = None) -> None:
-        self.presenter = Presenter(requester, terminal)
+        self.presenter = Presenter(requester, terminal, self.end_input)
         self.session = self.presenter.session
         self._game = game  # that a newcomer goes straight into
         self._lines: asyncio.Queue[tuple[str, int] | None] = asyncio.Queue()
@@ -92,6 +96,18 @@ class Shell:
         else:
             self.presenter.print(pages.menu(self.presenter.terminal.screen))
 
+    async def welcome_back(self) -> None:
+        """Greet a player who has signed in, and go to their club, and to any game that is set."""
+        me = await get_me(self.session.requester)
+        if me.clubs and not self.session.club:
+            await self.session.enter_club(me.clubs[0].code)
+        if mine := [table for table in me.tables if table.game == self._game and not table.fault]:
+            await self.session.rejoin(mine[0].code)
+        else:
+            await self.welcome(me.name)
+            if not self._game:
+                self.presenter.print(player_pages.home(me))
+
     async def _attempt(self, work: Awaitable[None]) -> None:
         notice = asyncio.get_running_loop().call_later(
             SLOW_S, self.presenter.print, "Waiting for the server..."
@@ -140,9 +156,17 @@ class Shell:
             raise Invalid(f"'{word:.20}' is not a command. {advice}")
 
     async def _log_in(self, line: str) -> None:
-        """Take the first line as a name, or as the rejoin code of someone who was cut off."""
+        """Take the first line as a name, a player's key, or a rejoin code."""
         if line.lower().removeprefix("/") in ("quit", "exit"):
             raise Quit
+        if is_key(line):
+            await self.session.sign_in(line)
+            await self.welcome_back()
+            return
+        if line.lower().startswith("player link "):
+            await COMMANDS["player"].run(self.presenter, line.partition(" ")[2])
+            await self.welcome_back()
+            return
         if token := read_token(line.removeprefix("rejoin ")):
             try:
                 await self.session.rejoin(token)

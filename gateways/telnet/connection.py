@@ -155,7 +155,7 @@ class TelnetConnection(asyncio.Protocol):
 
     def stop(self, why: str) -> None:
         seat = self._shell.session.seat
-        self.show([why, pages.how_to_return(seat.token)] if seat else [why], [], "")
+        self.show([why, pages.how_to_return(seat)] if seat else [why], [], "")
         self._close()
 
     def show(self, lines: list[str], status: list[str], prompt: str) -> None:

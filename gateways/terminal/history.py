@@ -5,11 +5,11 @@ import io
 import sys
 import unicodedata
 from collections.abc import Awaitable, Callable, Sequence
+from operator import attrgetter
 from typing import TypeVar
 
 import click
 import msgspec
-from msgspec.structs import astuple
 
 from gamenight.bus.data_dir import DataDir
 from gamenight.client import Update, connect
@@ -23,6 +23,8 @@ from .screen import local_screen
 from .watch import Commentary
 
 T = TypeVar("T")
+
+CSV_COLUMNS = ("game", "name", "bot", "played", "won", "points", "rating")
 
 
 @click.command()
@@ -50,9 +52,12 @@ def history(
 @cli_options.data
 @cli_options.bus
 @click.option("--csv", "as_csv", is_flag=True, help="Print CSV, for a spreadsheet.")
-def standings(game: str, club: str, folder: DataDir, bus: str | None, as_csv: bool) -> None:
+@click.option("--season", type=click.IntRange(1), help="The number of a club's past season.")
+def standings(
+    game: str, club: str, folder: DataDir, bus: str | None, as_csv: bool, season: int | None
+) -> None:
     """Show who has played, won and scored what, with ratings."""
-    rows = _ask(folder, bus, club, lambda records: records.standings(game))
+    rows = _ask(folder, bus, club, lambda records: records.standings(game, season=season or 0))
     if as_csv:
         click.echo(_csv(rows).encode(), nl=False)
     else:
@@ -109,10 +114,10 @@ def _print_json(values: Sequence[object]) -> None:
 
 def _csv(rows: Sequence[Standing]) -> str:
     text = io.StringIO()
-    csv.writer(text).writerow(Standing.__struct_fields__)
+    csv.writer(text).writerow(CSV_COLUMNS)
     csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(
         (_escape_formulas(game), _escape_formulas(name), int(bot), *numbers)
-        for game, name, bot, *numbers in map(astuple, rows)
+        for game, name, bot, *numbers in map(attrgetter(*CSV_COLUMNS), rows)
     )
     return text.getvalue()
 

@@ -9,12 +9,13 @@ import click
 from gamenight.bus.data_dir import DataDir
 from gamenight.client.requester import open_requester
 from gamenight.core.sanitize import clean_name, name_key
-from gamenight.errors import Forbidden, InternalError, NotFound
+from gamenight.errors import Forbidden, InternalError, NotFound, SignedOut
 from gamenight.rules.registry import find_game
 from gamenight.runtime import cli_options
 from gamenight.runtime.process import run
 
 from ..shell.shell import Shell
+from .saved_key import SavedKey
 from .saved_seats import SavedSeats
 from .screen import local_screen
 from .terminals import EditingTerminal, PipeTerminal
@@ -41,11 +42,18 @@ def play(
             shell = Shell(requester, terminal, game)
             saved = SavedSeats(requester.connection.address)
             shell.session.on_seat_change = saved.save
+            key = SavedKey(requester.connection.address)
+            shell.presenter.save_key = key.save
             if club:
                 await shell.session.enter_club(club)
 
             async def opening() -> None:
-                if not await _resume(shell, saved, game, name) and name:
+                await _sign_in(shell, key, name)
+                if await _resume(shell, saved, game, name):
+                    return
+                if shell.session.player:
+                    await shell.welcome_back()
+                elif name:
                     await shell.welcome(name)
 
             typing = asyncio.create_task(terminal.feed(shell))
@@ -59,6 +67,22 @@ def play(
 
     with suppress(KeyboardInterrupt):
         run(main())
+
+
+async def _sign_in(shell: Shell, saved: SavedKey, name: str | None) -> None:
+    """Be the player whose key is saved, unless another name was asked for."""
+    if not (key := saved.load()):
+        return
+    try:
+        player = await shell.session.requester.signed_in(key)
+    except SignedOut:
+        saved.forget()
+        shell.presenter.print("This device has been signed out.")
+        return
+    if name is None or name_key(name) == name_key(player.caller.name):
+        shell.session.become(player)
+    else:
+        shell.presenter.save_key = lambda _: False  # which would lock the saved player out
 
 
 async def _resume(shell: Shell, saved: SavedSeats, game: str | None, name: str | None) -> bool:

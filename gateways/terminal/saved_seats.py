@@ -37,7 +37,7 @@ class SavedSeats:
     def save(self, seat: SeatSubscription) -> None:
         table, number = seat.latest.table, seat.latest.seat
         assert number is not None
-        if table.result or seat.has_left:
+        if table.result or seat.has_left or not seat.rejoin_code:
             self.forget(seat.token)
             return
         name = table.players[number].name

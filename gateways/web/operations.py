@@ -1,5 +1,6 @@
 """All the requests of the web API: those declared here, and those derived from the bus's."""
 
+from functools import cache
 from typing import Any, Union
 
 from msgspec import NODEFAULT, Struct, defstruct, structs
@@ -33,10 +34,7 @@ def _derive_command(operation: Operation) -> None:
 
 
 def _derive_query(operation: Operation) -> None:
-    # A result has no tag, and none of its fields is left out.
-    name = _class_name(operation.reply.__struct_config__.tag)
-    fields = [(each.name, each.type) for each in structs.fields(operation.reply)]
-    result = None if operation.reply is Done else defstruct(name, fields)
+    result = None if operation.reply is Done else _result_type(operation.reply)
 
     async def run(self: Request, session: WebSession) -> Struct | None:
         reply = await session.requester.call(_for_bus(operation, self))
@@ -45,6 +43,13 @@ def _derive_query(operation: Operation) -> None:
     takes_club = "club" in operation.kind.__struct_fields__
     endpoint = Endpoint(result, operation.http, (200 if result else 204,), takes_club)
     endpoint(_request_type(operation, Request, run))
+
+
+@cache
+def _result_type(reply: type[Struct]) -> type[Struct]:
+    """A reply as the web gives it: with no tag, and with none of its fields left out."""
+    fields = [(each.name, each.type) for each in structs.fields(reply)]
+    return defstruct(_class_name(str(reply.__struct_config__.tag)), fields)
 
 
 def _request_type(operation: Operation, base: type[Request], run: object) -> Any:

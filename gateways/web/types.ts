@@ -32,6 +32,8 @@ export type MessageOf<T extends Message["type"]> = Extract<Message, { type: T }>
 export type Table = MessageOf<"update">["table"];
 export type Player = Table["players"][number];
 export type Club = Reply<"create_club">;
+export type Me = Reply<"me">;
+export type Profile = Reply<"code_owner">;
 export type NotificationSettings = Reply<"notifications">;
 export type NotificationKind = NotificationSettings["kinds"][number];
 export type PastGame = Reply<"history">["games"][number];
@@ -136,6 +138,7 @@ export interface LogLine {
 export interface Draft {
   options: Fields<"create">["options"];
   listed: boolean;
+  friendly?: boolean;
   strategy: string;
   bots: number;
 }

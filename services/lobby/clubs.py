@@ -151,7 +151,7 @@ def _admit(call: Call, code: str, scope: str, player: str) -> None:
     call.store.clubs.join(scope, player, call.now)
     call.store.clubs.remember_code(call.keys, code)
     call.store.players.keep(player)
-    call.tell_players([player])
+    _tell_members(call, scope)
 
 
 def _tell_members(call: Call, scope: str) -> None:

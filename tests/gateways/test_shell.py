@@ -1,37 +1,11 @@
 """What a typed line means, on a server in this process."""
 
-import asyncio
-
 import pytest
-from memory_cluster import until
+from memory_terminal import Terminal
 
-from gamenight import InvalidMove, Screen
+from gamenight import InvalidMove
 from gamenight.games.tictactoe import Mark, TicTacToe
 from gamenight.games.tictactoe.text import TicTacToeText
-from gamenight.gateways.shell.shell import Shell
-
-
-class Terminal:
-    screen, height, can_redraw = Screen(), 24, False
-
-    def __init__(self, cluster):
-        self.shell = Shell(cluster.gateway.requester_for("192.0.2.1"), self)
-        self.running = asyncio.create_task(self.shell.run())
-        self.text = ""
-
-    def show(self, lines, status, prompt):
-        self.text += "".join(f"{line}\n" for line in lines + status)
-
-    def bell(self):
-        pass
-
-    async def ask(self, line, answer):
-        self.text = ""
-        self.shell.type(line)
-        await self.expect(answer)
-
-    async def expect(self, answer):
-        await until(lambda: answer in self.text)
 
 
 @pytest.fixture

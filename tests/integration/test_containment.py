@@ -140,7 +140,7 @@ async def test_the_operator_lists_retries_and_ends_it(server):
         assert seat.latest.table.paused  # so that no clock runs before its players are back
         server.console(f"resume {passing.code}", "Resumed")
         await seat.act(cause("", ""))
-        server.console(f"retry {passing.code}", "is not set aside")
+        server.console(f"retry {passing.code}", f"{passing.code} is not set aside")
         server.console(f"retry {lasting.code}", "It failed again")
         server.console(f"end {lasting.code}", "Ended")
     assert lasting.code not in invoke("status", "--data", server.data).stdout

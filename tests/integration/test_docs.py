@@ -44,3 +44,8 @@ def test_the_bot_manual(server, tmp_path):
     (battle,) = re.findall(r"```sh\n(.*?)```", page, re.DOTALL)
     assert "mine.py:Centre" in run(battle, tmp_path, server)
     assert "Result(winners=" in run("python two_seats.py", tmp_path, server)
+
+
+def test_the_manual_of_players(server, tmp_path):
+    save_programs((DOCS / "players.md").read_text(), tmp_path)
+    assert run("python one_player.py", tmp_path, server) == "Robo Robots True\n"

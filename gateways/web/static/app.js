@@ -3,14 +3,16 @@
 import { h } from "./dom.js";
 import { showPending } from "./gestures.js";
 import { on, request, RequestError } from "./socket.js";
-import { loadItem, saveItem } from "./storage.js";
+import { loadItem } from "./storage.js";
 
-/** @import { Child, Club, Game, Question, TrySend } from "#types" */
+/** @import { Child, Club, Game, Me, Question, TrySend } from "#types" */
 
 const TOAST_MS = 4500;
 
 export const app = {
-  name: loadItem("name", ""),
+  /** @type {Me | null} */
+  me: null, // the player whose device this is
+  name: "", // theirs
   /** @type {Club | null} */
   club: loadItem("club", null),
   /** @type {Map<string, Game>} */
@@ -133,10 +135,4 @@ export function redirectOnError(error, path = "home") {
   toast(error.message);
   app.refusedPath = location.hash.slice(2);
   navigate(path, true);
-}
-
-/** @param {string} name */
-export async function setName(name) {
-  app.name = (await request("name", { name })).name;
-  saveItem("name", app.name);
 }

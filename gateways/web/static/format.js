@@ -96,3 +96,14 @@ export function tableState(table) {
   }
   return table.paused ? "paused" : table.status;
 }
+
+const DAY = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
+
+/** @param {number} seconds Since 1970. */
+export const formatDay = (seconds) => DAY.format(seconds * 1000);
+
+/** @param {Table} table */
+export const countsFor = ({ friendly, club }) =>
+  friendly
+    ? "A friendly game, which counts for no standings."
+    : `It counts for the standings of ${club ? isolate(club) : "this server"}.`;

@@ -12,7 +12,7 @@ export async function loadGames() {
 
 /**
  * A table's game, or a placeholder if the server no longer has that game.
- * @param {Table} table
+ * @param {Pick<Table, "game">} table
  * @returns {Partial<Game>}
  */
 export const gameOf = ({ game }) => app.games.get(game) ?? { name: game, title: game };

@@ -1,10 +1,10 @@
 // The entry point: connects, routes the URL's hash to a screen, and renders it.
 
-import { app, redraw, setName, toast } from "./app.js";
-import { rejoinClub } from "./clubs.js";
+import { app, redraw, toast } from "./app.js";
 import { render } from "./dom.js";
 import { loadGames } from "./games.js";
 import { listenForKeys } from "./keyboard.js";
+import { onMe, setUpPlayer } from "./player.js";
 import { connect, on, request } from "./socket.js";
 import { myTables } from "./my-tables.js";
 import { layout } from "./components/layout.js";
@@ -73,14 +73,15 @@ on("hello", async ({ game, url }) => {
     app.url = url;
     if (game && !location.hash) await enterDefaultGame(game);
     await Promise.all([request("text"), loadGames()]);
-    if (app.name) await setName(app.name);
   } catch (error) {
     if (error.code === "offline") return;
-    app.name = "";
+    toast(error.message);
   }
   app.connection = "up";
   route();
 });
+
+onMe(() => !app.me && !screen?.allowsAnonymous && route());
 
 on("dropped", () => {
   app.connection = "down";
@@ -100,5 +101,5 @@ const invitation = new URLSearchParams(location.search).get("join");
 if (invitation) {
   history.replaceState(null, "", `/#/table/${encodeURIComponent(invitation.toUpperCase())}`);
 }
-connect(rejoinClub);
+connect(setUpPlayer);
 redraw();

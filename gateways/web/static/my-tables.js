@@ -1,5 +1,7 @@
 // Fetches the state of the tables at which this browser has a saved seat.
 
+import { app } from "./app.js";
+import { refreshMe } from "./player.js";
 import { request } from "./socket.js";
 import { forgetSeat, savedSeats, saveSeat } from "./storage.js";
 
@@ -7,8 +9,10 @@ import { forgetSeat, savedSeats, saveSeat } from "./storage.js";
 
 /** Lists the player's tables, with those where it is their turn first. */
 export async function myTables() {
-  const found = await Promise.all(savedSeats().map(peekSeat));
-  return found.flat().sort((a, b) => Number(b.isMyTurn) - Number(a.isMyTurn));
+  const [found] = await Promise.all([Promise.all(savedSeats().map(peekSeat)), refreshMe()]);
+  const own = [...app.me?.tables ?? [], ...app.me?.results ?? []]
+    .map(({ table, my_turn, fault }) => ({ table, isMyTurn: my_turn, fault }));
+  return [...own, ...found.flat()].sort((a, b) => Number(b.isMyTurn) - Number(a.isMyTurn));
 }
 
 /**

@@ -54,7 +54,7 @@ export class TableSession {
    */
   constructor({ code, game, token }, previous) {
     this.code = code;
-    this.token = token;
+    this.token = token === "" ? code : token; // a player's other devices resume by the code
     this.game = app.games.get(game);
     const { act, typeMove, playAgain, secondsLeft } = this;
     this.view = createView(this.game, { act, typeMove, playAgain, secondsLeft, cue });
@@ -158,7 +158,8 @@ export class TableSession {
     });
     if (me?.left) forgetSeat(this.token);
     else if (me && !live) {
-      saveSeat({ code: this.code, token: this.token, name: me.name, game: table.game });
+      const seat = { code: this.code, token: this.token, name: me.name, game: table.game };
+      if (me.id !== app.me?.id && this.token !== this.code) saveSeat(seat); // else the server has it
       this.#pending.outbox.resume();
     }
     if (this.lastGame && table.status !== "waiting") this.dismissLastGame();

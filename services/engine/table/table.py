@@ -16,6 +16,7 @@ from gamenight import events
 from gamenight.core.codes import derive_code
 from gamenight.core.faults import TableFault
 from gamenight.core.model import Result, Status, TableInfo
+from gamenight.core.profiles import TOO_FEW
 from gamenight.errors import GamenightError
 from gamenight.rules.game import AnyGame
 from gamenight.rules.match import Match
@@ -229,7 +230,7 @@ class Table:
 
     def end(self, result: Result) -> None:
         if self.removed and result.forfeit and result.winners:
-            reason = f"too few players were left after {self.removed} was removed"
+            reason = f"{TOO_FEW}{self.removed} was removed"
             result = Result([], result.scores, reason, forfeit=True)
         self.status, self.result, self.paused_at = "over", result, None
         self.match.effects.clear()

@@ -207,23 +207,18 @@ async def test_eggdrop_on_a_pasted_level_by_button_key_and_swipe(visit):
     await expect(ann.result).to_contain_text("13 points")
 
 
-async def test_a_seat_is_listed_and_can_be_carried_to_another_device(visit):
+async def test_a_seats_link_opens_it_on_a_device_with_no_player(visit):
     ann = await visit("Ann")
     await ann.choose("Tic-tac-toe")
     await ann.click("Play a bot")
-    await ann.click("Home")
-    await expect(ann.field("My tables")).to_contain_text("Your turn")
-    await ann.click("Return")
     await ann.click("Table")
     link = await ann.field("Link to your seat").input_value()
+    await ann.click("Close")
 
     phone = await visit(url=link)
     await phone.click("Cell 5, empty")
     assert link.rpartition("/")[2] not in phone.page.url
-    await expect(ann.page.get_by_role("dialog")).to_be_hidden()
-    await ann.click("Play here")
     await expect(ann.button("Cell 5, X")).to_be_visible()
-    await expect(phone.button("Play here")).to_be_visible()
 
 
 async def test_a_game_without_a_view_is_played_from_its_text_and_moves(server, visit):

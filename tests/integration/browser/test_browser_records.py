@@ -112,7 +112,7 @@ async def test_long_lists_are_shown_bit_by_bit(server, visit):
     await expect(ann.page.get_by_role("rowheader")).to_have_count(10)
     await ann.click("Show more")
     await expect(ann.page.get_by_role("row").last).to_have_accessible_name(
-        re.compile("13 Bob 101 0")
+        re.compile("13 Bob unverified 101 0")
     )
     assert await ann.fits_the_screen()
     await ann.click("Rummy 500")
@@ -146,13 +146,13 @@ async def test_a_clubs_tables_and_decks_are_its_own(visit):
     await expect(out.field("Open tables")).to_contain_text("Ann")
 
     await out.click(MARKUP)
-    await out.click("Leave the club")
+    await out.click("Play outside it")
     await expect(out.button(f"Enter {MARKUP}")).to_be_visible()
     await out.page.reload()
     await out.click(f"Enter {MARKUP}")
     await out.click("Leave the club")
-    await out.click(f"Forget {MARKUP}")
-    await out.click("Forget it")
+    await out.click("Leave it")
+    await expect(out.field("Club code")).to_be_editable()
     await expect(out.button(f"Enter {MARKUP}")).to_be_hidden()
     assert code not in await out.page.evaluate("JSON.stringify(localStorage)")
 
@@ -162,7 +162,7 @@ async def test_a_club_that_the_server_does_not_have_is_left_with_a_word(visit):
     club = json.dumps({"name": "Gone", "code": "2222-2222-2222"})
     await ann.page.evaluate("club => localStorage.setItem('gamenight.club', club)", club)
     await ann.page.reload()
-    await expect(ann.page.get_by_role("alert")).to_contain_text("no longer has the club Gone")
+    await expect(ann.page.get_by_role("alert")).to_contain_text("no longer in Gone")
     await expect(ann.page.get_by_role("link", name="Clubs")).to_be_visible()
 
 
@@ -194,6 +194,8 @@ async def test_a_clubs_queue_and_records_outlast_a_reload_and_a_restart(server, 
         [re.compile("Bob beat Ann")]
     )
     await ann.click("Standings")
-    await expect(ann.page.get_by_role("rowheader")).to_have_text(["1Bob", "2Ann"])
+    await expect(ann.page.get_by_role("rowheader")).to_have_text(
+        ["1Bobunverified", re.compile("2.+Ann")]
+    )
     out.close()
     bob.close()

@@ -64,7 +64,7 @@ export function rejoinDetails(token) {
   return [
     h(
       "p",
-      "To move your seat, enter this rejoin code on the other device’s home screen, or open the link there. Keep both to yourself: whoever has one has your seat.",
+      "On a device that is not yours, or in a terminal, enter this rejoin code or open the link. Keep both to yourself: whoever has one has your seat.",
     ),
     copyField("Rejoin code", token),
     // After the #, so that it reaches no server's log.

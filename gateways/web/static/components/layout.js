@@ -1,10 +1,10 @@
 // The page layout around every screen: the top bar, notices and the open dialog.
 
-import { app, closeDialog, isOffline, redraw, showDialog, withRedraw } from "../app.js";
+import { app, closeDialog, isOffline, redraw, withRedraw } from "../app.js";
 import { h } from "../dom.js";
 import { SCREENS } from "../screens/index.js";
 import { session } from "../table-session.js";
-import { nameForm } from "./name-form.js";
+import { avatar } from "./avatar.js";
 
 /** @import { Child, Screen } from "#types" */
 
@@ -52,7 +52,6 @@ function dialog() {
  * @param {Child} content
  */
 export function layout(current, content) {
-  const rename = () => showDialog("Change your name", () => nameForm("Save", closeDialog));
   const links = Object.entries(SCREENS).filter(([, screen]) => screen.link);
   /** @param {[string, Screen]} entry */
   const link = ([name, screen]) =>
@@ -67,11 +66,12 @@ export function layout(current, content) {
         "gamenight",
       ),
       h("nav", { "aria-label": "Main" }, links.map(link)),
-      app.name &&
+      app.me &&
         h(
-          "button.me.small",
-          { "aria-label": `${app.name}: change your name`, onclick: rename },
-          app.name,
+          "a.me.button.small",
+          { href: "#/me", "aria-label": `${app.name}: you and your devices` },
+          avatar(app.me),
+          h("bdi", app.name),
         ),
     ),
     h("main", { tabindex: -1 }, content),

@@ -1,7 +1,9 @@
-// The form for setting the player's name.
+// The form that asks a newcomer's name, and so makes their player. A player sees only its button.
 
-import { app, redraw, setName } from "../app.js";
+import { app, redraw } from "../app.js";
 import { h } from "../dom.js";
+import { setName } from "../player.js";
+import { avatar } from "./avatar.js";
 
 /** @import { Child, FormEvent } from "#types" */
 
@@ -18,7 +20,7 @@ export function nameForm(label, onNamed, ...more) {
     event.preventDefault();
     problem = "";
     try {
-      await setName(event.target.elements.name.value);
+      if (!app.me) await setName(event.target.elements.name.value);
       await onNamed();
     } catch (error) {
       problem = error.message;
@@ -26,28 +28,22 @@ export function nameForm(label, onNamed, ...more) {
     redraw();
   }
 
-  /** @param {HTMLElement} input */
-  function mounted(input) {
+  /** @param {HTMLElement} form */
+  function mounted(form) {
     problem = "";
-    input.focus();
+    form.querySelector("input")?.focus();
   }
 
+  const field = h("input", { name: "name", required: true, autocomplete: "nickname" });
   return h(
     "form.name.stack",
-    { onsubmit },
-    h(
-      "label.field",
-      h("span", "Your name"),
-      h("input", {
-        name: "name",
-        value: app.name,
-        required: true,
-        autocomplete: "nickname",
-        mounted,
-      }),
-    ),
+    { onsubmit, mounted },
+    app.me
+      ? h("p", "You are ", avatar(app.me), " ", h("strong", h("bdi", app.name)))
+      : h("label.field", h("span", "Your name"), field),
     problem && h("p.error", { role: "alert" }, problem),
     h("button.primary", label),
     more,
+    !app.me && h("a.aside", { href: "#/link" }, "I already play here on another device"),
   );
 }

@@ -79,20 +79,22 @@ export function optionsForm(game, draft) {
           COMMON.includes(key) === common && key !== game.content_kind && !isFixed(schema),
       )
       .map(([key, schema]) => field(key, schema, draft.options));
-  const onchange = withRedraw((
-    /** @type {FieldEvent} */ { target },
-  ) => (draft.listed = target.checked));
+  /**
+   * @param {"listed" | "friendly"} key
+   * @param {string} label
+   */
+  function tick(key, label) {
+    const onchange = withRedraw(() => (draft[key] = !draft[key]));
+    return h("label.tick", h("input", { type: "checkbox", checked: draft[key], onchange }), label);
+  }
   return h(
     "form.panel.stack",
     { id: "options", key: game.name, onsubmit: (event) => event.preventDefault() },
     h("h2", "Options for your table"),
     fields(false).length > 0 && h(".fields", fields(false)),
     game.content_kind in game.options && contentPicker(game, draft.options),
-    h(
-      "label.tick",
-      h("input", { type: "checkbox", checked: draft.listed, onchange }),
-      "Show it among the open tables",
-    ),
+    tick("listed", "Show it among the open tables"),
+    tick("friendly", "A friendly game, which counts for no standings"),
     h("details", h("summary", "Seats, clocks and rejoining"), h(".fields", fields(true))),
   );
 }

@@ -49,7 +49,7 @@ export function players(source) {
    * @param {Player} player
    * @param {number} seat
    */
-  const player = ({ name, online, left, bot, muted }, seat) => {
+  const player = ({ name, online, left, bot, muted, emoji }, seat) => {
     if (left && table.status === "waiting") return null;
     const graceS = source.countDown ? update.timers?.grace_s[seat] : null;
     const badge = fromView("badge", seat);
@@ -70,7 +70,7 @@ export function players(source) {
         },
         "--seat": `var(--seat-${seat % SEAT_COLOURS})`,
       },
-      h("span.avatar", { "aria-hidden": true }, [...name][0].toUpperCase()),
+      h("span.seat-mark", { "aria-hidden": true }, emoji || [...name][0].toUpperCase()),
       h(
         "span.who",
         h("bdi", displayName({ name, bot }, table)),

@@ -1,8 +1,9 @@
 // The toolbar above a table, and the menu that it opens.
 
-import { confirm, navigate, showDialog, withRedraw } from "../app.js";
+import { app, confirm, navigate, showDialog, withRedraw } from "../app.js";
 import { hasSound, setSound } from "../cues.js";
 import { h } from "../dom.js";
+import { countsFor } from "../format.js";
 import { giveUpSeat, session } from "../table-session.js";
 import { rejoinDetails, rulesButton, shareDetails } from "./dialogs.js";
 import { hostControls } from "./host-controls.js";
@@ -22,8 +23,17 @@ function showMenu() {
       soundSwitch(),
       shareDetails(code),
       optionChips(game, update.table),
-      token &&
-      h("details", h("summary", "Play on another device"), h(".stack", rejoinDetails(token))),
+      h("p.note", countsFor(update.table)),
+      token && h(
+        "details",
+        h("summary", "Play on another device"),
+        h(
+          ".stack",
+          app.me &&
+            h("p", "Your seat is on all your devices. ", h("a", { href: "#/me" }, "Add one"), "."),
+          token !== code && rejoinDetails(token),
+        ),
+      ),
       isHost && hostControls(session, playersAtOpen),
     ];
   }

@@ -1,31 +1,35 @@
-// The screen for creating, joining and leaving a club. `#/club/CODE` joins one.
+// The screen for creating, joining, running and leaving a club. `#/club/CODE` joins one.
 
-import {
-  app,
-  closeDialog,
-  navigate,
-  redirectOnError,
-  redraw,
-  showDialog,
-  toast,
-  withRedraw,
-} from "../app.js";
+import { app, confirm, navigate, redirectOnError, redraw, toast, tryRequest } from "../app.js";
 import { enterClub, forgetClub, knownClubs } from "../clubs.js";
 import { h } from "../dom.js";
+import { isolate } from "../format.js";
+import { onMe, refreshMe } from "../player.js";
 import { request } from "../socket.js";
+import { adminTools, members } from "../components/club-admin.js";
 import { codeForm } from "../components/code-form.js";
 import { copyField } from "../components/dialogs.js";
+import { nameForm } from "../components/name-form.js";
 
-/** @import { Club, FormEvent, Screen } from "#types" */
+/** @import { Club, FormEvent, Reply, Screen } from "#types" */
 
-const CLUB_FEATURES = "its own tables, queues, history, standings, decks and levels";
+const CLUB_FEATURES = "its own room, tables, history, standings, decks and levels";
 
 let isCreating = false;
+/** @type {Reply<"members"> | null} */
+let details = null;
+/** @type {(() => unknown) | null} */
+let stopListening = null;
+
+async function loadMembers() {
+  details = app.club && await request("members").catch(/** @returns {null} */ () => null);
+  redraw();
+}
 
 /** @param {Error} error */
 const showError = ({ message }) => toast(message);
 /** @param {string} code */
-const enter = (code) => enterClub(code).then(redraw, showError);
+const enter = (code) => enterClub(code).then(refreshMe).then(loadMembers, showError);
 
 /** @param {FormEvent} event */
 async function createClub(event) {
@@ -38,12 +42,28 @@ async function createClub(event) {
 }
 
 /** @param {Club} club */
-function currentClub({ name, code }) {
+async function leave({ name, code }) {
+  const isSure = await confirm({
+    title: `Leave ${isolate(name)}?`,
+    text:
+      `You drop out of its standings. To come back, you will need its link, or its code: ${code}`,
+    action: "Leave it",
+    cancel: "Stay",
+  });
+  if (!isSure || (app.me && !(await tryRequest("leave_club")))) return;
+  forgetClub(code);
+  await enter("");
+}
+
+/** @param {Club} club */
+function currentClub(club) {
+  const { name, code } = club;
   return h(
     "section.panel.stack",
     { key: code },
     h("h1", h("bdi", name)),
     h("p", `You are in this club, which has ${CLUB_FEATURES}.`),
+    !app.me && nameForm("Become a member", loadMembers),
     h("h2", "Bring in your group"),
     h(".field", h("span.note", "Its code"), copyField("Club code", code)),
     // After the #, so that it reaches no server's log.
@@ -52,14 +72,12 @@ function currentClub({ name, code }) {
       h("span.note", "A link that joins it"),
       copyField("Link to the club", `${app.url}/#/club/${code}`),
     ),
-    h(
-      "p.note",
-      "Whoever has the code or the link is a member. Keep a copy: the server cannot look it up.",
-    ),
+    h("p.note", "Whoever has the code or the link can join, once, for all their devices."),
     h(
       ".actions",
       h("a.button.primary", { href: "#/home" }, "Pick a game"),
-      h("button", { onclick: () => enter("") }, "Leave the club"),
+      h("button", { onclick: () => enter("") }, "Play outside it"),
+      h("button", { onclick: () => leave(club) }, "Leave the club"),
     ),
   );
 }
@@ -90,32 +108,17 @@ function joinOrCreate() {
 }
 
 /** @param {Club} club */
-function knownClubRow({ name, code }) {
-  const forget = withRedraw(() => {
-    forgetClub(code);
-    closeDialog();
-  });
-  const confirm = () =>
-    showDialog("Forget this club?", () => [
-      h("p", "To come back to ", h("bdi", name), ", you will need its code: ", h("code", code)),
-      h(
-        ".actions",
-        h("button", { onclick: closeDialog }, "Keep it"),
-        h("button.primary", { onclick: forget }, "Forget it"),
-      ),
-    ]);
-  return h(
+const knownClubRow = ({ name, code }) =>
+  h(
     "li",
     { key: code },
     h("strong.what", h("bdi", name)),
-    h("button.small", { "aria-label": `Forget ${name}`, onclick: confirm }, "Forget"),
     h(
       "button.small.primary",
       { "aria-label": `Enter ${name}`, onclick: () => enter(code) },
       "Enter",
     ),
   );
-}
 
 /** @type {Screen} */
 export const club = {
@@ -123,24 +126,34 @@ export const club = {
   allowsAnonymous: true,
   title: () => app.club?.name ?? "Clubs",
 
+  close() {
+    stopListening?.();
+    details = null;
+  },
+
   async open(code) {
-    if (!code) return;
-    await enterClub(code).then(
-      () => navigate("club", true),
-      (error) => redirectOnError(error, "club"),
-    );
+    if (code) {
+      return await enterClub(code).then(refreshMe).then(
+        () => navigate("club", true),
+        (error) => redirectOnError(error, "club"),
+      );
+    }
+    stopListening = onMe(loadMembers);
+    await loadMembers();
   },
 
   draw() {
     const others = knownClubs().filter(({ code }) => code !== app.club?.code);
     return h(
-      ".clubs.stack",
-      app.club ? currentClub(app.club) : joinOrCreate(),
+      ".club.narrow.stack",
+      app.club
+        ? [currentClub(app.club), details && members(details), adminTools()]
+        : joinOrCreate(),
       others.length > 0 &&
         h(
           "section.panel",
           { key: "known" },
-          h("h2", "Clubs that you have been in"),
+          h("h2", app.club ? "Your other clubs" : "Your clubs"),
           h("ul.rows", others.map(knownClubRow)),
         ),
     );

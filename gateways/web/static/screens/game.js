@@ -30,12 +30,13 @@ function draftFor(game) {
  * @param {string[]} [bots]
  */
 function create(game, seats, bots) {
-  const { options, listed } = draftFor(game);
+  const { options, listed, friendly } = draftFor(game);
   if (!document.forms.namedItem("options").reportValidity()) return;
   tryRequest("create", {
     game: game.name,
     options: seats ? { ...options, seats } : options,
     listed,
+    friendly,
     bots,
   });
 }

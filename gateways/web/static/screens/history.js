@@ -1,6 +1,7 @@
 // The history screen, which lists finished games, newest first.
 
-import { app, navigate, redraw } from "../app.js";
+import { app, confirm, navigate, redraw, tryRequest } from "../app.js";
+import { isClubAdmin } from "../clubs.js";
 import { h } from "../dom.js";
 import { gameOf, iconOf } from "../games.js";
 import { codeForm } from "../components/code-form.js";
@@ -49,7 +50,22 @@ function outcome(table) {
 }
 
 /** @param {PastGame} pastGame */
-function row({ table, finished_at }) {
+async function strike(pastGame) {
+  const isSure = await confirm({
+    title: "Strike out this result?",
+    text: "It will never count in the standings again. It stays here, marked.",
+    action: "Strike it out",
+  });
+  if (isSure && await tryRequest("strike_result", { code: pastGame.table.code })) {
+    pastGame.struck_out = true;
+    redraw();
+  }
+}
+
+/** @param {PastGame} pastGame */
+function row(pastGame) {
+  const { table, finished_at, struck_out } = pastGame;
+  const about = { "aria-describedby": `past-${table.code}` };
   const game = gameOf(table);
   return h(
     "li",
@@ -60,13 +76,15 @@ function row({ table, finished_at }) {
       { id: `past-${table.code}` },
       h("p", outcome(table)),
       h("p.note", `${game.title}: ${withDisplayNames(table.result.reason, table)}`),
-      h("p.note", WHEN.format(finished_at * 1000)),
+      h(
+        "p.note",
+        WHEN.format(finished_at * 1000),
+        struck_out ? " · struck out" : table.friendly && " · friendly",
+      ),
     ),
-    h(
-      "a.button.small",
-      { href: `#/replay/${table.code}`, "aria-describedby": `past-${table.code}` },
-      "Replay",
-    ),
+    isClubAdmin() && !struck_out && !table.friendly &&
+      h("button.small", { ...about, onclick: () => strike(pastGame) }, "Strike out"),
+    h("a.button.small", { ...about, href: `#/replay/${table.code}` }, "Replay"),
   );
 }
 

@@ -4,6 +4,9 @@ import { club } from "./club.js";
 import { game } from "./game.js";
 import { history } from "./history.js";
 import { home } from "./home.js";
+import { link } from "./link.js";
+import { me } from "./me.js";
+import { player } from "./player.js";
 import { queue } from "./queue.js";
 import { replay } from "./replay.js";
 import { standings } from "./standings.js";
@@ -12,4 +15,18 @@ import { seat, table, watch } from "./table.js";
 /** @import { Screen } from "#types" */
 
 /** @type {Record<string, Screen>} */
-export const SCREENS = { home, game, queue, table, watch, seat, history, replay, standings, club };
+export const SCREENS = {
+  home,
+  game,
+  queue,
+  table,
+  watch,
+  seat,
+  history,
+  replay,
+  standings,
+  club,
+  me,
+  link,
+  player,
+};

@@ -1,6 +1,6 @@
 // The screens that open a table: by its code, as a spectator, and by a rejoin code.
 
-import { app, isOffline, navigate, redirectOnError, setName, toast } from "../app.js";
+import { app, isOffline, navigate, redirectOnError, toast } from "../app.js";
 import { h } from "../dom.js";
 import { formatList } from "../format.js";
 import { request } from "../socket.js";
@@ -28,6 +28,14 @@ const replayCode = () => location.hash.split("/replay/")[1];
 
 /** @param {string} token */
 const resume = (token) => request("resume", { token, after: -RECENT_UPDATES });
+
+/**
+ * Whether the player has a seat, from any device. It may have the id of a player merged in.
+ * @param {Table} table
+ */
+const hasSeat = ({ code, players }) =>
+  app.me && (players.some(({ id, left }) => id === app.me.id && !left) ||
+    [...app.me.tables, ...app.me.results].some((mine) => mine.code === code));
 
 function displaced() {
   return h(
@@ -124,7 +132,10 @@ export const table = {
       do invitedTo = (await request("peek", { code: invitedTo?.next ?? code })).table; while (
         invitedTo.next
       );
-      if (invitedTo.code !== code) navigate(`table/${invitedTo.code}`, true);
+      if (invitedTo.code !== code) return navigate(`table/${invitedTo.code}`, true);
+      if (!hasSeat(invitedTo)) return;
+      invitedTo = null;
+      await resume(code);
     } catch (error) {
       if (token && ["not_found", "forbidden"].includes(error.code)) forgetSeat(token);
       redirectOnError(error);
@@ -149,6 +160,5 @@ export const seat = {
 
   async open(token) {
     await resume(token).catch(redirectOnError);
-    if (session && !app.name) await setName(session.update.table.players[session.update.seat].name);
   },
 };
