@@ -7,7 +7,7 @@ from gamenight.access.control import AccessControl, rate_limit_key
 from gamenight.access.ratelimit import BoundedDict, Quota, Rate, TokenBuckets, check_nesting
 from gamenight.core.codes import new_token
 from gamenight.errors import Forbidden, Invalid, LimitExceeded
-from gamenight.protocol import OPERATIONS, lobby
+from gamenight.protocol import OPERATIONS, library, lobby
 from gamenight.protocol.base import Error, Request
 from gamenight.protocol.operation import Who
 from gamenight.protocol.table import GetReplay
@@ -150,7 +150,7 @@ CLIENT = Caller(Role.CLIENT, "a")
     [
         (200, lambda: lobby.Chat("Ann", "hi")),
         (200, lambda: lobby.CreateClub(new_token(), "Club")),
-        (200, lambda: lobby.Upload("taboo", "deck", b"")),
+        (200, lambda: library.Upload("taboo", "deck", b"")),
         (1600, GetReplay),
         (SEATS.burst, lambda: lobby.Enqueue("id", new_token(), "Ann", "rummy")),
     ],

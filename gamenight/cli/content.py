@@ -1,4 +1,4 @@
-"""Sends decks and levels to a server, for `add`, `list` and the options of `serve`."""
+"""Reads deck and level files for the commands, and sends them to a server."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,20 +8,19 @@ from typing import Any
 
 import click
 
-from gamenight.bus.data_dir import DataDir
-from gamenight.client.requester import Requester, open_requester
+from gamenight.client.requester import Requester
 from gamenight.core.sanitize import content_name, plain_text
 from gamenight.errors import Invalid, NotFound
-from gamenight.protocol import lobby
+from gamenight.protocol import library
 from gamenight.rules.content import Content, ReadOptions
 from gamenight.rules.game import AnyGame
 from gamenight.rules.registry import installed
-from gamenight.runtime import cli_options
-from gamenight.runtime.content_reader import read_content
-from gamenight.runtime.process import run
+from gamenight.runtime.content_reader import DETECT, read_content
 
 MAX_FILE_BYTES = 15 * 2**20
+MAX_PLAYER_BYTES = 1_000_000  # so that it fits in a client's frame
 
+Change = library.Upload | library.AddContent | library.ReplaceContent
 
 _READ_FLAGS = {
     "--encoding": ("NAME", "The text's encoding, such as windows-1250."),
@@ -78,50 +77,46 @@ def read_file(kind: str, path: Path, options: ReadOptions) -> tuple[bytes, Conte
 
 @dataclass(frozen=True)
 class Upload:
+    """A file that has been read here without a refusal."""
+
     kind: str
-    game: str
-    name: str
+    title: str
     data: bytes
+    options: ReadOptions
 
     @classmethod
-    def read(cls, kind: str, path: Path, name: str | None = None) -> "Upload":
-        data, _ = read_file(kind, path, ReadOptions())
-        return cls(kind, game_taking(kind).name, content_name(name or path.stem), data)
+    def read(
+        cls, kind: str, path: Path, title: str | None = None, options: ReadOptions = DETECT
+    ) -> "Upload":
+        data, _ = read_file(kind, path, options)
+        content_name(title := title or path.stem)  # which refuses a blank one
+        return cls(kind, plain_text(title), data, options)
 
-    async def send(self, requester: Requester, club: str = "") -> None:
-        request = lobby.Upload(self.game, self.name, self.data, club)
+    @property
+    def game(self) -> str:
+        return game_taking(self.kind).name
+
+    @property
+    def name(self) -> str:
+        return content_name(self.title)
+
+    async def add(self, requester: Requester) -> None:
+        if requester.caller.key:
+            request: Change = library.AddContent(self.game, self.title, self.data, self.options)
+        else:
+            request = library.Upload(self.game, self.title, self.data, options=self.options)
+        await self._send(requester, request, "Added")
+
+    async def replace(self, requester: Requester) -> None:
+        about = self.game, self.title, self.data, self.options, requester.caller.is_service
+        await self._send(requester, library.ReplaceContent(*about), "Replaced")
+
+    async def _send(self, requester: Requester, request: Change, verb: str) -> None:
+        if not requester.caller.is_service and len(self.data) > MAX_PLAYER_BYTES:
+            raise Invalid(f"A player's file has at most {MAX_PLAYER_BYTES // 1000:,} kB.")
         added = await requester.call(request, timeout=60)
         for warning in added.warnings[:10]:
             click.echo(f"{added.name}: {warning}", err=True)
         if added.warnings[10:]:
             click.echo(f"{added.name}: and {len(added.warnings[10:])} more warnings", err=True)
-        click.echo(f"Added the {self.kind} {added.name}: {added.summary}")
-
-
-def add_server_commands(group: click.Group, kind: str) -> None:
-    @group.command(help=f"Add a {kind} to a running server, or replace the one of that name.")
-    @click.argument("file", type=Path)
-    @click.option("--name", help="What to call it.  [default: the file's name]")
-    @cli_options.club
-    @cli_options.data
-    @cli_options.bus
-    def add(file: Path, name: str | None, club: str, folder: DataDir, bus: str | None) -> None:
-        async def main(upload: Upload) -> None:
-            async with open_requester(bus, folder, as_operator=True) as requester:
-                await upload.send(requester, club)
-
-        run(main(Upload.read(kind, file, name)))
-
-    @group.command("list", help=f"List each {kind} that a running server has.")
-    @cli_options.club
-    @cli_options.data
-    @cli_options.bus
-    def list_(club: str, folder: DataDir, bus: str | None) -> None:
-        async def main() -> lobby.Catalog:
-            async with open_requester(bus, folder) as requester:
-                return await requester.call(lobby.GetCatalog(game_taking(kind).name, club))
-
-        summaries = run(main()).summaries
-        width = max(map(len, summaries), default=0)
-        for name, summary in summaries.items():
-            click.echo(f"{name:<{width}}  {summary}")
+        click.echo(f"{verb} the {self.kind} {added.name}: {added.summary}")

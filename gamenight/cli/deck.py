@@ -10,7 +10,8 @@ import msgspec
 
 from gamenight.rules.content import Layout, ReadOptions
 
-from .content import add_server_commands, read_file, read_options, shown_path
+from .content import read_file, read_options, shown_path
+from .library import add_server_commands
 
 
 @click.group()

@@ -25,7 +25,8 @@ from gamenight.rules.content import ReadOptions
 from gamenight.rules.text import Scene
 from gamenight.tools.eggdrop_solo import SoloGame
 
-from .content import add_server_commands, read_options
+from .content import read_options
+from .library import add_server_commands
 
 FRAME_S = 0.07
 _PROMPT_WORDS = ("help", "rules", "board", "quit", "exit", "leave")

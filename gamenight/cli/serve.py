@@ -142,7 +142,7 @@ async def _supervise(
         with closing(bus.connection), suppress(asyncio.CancelledError):
             await _until_ready(bus, children)
             for upload in uploads:
-                await upload.send(bus)
+                await upload.add(bus)
             await bus.call(CheckDefaults())
             click.echo(greeting)
             with closing(Console(bus)):

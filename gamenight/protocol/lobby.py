@@ -137,44 +137,7 @@ class GetSetAside(Request[SetAsideTables], tag="get_set_aside", frozen=True):
     """The tables that a fault has stopped, newest first."""
 
 
-# Decks and levels
-
-
-class Uploaded(Message, tag="uploaded", frozen=True):
-    name: str
-    summary: str
-    warnings: list[str]
-
-
-@Operation(
-    to=LOBBY,
-    who=Who.OPERATOR,
-    action="add files",
-    writes=True,
-    # A catalog has its own limit, but each new club has a catalog.
-    limit=Limit(200, 1 / 60, "Too many files have come from your address. Try again later."),
-)
-class Upload(Request[Uploaded], tag="upload", frozen=True):
-    """Add a deck or a level, or replace the one of that name."""
-
-    game: ShortText
-    name: ShortText
-    data: bytes
-    club: ShortText = ""
-    device: ShortText = ""
-
-
-class Catalog(Message, tag="catalog", frozen=True):
-    summaries: dict[str, str]  # by name
-
-
-@Operation(to=LOBBY, name="catalog", http="GET /api/games/{game}/catalog")
-class GetCatalog(Request[Catalog], tag="get_catalog", frozen=True):
-    """A game's decks or levels."""
-
-    game: ShortText
-    club: ShortText = ""
-    device: ShortText = ""
+# The operator's options
 
 
 @Operation(to=LOBBY, who=Who.OPERATOR)

@@ -30,15 +30,23 @@ def _choice(description: str) -> Meta:
     return Meta(max_length=1000, description=description)
 
 
+Encoding = Annotated[str, _choice("The text's encoding, such as windows-1250.")]
+Sheet = Annotated[str, _choice("The name of a workbook's sheet.")]
+Separator = Annotated[str, _choice("What ends the word: , ; | : = - or tab.")]
+HasHeader = Annotated[bool, Meta(description="Whether the first row names columns.")] | None
+WordColumn = Annotated[str, _choice("The word's column, by number or name.")]
+ForbiddenColumns = Annotated[str, _choice("The forbidden words' columns, as in 3-7 or 2,4.")]
+
+
 class ReadOptions(Struct, frozen=True):
     """What a user says about a file. The reader works out whatever is left empty."""
 
-    encoding: Annotated[str, _choice("The text's encoding, such as windows-1250.")] = ""
-    sheet: Annotated[str, _choice("The name of a workbook's sheet.")] = ""
-    separator: Annotated[str, _choice("What ends the word: , ; | : = - or tab.")] = ""
-    header: Annotated[bool, Meta(description="Whether the first row names columns.")] | None = None
-    word: Annotated[str, _choice("The word's column, by number or name.")] = ""
-    forbidden: Annotated[str, _choice("The forbidden words' columns, as in 3-7 or 2,4.")] = ""
+    encoding: Encoding = ""
+    sheet: Sheet = ""
+    separator: Separator = ""
+    header: HasHeader = None
+    word: WordColumn = ""
+    forbidden: ForbiddenColumns = ""
 
 
 class Column(Struct):
@@ -82,7 +90,10 @@ class GameStorage(Protocol):
     """One game's storage on the server: its decks and levels, and values that it saves."""
 
     def catalog(self) -> Mapping[str, str]:
-        """The digest of each piece of content, by name: built-in ones first, then by age."""
+        """The digest of each piece of content, by name: built-in ones first, then by age.
+
+        A name that something had before it was renamed is found too, but is not listed.
+        """
 
     def content(self, digest: str, kind: type[T]) -> T:
         """The `Content.value` that has this digest. It never changes; do not modify it."""

@@ -11,7 +11,7 @@ from gamenight.client.records import Records
 from gamenight.core.model import Status
 from gamenight.core.sanitize import clean_chat, clean_name
 from gamenight.errors import Conflict, Invalid
-from gamenight.protocol import OPERATIONS, commands, lobby
+from gamenight.protocol import OPERATIONS, commands, library, lobby
 from gamenight.protocol.operation import Operation, Usage
 from gamenight.rules.game import AnyGame
 from gamenight.rules.options import parse_settings
@@ -179,7 +179,7 @@ async def rules(shell: Presenter, argument: str) -> None:
     feed = None if argument else shell.session.feed
     content = {}
     if game.content_kind:
-        content = (await shell.session.requester.call(lobby.GetCatalog(game.name))).summaries
+        content = (await shell.session.requester.call(library.GetCatalog(game.name))).summaries
     options = feed.latest.table.options if feed else None
     shell.print(pages.rules(game, options, content, shell.terminal.screen))
 

@@ -8,6 +8,7 @@ import click
 
 from gamenight.bus.data_dir import DataDir
 from gamenight.client.requester import open_requester
+from gamenight.client.saved_key import SavedKey
 from gamenight.core.sanitize import clean_name, name_key
 from gamenight.errors import Forbidden, InternalError, NotFound, SignedOut
 from gamenight.rules.registry import find_game
@@ -15,7 +16,6 @@ from gamenight.runtime import cli_options
 from gamenight.runtime.process import run
 
 from ..shell.shell import Shell
-from .saved_key import SavedKey
 from .saved_seats import SavedSeats
 from .screen import local_screen
 from .terminals import EditingTerminal, PipeTerminal

@@ -9,6 +9,7 @@ from gamenight.errors import GamenightError
 from gamenight.protocol.overview import OpenTable
 from gamenight.protocol.room import ChatLine, RoomInfo
 from gamenight.protocol.tournament_info import TournamentInfo
+from gamenight.rules.content import Layout
 
 PROTOCOL = 1
 
@@ -139,6 +140,7 @@ class Error(Push, tag="error", frozen=True):
     code: str
     message: str
     id: Id | UnsetType = UNSET
+    layout: Layout | UnsetType = UNSET  # over HTTP, how far a refused file was understood
 
 
 # Results. Those of the lobby's operations are derived from its replies.
@@ -196,3 +198,5 @@ class Reading(Struct, frozen=True):
     summary: str
     warnings: list[str]
     preview: Any  # the game's own form of it, with long lists cut short
+    notes: list[str] = []  # such as a level's par
+    layout: Layout | None = None  # how the file was taken

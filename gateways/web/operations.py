@@ -9,7 +9,7 @@ from gamenight.protocol import OPERATIONS, addresses
 from gamenight.protocol.base import Done
 from gamenight.protocol.operation import Operation
 
-from . import follow, overview, players, queries, requests, rooms, tournaments
+from . import follow, library, overview, players, queries, requests, rooms, tournaments
 from .endpoint import DECLARED, Endpoint, Request, SeatRequest, WebSession
 
 # Importing the modules declares their requests.
@@ -17,6 +17,7 @@ __all__ = [
     "ENDPOINTS",
     "AnyRequest",
     "follow",
+    "library",
     "overview",
     "players",
     "queries",

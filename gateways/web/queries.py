@@ -2,7 +2,7 @@
 
 import asyncio
 from functools import cache
-from typing import Annotated, Any
+from typing import Any
 from weakref import WeakValueDictionary
 
 import msgspec
@@ -14,9 +14,9 @@ from gamenight.protocol.base import ShortText
 from gamenight.protocol.table import GetReplay
 from gamenight.rules.game import AnyGame
 from gamenight.rules.options import option_types, resolve_options
-from gamenight.rules.registry import find_game, installed
+from gamenight.rules.registry import installed
 
-from . import messages, uploads
+from . import messages
 from .endpoint import Count, Endpoint, Request, WebSession
 from .pages import view_path
 from .updates import present
@@ -43,29 +43,6 @@ class Peek(Request, tag="peek", frozen=True):
 
     async def run(self, session: WebSession) -> messages.Update:
         return present(await session.requester.peek(self.code))
-
-
-@Endpoint(messages.Reading, "POST /api/games/{game}/check")
-class Check(Request, tag="check", frozen=True):
-    """Read a deck or a level, and keep nothing."""
-
-    game: ShortText
-    data: bytes
-
-    async def run(self, session: WebSession) -> messages.Reading:
-        return await uploads.check(find_game(self.game), self.data)
-
-
-@Endpoint(messages.Reading, "POST /api/games/{game}/catalog", (201,), takes_club=True)
-class Upload(Request, tag="upload", frozen=True):
-    """Add a deck or a level."""
-
-    game: ShortText
-    data: bytes
-    name: Annotated[ShortText, msgspec.Meta(description="What to call it.")] = ""
-
-    async def run(self, session: WebSession) -> messages.Reading:
-        return await uploads.add(session.requester, find_game(self.game), self.data, self.name)
 
 
 @Endpoint(messages.Replay, "GET /api/tables/{code}/replay")

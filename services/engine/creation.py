@@ -45,7 +45,8 @@ def create_table(
     def make() -> Table:
         scope = store.clubs.scope(keys, create.club, caller)
         given = {**defaults.get(game.name, {}), **create.options}
-        options = checked_options(game, given, scope, store)
+        chooser = caller.player.id if caller.player else ""
+        options = checked_options(game, given, scope, chooser, store)
         spec = TableSpec.new(
             code,
             game,
@@ -56,6 +57,7 @@ def create_table(
             scope=scope,
             club=store.clubs.name(scope),
             friendly=create.friendly,
+            library=chooser,
         )
         return new_table(spec)
 
@@ -63,13 +65,17 @@ def create_table(
 
 
 def checked_options(
-    game: AnyGame, given: Mapping[str, Any], scope: str, store: Store
+    game: AnyGame, given: Mapping[str, Any], scope: str, chooser: str, store: Store
 ) -> dict[str, Any]:
-    """Complete a table's options, or raise the refusal. It runs the game's code."""
+    """Complete a table's options, or raise the refusal. It runs the game's code.
+
+    `chooser` is the id of the player whose own decks and levels they may name, if any.
+    """
     options = resolve_options(game, given)
     if len(codec.encode(options)) > MAX_OPTIONS_BYTES:
         raise LimitExceeded(f"A table's options may have {MAX_OPTIONS_BYTES} bytes at most.")
-    game.check_options(split_options(game, options)[0], store.content.for_game(game, scope))
+    storage = store.content.for_game(game, scope, chooser)
+    game.check_options(split_options(game, options)[0], storage)
     return options
 
 

@@ -160,7 +160,8 @@ class TableRepository:
 
     def _run_lookups(self, live: LiveTable) -> None:
         self._store.database.lock_shared_rows()
-        storage = self._store.content.for_game(live.table.game, live.table.spec.scope)
+        spec = live.table.spec
+        storage = self._store.content.for_game(live.table.game, spec.scope, spec.library)
         storage.save_built_in()
         for _ in range(MAX_LOOKUPS_AT_ONCE):
             if (found := live.next_lookup()) is None:
@@ -236,5 +237,5 @@ def _next_spec(table: Table) -> TableSpec:
     seats = table.roster.seats if table.game.drop_in else []
     done = {seat.token_hash: frozenset(seat.applied_requests.recent) for seat in seats}
     older = {seat.token_hash: seat.applied_requests.older for seat in seats}
-    new = replace(new, scope=old.scope, club=old.club, friendly=old.friendly)
+    new = replace(new, scope=old.scope, club=old.club, friendly=old.friendly, library=old.library)
     return replace(new, done_before=done, older_done_before=older, carried=table.carry_over())

@@ -1,7 +1,7 @@
 """The lobby's handlers for queues, lists, presence and records."""
 
 from gamenight.access.checks import require_operator
-from gamenight.core.sanitize import clean_chat, clean_name, content_name
+from gamenight.core.sanitize import clean_chat, clean_name
 from gamenight.errors import LimitExceeded, NotFound
 from gamenight.protocol import addresses, codec, lobby
 from gamenight.protocol.base import Done
@@ -78,21 +78,6 @@ def _get_counts(request: lobby.GetCounts, call: Call) -> lobby.Counts:
 @handle.register
 def _get_set_aside(request: lobby.GetSetAside, call: Call) -> lobby.SetAsideTables:
     return lobby.SetAsideTables(call.store.faults.newest(MAX_LISTED))
-
-
-@handle.register
-def _upload(request: lobby.Upload, call: Call) -> lobby.Uploaded:
-    assert call.file
-    scope, name = call.scope(request.club), content_name(request.name)
-    call.store.content.for_game(find_game(request.game), scope).add(name, call.file, call.now)
-    return lobby.Uploaded(name, call.file.summary, call.file.warnings)
-
-
-@handle.register
-def _get_catalog(request: lobby.GetCatalog, call: Call) -> lobby.Catalog:
-    scope = call.scope(request.club)
-    items = call.store.content.for_game(find_game(request.game), scope).items()
-    return lobby.Catalog({name: item.summary for name, item in items.items()})
 
 
 @handle.register

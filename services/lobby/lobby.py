@@ -3,9 +3,11 @@
 import asyncio
 import logging
 from collections import defaultdict
+from collections.abc import Callable
 from contextlib import nullcontext, suppress
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
+from gamenight.access.checks import Attempt
 from gamenight.core import metrics
 from gamenight.core.faults import TableFault
 from gamenight.errors import GamenightError, InternalError
@@ -20,7 +22,7 @@ from gamenight.runtime.guard import guard
 
 from ..common.worker import Envelope, Worker
 from ..store import StoreError
-from . import clubs, handlers, notifications, overview, players, rooms
+from . import clubs, handlers, library, notifications, overview, players, rooms
 from .call import Call, Presence, handle
 from .matchmaker import Matchmaker
 from .relay import Relay
@@ -30,11 +32,18 @@ __all__ = ["Lobby", "clubs", "handlers", "notifications", "overview", "players",
 
 log = logging.getLogger(__name__)
 
-MESSAGES_PER_PASS = 2000
-PRUNE_S = 600.0  # between looks for guests who never played
-READ_S = 45.0  # for an uploaded file; `deck add` and `level add` wait for 60 s
+T = TypeVar("T")
 
-File = Content | GamenightError | None  # what was read from an upload, or why it is refused
+MESSAGES_PER_PASS = 2000
+PRUNE_S = 600.0  # between looks for guests who never played, and for content that was removed
+READ_S = 45.0  # for an uploaded file; `deck add` and `level add` wait for 60 s
+CONTENTS_PRUNED_AT_ONCE = 20
+
+
+class Prepared(NamedTuple):
+    """A change to a deck or a level that has been allowed, and whose file has been read."""
+
+    file: Content | GamenightError | None  # or why it is refused; None if it has no file
 
 
 class Lobby(Worker):
@@ -49,7 +58,7 @@ class Lobby(Worker):
         self._relay = Relay(self._store.outbox)
         self._prune_at = self._clock() + PRUNE_S
         self._reader = ContentReader(READ_S)
-        self._uploads: dict[asyncio.Task[File], Envelope] = {}
+        self._uploads: dict[asyncio.Task[Prepared], Envelope] = {}
         metrics.gauges["queued_players"] = lambda: len(self._matchmaker.queues.waiters)
 
     def close(self) -> None:
@@ -70,14 +79,14 @@ class Lobby(Worker):
         try:
             if self._must_reload:
                 self._reload_queues()
-            for _, file in batch:
-                if isinstance(file, Content):
-                    await self._store.content.save(file)
+            for envelope, prepared in batch:
+                if prepared:
+                    await self._save_ahead(envelope, prepared)
             async with self._store.database.transaction() if writes else nullcontext():
                 if writes:
                     self._store.database.lock_shared_rows()
-                for envelope, file in batch:
-                    self._handle(envelope, file, outbox)
+                for envelope, prepared in batch:
+                    self._handle(envelope, prepared, outbox)
                 if writes:
                     self._matchmaker.pair(self._clock(), outbox)
                     self._relay.save_answers(self._wall())
@@ -91,22 +100,25 @@ class Lobby(Worker):
             ]
         with suppress(StoreError):  # both are tried again
             outbox += self._relay.send_due(self._clock(), self._wall())
-            await self._prune_guests()
+            await self._prune()
         return outbox
 
-    async def _prune_guests(self) -> None:
+    async def _prune(self) -> None:
         if self._clock() < self._prune_at:
             return
         self._prune_at = self._clock() + PRUNE_S
-        if expired := self._store.players.expired(self._wall(), players.PRUNED_AT_ONCE):
-            async with self._store.database.transaction():
-                self._store.database.lock_shared_rows()
-                players.prune_guests(self._store, expired, self._wall())
+        store, now = self._store, self._wall()
+        expired = store.players.expired(now, players.PRUNED_AT_ONCE)
+        if expired or store.content.prunable(now, 1):
+            async with store.database.transaction():
+                store.database.lock_shared_rows()
+                players.prune_guests(store, expired, now)
+                store.content.prune(now, CONTENTS_PRUNED_AT_ONCE)
             self._prune_at = 0.0  # there may be more
 
-    def _take_batch(self) -> list[tuple[Envelope, File]]:
-        """Take the messages that can be handled now. An upload waits until its file is read."""
-        batch: list[tuple[Envelope, File]] = []
+    def _take_batch(self) -> list[tuple[Envelope, Prepared | None]]:
+        """Take the new messages, and again each change whose file has now been read."""
+        batch: list[tuple[Envelope, Prepared | None]] = []
         for _ in range(min(len(self.inbox), MESSAGES_PER_PASS)):
             envelope = self.inbox.popleft()
             if envelope.caller.is_service or envelope.sender == addresses.BROKER:
@@ -116,22 +128,36 @@ class Lobby(Worker):
                 if isinstance(envelope.message, lobby.CheckOutbox):
                     self._relay.poll_at = 0.0
                     continue
-            if isinstance(envelope.message, lobby.Upload) and envelope.caller.is_service:
-                reading = asyncio.create_task(self._read(envelope.message))
-                reading.add_done_callback(lambda _: self.wake())
-                self._uploads[reading] = envelope
-                continue
             if envelope.sender == addresses.BROKER and isinstance(envelope.message, Welcome):
                 self._drop_uploads()  # each is sent again
             batch.append((envelope, None))
         done = [reading for reading in self._uploads if reading.done()]
         return batch + [(self._uploads.pop(reading), reading.result()) for reading in done]
 
-    async def _read(self, upload: lobby.Upload) -> File:
+    def _start_reading(self, envelope: Envelope, change: library.Change) -> None:
+        reading = asyncio.create_task(self._read(change))
+        reading.add_done_callback(lambda _: self.wake())
+        self._uploads[reading] = envelope
+
+    async def _read(self, change: Any) -> Prepared:
+        if not hasattr(change, "data"):
+            return Prepared(None)
         try:
-            return await self._reader.read(find_game(upload.game), upload.data)
+            game = find_game(change.game)
+            return Prepared(await self._reader.read(game, change.data, change.options))
         except GamenightError as error:
-            return error
+            return Prepared(error)
+
+    async def _save_ahead(self, envelope: Envelope, prepared: Prepared) -> None:
+        """Store what a change will come to, which is too slow for the batch's transaction."""
+        try:
+            call = self._call(envelope, prepared, [])
+            entry, content, _ = _guarded(library.outcome, envelope.message, call)
+        except StoreError:
+            raise
+        except GamenightError:
+            return  # its handler refuses it too
+        await self._store.content.save(entry.place.game, content, call.now)
 
     def _drop_uploads(self) -> None:
         for reading in self._uploads:
@@ -142,19 +168,34 @@ class Lobby(Worker):
         self._matchmaker = Matchmaker(self._store, self._defaults, self._clock(), self._wall)
         self._must_reload = False
 
-    def _handle(self, envelope: Envelope, file: File, outbox: list[codec.Item]) -> None:
+    def _call(
+        self, envelope: Envelope, prepared: Prepared | None, outbox: list[codec.Item]
+    ) -> Call:
+        file = prepared.file if prepared else None
+        if isinstance(file, GamenightError):
+            raise file
+        state = self._store, self._keys, self._matchmaker, self._presence, self._wall()
+        return Call(envelope.sender, self._identify(envelope).caller, file, *state, outbox)
+
+    def _handle(
+        self, envelope: Envelope, prepared: Prepared | None, outbox: list[codec.Item]
+    ) -> None:
         if envelope.sender == addresses.BROKER:
             self._on_broker_message(envelope.message)
             return
-        attempt = None
+        attempt: Attempt | None = None
         try:
-            attempt = self._checker.check(envelope.caller, envelope.message)
-            if isinstance(file, GamenightError):
-                raise file
-            state = self._store, self._keys, self._matchmaker, self._presence, self._wall()
-            call = Call(envelope.sender, self._identify(envelope).caller, file, *state, outbox)
+            if not prepared:
+                attempt = self._checker.check(envelope.caller, envelope.message)
+            call = self._call(envelope, prepared, outbox)
+            if isinstance(envelope.message, library.Change) and not prepared:
+                _guarded(library.target, envelope.message, call)
+                self._start_reading(envelope, envelope.message)
+                if attempt:
+                    attempt.record_reply(Done())
+                return
             with self._store.database.savepoint() if _writes(envelope) else nullcontext():
-                answer = _guarded(envelope.message, call)
+                answer = _guarded(handle, envelope.message, call)
             if attempt:
                 attempt.record_reply(answer)
             reply = codec.encode(answer)
@@ -180,14 +221,14 @@ class Lobby(Worker):
             self._reload_queues()
 
 
-def _guarded(request: Message, call: Call) -> Message:
+def _guarded(handler: Callable[[Any, Call], T], request: Message, call: Call) -> T:
     """Handle a request, which may run its game's code. A fault there fails only this request."""
     if (operation := OPERATIONS.get(type(request))) and operation.who is Who.CLUB_ADMIN:
         clubs.require_admin(operation, request, call)
     game = getattr(request, "game", "")
     subject = f"{type(request).__name__} {game and find_game(game).name}".lower()
     try:
-        return guard.run_unless_banned(subject, handle, request, call)
+        return guard.run_unless_banned(subject, handler, request, call)
     except TableFault as fault:
         log.error("%s failed: %s", subject, fault.reason, exc_info=fault.__cause__)
         whose = f"the rules of {find_game(game).title}" if game else "the lobby"

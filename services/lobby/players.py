@@ -101,6 +101,7 @@ def _export_player(request: players.ExportPlayer, call: Call) -> players.Export:
         "notifications": store.subscriptions.kinds_by_device(id),
         "clubs": [{"name": club.name, "admin": club.admin} for club in clubs],
         "rooms": list(_rooms(store, id)),
+        "library": [{"game": at.game, "name": at.name} for at in store.catalog.places_of(id)],
         "tables": store.tables.player_seats.at(call.caller.ids, Stage.SEATED, MAX_SEATS),
         "results": store.standings.outcomes(None, id, EXPORTED_RESULTS, own=True),
         "bests": store.bests.export(id),
@@ -121,6 +122,7 @@ def delete_player(store: Store, player: str, now: float) -> None:
     store.rooms.delete_player(player, now)
     store.tables.player_seats.delete(store.players.ids(player))
     store.clubs.delete_player(player)
+    store.catalog.delete_player(player, now)
     store.standings.delete_player(player)
     store.bests.delete(player)
     store.players.delete(player)
@@ -148,6 +150,7 @@ def _merge(call: Call, kept: Profile) -> None:
         )
     store.clubs.merge_players(gone.id, kept.id)
     store.rooms.merge_players(gone.id, kept.id)
+    store.catalog.merge_players(gone.id, kept.id)
     store.standings.merge_players(gone.id, kept.id)
     store.bests.merge(gone.id, into=kept.id)
     store.players.merge(gone.id, kept.id)

@@ -1,6 +1,7 @@
 """The store: everything that engines and the lobby keep on disk."""
 
 from .bests import Bests
+from .catalog import CatalogStore
 from .clubs import Clubs
 from .content import ContentStore
 from .database import Database
@@ -35,6 +36,7 @@ class Store:
         self.bests = Bests(database)
         self.clubs = Clubs(database)
         self.tickets = Tickets(database)
+        self.catalog = CatalogStore(database)
         self.content = ContentStore(database)
         self.outbox = Outbox(database)
         self.rooms = Rooms(database, self.outbox)

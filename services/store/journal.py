@@ -71,6 +71,7 @@ class TableSpec(Struct, frozen=True):
     appointed: str | None = None  # the player whom that made its host
     tournament: str = ""  # as in `TableInfo`
     own_time: bool = False  # its players come when they like, and no room takes them to it
+    library: str = ""  # the id of the player whose own decks and levels it may use
 
     @classmethod
     def new(
@@ -85,6 +86,7 @@ class TableSpec(Struct, frozen=True):
         scope: str = "",
         club: str = "",
         friendly: bool = False,
+        library: str = "",
     ) -> "TableSpec":
         options = options if game.turn_clock else options | {"clock": 0}
         fixed = code, game.name, game.version, options, secrets.token_bytes(32), listed, queued
@@ -96,6 +98,7 @@ class TableSpec(Struct, frozen=True):
             logic_version=LOGIC_VERSION,
             club=club,
             friendly=friendly,
+            library=library if game.content_kind else "",
         )
 
     @property

@@ -276,6 +276,31 @@ MIGRATIONS: dict[int, list[str]] = {
             PRIMARY KEY (player, room)
         )""",
         "CREATE INDEX room_members_rooms ON room_members (room)",
+        "ALTER TABLE catalog ADD COLUMN title TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE catalog ADD COLUMN added_by TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE catalog ADD COLUMN is_shared INTEGER NOT NULL DEFAULT 0",
+        "CREATE INDEX catalog_digests ON catalog (digest)",
+        """CREATE TABLE former_names (
+            scope TEXT NOT NULL,
+            game TEXT NOT NULL,
+            name TEXT NOT NULL,
+            former TEXT NOT NULL,
+            PRIMARY KEY (scope, game, former)
+        )""",
+        """CREATE TABLE shared_cards (
+            scope TEXT NOT NULL,
+            game TEXT NOT NULL,
+            name TEXT NOT NULL,
+            player TEXT NOT NULL,
+            cards BLOB NOT NULL,
+            PRIMARY KEY (scope, game, name, player)
+        )""",
+        """CREATE TABLE retired_contents (
+            digest TEXT NOT NULL,
+            game TEXT NOT NULL,
+            at DOUBLE PRECISION NOT NULL,
+            PRIMARY KEY (digest, game)
+        )""",
     ],
 }
 

@@ -6,14 +6,14 @@ from msgspec.msgpack import encode
 
 from gamenight.errors import InternalError, LimitExceeded
 from gamenight.gateways.web import uploads
-from gamenight.protocol import lobby
+from gamenight.protocol import library
 from gamenight.rules.registry import find_game
 from gamenight.runtime.content_reader import ContentReader
 
 
 async def test_a_slow_file_holds_up_neither_the_queues_nor_other_files(cluster, tmp_path):
     def upload(name, script):
-        return cluster.operator.call(lobby.Upload("unruly", name, script.encode()))
+        return cluster.operator.call(library.Upload("unruly", name, script.encode()))
 
     slow = asyncio.create_task(upload("slow", f"waits {tmp_path / 'slow'}"))
     await until((tmp_path / "slow").exists)
@@ -26,7 +26,7 @@ async def test_a_slow_file_holds_up_neither_the_queues_nor_other_files(cluster, 
 
 async def test_a_reader_that_fails_is_logged_and_its_file_refused(cluster, caplog, place_of):
     with pytest.raises(InternalError, match="could not be read"):
-        await cluster.operator.call(lobby.Upload("unruly", "bad", b"raises"))
+        await cluster.operator.call(library.Upload("unruly", "bad", b"raises"))
     with pytest.raises(InternalError, match="could not be read"):
         await uploads.check(find_game("unruly"), b"raises")
     assert caplog.messages == [f"the reader of unruly failed: KeyError {place_of('raises')}"] * 2

@@ -4,28 +4,44 @@ A card is dealt and remembered at the moment when it is shown. Nothing is reserv
 ends early wastes no card, and tables need no coordination beyond the storage's transaction.
 """
 
+from collections import ChainMap
 from collections.abc import Mapping
+from typing import Any
 
 from msgspec import Struct
 
 from gamenight import GameStorage, Invalid, Lookup
 
-from .decks import Card
+from .decks import Card, built_in_decks
 from .messages import Dealt, UsedUp
 from .state import DeckSummary, State, Table
 
 
-def choose_decks(option: str, catalog: Mapping[str, str]) -> dict[str, str]:
-    """Map the decks that the `deck` option names to digests. Raise `Invalid` for an unknown one."""
-    wanted = [name.strip() for name in option.split(",") if name.strip()]
-    spellings = {name.casefold(): name for name in catalog}
-    chosen = {}
-    for name in wanted or catalog:
-        known = name if name in catalog else spellings.get(name.casefold())
-        if known is None:
+def check_decks(option: str, catalog: Mapping[str, str]) -> None:
+    """Raise `Invalid` if the `deck` option names a deck that there is not."""
+    for name in _names(option):
+        if not _find(name, catalog):
             raise Invalid(f"There is no deck {name[:40]!r}; there are {', '.join(catalog)}.")
-        chosen[known] = catalog[known]
-    return chosen
+
+
+def choose_decks(option: str, catalog: Mapping[str, str]) -> dict[str, str]:
+    """Map the decks that the `deck` option names to digests; with none, the built-in ones.
+
+    A deck may have been removed since the options were checked, and is then left out.
+    """
+    chosen = [known for name in _names(option) if (known := _find(name, catalog))]
+    usual = [name for name in built_in_decks() if name in catalog]
+    return {name: catalog[name] for name in chosen or usual or catalog}
+
+
+def _names(option: str) -> list[str]:
+    return [name.strip() for name in option.split(",") if name.strip()]
+
+
+def _find(name: str, catalog: Mapping[str, str]) -> str | None:
+    if name in catalog:
+        return name
+    return next((known for known in catalog if known.casefold() == name.casefold()), None)
 
 
 class CountCards(Lookup, frozen=True):
@@ -35,7 +51,8 @@ class CountCards(Lookup, frozen=True):
     pinned: dict[str, str]  # the digests in use, in case a deck has since left the catalog
 
     def run(self, shelf: GameStorage) -> DeckSummary:
-        digests = choose_decks(self.option, {**self.pinned, **shelf.catalog()})
+        catalog: Any = shelf.catalog()  # `ChainMap` is typed for writing too
+        digests = choose_decks(self.option, ChainMap(catalog, self.pinned))
         return DeckSummary(digests, *shelf.count_cards(list(digests.values())))
 
     def deliver(self, state: State, answer: DeckSummary, table: Table) -> None:

@@ -33,7 +33,7 @@ class Options(Struct, frozen=True):
     seconds: Annotated[int, Meta(ge=1, le=3600, description="seconds in a turn")] = 60
     mode: Annotated[Mode, Meta(description="voice (on a call) or typed")] = "voice"
     deck: Annotated[
-        str, Meta(max_length=1000, description="deck names, with commas; empty: all")
+        str, Meta(max_length=1000, description="deck names, with commas; empty: the built-in ones")
     ] = ""
 
 

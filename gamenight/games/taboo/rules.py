@@ -9,7 +9,7 @@ from gamenight import Content, Dice, Game, GameStorage, IllegalMove, ReadOptions
 
 from . import actions, phases, teams
 from . import messages as m
-from .dealing import choose_decks, count_cards
+from .dealing import check_decks, count_cards
 from .decks import Card, built_in_decks, read_deck, write_deck
 from .matching import find_taboo_word
 from .state import MIN_TEAM, Settlement, State, Table, other_team
@@ -167,7 +167,7 @@ class Taboo(Game[m.Options, State, m.Action, m.View, m.Event]):
         return teams.places(state)
 
     def check_options(self, options: m.Options, shelf: GameStorage) -> None:
-        choose_decks(options.deck, shelf.catalog())
+        check_decks(options.deck, shelf.catalog())
 
     def read_content(self, data: bytes) -> Content:
         return read_deck(data)

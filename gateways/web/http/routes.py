@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager, closing, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, get_args
+from urllib.parse import quote
 
 import msgspec
 from aiohttp import web
@@ -14,9 +15,10 @@ from aiohttp import web
 from gamenight.client.tournament_csv import Sheet, to_csv
 from gamenight.errors import Invalid, NotFound
 from gamenight.protocol.lobby import GetClub
+from gamenight.rules.registry import find_game
 
 from ...common.session import SessionListener
-from .. import messages, queries, requests
+from .. import messages, queries, requests, uploads
 from ..codec import json_response
 from ..context import CONTEXT, REQUESTER
 from ..endpoint import Endpoint, KeyedRequest, SeatRequest, WebSession
@@ -124,6 +126,13 @@ async def _tournament_csv(sheet: Sheet, request: web.Request) -> web.Response:
         charset="utf-8",
         headers={"Content-Disposition": f'attachment; filename="{file}"'},
     )
+
+
+async def _export(request: web.Request) -> web.Response:
+    game, name = find_game(request.match_info["game"]), request.match_info["name"]
+    filename, data = await uploads.export(parameters.requester(request), game, name[:2000])
+    disposition = f"attachment; filename*=UTF-8''{quote(filename)}"
+    return web.Response(body=data, headers={"Content-Disposition": disposition})
 
 
 async def _table(request: web.Request) -> web.Response:
@@ -236,6 +245,13 @@ ROUTES = [
             f"A tournament's {sheet}, as CSV.",
         )
         for sheet in get_args(Sheet)
+    ),
+    Route(
+        "GET /api/games/{game}/catalog/{name}/file",
+        _export,
+        "Export a deck or a level. Of a shared deck, you get only the cards that you added.",
+        bytes,
+        takes_club=True,
     ),
     Route("GET /api/tables/{code}", _table, queries.Peek.__doc__, messages.Update, _SHOW),
     Route("GET /api/tables/{code}/events", _table_events, "Watch.", _EVENT, _SHOW),

@@ -8,6 +8,7 @@ from aiohttp.typedefs import Handler
 
 from gamenight import errors
 from gamenight.errors import Forbidden, GamenightError, Invalid
+from gamenight.rules.content import Unreadable
 
 from ..codec import json_response
 from ..context import REQUESTER
@@ -38,6 +39,8 @@ async def errors_as_json(request: web.Request, handler: Handler) -> web.StreamRe
     try:
         return await handler(request)
     except GamenightError as error:
+        if isinstance(error, Unreadable) and error.layout:
+            return json_response(Error(error.code, str(error), layout=error.layout), 400)
         response = json_response(Error(error.code, str(error)), STATUS.get(type(error), 500))
         if isinstance(error, errors.Unavailable):
             response.headers["Retry-After"] = "1"

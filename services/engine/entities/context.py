@@ -131,7 +131,8 @@ class EntityContext:
         """Find a game, and check and complete the options that a player chose for it."""
         rules = find_game(game)
         given = {**DEFAULT_OPTIONS, **rules.table_defaults, **self.defaults.get(rules.name, {})}
-        return rules, guarded(rules, checked_options, rules, given | {**chosen}, scope, self.store)
+        about = given | {**chosen}, scope, chooser, self.store
+        return rules, guarded(rules, checked_options, rules, *about)
 
     def plan_table(
         self,
@@ -140,6 +141,7 @@ class EntityContext:
         seats: Sequence[str | Bot],
         *,
         scope: str = "",
+        chooser: str = "",
         host: str | None = None,
         muted: Collection[str] = (),
         carried: Mapping[str, Any] | None = None,
@@ -148,7 +150,8 @@ class EntityContext:
     ) -> Table:
         """Set up a game with these players and bots, or raise the refusal.
 
-        The options are from `resolve_options`. Nothing comes of it without `add_table`.
+        The options are from `resolve_options`, for the same `chooser`. Nothing comes of it without
+        `add_table`.
         """
         rules, who = find_game(game), self.profiles(s for s in seats if isinstance(s, str))
         people = [who[seat] if isinstance(seat, str) else seat for seat in seats]
@@ -161,6 +164,7 @@ class EntityContext:
             queued=False,
             scope=scope,
             club=self.store.clubs.name(scope),
+            library=chooser,
         )
         spec = replace(spec, parent=self.address, appointed=host, carried={**(carried or {})})
         spec = replace(spec, tournament=tournament, own_time=own_time)

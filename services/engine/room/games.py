@@ -114,7 +114,8 @@ class EveningEnded(RoomEntry, tag="podium", frozen=True):
 def _play(room: RoomState, request: requests.Play, caller: Caller, context: EntityContext) -> None:
     check_between_games(room, context)
     pick = _pick(room, request)
-    game, options = context.resolve_options(pick.game, pick.options, room.scope)
+    chooser = caller.player.id if caller.player else ""
+    game, options = context.resolve_options(pick.game, pick.options, room.scope, chooser)
     rows = deal_seats(
         game, options["seats"], len(pick.bots), pick.split, room.next_up(), room.turn_order
     )
@@ -124,6 +125,7 @@ def _play(room: RoomState, request: requests.Play, caller: Caller, context: Enti
             options,
             [*players, *map(Bot, pick.bots)],
             scope=room.scope,
+            chooser=chooser,
             host=room.host,
             muted=room.muted,
             carried=room.carried.get(game.name),

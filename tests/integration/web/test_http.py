@@ -248,7 +248,7 @@ async def test_a_body_is_marked_as_required_where_none_is_refused(web):
     marked, refused = set(), set()
     for path, methods in (await web.call("/api/openapi.json"))["paths"].items():
         if body := methods.get("post", {}).get("requestBody"):
-            url = web.url + path.format(game="taboo", code="ABCDEFGH", tournament=1)
+            url = web.url + path.format(game="taboo", code="ABCDEFGH", tournament=1, name="food")
             headers = {"Authorization": f"Bearer {ann}"}
             async with web.http.post(url, headers=headers) as answer:
                 refused |= {path} if answer.status == 400 else set()

@@ -7,7 +7,7 @@ from memory_cluster import until
 
 from gamenight.core.codes import new_id, new_token
 from gamenight.errors import Conflict, Forbidden, Invalid, LimitExceeded, NotFound
-from gamenight.protocol import lobby
+from gamenight.protocol import library, lobby
 from gamenight.services.lobby import handlers
 
 DECK = b"kettle,boil,tea,water\nladder,climb,rung,high\n"
@@ -84,14 +84,14 @@ async def test_a_client_lists_only_so_many_people_and_they_go_with_it(cluster, m
 
 
 async def test_an_upload_is_the_operators_and_stays_in_its_club(cluster):
-    requester, upload = cluster.requester(), lobby.Upload("taboo", "Our Cards", DECK)
+    requester, upload = cluster.requester(), library.Upload("taboo", "Our Cards", DECK)
     with pytest.raises(Forbidden, match="may add files"):
         await requester.call(upload)
     with pytest.raises(Invalid):
-        await cluster.operator.call(lobby.Upload("taboo", "empty", b""))
+        await cluster.operator.call(library.Upload("taboo", "empty", b""))
     club = await requester.create_club("Office")
     assert (await cluster.operator.in_club(club).call(upload)).name == "our-cards"
-    catalog = lobby.GetCatalog("taboo")
+    catalog = library.GetCatalog("taboo")
     assert (await requester.in_club(club).call(catalog)).summaries["our-cards"] == "2 cards"
     assert "our-cards" not in (await requester.call(catalog)).summaries
 

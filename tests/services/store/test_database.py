@@ -10,6 +10,7 @@ from gamenight.errors import Invalid
 from gamenight.rules.content import Content
 from gamenight.rules.registry import find_game
 from gamenight.services.store import Database, Store, StoreError
+from gamenight.services.store.catalog import CatalogEntry, Place
 from gamenight.services.store.journal import Entry, SeatTaken, TableSpec, Tick
 from gamenight.services.store.tickets import StoredTicket
 
@@ -63,7 +64,8 @@ async def test_a_failed_transaction_leaves_nothing(store):
 async def test_content_is_text_whatever_it_says(store, open_store):
     name = "?%s'; DROP TABLE catalog; --"
     async with store.database.transaction():
-        store.content.for_game(GAME).add(name, Content(["é"], "one"), 1)
+        digest = store.content.put(Content(["é"], "one"))
+        store.catalog.put(CatalogEntry(Place("", GAME.name, name), digest, "one"), 1)
     storage = open_store().content.for_game(GAME)
     assert storage.content(storage.catalog()[name], list[str]) == ["é"]
 

@@ -13,6 +13,7 @@ from gamenight.games.taboo import Taboo
 from gamenight.games.taboo.decks import Card
 from gamenight.rules.memory_storage import MemoryStorage
 from gamenight.services.store import content, decks, schema
+from gamenight.services.store.catalog import CatalogEntry, Place
 
 GAME = Taboo()
 
@@ -22,11 +23,11 @@ def deck(numbers, mark="x"):
 
 
 async def upload(store, name, cards, scope=""):
-    storage = store.content.for_game(GAME, scope)
-    await store.content.save(Content(cards, ""))
+    await store.content.save(GAME.name, Content(cards, ""), 0)
     async with store.database.transaction():
-        storage.add(name, Content(cards, ""), 0)
-    return storage.catalog()[name]
+        digest = store.content.put(Content(cards, ""))
+        store.catalog.put(CatalogEntry(Place(scope, GAME.name, name), digest, ""), 0)
+    return digest
 
 
 async def deal(store, digests, count, scope=""):

@@ -61,7 +61,7 @@ def repeat(room: RoomState, request: EntityRequest[Any], context: EntityContext)
 def _create(
     room: RoomState, request: requests.CreateTournament, caller: Caller, context: EntityContext
 ) -> TournamentInfo:
-    settings, organiser = _settings(room, request, context), player_of(caller)
+    settings = _settings(room, request, organiser := player_of(caller), context)
     unfinished = [each for each in room.tournaments.values() if each.is_unfinished]
     if len(unfinished) >= MAX_UNFINISHED:
         raise LimitExceeded(f"A room has {MAX_UNFINISHED} tournaments at a time. Cancel one first.")
@@ -201,10 +201,10 @@ def _cancel(
 
 
 def _settings(
-    room: RoomState, request: requests.CreateTournament, context: EntityContext
+    room: RoomState, request: requests.CreateTournament, organiser: str, context: EntityContext
 ) -> Settings:
     chosen = request.options if request.together else OWN_TIME_OPTIONS | request.options
-    game, options = context.resolve_options(request.game, chosen, room.scope)
+    game, options = context.resolve_options(request.game, chosen, room.scope, organiser)
     if game.drop_in and not request.together:
         raise Invalid(f"{game.title} is played together, and not in each player's own time.")
     if request.format == "series":

@@ -133,6 +133,7 @@ def _plan(room: RoomState, tournament: Tournament, match: Fixture, context: Enti
         settings.options,
         [each.player or Bot(each.bot or "", each.name) for each in entrants],
         scope=room.scope,
+        chooser=tournament.organiser,
         muted=room.muted,
         carried=room.carried.get(settings.game),
         tournament=f"{settings.name}: {round_name(tournament.summary(), match.round)}",

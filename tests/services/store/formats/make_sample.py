@@ -31,7 +31,7 @@ from gamenight.protocol.table import (
     Watch,
 )
 from gamenight.rules.content import Content
-from gamenight.rules.registry import find_game
+from gamenight.services.store.catalog import CatalogEntry, Place
 from gamenight.services.store.journal import ENTRY_FORMATS, Crash, SaidTo
 from gamenight.services.store.schema import FORMAT
 from gamenight.services.store.tables import DAY_S
@@ -142,7 +142,8 @@ async def main(folder):
     await abandon(bench, "AAAAAAAA")
     cards = [Card(f"word{number}", ("one", "two", "three")) for number in range(12)]
     async with bench.store.database.transaction():
-        bench.store.content.for_game(find_game("taboo")).add("ours", Content(cards, "12 cards"), 0)
+        digest = bench.store.content.put(Content(cards, "12 cards"))
+        bench.store.catalog.put(CatalogEntry(Place("", "taboo", "ours"), digest, "12 cards"), 0)
     views = {code: await play(bench, code, *table) for code, table in TABLES.items()}
     codes = [code for (code,) in bench.store.database.rows("SELECT code FROM tables")]
     events = {code: (await bench.ask(Watch(after=0), code=code)).events for code in codes}
