@@ -26,6 +26,7 @@ ROWS: dict[str, Callable[[Bench], Iterable[Line]]] = {
     "battle": playouts.battle,
     "env": playouts.environment,
     "store": history.store,
+    "home": history.home,
     "lone": serving.lone,
     "watched": serving.watched,
     "moves": serving.moves,

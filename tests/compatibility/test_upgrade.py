@@ -1,5 +1,6 @@
 """Games begun on a release's server end on today's, played through the release's own library."""
 
+import asyncio
 import json
 import os
 import subprocess
@@ -7,7 +8,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from harness import PATIENCE_S, Server, environment, program
+from harness import PATIENCE_S, Server, environment, gamenight, program
+
+from gamenight import connect
 
 RELEASES = {"0.1.0": "be0a72180b319cad1a48981f6efa4547d1246871"}
 
@@ -72,6 +75,18 @@ def records(standings, game):
     return {row["name"]: (row["played"], row["won"]) for row in rows}
 
 
+async def claim_as_a_player(server, club):
+    """The operator makes a new player the club's admin, who then takes over an old row."""
+    async with connect(server.bus) as client:
+        cy = (await client.create_player("Cyril")).in_club(club)
+        id = (await cy.me()).id
+        assert gamenight("club", "admin", club, id, "--data", server.data).returncode == 0
+        await cy.give_standings("Cy", id)
+        assert [(each.name, each.code) for each in (await cy.me()).clubs] == [("Old friends", club)]
+        rows = [(row.name, row.player, row.won) for row in await cy.records.standings()]
+        assert rows == [("Cyril", id, 1), ("Dee", None, 0)]
+
+
 @pytest.mark.needs("git", "tar")
 def test_games_under_way_survive_an_upgrade(release, tmp_path):
     with Server(tmp_path / "data", variables=variables_for(release)) as old:
@@ -80,6 +95,7 @@ def test_games_under_way_survive_an_upgrade(release, tmp_path):
     with Server(tmp_path / "data") as new:
         assert not any(which_run(release, new))
         after = play(release, "finish", new, before)
+        asyncio.run(claim_as_a_player(new, before["club"]))
 
     assert after["views"] == before["views"]
     assert after["over_http"] == before["over_http"]

@@ -1,6 +1,14 @@
 import pytest
 from engine_bench import Bench
 
+from gamenight.services.engine import snapshots
+
+
+@pytest.fixture(autouse=True)
+def no_snapshots_by_cpu_time(monkeypatch):
+    """A snapshot takes events out of memory, and a slow machine would make one at any moment."""
+    monkeypatch.setattr(snapshots, "EVERY_S", 1e9)
+
 
 @pytest.fixture
 def bench(tmp_path):

@@ -29,7 +29,6 @@ PLAYERS = {
 @pytest.fixture(autouse=True)
 def often(monkeypatch):
     monkeypatch.setattr(snapshots, "EVERY_ENTRIES", 5)
-    monkeypatch.setattr(snapshots, "EVERY_S", 1e9)
     monkeypatch.setattr(logs, "RECENT_REQUESTS", 2)
 
 

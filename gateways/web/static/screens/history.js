@@ -82,9 +82,12 @@ function row(pastGame) {
         struck_out ? " · struck out" : table.friendly && " · friendly",
       ),
     ),
-    isClubAdmin() && !struck_out && !table.friendly &&
-      h("button.small", { ...about, onclick: () => strike(pastGame) }, "Strike out"),
-    h("a.button.small", { ...about, href: `#/replay/${table.code}` }, "Replay"),
+    h(
+      ".row-actions",
+      h("a.button.small", { ...about, href: `#/replay/${table.code}` }, "Replay"),
+      isClubAdmin() && !struck_out && !table.friendly &&
+        h("button.small", { ...about, onclick: () => strike(pastGame) }, "Strike out"),
+    ),
   );
 }
 

@@ -47,10 +47,11 @@ function who({ name, bot, player, colour, emoji }) {
   if (player) return playerLink({ id: player, name, colour, emoji });
   if (bot) return [h("bdi", name.replace(/-bot$/, "")), h("small.chip", "bot")];
   const claim = { "aria-label": `Unverified: say who ${name} is`, onclick: () => askWhose(name) };
-  return [
+  return h(
+    ".unverified",
     h("bdi", name),
     isClubAdmin() ? h("button.small", claim, "unverified") : h("small.chip", "unverified"),
-  ];
+  );
 }
 
 /**
