@@ -16,6 +16,7 @@ from .rules.dice import Dice
 from .rules.effects import Computation, Lookup
 from .rules.encoding import Encoding
 from .rules.game import Game
+from .rules.mcts import MctsBot
 from .rules.text import Ink, Scene, Screen, Text
 
 if TYPE_CHECKING:
@@ -41,7 +42,8 @@ else:
 __all__ = [
     "Bot", "Client", "Column", "Computation", "Content", "Context", "Dice", "Encoding", "Fault",
     "Feed", "Forfeit", "Game", "GameStorage", "GamenightError", "IllegalMove", "Ink", "Invalid",
-    "InvalidMove", "Layout", "Lookup", "Player", "RandomBot", "ReadOptions", "Result", "Room",
-    "Scene", "Screen", "Seat", "Shelf", "Simulator", "TableInfo", "Tagged", "Text", "Unreadable",
-    "Update", "autoplay", "check_game", "connect", "name_key", "near_miss", "plain_text",
+    "InvalidMove", "Layout", "Lookup", "MctsBot", "Player", "RandomBot", "ReadOptions", "Result",
+    "Room", "Scene", "Screen", "Seat", "Shelf", "Simulator", "TableInfo", "Tagged", "Text",
+    "Unreadable", "Update", "autoplay", "check_game", "connect", "name_key", "near_miss",
+    "plain_text",
 ]  # fmt: skip

@@ -18,7 +18,7 @@ from .content import Content, GameStorage, ReadOptions
 from .context import Context, Options
 from .dice import Dice
 from .encoding import Encoding
-from .mcts import Mcts, SamplingMcts
+from .mcts import MctsBot, SamplingMctsBot
 from .text import Text
 
 State = TypeVar("State")
@@ -198,9 +198,15 @@ def _with_free_bots(kind: type[AnyGame]) -> dict[str, type[Bot[Any, Any, Any]]]:
     if kind.free_bots and kind.moves is not Game.moves:
         free["random"] = RandomBot
         if samples_states(kind):
-            free["mcts"] = type("Mcts", (SamplingMcts,), {"rules": kind})
+            free["mcts"] = type("MctsBot", (SamplingMctsBot,), {"rules": kind})
         elif hides_nothing(kind):
-            free["mcts"] = type("Mcts", (Mcts,), {"rules": kind})
+            free["mcts"] = type("MctsBot", (MctsBot,), {"rules": kind})
     # Those that a base class got for free may not suit this one.
-    inherited = () if "bots" in vars(kind) else (RandomBot, Mcts)
-    return free | {name: bot for name, bot in kind.bots.items() if not issubclass(bot, inherited)}
+    inherited = () if "bots" in vars(kind) else (RandomBot, MctsBot)
+    own = {}
+    for name, bot in kind.bots.items():
+        if bot is not MctsBot and not issubclass(bot, inherited):
+            own[name] = bot
+        elif issubclass(bot, MctsBot) and "mcts" in free:
+            own[name] = free.pop("mcts")  # in the place that the game gives it
+    return free | own

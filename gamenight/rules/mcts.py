@@ -43,8 +43,11 @@ class _Node:
     children: dict[tuple[int, bytes], _Node] = field(default_factory=dict)
 
 
-class Mcts(Bot[Any, Any, Any]):
-    """A bot that plays each move out many times, and picks the one that did best."""
+class MctsBot(Bot[Any, Any, Any]):
+    """A bot that plays each move out many times, and picks the one that did best.
+
+    A game that suits it gets it for free. List it in `Game.bots` to give it another rank there.
+    """
 
     rules: ClassVar[type[AnyGame]]
 
@@ -132,7 +135,7 @@ class Mcts(Bot[Any, Any, Any]):
         return parent.children[key], by_key[key]
 
 
-class SamplingMcts(Mcts):
+class SamplingMctsBot(MctsBot):
     """Information set search: each playout starts from a new guess at what the bot cannot see."""
 
     def __init__(self) -> None:

@@ -102,7 +102,7 @@ def usual_bot(game: AnyGame) -> str:
     if not game.bots:
         raise NotFound(f"{game.title} has no bots.")
     names = list(game.bots)
-    return names[-2] if len(names) > 2 else names[-1]
+    return names[(len(names) - 1) // 2] if len(names) > 2 else names[-1]
 
 
 def _seats(game: AnyGame) -> str:

@@ -3,8 +3,9 @@ from random import Random
 
 import pytest
 
-from gamenight import Game, Player
+from gamenight import Game, MctsBot, Player
 from gamenight.games.tictactoe import TicTacToe
+from gamenight.gateways.shell.pages import usual_bot
 from gamenight.rules.match import Match
 from gamenight.rules.plugins import games_in_file
 from gamenight.rules.registry import installed
@@ -28,6 +29,21 @@ def test_which_games_get_which_bots():
         "taboo": set(),
         "eggdrop": set(),
     }
+
+
+def test_a_game_may_rank_the_search_bot_among_its_own():
+    class Ranked(TicTacToe):
+        bots = {"perfect": TicTacToe.bots["perfect"], "search": MctsBot}
+
+    variant = type("Variant", (Ranked,), {})
+    assert list(Ranked.bots) == list(variant.bots) == ["random", "perfect", "search"]
+    assert variant.bots["search"].rules is variant
+    assert list(type("Secret", (Ranked,), {"disguise": print}).bots) == ["random", "perfect"]
+
+
+@pytest.mark.parametrize(("game", "bot"), [("rummy", "greedy"), ("symbols", "forgetful")])
+def test_the_usual_bot_does_not_search(game, bot):
+    assert usual_bot(installed()[game]) == bot
 
 
 def test_a_subclass_does_not_inherit_bots_that_no_longer_suit_it():

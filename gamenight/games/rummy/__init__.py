@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from gamenight import MctsBot
+
 from .bots import Greedy, Nop, Random
 from .cards import DECK, RANKS, SUITS, Card, points
 from .encoding import RummyEncoding
@@ -46,7 +48,14 @@ __all__ = [
 class Rummy(Rules):
     text = RummyText()
     encoding = RummyEncoding
-    bots = {"random": Random, "nop": Nop, "greedy": Greedy, "expert": Expert, "master": Master}
+    bots = {
+        "random": Random,
+        "nop": Nop,
+        "greedy": Greedy,
+        "mcts": MctsBot,
+        "expert": Expert,
+        "master": Master,
+    }
 
     def sample_state(self, view: View, seat: int, events: Sequence[Event], table: Table) -> State:
         return sample_state(view, seat, events, table.dice)

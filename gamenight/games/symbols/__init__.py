@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from gamenight import Context, RandomBot
+from gamenight import Context, MctsBot, RandomBot
 
 from .bots import Forgetful, Perfect
 from .encoding import SymbolsEncoding
@@ -16,7 +16,7 @@ __all__ = ["Event", "Grid", "Matched", "Missed", "Open", "Opened", "Symbols"]
 class Symbols(Rules):
     text = SymbolsText()
     encoding = SymbolsEncoding
-    bots = {"random": RandomBot, "forgetful": Forgetful, "perfect": Perfect}
+    bots = {"random": RandomBot, "forgetful": Forgetful, "mcts": MctsBot, "perfect": Perfect}
 
     def sample_state(
         self, view: Grid, seat: int, events: Sequence[Event], table: Context[Options]

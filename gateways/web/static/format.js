@@ -12,6 +12,7 @@ const BOT_LEVELS = [
   ["Easy", "Medium", "Hard"],
   ["Beginner", "Easy", "Medium", "Hard"],
   ["Beginner", "Easy", "Medium", "Hard", "Expert"],
+  ["Beginner", "Easy", "Medium", "Hard", "Expert", "Master"],
 ];
 
 /** @param {string} text */
@@ -54,6 +55,12 @@ export function botLabel(game, strategy) {
   const levels = BOT_LEVELS.find(({ length }) => length === game?.bots?.length);
   return levels?.[game.bots.indexOf(strategy)] ?? capitalize(strategy);
 }
+
+/**
+ * The bot to offer first: the middle one, which is good and can be beaten.
+ * @param {{bots?: string[]}} game
+ */
+export const usualBot = ({ bots = [] }) => bots[Math.floor((bots.length - 1) / 2)];
 
 /**
  * A player's name as it is shown. Requests take `player.name`.

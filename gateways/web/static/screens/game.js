@@ -6,7 +6,7 @@ import { iconOf } from "../games.js";
 import { loadCatalog } from "../components/content-picker.js";
 import { rulesButton } from "../components/dialogs.js";
 import { newOptions, optionsForm } from "../components/options.js";
-import { capitalize, playerRange, pluralize } from "../format.js";
+import { botLabel, capitalize, playerRange, pluralize, usualBot } from "../format.js";
 
 /** @import { Child, Draft, Game, Screen } from "#types" */
 
@@ -17,7 +17,7 @@ const drafts = new Map(); // so that choices outlast a visit
 function draftFor(game) {
   const key = `${game.name} ${app.club?.code}`; // another club has other decks
   if (!drafts.has(key)) {
-    const strategy = game.bots.at(-2) ?? game.bots[0]; // good, and can be beaten
+    const strategy = usualBot(game);
     const bots = Math.max(1, game.min_seats - 1);
     drafts.set(key, { options: newOptions(game), listed: true, strategy, bots });
   }
@@ -78,7 +78,7 @@ function againstBots(game, draft) {
     "The bots are listed weakest first.",
     h(
       ".inline",
-      select("Bot", "strategy", game.bots, capitalize),
+      select("Bot", "strategy", game.bots, (strategy) => botLabel(game, strategy)),
       numbers.length > 1 &&
         select("Number of bots", "bots", numbers, (number) => pluralize(number, "bot")),
     ),
