@@ -55,7 +55,7 @@ def suggest(state: State, seat: int | None) -> str | None:
     """The level to offer in the list: the one after the last game's, or the first unsolved."""
     if seat is None:
         return None
-    if state.offered.get(seat) in (level.name for level in state.levels):
+    if state.offered.get(seat) in [level.name for level in state.levels]:
         return state.offered[seat]
     unsolved = (level for level in state.levels if not with_best(state, seat, level).solved)
     return next((level.name for level in unsolved), None)
