@@ -16,7 +16,7 @@ import click
 from gamenight.errors import GamenightError
 from gamenight.runtime.process import allow_many_files
 
-from . import curve, history, isolation, playouts, serving
+from . import curve, history, isolation, playouts, rooms, serving
 from .bench import SETUPS, Bench
 from .report import Abuse, Line, markdown
 from .servers import HERE, output_of
@@ -33,6 +33,7 @@ ROWS: dict[str, Callable[[Bench], Iterable[Line]]] = {
     "cycle": serving.cycle,
     "curve": curve.curve,
     "seated": serving.seated,
+    "room": rooms.next_game,
     **isolation.ROWS,
 }
 GROUPS = {"isolation": list(isolation.ROWS)}

@@ -75,9 +75,10 @@ class EntitySubscription(Generic[State, Event]):
         self._follow = msgspec.structs.replace(self._follow, device=key)
         self._sync()
 
-    def close(self) -> None:
+    def close(self, is_going: bool = False) -> None:
+        """Stop following. Unless `is_going`, it looks like a connection that may come back."""
         if not self._is_closed:
-            self._connection.request_nowait(Unfollow(self._follow.id), self._address)
+            self._connection.request_nowait(Unfollow(self._follow.id, is_going), self._address)
             self._stop()
 
     def _sync(self, caller: Caller = SERVER, timeout: float = math.inf) -> None:

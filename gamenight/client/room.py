@@ -110,8 +110,8 @@ class Room:
         await room_requests.call_room(self._requester, self.info.id, LeaveRoom())
 
     def close(self) -> None:
-        """Stop following. You stay a member, as after a dropped connection."""
-        self._subscription.close()
+        """Stop following. You stay a member, but get no seat until you are back."""
+        self._subscription.close(is_going=True)
         self._on_close(None)
 
     async def _call(self, request: EntityRequest[Any]) -> Any:

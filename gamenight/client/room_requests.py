@@ -80,6 +80,10 @@ async def keep_room(requester: Requester, room: str, name: str, id: str = "") ->
     return code
 
 
+def has_seat(room: RoomInfo, ids: Container[str | None]) -> bool:
+    return any(seat.player in ids for table in room.tables for seat in table.seats)
+
+
 def table_for(room: RoomInfo, ids: Container[str | None]) -> RoomTable | None:
     """A player's own table; or else the one to watch, which is unfinished if any is."""
     own = (table for table in room.tables if any(seat.player in ids for seat in table.seats))

@@ -11,8 +11,8 @@ from msgspec.structs import replace
 
 from gamenight.errors import Invalid
 
-from .model import Player, Profile, TableInfo
-from .sanitize import MAX_NAME_CHARS, look_alike
+from .model import Player, Profile, Result, TableInfo
+from .sanitize import MAX_NAME_CHARS, look_alike, name_key
 
 Colour = Literal["red", "orange", "yellow", "green", "teal", "blue", "purple", "pink"]
 COLOURS: tuple[str, ...] = get_args(Colour)
@@ -56,6 +56,18 @@ def unique_names(names: Iterable[str]) -> list[str]:
     return unique
 
 
+def labels_by_id(people: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """What to call each of many people, given as ids and names: a second Ann is "Ann 2"."""
+    labels: dict[str, str] = {}
+    taken: set[str] = set()
+    for id, name in people:
+        if id not in labels:
+            names = chain([name], (_numbered(name, number) for number in count(2)))
+            labels[id] = next(each for each in names if name_key(each) not in taken)
+            taken.add(name_key(labels[id]))
+    return labels
+
+
 class Display:
     """Shows a finished game's players as they are now: renamed, merged or deleted."""
 
@@ -66,7 +78,7 @@ class Display:
         self.new_names = {old: new for old, new in now if old != new}
 
     def table(self, table: TableInfo) -> TableInfo:
-        result = table.result and replace(table.result, reason=self._text(table.result.reason))
+        result = table.result and renamed_in(table.result, self.new_names)
         return replace(table, players=list(map(self._player, table.players)), result=result)
 
     def event(self, event: Any) -> Any:
@@ -74,7 +86,9 @@ class Display:
         if not (isinstance(event, dict) and str(event.get("type")).startswith("table.")):
             return event
         if result := event.get("result"):
-            return event | {"result": result | {"reason": self._text(result["reason"])}}
+            return event | {
+                "result": result | {"reason": _renamed(result["reason"], self.new_names)}
+            }
         name = event.get("name")
         return event | {"name": self.new_names[name]} if name in self.new_names else event
 
@@ -88,13 +102,19 @@ class Display:
         name = player.name if is_numbered else who.name
         return replace(player, name=name, id=who.id, colour=who.colour, emoji=who.emoji)
 
-    def _text(self, reason: str) -> str:
-        """A reason names someone in a clause such as "Ann left", alone or after `TOO_FEW`."""
-        lead = TOO_FEW if reason.startswith(TOO_FEW) else ""
-        for old in sorted(self.new_names, key=len, reverse=True):
-            if reason.startswith(f"{lead}{old} "):
-                return lead + self.new_names[old] + reason.removeprefix(lead + old)
-        return reason
+
+def renamed_in(result: Result, new_names: Mapping[str, str]) -> Result:
+    """A result whose reason names people as they are now."""
+    return replace(result, reason=_renamed(result.reason, new_names))
+
+
+def _renamed(reason: str, new_names: Mapping[str, str]) -> str:
+    """A reason names someone in a clause such as "Ann left", alone or after `TOO_FEW`."""
+    lead = TOO_FEW if reason.startswith(TOO_FEW) else ""
+    for old in sorted(new_names, key=len, reverse=True):
+        if reason.startswith(f"{lead}{old} "):
+            return lead + new_names[old] + reason.removeprefix(lead + old)
+    return reason
 
 
 def _numbered(name: str, number: int | str) -> str:

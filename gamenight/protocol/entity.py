@@ -41,6 +41,7 @@ class Unfollow(Request[Done], tag="unfollow", frozen=True):
     """Stop the updates of the sender's follow that has this id."""
 
     hold: Id
+    is_going: bool = False  # on purpose, so the entity need not wait for them to reconnect
 
 
 @Operation(to=ANY_ENTITY, who=Who.OPERATOR)

@@ -63,6 +63,7 @@ class OwnClub(Struct, frozen=True):
 class OwnRoom(Struct, frozen=True):
     code: str
     club: str | None  # the name of the club whose room it is
+    host: str | None = None  # their name
 
 
 class Home(Message, tag="home", frozen=True):

@@ -89,6 +89,7 @@ class RoomInfo(Message, tag="room_info", frozen=True, omit_defaults=False):
     club: str | None  # the name of the club whose room it is
     tournament: int | None  # the one that it is playing together, or has just finished
     tournaments: list[TournamentSummary]  # newest first
+    friendly: bool = False  # the last game that was picked counts for no standings
 
 
 class ChatLine(Struct, frozen=True):
@@ -238,6 +239,7 @@ class Play(RoomRequest, tag="play", frozen=True):
     options: dict[str, Any] = {}
     split: bool | None = None
     bots: Names | None = None
+    friendly: bool | None = None  # it counts for the evening, but for no standings
 
 
 @_operation("stop", Who.HOST, "stop the game")

@@ -155,6 +155,11 @@ class Narrator:
     def _tell_table_event(self, event: object) -> str:
         paint = self.scene.paint
         match event:
+            case events.Said(name, text, list(seats)):
+                hearers = listing([self.scene.names[seat] for seat in seats])
+                return (
+                    f"{chat_line(name, text, self.scene)} {paint(f'(for {hearers} only)', 'cyan')}"
+                )
             case events.Said(name, text):
                 return chat_line(name, text, self.scene)
             case events.Joined(name) if name != self.me:

@@ -20,9 +20,9 @@ from .session import Session
 class RoomSession(Session):
     """A member is taken to their seat, or to watch. A shared screen is nobody, and only watches."""
 
-    device_label = "A terminal"  # of a player that is made for someone who has only a name
     _room: RoomSubscription | None = None
     _is_member = False
+    _is_new = False  # the listener has yet to hear of the room
     _goes_to_tables = False
     _round: Collection[str] = ()  # the tables of the game that it was last taken to
     _tables: frozenset[str] = frozenset()  # and of all the room's games that it has heard of
@@ -63,13 +63,14 @@ class RoomSession(Session):
             self.close_room()
         await room_requests.call_room(self.requester, room, LeaveRoom(id=id))
 
-    def close_room(self) -> None:
+    def close_room(self, is_going: bool = True) -> None:
         """Stop following the room, and its game. A membership and a seat are kept."""
         if self._room:
-            self._room.close()
+            self._room.close(is_going)
             if self.is_at_rooms_table or not (self.feed or self.queued_for):
                 self.detach()
         self._room, self._round, self._tables = None, (), frozenset()
+        self._is_member = False
 
     async def return_to_table(self) -> None:
         """Go back to the room's game, after `detach` or `leave`."""
@@ -97,27 +98,32 @@ class RoomSession(Session):
             self._room.refresh(self.requester.caller.key)
 
     def close(self) -> None:
-        self.close_room()
+        self.close_room(is_going=False)  # it may be a reload
         super().close()
 
     async def _be_a_player(self) -> None:
         """Make a player for someone who has only a name, since a room knows nobody by name."""
         if self.is_in_a_game and not (self.seat and self.seat.latest.table.in_room):
             raise Conflict("You are at a table. Leave it first.")
-        if not self.requester.caller.key:
-            if not self.name:
-                raise SignedOut("Give a name first.")
-            self.become(await self.requester.create_player(self.name, self.device_label))
+        if not self.name:
+            raise SignedOut("Give a name first.")
+        await self.make_player()
 
     async def _follow(self, room: str, code: str = "", goes_to_tables: bool = True) -> RoomInfo:
         subscription = await room_requests.follow_room(self.requester, room, code)
-        self.close_room()
-        if goes_to_tables:
+        info, ids = subscription.state, () if code else self.requester.caller.ids
+        table, is_seated = room_requests.table_for(info, ids), room_requests.has_seat(info, ids)
+        is_there = (
+            table and self.feed and (self.feed.code, bool(self.seat)) == (table.code, is_seated)
+        )
+        if self._room:
+            self._room.close(is_going=True)
+        if goes_to_tables and not is_there:
             self.detach()
         self._room, self._is_member, self._goes_to_tables = subscription, not code, goes_to_tables
-        info, ids = subscription.state, self.requester.caller.ids
-        if not (info.playing or any(each.table for each in info.members if each.id in ids)):
-            self._round = [table.code for table in info.tables]  # it ended before they came
+        self._round, self._tables, self._is_new = (), frozenset(), True
+        if is_there or not (info.playing or is_seated):  # nobody is taken to others' finished game
+            self._round = [each.code for each in info.tables]
         subscription.set_listener(self._on_room_update, self._on_room_close)
         await self.wait_for_table()
         return subscription.state
@@ -125,7 +131,8 @@ class RoomSession(Session):
     def _on_room_update(self, room: RoomInfo | None, lines: list[ChatLine]) -> None:
         if room:
             self._tables |= {table.code for table in room.tables}
-            self.listener.on_room(room)
+            is_new, self._is_new = self._is_new, False
+            self.listener.on_room(room, is_new)
         if lines:
             self.listener.on_room_chat(lines)
         if room and self._goes_to_tables:

@@ -26,8 +26,6 @@ from .faults import faults
 
 Opening = Coroutine[Any, Any, Subscription]
 
-TERMINAL = "A terminal"  # in a player's list of devices
-
 
 class SessionListener:
     """Is told what happens to a session, in order to present it. No method may block."""
@@ -44,8 +42,8 @@ class SessionListener:
 
     def on_lobby_chat(self, name: str | None, text: str) -> None: ...
 
-    def on_room(self, room: RoomInfo) -> None:
-        """The session is in a room, or the room has changed."""
+    def on_room(self, room: RoomInfo, is_new: bool) -> None:
+        """The session has just gone into a room, or the room has changed."""
 
     def on_room_chat(self, lines: list[ChatLine]) -> None: ...
 
@@ -64,6 +62,8 @@ class SessionListener:
 
 class Session:
     """Takes a person between the lobby, queues and tables. A refusal is a `GamenightError`."""
+
+    device_label = "A terminal"  # in a player's list of devices
 
     def __init__(
         self, requester: Requester, listener: SessionListener, requeues: bool = True
@@ -136,12 +136,14 @@ class Session:
         """Be a player under the session's name, unless the session is one already."""
         if not self.player:
             self.require_lobby()
-            self._become_new_device(await self.requester.create_player(self.name, TERMINAL))
+            self._become_new_device(
+                await self.requester.create_player(self.name, self.device_label)
+            )
 
     async def add_device(self, code: str, merge: bool | None = None) -> None:
         """Be the player who made a link code or a recovery code."""
         self.require_lobby()
-        self._become_new_device(await self.requester.add_device(code, TERMINAL, merge))
+        self._become_new_device(await self.requester.add_device(code, self.device_label, merge))
 
     def _become_new_device(self, signed_in: Requester) -> None:
         self.become(signed_in)

@@ -8,20 +8,21 @@ from functools import partial
 from typing import Literal
 
 from gamenight.client.records import Records
+from gamenight.client.room_requests import find_room
 from gamenight.core.model import Status
 from gamenight.core.sanitize import clean_chat, clean_name
-from gamenight.errors import Conflict, Invalid
+from gamenight.errors import Conflict, Invalid, NotFound
 from gamenight.protocol import OPERATIONS, commands, library, lobby
 from gamenight.protocol.operation import Operation, Usage
 from gamenight.rules.game import AnyGame
 from gamenight.rules.options import parse_settings
 from gamenight.rules.registry import find_game, installed
 
-from . import pages, scoreboard
+from . import pages, room_pages, scoreboard
 from .presenter import Presenter
 
 Run = Callable[[Presenter, str], Awaitable[None]]
-Where = Literal["lobby", "table", "host", "anywhere"]
+Where = Literal["lobby", "table", "host", "room", "anywhere"]
 
 
 class Quit(Exception):
@@ -73,6 +74,8 @@ def _game_and_rest(argument: str, verb: str) -> tuple[AnyGame, list[str]]:
 
 @command("play GAME [vs BOT]", "play the next person who asks, or a bot", "lobby")
 async def play(shell: Presenter, argument: str) -> None:
+    if shell.session.room:
+        raise Conflict("You are in a room, whose host types: next GAME. To step out: room away")
     game, rest = _game_and_rest(argument, "play")
     options = parse_settings(word for word in rest if "=" in word)
     words = " ".join(word for word in rest if "=" not in word).lower().replace(",", " ").split()
@@ -102,9 +105,17 @@ async def create(shell: Presenter, argument: str) -> None:
         shell.print(f"Others can sit down with: join {shell.session.feed.code}")
 
 
-@command("join CODE", "sit down at a table", "lobby")
+@command("join CODE", "go to a table or a room", "lobby")
 async def join(shell: Presenter, argument: str) -> None:
-    await shell.session.join(_required(argument, "join"))
+    code = room_pages.code_in(_required(argument, "join"))
+    try:
+        await shell.session.join(code)
+    except NotFound as no_table:
+        try:
+            await find_room(shell.session.requester, code)
+        except NotFound:
+            raise no_table from None
+        await shell.session.join_room(code)
 
 
 @command("watch CODE", "watch a table", "lobby")
@@ -163,12 +174,16 @@ async def history(shell: Presenter, argument: str) -> None:
 
 @command("who", "list who is here", "anywhere")
 async def who(shell: Presenter, argument: str) -> None:
-    if shell.session.feed:
-        shell.print(pages.seated(shell.session.feed.latest.table))
-    shell.print(pages.people((await shell.session.requester.call(lobby.GetPeople())).people))
+    session = shell.session
+    if session.feed:
+        shell.print(pages.seated(session.feed.latest.table))
+    if session.room:
+        shell.print(room_pages.overview(session.room))
+    else:
+        shell.print(pages.people((await session.requester.call(lobby.GetPeople())).people))
 
 
-@command("say TEXT", "chat at your table, or in the lobby", "anywhere")
+@command("say TEXT", "chat where you are", "anywhere")
 async def say(shell: Presenter, argument: str) -> None:
     await shell.session.say(clean_chat(_required(argument, "say")))
 
@@ -186,6 +201,8 @@ async def rules(shell: Presenter, argument: str) -> None:
 
 @command("board", "show the game again", "table")
 async def board(shell: Presenter, argument: str) -> None:
+    if shell.session.room and not shell.session.feed:
+        await shell.session.return_to_table()
     if not shell.session.feed:
         raise Conflict("You are not at a table.")
     shell.redraw()
@@ -234,9 +251,11 @@ async def away(shell: Presenter, argument: str) -> None:
 @command("leave", "give up your seat, or stop waiting or watching", "table")
 async def leave(shell: Presenter, argument: str) -> None:
     if not (shell.session.feed or shell.session.queued_for):
+        if shell.session.room:
+            raise Conflict("You are at no table. To leave the room, type: room leave")
         raise Conflict("You are in the lobby. Type 'quit' to disconnect.")
     await shell.session.leave()
-    shell.print("You are back in the lobby.")
+    shell.print(shell.whereabouts())
 
 
 @command("ascii", "draw in plain ASCII, without colour", "anywhere")
@@ -264,7 +283,7 @@ def _restyle(shell: Presenter, news: str, **changes: bool) -> None:
 @command("help", "show this", "anywhere")
 async def help_(shell: Presenter, argument: str) -> None:
     session, game = shell.session, shell.game
-    places = {"anywhere"}
+    places = {"anywhere", "room"} if session.room else {"anywhere"}
     if session.feed or session.queued_for:
         places.add("table")
     if not session.is_in_a_game:
@@ -278,7 +297,7 @@ async def help_(shell: Presenter, argument: str) -> None:
     rows = [
         (f"/{each.usage}" if word in taken else each.usage, each.about)
         for word, each in COMMANDS.items()
-        if each.where in places
+        if each.where in places or (word == "room" and session.room)
     ]
     shell.print(pages.columns(rows, shell.terminal.screen))
 
@@ -292,4 +311,5 @@ async def quit_(shell: Presenter, argument: str) -> None:
         shell.print(pages.how_to_return(seat))
     else:
         await session.leave()
+    session.close_room()
     raise Quit

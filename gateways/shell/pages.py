@@ -42,8 +42,9 @@ def menu(screen: Screen) -> str:
         for game in installed().values()
     ]
     others = [
+        ("room new", "play with friends: one code for the whole evening"),
         ("create GAME", "make a table, and get a code for your friends"),
-        ("join CODE", "sit down at a friend's table; or: watch CODE"),
+        ("join CODE", "go to a friend's room or table; or: watch CODE"),
     ]
     rest = "Also: tables, who, say TEXT, rules GAME, standings, player, club, help, quit."
     return f"{columns(games + others, screen)}\n  {rest}\n"

@@ -22,6 +22,8 @@ def home(me: Me) -> str:
     lines += [f"  {_table(table)}" for table in me.tables + me.results]
     if not (me.tables or me.results):
         lines.append("  You have no game under way.")
+    if me.room:
+        lines.append(f"  The room of {me.room.club or me.room.host}: room join {me.room.code}")
     lines += [
         f"  Club {club.name}{' (admin)' if club.admin else ''}: club join {club.code}"
         for club in me.clubs

@@ -7,15 +7,18 @@ from gamenight.client.requester import Requester
 from gamenight.client.subscription import SeatSubscription, Subscription
 from gamenight.client.update import RawUpdate, Update
 from gamenight.errors import GamenightError, SignedOut
+from gamenight.protocol.room import ChatLine, RoomInfo
 from gamenight.rules.game import AnyGame
 from gamenight.rules.unknown_game import game_at
 
 from ..common.narration import Narrator, chat_line, listing
-from ..common.session import Session, SessionListener
-from . import pages
+from ..common.room_session import RoomSession
+from ..common.session import SessionListener
+from . import pages, room_pages
 from .display import Display, Terminal
 
 MAX_EVENTS_TOLD = 200
+MAX_LINES_TOLD = 20  # of a room's earlier chat
 
 
 class Presenter(SessionListener):
@@ -24,7 +27,7 @@ class Presenter(SessionListener):
     ) -> None:
         self.terminal = terminal
         self.on_disconnect = on_disconnect
-        self.session = Session(requester, self)
+        self.session = RoomSession(requester, self)
         self.display = Display(terminal, self._footer)
         # Counts the questions put to the player, so that a line cannot answer a later one.
         self.question = 0
@@ -32,6 +35,8 @@ class Presenter(SessionListener):
         self._undrawn: Narrator | None = None
         self._board = ""
         self._token = ""
+        self._room: RoomInfo | None = None  # as it was last told
+        self._is_score_due = False
         self.save_key: Callable[[str], bool] = lambda _: False  # a terminal that has a disk can
 
     @property
@@ -50,6 +55,9 @@ class Presenter(SessionListener):
 
     def print_error(self, text: str) -> None:
         self.print(self.terminal.screen.paint(text, "red"))
+
+    def whereabouts(self) -> str:
+        return f"You are back in the {'room' if self.session.room else 'lobby'}."
 
     def redraw(self) -> None:
         self._board, self._undrawn = "", self.narrator
@@ -95,16 +103,47 @@ class Presenter(SessionListener):
             self.question += 1
             if update.my_turn and update.table.status == "playing":
                 self.terminal.bell()
+        self._tell_score()
         self.display.refresh()
 
     def on_table_exited(self, why: GamenightError | None) -> None:
         self.print(self._draw())
         if why:
             self.print_error(str(why))
-        self.print("You are back in the lobby.")
+        self.print(self.whereabouts())
 
     def on_lobby_chat(self, name: str | None, text: str) -> None:
         self.print(chat_line(name, text, self.terminal.screen))
+
+    def on_room(self, room: RoomInfo, is_new: bool) -> None:
+        old, self._room = self._room, room
+        if is_new or old is None:
+            self.print(f"\n{room_pages.overview(room)}")
+        else:
+            for sentence in room_pages.changes(old, room, self.session.requester.caller.ids):
+                self.print(sentence)
+            self._is_score_due |= room_pages.has_new_score(old, room)
+            self._tell_score()
+        self.display.refresh()
+
+    def _tell_score(self) -> None:
+        """Print the evening's score if it is due, but not ahead of the game's last move."""
+        session, room = self.session, self.session.room
+        is_behind = session.is_at_rooms_table and not (self._asked and self._asked[0])
+        if self._is_score_due and room and room.scores and not is_behind:
+            self._is_score_due = False
+            self.print(room_pages.scores(room))
+
+    def on_room_chat(self, lines: list[ChatLine]) -> None:
+        names = room_pages.labels(self.session.require_room())
+        for line in lines[-MAX_LINES_TOLD:]:
+            self.print(
+                chat_line(names.get(line.player, line.name), line.text, self.terminal.screen)
+            )
+
+    def on_room_exited(self, why: GamenightError) -> None:
+        self.print_error(str(why))
+        self.display.refresh()
 
     def on_new_device(self, key: str) -> None:
         self.print(f"You are now the player {self.session.name}.")
@@ -143,6 +182,10 @@ class Presenter(SessionListener):
         if game := self.session.queued_for:
             offer = f", or 'add bot' to play one ({', '.join(game.bots)})" if game.bots else ""
             return f"Waiting for an opponent in {game.name}. Type 'leave' to stop{offer}."
+        if room := self.session.room:
+            is_over = narrator and narrator.table.status == "over" and narrator.table.in_room
+            if narrator is None or is_over:
+                return room_pages.advice(room, self.session.requester.caller.ids)
         if narrator is None:
             where = f"Club {self.session.club[0]}" if self.session.club else "Lobby"
             return f"{where}. Type play GAME, create GAME, join CODE, watch CODE or help."
@@ -172,6 +215,8 @@ def _waiting_room_advice(narrator: Narrator) -> str:
 
 def _after_game_advice(narrator: Narrator) -> str:
     table = narrator.table
+    if table.in_room:
+        return "That game was a room's. To find the room, type: me"
     present = [seat for seat, player in enumerate(table.players) if not player.left]
     if len(present) < narrator.game.min_seats:
         return "Play again, with someone new? Type y, or n for the lobby."

@@ -22,13 +22,13 @@ from gamenight.protocol.commands import Move, Rematch
 from gamenight.rules.registry import installed
 
 from ..common.narration import Narrator
-from . import club_commands, pages, player_commands, player_pages
+from . import club_commands, pages, player_commands, player_pages, room_commands
 from .commands import ALIASES, COMMANDS, Quit
 from .display import Terminal
 from .presenter import Presenter
 
 # Importing the modules of commands registers them.
-__all__ = ["Shell", "club_commands", "player_commands"]
+__all__ = ["Shell", "club_commands", "player_commands", "room_commands"]
 
 log = logging.getLogger(__name__)
 
@@ -65,7 +65,7 @@ class Shell:
         narrator = self.presenter.narrator
         if not before:
             words = [*COMMANDS, *(narrator.game.text.words if narrator else ())]
-        elif len(before) == 1 and before[0] in ("play", "create", "rules"):
+        elif len(before) == 1 and before[0] in ("play", "create", "rules", "next", "vote"):
             words = list(installed())
         elif before[-1] in ("vs", "bot"):
             game = installed().get(before[-2]) if before[1:] else None
@@ -107,6 +107,9 @@ class Shell:
             await self.welcome(me.name)
             if not self._game:
                 self.presenter.print(player_pages.home(me))
+                tables = [each.table for each in me.tables]
+                if me.room and any(table.in_room and not table.tournament for table in tables):
+                    await self.session.join_room(me.room.code)
 
     async def _attempt(self, work: Awaitable[None]) -> None:
         notice = asyncio.get_running_loop().call_later(
@@ -150,7 +153,7 @@ class Shell:
         elif word in COMMANDS:
             await COMMANDS[word].run(self.presenter, argument)
         elif word in installed():
-            await COMMANDS["play"].run(self.presenter, line)
+            await COMMANDS["next" if self.session.room else "play"].run(self.presenter, line)
         elif line:
             advice = _suggestion(word, [*COMMANDS, *installed()]) or "Type help to see them."
             raise Invalid(f"'{word:.20}' is not a command. {advice}")
@@ -185,6 +188,9 @@ class Shell:
         if not yes:
             await COMMANDS["leave"].run(self.presenter, "")
             return
+        if narrator.table.in_room:
+            await COMMANDS["next"].run(self.presenter, "")
+            return
         try:
             await self.session.send_command(Rematch())
         except Conflict:
@@ -207,6 +213,9 @@ class Shell:
                 raise InvalidMove("The game has not started.")
             action = narrator.parse(line)
         except InvalidMove as error:
+            if narrator.table.in_room and word in COMMANDS and COMMANDS[word].where == "room":
+                await COMMANDS[word].run(self.presenter, line.partition(" ")[2])
+                return
             if ALIASES.get(word, word) in COMMANDS and word not in text.words:
                 raise Conflict(
                     f"'{word}' is not for now. To go to the lobby, type: leave"
@@ -222,10 +231,10 @@ class Shell:
 def _table_commands(narrator: Narrator) -> list[str]:
     """The commands that work during a game. The game may give other words a meaning."""
     is_waiting = narrator.table.status == "waiting"
-    return [
+    return ["room"] * narrator.table.in_room + [
         word
         for word, command in COMMANDS.items()
-        if command.where != "lobby" and (is_waiting or command.status != "waiting")
+        if command.where not in ("lobby", "room") and (is_waiting or command.status != "waiting")
     ]
 
 

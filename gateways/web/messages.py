@@ -105,6 +105,12 @@ class Overview(Push, tag="overview", frozen=True):
     people: int
 
 
+class NewKey(Push, tag="new_key", frozen=True):
+    """You had only a name, and going into a room has made you a player. Keep the key."""
+
+    key: str
+
+
 class RoomChanged(Push, tag="room", frozen=True):
     """You are in a room, or it has changed."""
 

@@ -12,6 +12,8 @@ from gamenight.errors import Invalid
 from gamenight.runtime import cli_options
 
 from ..store import Database, Store, StoreError, identity, schema
+from .engine import ENTITY_KINDS
+from .entities.repository import rebuild
 from .journal_check import find_unloadable
 
 
@@ -19,7 +21,7 @@ from .journal_check import find_unloadable
 @cli_options.data
 @cli_options.store
 def doctor(folder: DataDir, store: str | None) -> None:
-    """Check the keys, the store and every table in it. Games may go on meanwhile."""
+    """Check the keys, the store and its tables and rooms. Games may go on meanwhile."""
     found = identity.inspect(folder, store)
     if not found.format:
         identity.find_existing(folder, store)  # raises, with the remedy
@@ -39,6 +41,9 @@ def doctor(folder: DataDir, store: str | None) -> None:
             problems += 1
             click.echo(f"The store is damaged: {damage}. Restore a backup.")
         total, failed = _check_tables(database, where)
+        for line in _unloadable_entities(database):
+            problems += 1
+            click.echo(line)
     problems += failed
     click.echo(f"Checked {_count(total, 'table')}, and found {_count(problems, 'problem')}.")
     sys.exit(1 if problems else 0)
@@ -82,6 +87,17 @@ def _check_tables(database: Database, where: Path | str) -> tuple[int, int]:
     for table in loadable.values():
         click.echo(f"{table.line()}. Its journal loads, so once that is fixed, retry it.")
     return len(games), failed + len(loadable)
+
+
+def _unloadable_entities(database: Database) -> Iterator[str]:
+    store = Store(database)
+    for address in store.entities.addresses() if database.has_table("entities") else ():
+        try:
+            with database.snapshot():
+                if stored := store.entities.load(address):
+                    rebuild(ENTITY_KINDS[address[: address.index("/") + 1]], stored, store)
+        except Exception as error:
+            yield f"{address} cannot be loaded: {getattr(error, 'reason', repr(error))}"
 
 
 def _count(number: int, noun: str) -> str:

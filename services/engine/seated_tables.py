@@ -28,6 +28,7 @@ class Bot(NamedTuple):
 def founders(
     game: AnyGame,
     seats: Sequence[Profile | Bot],
+    labels: Mapping[str, str],
     muted: Collection[str],
     scope: str,
     store: Store,
@@ -42,7 +43,7 @@ def founders(
             taken.append(_house_bot(game, who, names, keys))
             continue
         is_guest = bool(members) and who.id not in members
-        name, token_hash = free_name(who.name, names), secrets.token_bytes(16)
+        name, token_hash = free_name(labels[who.id], names), secrets.token_bytes(16)
         taken.append(SeatTaken(name, token_hash, muted=who.id in muted, player=who, guest=is_guest))
     return taken
 

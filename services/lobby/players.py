@@ -58,7 +58,8 @@ def _get_home(request: players.GetHome, call: Call) -> players.Home:
 
 def _rooms(store: Store, player: str) -> Iterator[OwnRoom]:
     for room in store.rooms.of_player(player):
-        yield OwnRoom(room.code, store.clubs.name(room.scope) or None)
+        host = store.players.profiles([room.host]).get(room.host or "")
+        yield OwnRoom(room.code, store.clubs.name(room.scope) or None, host.name if host else None)
 
 
 @handle.register
@@ -119,7 +120,7 @@ def _delete_player(request: players.DeletePlayer, call: Call) -> Done:
 
 
 def delete_player(store: Store, player: str, now: float) -> None:
-    store.rooms.delete_player(player, now)
+    store.rooms.delete_player(store.players.ids(player), now)
     store.tables.player_seats.delete(store.players.ids(player))
     store.clubs.delete_player(player)
     store.catalog.delete_player(player, now)

@@ -1,5 +1,7 @@
 """The index of rooms: by code, by club and by member. Each room writes its own rows."""
 
+from collections.abc import Sequence
+from itertools import product
 from typing import NamedTuple
 
 from gamenight.bus.keys import Keys
@@ -17,6 +19,7 @@ class IndexedRoom(NamedTuple):
     id: str
     code: str
     scope: str  # of its club, if it has one
+    host: str | None
 
 
 class Rooms:
@@ -37,7 +40,7 @@ class Rooms:
     def of_player(self, player: str) -> list[IndexedRoom]:
         """The rooms that a player is a member of, the last one visited first."""
         rows = self._db.rows(
-            "SELECT id, code, scope FROM rooms JOIN room_members ON room = id"
+            "SELECT id, code, scope, host FROM rooms JOIN room_members ON room = id"
             " WHERE player = ? ORDER BY visited_at DESC",
             player,
         )
@@ -45,8 +48,8 @@ class Rooms:
 
     def save(self, room: IndexedRoom, now: float) -> None:
         self._db.execute(
-            "INSERT INTO rooms VALUES (?, ?, ?)"
-            " ON CONFLICT (id) DO UPDATE SET code = excluded.code, scope = excluded.scope",
+            "INSERT INTO rooms VALUES (?, ?, ?, ?) ON CONFLICT (id) DO UPDATE"
+            " SET code = excluded.code, scope = excluded.scope, host = excluded.host",
             *room,
         )
         self._db.execute(
@@ -74,9 +77,9 @@ class Rooms:
         for table in ("room_codes", "room_members"):
             self._db.execute(f"DELETE FROM {table} WHERE room = ?", id)
 
-    def delete_player(self, player: str, now: float) -> None:
-        """Have each of a player's rooms remove them, and their chat."""
-        for room in self.of_player(player):
+    def delete_player(self, ids: Sequence[str], now: float) -> None:
+        """Have each of a player's rooms remove them and their chat, under any of their ids."""
+        for room, player in product(self.of_player(ids[0]), ids):
             self.drop_member(room.id, player, now, with_chat=True)
 
     def drop_member(self, id: str, player: str, now: float, with_chat: bool = False) -> None:

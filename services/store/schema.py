@@ -261,7 +261,12 @@ MIGRATIONS: dict[int, list[str]] = {
             wake_at DOUBLE PRECISION
         )""",
         "CREATE INDEX entities_waking ON entities (wake_at) WHERE wake_at IS NOT NULL",
-        "CREATE TABLE rooms (id TEXT PRIMARY KEY, code TEXT NOT NULL, scope TEXT NOT NULL)",
+        """CREATE TABLE rooms (
+            id TEXT PRIMARY KEY,
+            code TEXT NOT NULL,
+            scope TEXT NOT NULL,
+            host TEXT
+        )""",
         "CREATE INDEX rooms_clubs ON rooms (scope)",
         """CREATE TABLE room_codes (
             code TEXT PRIMARY KEY,

@@ -56,7 +56,7 @@ class CountCards(Lookup, frozen=True):
         return DeckSummary(digests, *shelf.count_cards(list(digests.values())))
 
     def deliver(self, state: State, answer: DeckSummary, table: Table) -> None:
-        state.decks = answer
+        state.decks, state.is_counting = answer, False
 
 
 class Drawn(Struct, frozen=True):
@@ -83,7 +83,10 @@ class Deal(Lookup, frozen=True):
 
 
 def count_cards(state: State, table: Table) -> None:
-    table.send(CountCards(state.options.deck, state.decks.digests))
+    # A table that is made with its players seats them all before the first answer comes.
+    if not state.is_counting or table.version < 3:
+        state.is_counting = True
+        table.send(CountCards(state.options.deck, state.decks.digests))
 
 
 def deal(state: State, table: Table) -> None:

@@ -117,6 +117,7 @@ class State(Struct):
     decks: DeckSummary = field(default_factory=DeckSummary)
     dealt: int = 0  # so also the number of the card in play
     used_up: bool = False
+    is_counting: bool = False  # a `CountCards` has yet to be answered
     last: LastTurn | None = None
     is_undecided: bool = False  # it ended early, in a way that gives neither team the win
     abandoned_by: Team | None = None

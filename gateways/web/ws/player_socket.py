@@ -156,7 +156,7 @@ class PlayerSocket(WebSocket, SessionListener):
     def on_lobby_chat(self, name: str | None, text: str) -> None:
         self.send(messages.Chat(name, text))
 
-    def on_room(self, room: RoomInfo) -> None:
+    def on_room(self, room: RoomInfo, is_new: bool) -> None:
         self.send(messages.RoomChanged(room))
 
     def on_room_chat(self, lines: list[ChatLine]) -> None:
@@ -164,6 +164,9 @@ class PlayerSocket(WebSocket, SessionListener):
 
     def on_room_exited(self, why: GamenightError) -> None:
         self.send(messages.RoomExited(why.code, str(why)))
+
+    def on_new_device(self, key: str) -> None:
+        self.send(messages.NewKey(key))
 
     def on_me_changed(self) -> None:
         self.send(messages.MeChanged())

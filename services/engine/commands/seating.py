@@ -50,7 +50,9 @@ class ReturnHandler(Handler):
             by_name = input.token_hash is not None
             seat.connection_id = table.entry.id
             seat.token_hash = input.token_hash or seat.token_hash
-        if seat.bot or not table.roster.player(seat).online:
+        if _is_behind_its_room(table) and not seat.bot:
+            _set_online_quietly(table, seat, True)
+        elif seat.bot or not table.roster.player(seat).online:
             seat.bot = seat.leaves_at = None
             table.roster.change(seat, online=True, bot=None)
             table.emit(events.Returned(table.roster.name(seat), by_name))
@@ -68,6 +70,9 @@ class AdoptionHandler(Handler):
 @handles(Offline)
 class OfflineHandler(Handler):
     def apply(self, table: Table, seat: SeatState, offline: Offline) -> None:
+        if _is_behind_its_room(table):
+            _set_online_quietly(table, seat, False)
+            return
         is_lost = offline.silent_s is not None and table.spec.logic_version >= 3 and table.is_live
         if is_lost and table.is_timing(seat):
             table.give_back(seat, offline.silent_s or 0.0)
@@ -136,6 +141,18 @@ class ResetTokenHandler(Handler):
     def apply(self, table: Table, seat: None, reset: TokenReset) -> None:
         target = table.roster.named(reset.name)
         target.token_hash, target.connection_id = reset.token_hash, ""
+
+
+def _is_behind_its_room(table: Table) -> bool:
+    """Whether it is a room's finished table. The room says who is here, and all leave at once."""
+    return table.status == "over" and table.spec.in_room
+
+
+def _set_online_quietly(table: Table, seat: SeatState, online: bool) -> None:
+    table.roster.change(seat, online=online)
+    table.current_step.is_about_table = True
+    for each in table.roster.seats:
+        each.leaves_at = None
 
 
 def _is_leaving_the_queue(table: Table, seat: SeatState) -> bool:

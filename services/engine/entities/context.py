@@ -1,5 +1,6 @@
 """An entity in an engine's memory: its followers, and its uncommitted work."""
 
+import math
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -11,7 +12,7 @@ from msgspec.structs import replace
 from gamenight.bus.keys import Keys
 from gamenight.core.codes import derive_code, new_id
 from gamenight.core.model import Profile
-from gamenight.core.profiles import FORMER_PLAYER
+from gamenight.core.profiles import FORMER_PLAYER, labels_by_id
 from gamenight.errors import GamenightError
 from gamenight.protocol import addresses, codec
 from gamenight.protocol.base import Command, Message, Request
@@ -107,7 +108,7 @@ class EntityContext:
         self.unsaved.append(line)
 
     def write(self, function: Callable[..., object], *arguments: object) -> None:
-        """Call a function of the store in the transaction of the entries that are recorded."""
+        """Call a function of the store when this batch's entries are saved. There must be some."""
         self.writes.append(partial(function, *arguments))
 
     def send(self, address: str, request: Request[Any]) -> None:
@@ -142,7 +143,9 @@ class EntityContext:
         *,
         scope: str = "",
         chooser: str = "",
+        friendly: bool = False,
         host: str | None = None,
+        everyone: Sequence[str] = (),
         muted: Collection[str] = (),
         carried: Mapping[str, Any] | None = None,
         tournament: str = "",
@@ -151,20 +154,23 @@ class EntityContext:
         """Set up a game with these players and bots, or raise the refusal.
 
         The options are from `resolve_options`, for the same `chooser`. Nothing comes of it without
-        `add_table`.
+        `add_table`. Namesakes are numbered in the order of `everyone`, the same at every table.
         """
-        rules, who = find_game(game), self.profiles(s for s in seats if isinstance(s, str))
+        players = [*everyone, *(seat for seat in seats if isinstance(seat, str))]
+        rules, who = find_game(game), self.profiles(players)
+        labels = labels_by_id((who[player].id, who[player].name) for player in players)
         people = [who[seat] if isinstance(seat, str) else seat for seat in seats]
         spec = TableSpec.new(
             derive_code(new_id().encode()),
             rules,
             {**options, "seats": len(seats)},
-            founders(rules, people, muted, scope, self.store, self.keys),
+            founders(rules, people, labels, muted, scope, self.store, self.keys),
             listed=False,
             queued=False,
             scope=scope,
             club=self.store.clubs.name(scope),
             library=chooser,
+            friendly=friendly,
         )
         spec = replace(spec, parent=self.address, appointed=host, carried={**(carried or {})})
         spec = replace(spec, tournament=tournament, own_time=own_time)
@@ -219,13 +225,14 @@ class EntityContext:
             Raw(view), self.entity.events(after, self) if follower.player else [], seq
         )
 
-    def unfollow(self, address: str | None, id: str | None = None) -> None:
+    def unfollow(self, address: str | None, id: str | None = None, is_going: bool = False) -> None:
         """Forget one follow, or all of a peer's, or with None everyone's."""
+        now = self._services.clock()
         for key, follower in list(self.followers.items()):
             if address in (None, follower.address) and id in (None, follower.id):
                 del self.followers[key]
                 if follower.player:
-                    self.hear_from(follower.player)
+                    self._heard_at[follower.player] = -math.inf if is_going else now
 
     def release(self, follower: Follower, why: GamenightError) -> None:
         del self.followers[follower.address, follower.id]

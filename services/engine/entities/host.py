@@ -62,7 +62,9 @@ class EntityHost:
         try:
             if isinstance(unfollow := envelope.message, Unfollow):
                 if known := self.loaded.get(envelope.table):
-                    known.unfollow(envelope.sender, unfollow.hold)
+                    known.unfollow(envelope.sender, unfollow.hold, unfollow.is_going)
+                    if unfollow.is_going:
+                        self._tick(envelope.table)
                 reply: Message = Done()
             else:
                 context = self._open(envelope.table, envelope.message)

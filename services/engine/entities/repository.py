@@ -8,6 +8,7 @@ from msgspec.msgpack import Decoder, encode
 
 from gamenight.errors import Unavailable
 
+from ...store import Store
 from ...store.entities import StoredEntity
 from ...store.journal import read
 from .context import EntityContext, Line, Services
@@ -26,16 +27,22 @@ class Snapshot(Struct, Generic[T], array_like=True):
 
 def load(kind: type[Entity], stored: StoredEntity, services: Services) -> EntityContext:
     """Rebuild an entity. Raises `TableFault` if it is damaged."""
-    snapshots, lines = _decoders(kind)
-    snapshot = read(snapshots, stored.state, "its state")
+    snapshot, head = rebuild(kind, stored, services.store)
     context = EntityContext(stored.key, snapshot.entity, services)
-    context.applied_requests, context.wake_at = snapshot.applied_requests, stored.wake_at
-    context.head = context.compacted_at = stored.head
-    for line in services.store.entities.journal.entries(stored.key, stored.head, lines):
-        line.entry.apply(context.entity, line.at)
-        context.note_request(line.request)
-        context.head += 1
+    context.note_request(snapshot.applied_requests)
+    context.head, context.compacted_at, context.wake_at = head, stored.head, stored.wake_at
     return context
+
+
+def rebuild(kind: type[Entity], stored: StoredEntity, store: Store) -> tuple[Snapshot[Entity], int]:
+    """Apply a journal to its stored state. Returns the result, and the last entry's number."""
+    snapshots, lines = _decoders(kind)
+    snapshot, head = read(snapshots, stored.state, "its state"), stored.head
+    for line in store.entities.journal.entries(stored.key, stored.head, lines):
+        line.entry.apply(snapshot.entity, line.at)
+        snapshot.applied_requests += line.request
+        head += 1
+    return snapshot, head
 
 
 def save(context: EntityContext) -> None:

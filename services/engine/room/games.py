@@ -126,7 +126,9 @@ def _play(room: RoomState, request: requests.Play, caller: Caller, context: Enti
             [*players, *map(Bot, pick.bots)],
             scope=room.scope,
             chooser=chooser,
+            friendly=pick.friendly,
             host=room.host,
+            everyone=list(room.members),
             muted=room.muted,
             carried=room.carried.get(game.name),
         )
@@ -238,6 +240,6 @@ def _pick(room: RoomState, request: requests.Play) -> Pick:
         pick = Pick(favourite)
     else:
         raise Invalid(f"Which game? There are {', '.join(installed())}.")
-    split = pick.split if request.split is None else request.split
-    bots = pick.bots if request.bots is None else request.bots
-    return Pick(pick.game, pick.options | request.options, split, bots)
+    given = {"split": request.split, "bots": request.bots, "friendly": request.friendly}
+    changes = {name: value for name, value in given.items() if value is not None}
+    return replace(pick, options=pick.options | request.options, **changes)

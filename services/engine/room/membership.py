@@ -154,7 +154,7 @@ def _join(
         if not context.store.clubs.role(room.scope, player):
             if request.invitation != room.code:
                 raise NotFound(REPLACED)
-            if room.locked:
+            if room.locked and player != room.opener:
                 raise Forbidden("That room is locked. Ask its host to unlock it.")
         if len(room.members) >= MAX_MEMBERS:
             remove(room, _longest_gone(room), context)
@@ -266,7 +266,7 @@ def set_new_code(room: RoomState, context: EntityContext) -> None:
 
 
 def update_index(room: RoomState, context: EntityContext) -> None:
-    indexed = IndexedRoom(context.code, room.code, room.scope)
+    indexed = IndexedRoom(context.code, room.code, room.scope, room.host)
     context.write(context.store.rooms.save, indexed, context.now)
     tell_players(list(room.members), context)
 

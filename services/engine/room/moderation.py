@@ -1,6 +1,7 @@
 """What a room's host can do about its people and its door, and how a room becomes a club."""
 
 from contextlib import suppress
+from functools import partial
 
 from gamenight.access.caller import Caller
 from gamenight.core.sanitize import clean_name
@@ -84,6 +85,9 @@ def _ban(room: RoomState, request: requests.Ban, caller: Caller, context: Entity
     if request.player not in room.banned and request.player not in room.members:
         context.store.players.profile(request.player)  # one who has just left can be banned
     _check_target(room, request.player, caller, context, is_lifted=not request.banned)
+    role = partial(context.store.clubs.role, room.scope)
+    if role(request.player) and role(player_of(caller)) != "admin":  # the first to come is host
+        raise Forbidden("Only an admin can ban a member of the club, or lift the ban.")
     _check_space(room.banned, request.banned, "banned")
     context.record(Banned(request.player, request.banned))
     if request.banned and request.player in room.members:

@@ -43,7 +43,7 @@ class Room(RoomState):
     def handle(
         self, request: EntityRequest[Any], caller: Caller, context: EntityContext
     ) -> Message | None:
-        with self._telling_tables_of_a_new_host(context):
+        with self._announcing_a_new_host(context):
             membership.recognise(self, caller, context)
             return dispatch(self, request, caller, context)
 
@@ -71,7 +71,7 @@ class Room(RoomState):
         if follow.invitation:
             self.check_follower(Follower("", "", None, follow.invitation))
             return
-        with self._telling_tables_of_a_new_host(context):
+        with self._announcing_a_new_host(context):
             membership.recognise(self, caller, context)
             membership.check_not_banned(self, caller, context)
             if player_of(caller) not in self.members:
@@ -88,7 +88,7 @@ class Room(RoomState):
             raise NotFound("You are no longer in the room.")
 
     def tick(self, context: EntityContext) -> None:
-        with self._telling_tables_of_a_new_host(context):
+        with self._announcing_a_new_host(context):
             membership.notice_absences(self, context)
         for tournament in self.tournaments_playing():
             matches.advance(self, tournament, context)
@@ -110,14 +110,16 @@ class Room(RoomState):
         return max([self.visited_at, *(e.advanced_at for e in self.tournaments.values())]) + KEPT_S
 
     @contextmanager
-    def _telling_tables_of_a_new_host(self, context: EntityContext) -> Iterator[None]:
+    def _announcing_a_new_host(self, context: EntityContext) -> Iterator[None]:
         before = self.host
         try:
             yield
         finally:
-            for table in self.tables if self.host != before else ():
-                if not table.is_over and {before, self.host} & set(table.players):
-                    context.order(table.code, Appoint(self.host))
+            if self.host != before:
+                membership.update_index(self, context)
+                for table in self.tables:
+                    if not table.is_over and {before, self.host} & set(table.players):
+                        context.order(table.code, Appoint(self.host))
 
 
 @handles(requests.GetRoom)

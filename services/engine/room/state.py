@@ -30,6 +30,7 @@ class Pick(Struct, frozen=True):
     options: dict[str, Any] = {}
     split: bool = False
     bots: list[str] = []
+    friendly: bool = False
 
 
 class RoundTable(Struct):

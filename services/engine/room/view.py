@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from msgspec.structs import astuple
 
 from gamenight.core.model import Profile
+from gamenight.core.profiles import renamed_in
 from gamenight.protocol import room as messages
 
 from ..entities.context import EntityContext
@@ -38,6 +39,7 @@ def room_info(room: RoomState, context: EntityContext) -> messages.RoomInfo:
         options=pick.options,
         split=pick.split,
         bots=pick.bots,
+        friendly=pick.friendly,
         games_played=room.scored_rounds,
         next_up=room.next_up(),
         ballot=room.ballot,
@@ -59,7 +61,9 @@ def _table(table: RoundTable, who: Mapping[str, Profile]) -> messages.RoomTable:
         )
         for seat, (player, name) in enumerate(zip(table.players, table.names, strict=True))
     ]
-    return messages.RoomTable(table.code, table.game, seats, table.is_over, table.result)
+    new_names = {old: seat.name for old, seat in zip(table.names, seats, strict=True)}
+    result = table.result and renamed_in(table.result, new_names)
+    return messages.RoomTable(table.code, table.game, seats, table.is_over, result)
 
 
 def _scores(room: RoomState, who: Mapping[str, Profile]) -> list[messages.Score]:

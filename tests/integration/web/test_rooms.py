@@ -27,7 +27,7 @@ async def test_an_evening_over_http(web):
     path = f"/api/rooms/{room['code']}"
     await web.call(f"{path}/join", b"", headers=bob)
     me = await web.call("/api/me", headers=bob)
-    assert me["room"] == {"code": room["code"], "club": None}
+    assert me["room"] == {"code": room["code"], "club": None, "host": "Ann"}
 
     await web.call(f"{path}/play", {"game": "tictactoe"}, headers=bob, status=403)
     for _ in range(2):
@@ -85,6 +85,12 @@ async def test_a_room_takes_its_websockets_from_game_to_game(web):
         await socket.until(lambda: socket.table["game"] == "rummy")  # noqa: B023
     assert [socket.updates[-1]["seat"] for socket in (bob, cat, ann, screen)] == [0, 1, 2, None]
     assert lines_of(screen) == []
+
+    (key,) = [each["key"] for each in bob.received if each["type"] == "new_key"]
+    await bob.socket.close()
+    bob = await web.socket(headers={"Gamenight-Player": key})
+    await bob.do("room_join", code=code)
+    assert (bob.table["game"], bob.updates[-1]["seat"], len(lines_of(bob))) == ("rummy", 0, 2)
 
     await ann.do("room_ban", player=room_of(ann)["members"][2]["id"])
     assert "banned" in (await cat.expect("room_exited"))["message"]
