@@ -289,7 +289,7 @@ async def help_(shell: Presenter, argument: str) -> None:
     if not session.is_in_a_game:
         places.add("lobby")
     elif session.seat and session.seat.latest.seat == session.seat.latest.table.host:
-        places.add("host")
+        places |= set() if session.seat.latest.table.tournament else {"host"}
     taken: Sequence[str] = ()
     if game and session.is_in_a_game:
         shell.print(game.text.help + "\n")

@@ -16,6 +16,7 @@ from ..common.room_session import RoomSession
 from ..common.session import SessionListener
 from . import pages, room_pages
 from .display import Display, Terminal
+from .tournament_presenter import TournamentPresenter
 
 MAX_EVENTS_TOLD = 200
 MAX_LINES_TOLD = 20  # of a room's earlier chat
@@ -29,6 +30,7 @@ class Presenter(SessionListener):
         self.on_disconnect = on_disconnect
         self.session = RoomSession(requester, self)
         self.display = Display(terminal, self._footer)
+        self.tournament = TournamentPresenter(self.session, self.display, terminal)
         # Counts the questions put to the player, so that a line cannot answer a later one.
         self.question = 0
         self._asked: tuple[bool, bool] | None = None  # whether it is over, and this seat's turn
@@ -78,6 +80,7 @@ class Presenter(SessionListener):
         self._board, self._asked = "", None
         watching = "" if isinstance(feed, SeatSubscription) else "Watching "
         self.print("\n" + paint(f"{watching}{title}, table {feed.code}", "bold"))
+        self.print(feed.latest.table.tournament)
         self.print(pages.counts_for(feed.latest.table))
         token = feed.rejoin_code if isinstance(feed, SeatSubscription) else ""
         if token and token != self._token:
@@ -96,6 +99,7 @@ class Presenter(SessionListener):
         if update.table.result and not (self._asked and self._asked[0]):
             self.print(self._draw())
             self.print(narrator.ending(update.table.result))
+            self.tournament.catch_up()
 
         asked = (update.table.status == "over", update.my_turn)
         if asked != self._asked:
@@ -124,6 +128,7 @@ class Presenter(SessionListener):
                 self.print(sentence)
             self._is_score_due |= room_pages.has_new_score(old, room)
             self._tell_score()
+        self.tournament.on_room(room, None if is_new else old)
         self.display.refresh()
 
     def _tell_score(self) -> None:
@@ -217,6 +222,8 @@ def _after_game_advice(narrator: Narrator) -> str:
     table = narrator.table
     if table.in_room:
         return "That game was a room's. To find the room, type: me"
+    if table.tournament:
+        return "That was a tournament's match. To leave the table, type: leave"
     present = [seat for seat, player in enumerate(table.players) if not player.left]
     if len(present) < narrator.game.min_seats:
         return "Play again, with someone new? Type y, or n for the lobby."

@@ -119,11 +119,14 @@ def changes(old: RoomInfo, new: RoomInfo, me: Collection[str]) -> Iterator[str]:
 def has_new_score(old: RoomInfo, new: RoomInfo) -> bool:
     """Whether a game has just ended and earned points, or the evening has."""
     has_ended = old.playing and not new.playing and any(t.seats[0].place for t in new.tables)
+    has_ended &= not new.tournament  # which shows its own
     return bool(new.scores) and (has_ended or new.podium > old.podium)
 
 
 def advice(room: RoomInfo, me: Collection[str]) -> str:
     """The status line of someone who is not in a game."""
+    if any(each.number == room.tournament and each.is_unfinished for each in room.tournaments):
+        return "A tournament is on. Type tournament, tournament help, room or say TEXT."
     if room.playing:
         return "A game is on. Type board to see it, or room."
     if room.host not in me:

@@ -22,13 +22,20 @@ from gamenight.protocol.commands import Move, Rematch
 from gamenight.rules.registry import installed
 
 from ..common.narration import Narrator
-from . import club_commands, pages, player_commands, player_pages, room_commands
+from . import (
+    club_commands,
+    pages,
+    player_commands,
+    player_pages,
+    room_commands,
+    tournament_commands,
+)
 from .commands import ALIASES, COMMANDS, Quit
 from .display import Terminal
 from .presenter import Presenter
 
 # Importing the modules of commands registers them.
-__all__ = ["Shell", "club_commands", "player_commands", "room_commands"]
+__all__ = ["Shell", "club_commands", "player_commands", "room_commands", "tournament_commands"]
 
 log = logging.getLogger(__name__)
 
@@ -85,6 +92,7 @@ class Shell:
         except Quit:
             self.presenter.print("Goodbye!")
         finally:
+            self.presenter.tournament.close()
             self.session.close()
             self.presenter.display.finish()
 
@@ -108,7 +116,7 @@ class Shell:
             if not self._game:
                 self.presenter.print(player_pages.home(me))
                 tables = [each.table for each in me.tables]
-                if me.room and any(table.in_room and not table.tournament for table in tables):
+                if me.room and any(table.in_room for table in tables):
                     await self.session.join_room(me.room.code)
 
     async def _attempt(self, work: Awaitable[None]) -> None:
@@ -191,6 +199,8 @@ class Shell:
         if narrator.table.in_room:
             await COMMANDS["next"].run(self.presenter, "")
             return
+        if narrator.table.tournament:
+            raise Conflict("It is the tournament that starts the next game.")
         try:
             await self.session.send_command(Rematch())
         except Conflict:
@@ -230,8 +240,9 @@ class Shell:
 
 def _table_commands(narrator: Narrator) -> list[str]:
     """The commands that work during a game. The game may give other words a meaning."""
-    is_waiting = narrator.table.status == "waiting"
-    return ["room"] * narrator.table.in_room + [
+    table, is_waiting = narrator.table, narrator.table.status == "waiting"
+    rooms = ["room"] * table.in_room + ["tournament"] * bool(table.tournament)
+    return rooms + [
         word
         for word, command in COMMANDS.items()
         if command.where not in ("lobby", "room") and (is_waiting or command.status != "waiting")
