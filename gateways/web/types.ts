@@ -37,6 +37,10 @@ export type Profile = Reply<"code_owner">;
 export type NotificationSettings = Reply<"notifications">;
 export type NotificationKind = NotificationSettings["kinds"][number];
 export type PastGame = Reply<"history">["games"][number];
+export type Room = Reply<"room">;
+export type Member = Room["members"][number];
+export type Score = Room["scores"][number];
+export type MyTable = Reply<"me">["tables"][number];
 export type Standing = Reply<"standings">["rows"][number];
 
 // Games. Without a game's name, these types leave its view, moves and events opaque.
@@ -66,6 +70,13 @@ export interface ViewTools<G extends GameName = "unknown"> {
   cue(name: Cue): void;
   redraw(): void;
   secondsLeft(): number;
+}
+
+/** The default export of a tv.js, as docs/shared-screen.md describes it. */
+export type CreateLayout<G extends GameName = "unknown"> = (tools: LayoutTools<G>) => View<G>;
+
+export interface LayoutTools<G extends GameName = "unknown"> extends ViewTools<G> {
+  avatar(player: Player): Child;
 }
 
 export type Cue = "turn" | "score" | "miss" | "alert" | "win" | "end";
@@ -108,6 +119,8 @@ export type GameInfo = Reply<"games">["games"][number];
 /** A game as the server describes it, with its view.js if that has loaded. */
 export type Game = GameInfo & {
   module?: { default?: CreateView; icon?: string; controls?: string; content?: ContentView };
+  /** Its tv.js, on the shared screen. */
+  layout?: { default?: CreateView };
 };
 
 // The client's own state
@@ -117,13 +130,6 @@ export interface SavedSeat {
   token: string;
   name: string;
   game: string;
-}
-
-export interface MyTable {
-  table: Table;
-  /** Why the table cannot be played just now. Only its code and its game are known then. */
-  fault?: string;
-  isMyTurn: boolean;
 }
 
 export interface LogLine {
@@ -160,6 +166,8 @@ export interface Screen {
   allowsAnonymous?: boolean;
   /** Whether the tab stays at the table whose code is the argument. */
   atTable?: boolean;
+  /** Whether the tab stays at its room's table. */
+  keepsTable?: boolean;
 }
 
 // The virtual DOM

@@ -5,7 +5,7 @@ import { h } from "./dom.js";
 import { displayName } from "./format.js";
 import genericView from "./components/generic-view.js";
 
-/** @import { Game, Update, View, ViewTools } from "#types" */
+/** @import { Game, LayoutTools, Update, View } from "#types" */
 
 const refuse = () => Promise.resolve(false);
 /** @type {WeakMap<Update, Update>} */
@@ -14,7 +14,7 @@ const shownUpdates = new WeakMap();
 /**
  * Tools that are not given do nothing, as suits a replay.
  * @param {Partial<Game>} game
- * @param {Partial<ViewTools>} tools
+ * @param {Partial<LayoutTools>} tools
  * @returns {View}
  */
 export function createView(game, tools = {}) {

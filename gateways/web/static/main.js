@@ -6,13 +6,14 @@ import { loadGames } from "./games.js";
 import { listenForKeys } from "./keyboard.js";
 import { onMe, setUpPlayer } from "./player.js";
 import { connect, on, request } from "./socket.js";
-import { myTables } from "./my-tables.js";
+import { loadMyTables, myTables } from "./my-tables.js";
+import { returnToRoom } from "./room-session.js";
 import { layout } from "./components/layout.js";
 import { SCREENS } from "./screens/index.js";
 import { welcome } from "./screens/welcome.js";
 import { closeSession, session } from "./table-session.js";
 
-/** @import { MyTable, Screen } from "#types" */
+/** @import { Screen } from "#types" */
 
 const RETRY_MS = 1000;
 
@@ -32,7 +33,10 @@ async function route() {
   const moved = next !== screen || rest !== argument;
   screen?.close?.();
   [screen, argument] = [next, rest];
-  if (session && !(screen.atTable && argument === session.code)) closeSession();
+  const staysAtTable = screen.atTable
+    ? argument === session?.code
+    : screen.keepsTable && session?.isInRoom;
+  if (session && !staysAtTable) closeSession();
   if (moved) {
     app.dialog = null;
     scrollTo(0, 0);
@@ -59,8 +63,8 @@ function draw() {
  * @param {string} game
  */
 async function enterDefaultGame(game) {
-  const tables = await myTables().catch(/** @returns {MyTable[]} */ () => []);
-  const mine = tables.find(({ table, fault }) =>
+  await loadMyTables().catch(() => {});
+  const mine = myTables().find(({ table, fault }) =>
     !fault && table.game === game && table.status !== "over"
   )?.table;
   if (!location.hash) {
@@ -73,6 +77,7 @@ on("hello", async ({ game, url }) => {
     app.url = url;
     if (game && !location.hash) await enterDefaultGame(game);
     await Promise.all([request("text"), loadGames()]);
+    await returnToRoom();
   } catch (error) {
     if (error.code === "offline") return;
     toast(error.message);
@@ -99,7 +104,7 @@ listenForKeys((key, isRepeat) => screen?.key?.(key, isRepeat));
 
 const invitation = new URLSearchParams(location.search).get("join");
 if (invitation) {
-  history.replaceState(null, "", `/#/table/${encodeURIComponent(invitation.toUpperCase())}`);
+  history.replaceState(null, "", `/#/join/${encodeURIComponent(invitation.toUpperCase())}`);
 }
 connect(setUpPlayer);
 redraw();

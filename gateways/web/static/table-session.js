@@ -6,6 +6,7 @@ import { formatDuration, withDisplayNames } from "./format.js";
 import { createView } from "./game-view.js";
 import { showPending } from "./gestures.js";
 import { Outbox } from "./outbox.js";
+import { isRoomsTable, onRoomChat, room, roomLog, stepOutOfRoom } from "./room-session.js";
 import { on, request } from "./socket.js";
 import { forgetSeat, loadItem, saveItem, saveSeat } from "./storage.js";
 import { keepAwake } from "./wake-lock.js";
@@ -40,6 +41,8 @@ export class TableSession {
   /** @type {Departure | null} */
   departure = null; // how the player lost their seat
   showsDeadline = false; // whether the view, as last drawn, counts the deadline down itself
+  /** @type {string | null} */
+  #roomId; // if the tab is in the table's room
   #receivedAt = 0;
   /** @type {Update["events"]} */
   #events = [];
@@ -56,6 +59,7 @@ export class TableSession {
     this.code = code;
     this.token = token === "" ? code : token; // a player's other devices resume by the code
     this.game = app.games.get(game);
+    this.#roomId = isRoomsTable(code) ? room.id : null;
     const { act, typeMove, playAgain, secondsLeft } = this;
     this.view = createView(this.game, { act, typeMove, playAgain, secondsLeft, cue });
 
@@ -65,6 +69,16 @@ export class TableSession {
     else if (previous) previous.#pending.outbox.discard();
     if (previous?.update.table.next === code) previous.#carryOver(code);
     this.#takeOver(loadItem("carryOver", null));
+  }
+
+  /** Whether the table is one of those of the room that the tab is in. */
+  get isInRoom() {
+    return this.#roomId === room?.id;
+  }
+
+  /** The screen to go back to. */
+  get parentPath() {
+    return this.isInRoom ? `room/${room.code}` : "home";
   }
 
   get isHost() {
@@ -164,9 +178,15 @@ export class TableSession {
     }
     if (this.lastGame && table.status !== "waiting") this.dismissLastGame();
     if (update.view != null) this.view.updated(update, live);
-    this.log = [...this.log, ...logLines(update, this.view)].slice(-MAX_LOG);
+    this.addToLog(logLines(update, this.view));
+    if (this.isInRoom && !live) this.addToLog(roomLog);
     this.#announce(before);
     keepAwake(table.status !== "over");
+  }
+
+  /** @param {LogLine[]} lines */
+  addToLog(lines) {
+    this.log = [...this.log, ...lines].slice(-MAX_LOG);
   }
 
   /**
@@ -255,25 +275,44 @@ export function closeSession() {
   const { grace } = update.table.options;
   if (token && isOver) forgetSeat(token);
   if (token && !isOver && grace) toast(`Your seat is kept for ${formatDuration(grace)}.`);
-  request(isOver ? "leave" : "away").catch(() => {});
+  request(isOver && !update.table.in_room ? "leave" : "away").catch(() => {});
 }
 
 export async function giveUpSeat() {
-  const { token } = session;
+  const { token, parentPath } = session;
   if (!(await tryRequest("leave"))) return;
   forgetSeat(token);
   dropSession();
-  navigate("home");
+  navigate(parentPath);
 }
 
 /** Goes to the session's screen. A replay that is open there stays, unless a game has begun. */
 function showSession() {
   const path = `${session.update.seat === null ? "watch" : "table"}/${session.code}`;
   const hasResult = session.update.table.result || session.lastGame;
+  // A room takes people to each game once, and to none that is over.
+  const isOldNews = session.isInRoom && (hasResult || session.code === lastShown);
+  lastShown = session.code;
   if (location.hash === `#/${path}`) return;
   if (hasResult && location.hash.startsWith(`#/${path}/replay/`)) return;
-  navigate(path, /^#\/(table|watch|queue|seat)\//.test(location.hash));
+  const isOnTheWay = /^#\/(table|watch|queue|seat)\//.test(location.hash);
+  if (isOnTheWay || !isOldNews) navigate(path, isOnTheWay || location.hash.startsWith("#/pick"));
 }
+
+/** Takes a result off the player's home screen, once it has been in front of them. */
+function noteResultSeen() {
+  if (!session) return;
+  const { table, seat } = session.update;
+  const paths = [`#/table/${table.code}`, session.isInRoom && `#/room/${room.code}`];
+  const isShown = !document.hidden && paths.includes(location.hash);
+  const me = table.players[seat];
+  if (!isShown || !me?.id || !(table.result || me.left) || seenResult === table.code) return;
+  seenResult = table.code;
+  request("see_result", { code: table.code }).catch(() => (seenResult = ""));
+}
+
+let lastShown = "";
+let seenResult = "";
 
 /** @type {MessageOf<"entered"> | null} */
 let entered = null;
@@ -284,9 +323,14 @@ on("update", (update) => {
   if (isNew) [session, entered] = [new TableSession(entered, session), null];
   const hadLastGame = session?.lastGame;
   session?.onUpdate(update);
+  if (isNew && room && !session.isInRoom && !session.update.table.in_room) stepOutOfRoom();
   if (isNew || (hadLastGame && !session.lastGame)) showSession();
+  noteResultSeen();
   redraw();
 });
+
+onRoomChat((lines) => session?.isInRoom && session.addToLog(lines));
+document.addEventListener("visibilitychange", noteResultSeen);
 
 on("queued", dropSession);
 on("dropped", () => session && !session.ended && session.end("offline"));

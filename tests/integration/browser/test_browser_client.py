@@ -318,7 +318,7 @@ async def test_a_table_that_is_set_aside_says_so_until_it_is_retried(server, vis
     ann = await visit("Ann")
     await ann.choose("Tic-tac-toe")
     code = (await ann.invite()).rpartition("=")[2]
-    mine = ann.page.get_by_role("region", name="My tables")
+    mine = ann.page.get_by_role("region", name="Your games")
     async with open_requester(None, DataDir(server.data), as_operator=True) as operator:
         await operator.call(SetAside("a test"), code)
         await expect(ann.page.get_by_role("main")).to_contain_text("set aside because of a fault")

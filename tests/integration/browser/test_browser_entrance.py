@@ -44,7 +44,7 @@ async def test_everyone_lands_at_one_table_and_comes_back_to_it(server, visit, c
     await bob.page.goto(server.url)
     await expect(bob.field("Team B")).to_contain_text("Bob (you)")
     await bob.click("Leave")
-    await expect(bob.page.get_by_text("What shall we play?")).to_be_visible()
+    await expect(bob.page.get_by_text("Play with friends")).to_be_visible()
     await bob.page.goto(server.url)
     await expect(bob.page.locator(".teams")).to_contain_text("Bob (you)")
 

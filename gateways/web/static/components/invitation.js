@@ -13,7 +13,7 @@ import { nameForm } from "./name-form.js";
 export function hasFreeSeat(table) {
   const admits = table.status === "waiting" ||
     (table.status === "playing" && app.games.get(table.game)?.drop_in);
-  return admits && seatedNames(table).length < table.options.seats;
+  return admits && !table.in_room && seatedNames(table).length < table.options.seats;
 }
 
 /** @param {Table} table */

@@ -68,7 +68,7 @@ function field(key, schema, options) {
  * @param {Game} game
  * @param {Draft} draft
  */
-export function optionsForm(game, draft) {
+export function optionsForm(game, draft, { inRoom = false } = {}) {
   /** @param {OptionSchema} schema */
   const isFixed = ({ minimum, maximum }) => minimum !== undefined && minimum === maximum;
   /** @param {boolean} common */
@@ -93,7 +93,7 @@ export function optionsForm(game, draft) {
     h("h2", "Options for your table"),
     fields(false).length > 0 && h(".fields", fields(false)),
     game.content_kind in game.options && contentPicker(game, draft.options),
-    tick("listed", "Show it among the open tables"),
+    !inRoom && tick("listed", "Show it among the open tables"),
     tick("friendly", "A friendly game, which counts for no standings"),
     h("details", h("summary", "Seats, clocks and rejoining"), h(".fields", fields(true))),
   );

@@ -15,6 +15,7 @@ import { countdown } from "./countdown.js";
 import { shareDetails } from "./dialogs.js";
 import { hasFreeSeat } from "./invitation.js";
 import { optionChips } from "./options.js";
+import { afterRoomGame, pointsTonight } from "./room-table.js";
 import { status } from "./status.js";
 
 /** @import { Child, Departure, Player, Update, View } from "#types" */
@@ -124,7 +125,9 @@ function replayLink({ update, code: here, isClosed }, code) {
   return h("a.button", { href: `#/${table}replay/${code}` }, "Replay");
 }
 
-const homeLink = () => h("a.button", { href: "#/home" }, "All games");
+/** @param {TableSession} session */
+const homeLink = ({ parentPath, isInRoom }) =>
+  h("a.button", { href: `#/${parentPath}` }, isInRoom ? "To the room" : "All games");
 
 /**
  * What a player can do once the game is over.
@@ -133,7 +136,11 @@ const homeLink = () => h("a.button", { href: "#/home" }, "All games");
 function afterGame(session) {
   const { update, view, game, isClosed } = session;
   const { table, seat } = update;
-  const isSeated = seat !== null && !isClosed;
+  if (session.isInRoom) {
+    const links = h(".pair", replayLink(session, table.code), homeLink(session));
+    return h(".after-game.stack", pointsTonight(), afterRoomGame(table.code), links);
+  }
+  const isSeated = seat !== null && !isClosed && !table.in_room;
   const hasCompany = seatedNames(table).length >= game.min_seats;
   const asked = table.rematch.includes(seat);
   const keen = table.players
@@ -154,7 +161,7 @@ function afterGame(session) {
       seat !== null && table.queued && (isClosed || !hasCompany) &&
         h("a.button.primary", { href: `#/queue/${game.name}` }, "Find another opponent"),
       replayLink(session, table.code),
-      homeLink(),
+      homeLink(session),
     ),
   ];
 }
@@ -169,7 +176,7 @@ function headline(session) {
   if (table.result) return outcome(session, why, afterGame(session));
   if (!why) return status(session);
   const watch = h("a.button", { href: `#/watch/${table.code}` }, "Watch");
-  return h(".result.stack", { role: "alert" }, why, h(".actions", watch, homeLink()));
+  return h(".result.stack", { role: "alert" }, why, h(".actions", watch, homeLink(session)));
 }
 
 /**

@@ -4,10 +4,12 @@ import { app, confirm, navigate, showDialog, withRedraw } from "../app.js";
 import { hasSound, setSound } from "../cues.js";
 import { h } from "../dom.js";
 import { countsFor } from "../format.js";
+import { isHost as isRoomsHost, room } from "../room-session.js";
 import { giveUpSeat, session } from "../table-session.js";
 import { rejoinDetails, rulesButton, shareDetails } from "./dialogs.js";
 import { hostControls } from "./host-controls.js";
 import { optionChips } from "./options.js";
+import { roomInvitation, stopGame } from "./room-menu.js";
 
 function soundSwitch() {
   const onchange = withRedraw(() => setSound(!hasSound()));
@@ -21,7 +23,9 @@ function showMenu() {
     const { game, token, update, isHost } = session; // a reconnection replaces the session
     return [
       soundSwitch(),
-      shareDetails(code),
+      session.isInRoom && isRoomsHost() && room.playing &&
+      h("button", { onclick: stopGame }, "Stop the game"),
+      session.isInRoom ? roomInvitation() : shareDetails(code),
       optionChips(game, update.table),
       h("p.note", countsFor(update.table)),
       token && h(
@@ -41,8 +45,9 @@ function showMenu() {
 }
 
 async function leave() {
-  const { code, game, update, isClosed } = session;
-  if (update.seat === null || isClosed) return navigate("home");
+  const { code, game, update, isClosed, isInRoom, parentPath } = session;
+  const isNothingToLose = update.seat === null || isClosed || (isInRoom && update.table.result);
+  if (isNothingToLose) return navigate(parentPath);
   const isPlaying = () =>
     session?.code === code && !session.isClosed && session.update.table.status === "playing";
   const playsOn = game.plays_on && update.table.players.filter(({ left }) => !left).length > 2;
@@ -61,7 +66,9 @@ async function leave() {
 export function tableBar() {
   return h(
     ".table-bar",
-    h("a.home.button.small", { href: "#/home", "aria-label": "Home" }, "‹"),
+    session.isInRoom
+      ? h("a.button.small", { href: `#/${session.parentPath}`, "aria-label": "Room" }, "‹")
+      : h("a.home.button.small", { href: "#/home", "aria-label": "Home" }, "‹"),
     h("h1", session.game.title),
     rulesButton(session.game),
     h("button.small", { onclick: showMenu, disabled: session.isClosed }, "Table"),

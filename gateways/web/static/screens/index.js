@@ -4,11 +4,14 @@ import { club } from "./club.js";
 import { game } from "./game.js";
 import { history } from "./history.js";
 import { home } from "./home.js";
+import { join } from "./join.js";
 import { link } from "./link.js";
 import { me } from "./me.js";
+import { pick } from "./pick.js";
 import { player } from "./player.js";
 import { queue } from "./queue.js";
 import { replay } from "./replay.js";
+import { roomScreen } from "./room.js";
 import { standings } from "./standings.js";
 import { seat, table, watch } from "./table.js";
 
@@ -17,6 +20,9 @@ import { seat, table, watch } from "./table.js";
 /** @type {Record<string, Screen>} */
 export const SCREENS = {
   home,
+  join,
+  room: roomScreen,
+  pick,
   game,
   queue,
   table,

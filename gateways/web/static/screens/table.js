@@ -3,10 +3,12 @@
 import { app, isOffline, navigate, redirectOnError, toast } from "../app.js";
 import { h } from "../dom.js";
 import { formatList } from "../format.js";
+import { enterRoomOf } from "../room-session.js";
 import { request } from "../socket.js";
 import { chat, chatForm } from "../components/chat.js";
 import { invitation } from "../components/invitation.js";
 import { notificationOffer } from "../components/notifications.js";
+import { roomChat } from "../components/room-table.js";
 import { stage } from "../components/stage.js";
 import { tableBar } from "../components/table-bar.js";
 import { closeSession, session } from "../table-session.js";
@@ -56,7 +58,11 @@ function closed() {
     "section.lone.panel.stack",
     h("h1", session.game.title),
     h("p", { role: "alert" }, session.closedBecause),
-    h("a.button.primary", { href: "#/home" }, "All games"),
+    h(
+      "a.button.primary",
+      { href: `#/${session.parentPath}` },
+      session.isInRoom ? "To the room" : "All games",
+    ),
   );
 }
 
@@ -69,6 +75,7 @@ function title() {
 }
 
 function tableChat() {
+  if (session.isInRoom) return roomChat(session.log);
   const { table, seat } = session.update;
   const me = table.players[seat];
   // Named here too, since a view that lists the players itself does not show who is muted.
@@ -133,9 +140,11 @@ export const table = {
         invitedTo.next
       );
       if (invitedTo.code !== code) return navigate(`table/${invitedTo.code}`, true);
+      const { in_room } = invitedTo;
       if (!hasSeat(invitedTo)) return;
       invitedTo = null;
-      await resume(code);
+      if (in_room) await enterRoomOf(code);
+      if (!isAt(code)) await resume(code);
     } catch (error) {
       if (token && ["not_found", "forbidden"].includes(error.code)) forgetSeat(token);
       redirectOnError(error);
