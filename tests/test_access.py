@@ -179,7 +179,7 @@ def test_a_gateway_counts_wrong_club_codes():
     [k for k, each in OPERATIONS.items() if each.who is Who.OPERATOR and issubclass(k, Request)],
 )
 def test_a_service_keeps_the_operators_requests_from_clients(kind):
-    request = kind(*[""] * len(kind.__struct_fields__))
+    request = kind(**dict.fromkeys(kind.__struct_fields__, ""))
     checker = ServiceChecker(AccessControl(limited=False), lambda _: True)
     checker.check(caller_at("service/1"), request)
     with pytest.raises(Forbidden, match="Only the server's operator"):

@@ -70,11 +70,6 @@ class EntitySubscription(Generic[State, Event]):
         if self._error:
             on_close(self._error)
 
-    def refresh(self, key: str) -> None:
-        """Ask again with a device's key, as after a change of name, which no entity hears of."""
-        self._follow = msgspec.structs.replace(self._follow, device=key)
-        self._sync()
-
     def close(self, is_going: bool = False) -> None:
         """Stop following. Unless `is_going`, it looks like a connection that may come back."""
         if not self._is_closed:

@@ -206,12 +206,21 @@ class DropMember(EntityRequest[Done], tag="drop_member", frozen=True):
     with_chat: bool = False
 
 
+@Operation(to=ROOM, who=Who.OPERATOR)
+class RecheckMember(EntityRequest[Done], tag="recheck_member", frozen=True):
+    """Have a player's devices follow again, because their profile or their keys have changed."""
+
+    player: str
+
+
 # The rest are on the web and in Python by their names.
 
 
-def _operation(name: str, who: Who, action: str = "do that") -> Operation:
+def _operation(
+    name: str, who: Who, action: str = "do that", limit: Limit | None = None
+) -> Operation:
     http = f"POST /api/rooms/{{code}}/{name}"
-    return Operation(to=ROOM, who=who, action=action, name=name, http=http)
+    return Operation(to=ROOM, who=who, action=action, limit=limit, name=name, http=http)
 
 
 @_operation("sit_out", Who.MEMBER)
@@ -228,7 +237,12 @@ class Vote(RoomRequest, tag="vote", frozen=True):
     game: ShortText | None = None
 
 
-@_operation("play", Who.HOST, "start a game")
+@_operation(
+    "play",
+    Who.HOST,
+    "start a game",
+    Limit(200, 1, "Too many games have been started from your address. Slow down."),
+)
 class Play(RoomRequest, tag="play", frozen=True):
     """Seat the room and start a game: the one named, else the vote's winner, else the last again.
 

@@ -94,8 +94,6 @@ class RoomSession(Session):
         if self._is_member and old and old.id not in signed_in.caller.ids:
             self.close_room()
         super().become(signed_in)
-        if self._room and self._is_member and self.player != old:
-            self._room.refresh(self.requester.caller.key)
 
     def close(self) -> None:
         self.close_room(is_going=False)  # it may be a reload

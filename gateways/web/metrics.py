@@ -30,6 +30,7 @@ METRICS: dict[str, tuple[type[Counter | Gauge], str]] = {
     "tables_opened": (Counter, "Tables opened."),
     "tables_ended": (Counter, "Tables ended."),
     "tables_in_memory": (Gauge, "Tables in an engine's memory."),
+    "entities_in_memory": (Gauge, "Rooms in an engine's memory."),
     "backlog": (Gauge, "Messages that wait for an engine or the lobby."),
     "queued_players": (Gauge, "Players who wait for an opponent."),
     "bot_seats": (Gauge, "Seats that house bots are playing."),

@@ -77,6 +77,7 @@ def _update_player(request: players.UpdatePlayer, call: Call) -> Done:
     call.store.players.update(
         replace(old, name=name, colour=request.colour or old.colour, emoji=emoji)
     )
+    call.store.rooms.recheck(old.id, call.now)
     call.tell_players([old.id], sign_in_again=True)
     return Done()
 
@@ -150,6 +151,7 @@ def _merge(call: Call, kept: Profile) -> None:
             "They can be merged once that game is over."
         )
     store.clubs.merge_players(gone.id, kept.id)
+    store.rooms.recheck(gone.id, call.now)
     store.rooms.merge_players(gone.id, kept.id)
     store.catalog.merge_players(gone.id, kept.id)
     store.standings.merge_players(gone.id, kept.id)
@@ -222,6 +224,7 @@ def _remove_device(request: players.RemoveDevice, call: Call) -> Done:
         call.store.players.void_codes(call.player.id, request.device_id)
     for seat in _live_seats(call.store, call.caller.ids):
         _order(call, seat, commands.ResetToken(_name(seat), new_token()))
+    call.store.rooms.recheck(call.player.id, call.now)
     call.tell_players([call.player.id], sign_in_again=True)
     return Done()
 

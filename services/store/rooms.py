@@ -7,7 +7,7 @@ from typing import NamedTuple
 from gamenight.bus.keys import Keys
 from gamenight.core.codes import derive_code, new_id
 from gamenight.protocol import addresses
-from gamenight.protocol.room import DropMember
+from gamenight.protocol.room import DropMember, RecheckMember
 
 from .database import Database
 from .outbox import Outbox
@@ -84,7 +84,14 @@ class Rooms:
 
     def drop_member(self, id: str, player: str, now: float, with_chat: bool = False) -> None:
         """Have a room remove a player, whatever crashes after the commit."""
-        request = DropMember(player, with_chat, id=new_id())
+        self._send(id, DropMember(player, with_chat, id=new_id()), now)
+
+    def recheck(self, player: str, now: float) -> None:
+        """Have a player's rooms show them as they now are, and cut off any removed device."""
+        for room in self.of_player(player):
+            self._send(room.id, RecheckMember(player, id=new_id()), now)
+
+    def _send(self, id: str, request: DropMember | RecheckMember, now: float) -> None:
         self._outbox.add(request.id, addresses.ROOM + id, request, now)
 
     def merge_players(self, old: str, new: str) -> None:

@@ -49,3 +49,8 @@ def test_the_bot_manual(server, tmp_path):
 def test_the_manual_of_players(server, tmp_path):
     save_programs((DOCS / "players.md").read_text(), tmp_path)
     assert run("python one_player.py", tmp_path, server) == "Robo Robots True\n"
+
+
+def test_the_manual_of_rooms(server, tmp_path):
+    save_programs((DOCS / "rooms.md").read_text(), tmp_path)
+    assert run("python an_evening.py", tmp_path, server) == "2 games, 2 players\n"

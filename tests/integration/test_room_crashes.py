@@ -8,8 +8,9 @@ from harness import Server
 from web_clients import Web, mark
 
 
-async def test_an_evening_outlives_each_process_and_then_the_whole_server(tmp_path):
-    with Server(tmp_path / "data", engines=2) as server:
+async def test_an_evening_outlives_each_process_and_then_the_whole_server(tmp_path, store_url):
+    store = [f"--store={store_url}"] if store_url else []
+    with Server(tmp_path / "data", *store, engines=2) as server:
         async with aiohttp.ClientSession() as http:
             web = Web(http, server)
             keys = [

@@ -13,7 +13,7 @@ from gamenight.bus.keys import Keys
 from gamenight.core.codes import derive_code, new_id
 from gamenight.core.model import Profile
 from gamenight.core.profiles import FORMER_PLAYER, labels_by_id
-from gamenight.errors import GamenightError
+from gamenight.errors import GamenightError, Unavailable
 from gamenight.protocol import addresses, codec
 from gamenight.protocol.base import Command, Message, Request
 from gamenight.protocol.commands import Start
@@ -201,6 +201,12 @@ class EntityContext:
 
     def hear_from(self, player: str) -> None:
         self._heard_at[player] = self._services.clock()
+
+    def recheck(self, player: str) -> None:
+        """End a player's follows, so that each device shows its key again."""
+        for follower in [each for each in self.followers.values() if each.player == player]:
+            self.release(follower, Unavailable("Follow it again."))
+            self.hear_from(player)
 
     def forget(self, player: str) -> None:
         self._heard_at.pop(player, None)

@@ -4,7 +4,7 @@ from msgspec.structs import astuple
 
 from gamenight.access.caller import Caller
 from gamenight.core.codes import derive_code, new_id
-from gamenight.errors import Conflict, Forbidden, Invalid, NotFound, Unavailable
+from gamenight.errors import Conflict, Forbidden, Invalid, NotFound
 from gamenight.protocol import addresses
 from gamenight.protocol import room as requests
 from gamenight.protocol.base import Done
@@ -181,6 +181,14 @@ def _drop(
     return Done()
 
 
+@handles(requests.RecheckMember)
+def _recheck(
+    room: RoomState, request: requests.RecheckMember, caller: Caller, context: EntityContext
+) -> Done:
+    context.recheck(request.player)
+    return Done()
+
+
 def check_not_banned(room: RoomState, caller: Caller, context: EntityContext) -> None:
     if any(id in room.banned for id in caller.ids):
         raise Forbidden(BANNED)
@@ -206,8 +214,7 @@ def recognise(room: RoomState, caller: Caller, context: EntityContext) -> None:
     for old in caller.ids[1:]:
         if any(old in each for each in (room.members, room.scores, room.muted, room.banned)):
             context.record(Merged(old, player))
-            for follower in [each for each in context.followers.values() if each.player == old]:
-                context.release(follower, Unavailable("Follow it again, under the new id."))
+            context.recheck(old)
     if player in room.members:
         context.hear_from(player)
         if player in room.banned or context.store.clubs.is_banned(room.scope, player):

@@ -104,6 +104,20 @@ async def test_guesses_at_room_codes_are_limited(cluster):
                 await client.watch_room(f"{number:08o}".translate(str.maketrans("01", "AB")))
 
 
+async def test_a_new_name_shows_at_once_and_a_removed_device_hears_no_more(cluster, players, rooms):
+    ann, bob, _ = rooms
+    await players[1].update_player(name="Robert")
+    await until(lambda: names(ann) == ["Ann", "Robert", "Cy"])
+    stolen = await cluster.client().add_device(await players[1].link())
+    listening = await stolen.join_room(ann.code)
+    await players[1].remove_device((await stolen.devices()).this)
+    with pytest.raises(SignedOut):
+        await listening.next_table()
+    await ann.say("just us")
+    await until(lambda: lines(bob) == ["Ann: just us"])
+    assert lines(listening) == [] and all(member.online for member in ann.info.members)
+
+
 async def test_a_deleted_player_leaves_their_rooms_with_their_chat(players, rooms):
     ann, bob, _ = rooms
     await bob.say("forget me")
