@@ -12,10 +12,11 @@ ENV PATH=/opt/gamenight/bin:$PATH \
     GAMENIGHT_DATA=/data \
     GAMENIGHT_HOST=0.0.0.0 \
     GAMENIGHT_LOG_LEVEL=info \
-    GAMENIGHT_METRICS_FROM=127.0.0.1
+    GAMENIGHT_METRICS_FROM=127.0.0.1 \
+    GAMENIGHT_SSH_PORT=10622
 USER gamenight
 VOLUME /data
-EXPOSE 8001 10670
+EXPOSE 8001 10622 10670
 HEALTHCHECK --start-period=30s \
     CMD ["python", "-c", "import urllib.request as r; r.urlopen('http://127.0.0.1:8001/healthz')"]
 ENTRYPOINT ["gamenight"]

@@ -12,6 +12,7 @@ services:
       PGPASSWORD: ${POSTGRES_PASSWORD:?put one in deploy/.env}
     ports:
       - ${LISTEN:-127.0.0.1}:8001:8001
+      - ${LISTEN:-127.0.0.1}:10622:10622
       - ${LISTEN:-127.0.0.1}:10670:10670
     volumes:
       - keys:/data

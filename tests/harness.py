@@ -127,6 +127,8 @@ class Server:
             )
         self.greeting = self.read_until("ready")
         self.telnet_port = int(re.search(r"telnet \S+ (\d+)", self.greeting)[1])
+        ssh = re.search(r"ssh -p (\d+)", self.greeting)
+        self.ssh_port = ssh and int(ssh[1])
         self.http_port = int(re.search(r"web: +https?://\S+:(\d+)", self.greeting)[1])
         self.url = f"http://127.0.0.1:{self.http_port}"
         self.bus, port = re.search(r"(gamenight://\S+:(\d+)/\w+)", self.greeting).groups()

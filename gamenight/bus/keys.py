@@ -28,12 +28,21 @@ class Keys(Struct, frozen=True):
         return hmac.digest(self.service, b"local client", "sha256")
 
     @property
+    def ssh_host(self) -> bytes:
+        """The seed of the SSH gateways' host key. Clients remember it, so it must never change."""
+        return blake2b(key=self.broker, digest_size=32, person=b"ssh host").digest()
+
+    @property
     def fingerprint(self) -> str:
         """Identifies the key that a store's hashes depend on, and reveals nothing of it."""
         return blake2b(key=self.seats, digest_size=16, person=b"fingerprint").hexdigest()
 
     def token_hash(self, token: str) -> bytes:
         return blake2b(token.encode(), key=self.seats, digest_size=16).digest()
+
+    def ssh_device(self, public_key: bytes) -> str:
+        """The device key of an SSH public key. Anyone may know that, so this takes our secret."""
+        return blake2b(public_key, key=self.seats, digest_size=20, person=b"ssh").hexdigest()
 
     def bot_token(self, key: str) -> str:
         return blake2b(key.encode(), key=self.seats, digest_size=16, person=b"bot").hexdigest()

@@ -36,6 +36,7 @@ COMMANDS = {
     "bots": "gamenight.services.bots.main:bots",
     "notifier": "gamenight.services.notifier.main:notifier",
     "telnet": "gamenight.gateways.telnet.main:telnet",
+    "ssh": "gamenight.gateways.ssh.main:ssh",
     "web": "gamenight.gateways.web.main:web",
 }
 

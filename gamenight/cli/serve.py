@@ -35,6 +35,7 @@ from .content import Upload
 @click.command()
 @cli_options.host
 @cli_options.telnet_port
+@cli_options.ssh_port(None)
 @cli_options.web
 @cli_options.bus_host
 @cli_options.bus_port(DEFAULT_PORT)
@@ -56,6 +57,7 @@ from .content import Upload
 def serve(
     host: str,
     telnet_port: int,
+    ssh_port: int | None,
     http_port: int,
     public_url: str | None,
     origins: Sequence[str],
@@ -90,7 +92,10 @@ def serve(
         with folder.exclusively("broker"):  # not one that was started by itself, either
             telnet_port = free_port(host, telnet_port, "--telnet-port")
             http_port = free_port(host, http_port, "--http-port", besides=[telnet_port])
-            bus_port = free_bus_port(bus_host, bus_port, besides=[telnet_port, http_port])
+            taken = [telnet_port, http_port]
+            if ssh_port is not None:
+                taken.append(ssh_port := free_port(host, ssh_port, "--ssh-port", besides=taken))
+            bus_port = free_bus_port(bus_host, bus_port, besides=taken)
             # An upgrade may take longer than the children are given to start.
             open_store(folder, store).close()
             keys = folder.keys()
@@ -113,7 +118,9 @@ def serve(
             ("telnet", [*gateway, f"--telnet-port={telnet_port}"]),
             ("web", [*gateway, f"--http-port={http_port}", *web]),
         ]
-        greeting = _greeting(host, telnet_port, http_port, public_url, folder, address)
+        if ssh_port:
+            plan.append(("ssh", [*gateway, f"--ssh-port={ssh_port}"]))
+        greeting = _greeting(host, telnet_port, ssh_port, http_port, public_url, folder, address)
         run(_supervise(plan, local, keys.service, uploads, greeting, store))
 
 
@@ -169,6 +176,7 @@ async def _until_ready(bus: Requester, children: Sequence[Child]) -> None:
 def _greeting(
     host: str,
     telnet_port: int,
+    ssh_port: int | None,
     http_port: int,
     public_url: str | None,
     folder: DataDir,
@@ -178,15 +186,23 @@ def _greeting(
     is_local = host in ("localhost", "::1") or host.startswith("127.")
     scheme = "https" if access_options.tls() else "http"
     link = f"{scheme}://{f'[{shown}]' if ':' in shown else shown}:{http_port}"
+    terminal, ssh = f"telnet {shown} {telnet_port}", ""
+    if ssh_port:
+        # Imported here, since asyncssh is slow to load.
+        from gamenight.gateways.ssh.host_key import host_key  # type: ignore[import-not-found]
+
+        terminal = f"ssh -p {ssh_port} {shown}"
+        ssh = f"  ssh:   {terminal}  ({host_key(folder.keys().ssh_host).get_fingerprint()})\n"
     reach = (
         "Only this machine can connect. To let friends in, add --host 0.0.0.0"
         if is_local and not public_url
-        else f"Tell your friends: {public_url or f'{link} or telnet {shown} {telnet_port}'}"
+        else f"Tell your friends: {public_url or f'{link} or {terminal}'}"
     )
     to_whom = " to those who have its password" if access_options.access().password else ""
     return (
         f"gamenight is serving {', '.join(installed())}{to_whom}\n"
         f"  play:  telnet {shown} {telnet_port}\n"
+        f"{ssh}"
         f"  web:   {link}\n"
         f"  bus:   {address.from_elsewhere().url}\n"
         f"  data:  {folder.path}\n"

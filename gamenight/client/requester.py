@@ -65,14 +65,14 @@ class Requester:
         """The same caller as a player, and under that player's name. Raises `SignedOut`."""
         return self._as(key, await self.anonymous().call(SignIn(key)))
 
-    async def create_player(self, name: str, label: str = "") -> "Requester":
-        key = codes.new_key()
+    async def create_player(self, name: str, label: str = "", key: str = "") -> "Requester":
+        key = key or codes.new_key()
         return self._as(key, await self.call(CreatePlayer(key, name, label)))
 
     async def add_device(
-        self, code: str, label: str = "", merge: bool | None = None
+        self, code: str, label: str = "", merge: bool | None = None, key: str = ""
     ) -> "Requester":
-        key = codes.new_key()
+        key = key or codes.new_key()
         return self._as(
             key, await self.call(AddDevice(codes.read_link_code(code), key, label, merge))
         )

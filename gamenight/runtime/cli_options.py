@@ -86,6 +86,11 @@ store = option(
 )
 
 
+def ssh_port(default: int | None) -> Decorator:
+    about = None if default else "Also let people play over SSH, on this port."
+    return option("--ssh-port", type=click.IntRange(0, 65535), default=default, help=about)
+
+
 def bus_port(default: int | None = None) -> Decorator:
     about = "The bus uses this port and the next."
     return option("--bus-port", type=click.IntRange(0, 65534), default=default, help=about)

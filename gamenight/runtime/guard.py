@@ -4,6 +4,7 @@ An exception is caught. A loop is interrupted by a timer. Code that cannot be in
 process, and like code that ends it on purpose is named by the crash marker that it leaves.
 """
 
+import atexit
 import faulthandler
 import logging
 import os
@@ -61,6 +62,8 @@ class Guard:
         faulthandler.enable(self._marker.file, all_threads=False)
         if sys.platform != "win32":
             signal.signal(signal.SIGALRM, self._on_tick)
+            # Python removes the handler as it exits, and a last tick would then kill the process.
+            atexit.register(self._set_timers, 0)
             # This needs no interpreter: it writes the traceback, and lets the signal kill us.
             faulthandler.register(signal.SIGPROF, self._marker.file, chain=True)
             self._has_timer = True

@@ -23,7 +23,7 @@ from .faults import faults
 
 
 class ClientConnection(Protocol):
-    """A telnet connection or a websocket."""
+    """A terminal's connection or a websocket."""
 
     def stop_reading(self) -> None:
         """Take no more input. What has come is still handled."""

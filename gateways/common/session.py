@@ -64,6 +64,7 @@ class Session:
     """Takes a person between the lobby, queues and tables. A refusal is a `GamenightError`."""
 
     device_label = "A terminal"  # in a player's list of devices
+    own_key = ""  # of a device that always has the same one, which is then never shown
 
     def __init__(
         self, requester: Requester, listener: SessionListener, requeues: bool = True
@@ -137,13 +138,15 @@ class Session:
         if not self.player:
             self.require_lobby()
             self._become_new_device(
-                await self.requester.create_player(self.name, self.device_label)
+                await self.requester.create_player(self.name, self.device_label, self.own_key)
             )
 
     async def add_device(self, code: str, merge: bool | None = None) -> None:
         """Be the player who made a link code or a recovery code."""
         self.require_lobby()
-        self._become_new_device(await self.requester.add_device(code, self.device_label, merge))
+        self._become_new_device(
+            await self.requester.add_device(code, self.device_label, merge, self.own_key)
+        )
 
     def _become_new_device(self, signed_in: Requester) -> None:
         self.become(signed_in)

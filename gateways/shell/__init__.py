@@ -1,1 +1,1 @@
-"""The text interface that every terminal shares: telnet, `gamenight play` and `watch`."""
+"""The text interface that every terminal shares: SSH, telnet, `gamenight play` and `watch`."""

@@ -125,7 +125,7 @@ async def watch(shell: Presenter, argument: str) -> None:
 
 @command("rejoin REJOIN-CODE", "take your seat again", "lobby")
 async def rejoin(shell: Presenter, argument: str) -> None:
-    await shell.session.rejoin(_required(argument, "rejoin"))
+    await shell.rejoin(_required(argument, "rejoin"))
 
 
 @command("name NAME", "change your name", "lobby")

@@ -15,7 +15,7 @@ MAX_PRINTED_FRAME_LINES = 60
 
 
 class Terminal(Protocol):
-    """What a shell needs of a terminal, whether it is local or over telnet."""
+    """What a shell needs of a terminal, whether it is local or on the network."""
 
     screen: Screen
 

@@ -32,7 +32,7 @@ class LineEditor:
     def __init__(self, complete: Callable[[str], list[str]] = lambda _: []) -> None:
         self.before = ""  # the cursor
         self.after = ""
-        self._complete = complete
+        self.complete = complete
         self._decoder = codecs.getincrementaldecoder("utf-8")("gamenight.cp1252")
         self._escape = ""
         self._after_return = False
@@ -106,7 +106,7 @@ class LineEditor:
             case "\x10" | "\x0e":
                 self._recall(1 if key == "\x10" else -1)
             case "\t":
-                words = self._complete(self.before)
+                words = self.complete(self.before)
                 head = self.before[: self.before.rfind(" ") + 1]
                 self.before = f"{head}{words[0]} " if len(words) == 1 else self.before
             # One character too many is kept, so that the shell can say the line is too long.

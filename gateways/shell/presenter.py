@@ -15,6 +15,7 @@ from ..common.narration import Narrator, chat_line, listing
 from ..common.room_session import RoomSession
 from ..common.session import SessionListener
 from . import pages, room_pages
+from .catch_up import catch_up
 from .display import Display, Terminal
 from .tournament_presenter import TournamentPresenter
 
@@ -37,6 +38,7 @@ class Presenter(SessionListener):
         self._undrawn: Narrator | None = None
         self._board = ""
         self._token = ""
+        self._is_returning = False
         self._room: RoomInfo | None = None  # as it was last told
         self._is_score_due = False
         self.save_key: Callable[[str], bool] = lambda _: False  # a terminal that has a disk can
@@ -60,6 +62,14 @@ class Presenter(SessionListener):
 
     def whereabouts(self) -> str:
         return f"You are back in the {'room' if self.session.room else 'lobby'}."
+
+    async def rejoin(self, code: str) -> None:
+        """Take a seat again, and tell what happened while the player was away."""
+        self._is_returning = True
+        try:
+            await self.session.rejoin(code, after=-MAX_EVENTS_TOLD)
+        finally:
+            self._is_returning = False
 
     def redraw(self) -> None:
         self._board, self._undrawn = "", self.narrator
@@ -90,11 +100,10 @@ class Presenter(SessionListener):
     def on_update(self, raw: RawUpdate) -> None:
         update = Update(raw)
         narrator = Narrator(update, self.terminal.screen)
-        if (skipped := len(events := narrator.events()) - MAX_EVENTS_TOLD) > 0:
-            self.print(f"({skipped} earlier events are not shown.)")
-        for event in events[-MAX_EVENTS_TOLD:]:
-            self.display.animate(partial(narrator.frames, event))
-            self.print(narrator.tell(event))
+        if self._is_returning and self._asked is None:
+            self.print(catch_up(narrator))
+        else:
+            self._tell(narrator)
         self._undrawn = narrator
         if update.table.result and not (self._asked and self._asked[0]):
             self.print(self._draw())
@@ -109,6 +118,13 @@ class Presenter(SessionListener):
                 self.terminal.bell()
         self._tell_score()
         self.display.refresh()
+
+    def _tell(self, narrator: Narrator) -> None:
+        if (skipped := len(events := narrator.events()) - MAX_EVENTS_TOLD) > 0:
+            self.print(f"({skipped} earlier events are not shown.)")
+        for event in events[-MAX_EVENTS_TOLD:]:
+            self.display.animate(partial(narrator.frames, event))
+            self.print(narrator.tell(event))
 
     def on_table_exited(self, why: GamenightError | None) -> None:
         self.print(self._draw())
@@ -152,7 +168,7 @@ class Presenter(SessionListener):
 
     def on_new_device(self, key: str) -> None:
         self.print(f"You are now the player {self.session.name}.")
-        if not self.save_key(key):
+        if not (self.session.own_key or self.save_key(key)):
             self.print(
                 "To be them next time, type this key in place of your name. Keep it secret:\n"
                 + self.terminal.screen.paint(key, "bold")

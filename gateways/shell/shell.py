@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from difflib import get_close_matches
 
 from gamenight.client.home import get_me
@@ -53,6 +54,7 @@ class Shell:
         self.presenter = Presenter(requester, terminal, self.end_input)
         self.session = self.presenter.session
         self._game = game  # that a newcomer goes straight into
+        self.destination = ""  # the code of a room or a table to go to instead
         self._lines: asyncio.Queue[tuple[str, int] | None] = asyncio.Queue()
 
     @property
@@ -84,9 +86,9 @@ class Shell:
 
     async def run(self, opening: Callable[[], Awaitable[None]] | None = None) -> None:
         try:
-            self.presenter.display.refresh()
             if opening:
                 await self._attempt(opening())
+            self.presenter.display.refresh()
             while typed := await self._lines.get():
                 await self._attempt(self._run_line(*typed))
         except Quit:
@@ -98,8 +100,12 @@ class Shell:
 
     async def welcome(self, name: str) -> None:
         self.session.set_name(name)
+        if self.session.own_key:
+            await self.session.make_player()
         self.presenter.print(f"\nHello, {self.session.name}!")
-        if self._game:
+        if self.destination:
+            await self._go_to(self.destination)
+        elif self._game:
             await self.session.play(self._game)
         else:
             self.presenter.print(pages.menu(self.presenter.terminal.screen))
@@ -109,15 +115,30 @@ class Shell:
         me = await get_me(self.session.requester)
         if me.clubs and not self.session.club:
             await self.session.enter_club(me.clubs[0].code)
-        if mine := [table for table in me.tables if table.game == self._game and not table.fault]:
-            await self.session.rejoin(mine[0].code)
+        mine = [
+            table.code
+            for table in me.tables
+            if (table.code == self.destination if self.destination else table.game == self._game)
+            and not table.fault
+        ]
+        if mine:
+            await self.presenter.rejoin(mine[0])
         else:
             await self.welcome(me.name)
-            if not self._game:
+            if not (self._game or self.destination):
                 self.presenter.print(player_pages.home(me))
                 tables = [each.table for each in me.tables]
                 if me.room and any(table.in_room for table in tables):
                     await self.session.join_room(me.room.code)
+
+    async def _go_to(self, code: str) -> None:
+        """Go into a room, or sit down at a table, or watch it if it has no seat to give."""
+        try:
+            await COMMANDS["join"].run(self.presenter, code)
+        except Conflict as why:
+            self.presenter.print(str(why))
+            with suppress(NotFound):
+                await self.session.watch(code)
 
     async def _attempt(self, work: Awaitable[None]) -> None:
         notice = asyncio.get_running_loop().call_later(
@@ -180,7 +201,7 @@ class Shell:
             return
         if token := read_token(line.removeprefix("rejoin ")):
             try:
-                await self.session.rejoin(token)
+                await self.presenter.rejoin(token)
                 return
             except NotFound:
                 if line.count("-") == 2 or line.startswith("rejoin "):

@@ -11,16 +11,16 @@ from collections.abc import Callable
 from telnetlib3.stream_writer import TelnetWriter
 from telnetlib3.telopt import BINARY, DO, ECHO, IAC, IP, NAWS, SGA, TTYPE, WILL, WONT
 
+from ..shell.ansi_terminal import NO_TERMINAL
+
 logging.getLogger("telnetlib3").setLevel(logging.CRITICAL)  # clients' mistakes are not ours
 
 _ALL = {bytes([option]) for option in range(256)}
 _WONT = _ALL - {BINARY, ECHO, SGA}
 _DONT = _ALL - {BINARY, SGA, NAWS, TTYPE}
 
-_NO_TERMINAL = re.compile(r"dumb|unknown|network|^$")
 # These edit lines themselves, and take a server that echoes to be asking for a password.
 _MUD_CLIENT = re.compile(r"mud|mush|tintin|tinyfugue|blowtorch|beip|potato|atlantis")
-_NO_UNICODE = re.compile(r"ansi|vt\d|vtnt|cygwin")  # Windows telnet says "ansi"
 
 
 class Negotiation:
@@ -29,11 +29,11 @@ class Negotiation:
     def __init__(
         self,
         transport: asyncio.Transport,
-        on_terminal: Callable[[bool, bool], None],
+        on_terminal: Callable[[str], None],
         on_size: Callable[[int, int], None],
         on_interrupt: Callable[[], None],
     ) -> None:
-        """`on_terminal` is told whether there is colour, and whether there is Unicode."""
+        """`on_terminal` is told the type of a client that has one."""
         self._on_terminal = on_terminal
         self.is_secret = False  # what is being typed
         self._is_only_hiding = False  # for a client that otherwise echoes for itself
@@ -74,12 +74,12 @@ class Negotiation:
 
     def _identify(self, terminal_type: str) -> None:
         kind = terminal_type.lower()
-        if self.is_secret and (_NO_TERMINAL.search(kind) or _MUD_CLIENT.search(kind)):
+        if self.is_secret and (NO_TERMINAL.search(kind) or _MUD_CLIENT.search(kind)):
             self._is_only_hiding = True
             self._telnet.iac(WILL, ECHO)
-        if _NO_TERMINAL.search(kind):
+        if NO_TERMINAL.search(kind):
             return
-        self._on_terminal(True, not _NO_UNICODE.match(kind))
+        self._on_terminal(kind)
         self._telnet.iac(DO, NAWS)
         if not _MUD_CLIENT.search(kind):
             for verb, option in ((WILL, SGA), (WILL, ECHO), (WILL, BINARY), (DO, BINARY)):

@@ -195,7 +195,8 @@ def _get_code_owner(request: players.GetCodeOwner, call: Call) -> players.CodeOw
 
 @handle.register
 def _link_device(request: players.AddDevice, call: Call) -> players.SignedIn:
-    if not call.store.players.has_key(call.keys, request.new_key):
+    keeps_its_key = request.new_key == request.device  # as an SSH key must
+    if keeps_its_key or not call.store.players.has_key(call.keys, request.new_key):
         owner = call.store.players.code_owner(call.keys, request.link_code, call.now)
         if call.caller.player and call.player.id != owner.id:
             if request.merge is None:
@@ -205,8 +206,12 @@ def _link_device(request: players.AddDevice, call: Call) -> players.SignedIn:
                 )
             if request.merge:
                 _merge(call, owner)
+            elif keeps_its_key:
+                call.store.players.remove_device(call.player.id, call.caller.device)
+                call.tell_players([call.player.id], sign_in_again=True)
         call.store.players.use_code(call.keys, request.link_code)
-        _add_device(call, owner, request)
+        if not call.store.players.has_key(call.keys, request.new_key):
+            _add_device(call, owner, request)
         call.tell_players([owner.id])
     return _signed_in(call, request.new_key)
 

@@ -4,7 +4,7 @@ from gamenight import cli
 from gamenight.bus import keys
 from gamenight.client.records import Records
 from gamenight.core import codes
-from gamenight.gateways.shell import commands as shell
+from gamenight.gateways.shell import shell
 from gamenight.gateways.terminal.saved_seats import SavedSeat
 from gamenight.gateways.web import messages, operations
 from gamenight.protocol import codec

@@ -24,6 +24,11 @@ def test_the_key_of_a_client_that_has_the_data_folder():
     assert KEYS.local.hex() == "b92f461cd6ffe0510172ca6c0f4de286f01c5917f05407208062dbf9a43127a2"
 
 
+def test_the_ssh_host_key_and_the_device_of_an_ssh_key():
+    assert KEYS.ssh_host.hex() == "c6f56e9f6da7c4f55887623d98f9ff4cd56c3524c1b8919e821050541a50246d"
+    assert KEYS.ssh_device(b"public") == "8a82288ad6b74764542ef080dafb803df82da852"
+
+
 def test_the_key_of_a_password_however_it_is_typed():
     for typed in ("s\u00e9same", " se\u0301same\n"):
         key = internals.password_key(typed, bytes(range(32)))

@@ -1,5 +1,6 @@
 """What can be checked of deploy/ without a running systemd or container engine."""
 
+import asyncio
 import re
 import shlex
 import shutil
@@ -11,11 +12,12 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
+import ssh_clients
 from harness import PATIENCE_S, environment, gamenight, program, wait_for
 from ports import claim_ports, is_listening
 
 DEPLOY = Path(__file__).parents[2] / "deploy"
-ROLES = ["broker", "lobby", "bots", "notifier", "telnet", "web"]
+ROLES = ["broker", "lobby", "bots", "notifier", "telnet", "ssh", "web"]
 WHOLE = ["gamenight.service"]
 APART = [*(f"gamenight@{role}.service" for role in ROLES), "gamenight-engine@1.service"]
 
@@ -28,6 +30,11 @@ def units(tmp_path):
     return tmp_path
 
 
+async def first_words_over_ssh(port):
+    async with ssh_clients.connect(port) as connection:
+        return (await (await ssh_clients.converse(connection)).expect(".*\n"))[0]
+
+
 def test_systemd_has_no_complaint(units):
     command = [program("systemd-analyze"), "verify", *(units / name for name in WHOLE + APART)]
     done = subprocess.run(command, capture_output=True, text=True)
@@ -37,10 +44,11 @@ def test_systemd_has_no_complaint(units):
 
 @pytest.mark.parametrize("names", [WHOLE, APART], ids=["whole", "apart"])
 def test_the_units_commands_make_a_private_server_of_one_file_of_settings(units, names):
-    port, telnet_port, bus_port, _ = claim_ports(4)
+    port, telnet_port, ssh_port, bus_port, _ = claim_ports(5)
     settings = {
         "GAMENIGHT_HTTP_PORT": str(port),
         "GAMENIGHT_TELNET_PORT": str(telnet_port),
+        "GAMENIGHT_SSH_PORT": str(ssh_port),
         "GAMENIGHT_BUS_HOST": "127.0.0.2",
         "GAMENIGHT_BUS_PORT": str(bus_port),
         "GAMENIGHT_PASSWORD": "sesame",
@@ -72,6 +80,8 @@ def test_the_units_commands_make_a_private_server_of_one_file_of_settings(units,
         assert (status("/metrics"), status("/metrics?password=sesame")) == (401, 200)
         with socket.create_connection(("127.0.0.1", telnet_port), PATIENCE_S) as line:
             assert b"private" in line.makefile("rb").readline()
+        wait_for(lambda: is_listening(ssh_port))
+        assert "private" in asyncio.run(first_words_over_ssh(ssh_port))
         outsider = gamenight("status", "--bus", (units / "data/bus.url").read_text())
         assert "--password" in outsider.stderr
         assert [process.poll() for process in processes] == [None] * len(names)

@@ -121,9 +121,9 @@ def _check_updates(replay, follower):
 
 
 def _check_transcript(replay, transcript):
-    """A terminal that reconnects is shown the board, and not the moves that it missed."""
-    marks = (("XO"[e["seat"]], e["cell"]) for e in replay.events if e["type"] == "marked")
-    if not all(mark in marks for mark in transcript.marks):
+    """A terminal that reconnects is shown the moves that it missed."""
+    marks = [("XO"[e["seat"]], e["cell"]) for e in replay.events if e["type"] == "marked"]
+    if transcript.marks != marks:
         yield f"events: a terminal showed {transcript.marks}"
 
 

@@ -9,7 +9,7 @@ from random import Random
 from faults.cluster import until
 from faults.ledger import Asked, HttpSeatSession, Ledger
 from faults.tactics import commands_for
-from faults.telnet_player import play_over_telnet
+from faults.terminal_player import play_in_a_terminal
 from faults.web_player import OverHttp, OverWebsocket
 
 from gamenight import connect
@@ -51,7 +51,7 @@ class Crowd:
             table("tictactoe", 1, CLOCK, bot="random"),
             table("eggdrop", 1, {"level": "1"}),
             lambda: self._queued(random),
-            lambda: play_over_telnet(self._cluster, self.ledger, random),
+            lambda: play_in_a_terminal(self._cluster, self.ledger, random),
         ]
 
     async def _table(self, random, game, people, options, bot=None, idle=False):

@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 from types import SimpleNamespace
 
 import aiohttp
+import ssh_clients
 from faults.cluster import Cluster, until
 from harness import REJOIN_CODE, Conversation
 from ports import is_listening
@@ -33,6 +34,16 @@ async def test_a_terminal_is_given_the_rejoin_code_of_a_table_that_was_being_mad
             await ann.ask("Ann\r\ncreate tictactoe", "Hello")
         await ann.expect(rf"The server is stopping\.\s+.*{REJOIN_CODE}")
         ann.close()
+
+
+async def test_so_is_a_terminal_over_ssh(tmp_path):
+    with Cluster(tmp_path / "data") as cluster:
+        *_, gateway = await cluster.start("broker", "engine", "ssh")
+        async with ssh_clients.connect(gateway.port) as connection:
+            ann = await ssh_clients.converse(connection)
+            async with drained_midway(cluster, gateway):
+                await ann.ask("Ann\r\ncreate tictactoe", "Hello")
+            await ann.expect(rf"The server is stopping\.\s+.*{REJOIN_CODE}")
 
 
 async def test_moves_and_long_polls_on_the_web_are_answered(tmp_path):

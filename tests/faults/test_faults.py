@@ -12,7 +12,7 @@ from faults.cluster import Cluster, DurablePostgres
 from faults.players import crowd, more_play
 
 MAX_S = 900
-GATEWAYS = ["telnet", "web"]
+GATEWAYS = ["telnet", "ssh", "web"]
 ROLES = ["broker", "engine", "engine", "lobby", "bots", *GATEWAYS]
 
 

@@ -12,6 +12,7 @@ from memory_transport import MemoryBroker
 from gamenight.access import control
 from gamenight.access.control import AccessControl
 from gamenight.gateways.common.gateway import Gateway
+from gamenight.gateways.shell import remote
 from gamenight.gateways.telnet import connection
 from gamenight.gateways.web import connection as guard
 
@@ -59,7 +60,7 @@ async def test_one_connection_too_many_is_told_so(gateway, monkeypatch):
 
 @pytest.mark.parametrize("password", [None, "sesame"])
 async def test_telnet_hangs_up_on_who_never_logs_in(password, monkeypatch):
-    monkeypatch.setattr(connection, "LOG_IN_S", 1.0)
+    monkeypatch.setattr(remote, "LOG_IN_S", 1.0)
     async with serving(telnet(AccessControl(password))) as dial:
         player = await dial()
         await player.ask("sesame\r\nAnn" if password else "Ann", "Hello")

@@ -1,56 +1,13 @@
-import asyncio
-import contextlib
-import os
-import pty
 import re
-import subprocess
 
-import pyte
 import pytest
 import wcwidth
-from harness import GAMENIGHT, PATIENCE_S, environment
+from harness import GAMENIGHT
+from terminal_window import window
 
 pytestmark = pytest.mark.shared_server
 
 IAC_WILL_TTYPE, GO_AHEAD, WILL_ECHO = b"\xff\xfb\x18", b"\xff\xf9", b"\xff\xfb\x01"
-
-
-class Window:
-    """A program in a terminal emulator."""
-
-    def __init__(self, master):
-        self.master, self.screen = master, pyte.Screen(80, 50)
-        self._stream = pyte.ByteStream(self.screen)
-
-    def type(self, keys):
-        os.write(self.master, keys.encode())
-
-    async def shows(self, pattern):
-        async with asyncio.timeout(PATIENCE_S):
-            while not re.search(pattern, text := self.text()):
-                try:
-                    self._stream.feed(os.read(self.master, 65536))
-                except BlockingIOError:
-                    await asyncio.sleep(0.01)
-        return text
-
-    def text(self):
-        return "\n".join(line.rstrip() for line in self.screen.display).rstrip()
-
-
-@contextlib.contextmanager
-def window(command, **variables):
-    master, slave = pty.openpty()
-    os.set_blocking(master, False)
-    settings = environment(TERM="xterm", LANG="C.UTF-8", PROMPT_TOOLKIT_NO_CPR="1", **variables)
-    with subprocess.Popen(
-        command, stdin=slave, stdout=slave, stderr=slave, env=settings
-    ) as program:
-        try:
-            yield Window(master)
-        finally:
-            program.kill()
-            os.close(master), os.close(slave)
 
 
 @pytest.mark.parametrize(
@@ -61,7 +18,7 @@ async def test_news_is_printed_above_a_half_typed_line(server, client, tmp_path)
         command = [*GAMENIGHT, "play", "--bus", server.bus]
     else:
         command = ["telnet", "127.0.0.1", str(server.telnet_port)]
-    with window(command, XDG_STATE_HOME=str(tmp_path)) as zoe:
+    with window(command, 50, PROMPT_TOOLKIT_NO_CPR="1", XDG_STATE_HOME=str(tmp_path)) as zoe:
         await zoe.shows("Enter your name:$")
         zoe.type("Zoë\r")
         await zoe.shows("Hello, Zoë![\\s\\S]*>$")

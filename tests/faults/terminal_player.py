@@ -2,8 +2,10 @@
 
 import asyncio
 import re
-from contextlib import closing, suppress
+from contextlib import asynccontextmanager, closing, suppress
 
+import asyncssh
+import ssh_clients
 from faults.ledger import Transcript
 from harness import REJOIN_CODE
 
@@ -13,14 +15,25 @@ ENDING = re.compile(r"You win|wins:|[Dd]raw")
 TROUBLE = re.compile(r"does not answer|is not running|cannot use its store|went wrong|is moving")
 
 
-async def play_over_telnet(cluster, ledger, random):
+@asynccontextmanager
+async def _dial(gateway):
+    if gateway.role == "ssh":
+        async with ssh_clients.connect(gateway.port, host=gateway.host) as connection:
+            session = await ssh_clients.converse(connection)
+            yield session.reader, session.writer
+    else:
+        reader, writer = await asyncio.open_connection(gateway.host, gateway.port)
+        with closing(writer):
+            yield reader, writer
+
+
+async def play_in_a_terminal(cluster, ledger, random):
     """One game of tic-tac-toe against a house bot."""
     player = _Player(ledger, random)
     while True:
-        gateway = random.choice(cluster.all("telnet"))
-        with suppress(OSError):
-            reader, writer = await asyncio.open_connection(gateway.host, gateway.port)
-            with closing(writer):
+        gateway = random.choice(cluster.all("telnet") + cluster.all("ssh"))
+        with suppress(OSError, asyncssh.Error):
+            async with _dial(gateway) as (reader, writer):
                 if await player.converse(reader, writer):
                     return
             ledger.reconnections += 1
@@ -55,6 +68,8 @@ class _Player:
                 self._ledger.transcripts.append(self._transcript)
             if not self._token:
                 continue
+            if "The latest at this table" in line:
+                self._transcript.marks.clear()  # so short a game is told again whole
             if found := MARK.search(line):
                 self._transcript.marks.append((found[1], int(found[2]) - 1))
             if ENDING.search(line):
