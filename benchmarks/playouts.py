@@ -4,7 +4,6 @@ import os
 import sys
 import time
 from collections.abc import Iterator
-from functools import partial
 from unittest.mock import patch
 
 from gamenight.rules.match import Match
@@ -44,13 +43,13 @@ def battle(bench: Bench) -> Iterator[Measurement]:
 
 
 def environment(bench: Bench) -> Iterator[Measurement]:
-    def trial(which: str) -> Figures:
-        command = [sys.executable, str(HERE / "env_steps.py"), which, str(bench.seconds)]
-        return {"steps_per_s": float(output_of(command))}
+    def trial() -> Figures:
+        command = [sys.executable, str(HERE / "env_steps.py"), str(bench.seconds)]
+        ours, peer = map(float, output_of(command).split()[-2:])  # pygame prints a greeting
+        return {"ours": ours, "peer": peer}
 
-    found = bench.medians({which: partial(trial, which) for which in ("ours", "peer")})
-    peer = "PettingZoo `tictactoe_v3`, unwrapped"
-    rates = (found["ours"]["steps_per_s"], peer, found["peer"]["steps_per_s"])
+    found = bench.medians({"both": trial})["both"]
+    rates = (found["ours"], "PettingZoo `tictactoe_v3`, unwrapped", found["peer"])
     yield Measurement("Tic-tac-toe environment", "one core", "steps/s", *rates, 1, at_least=True)
 
 

@@ -2,8 +2,8 @@
 
 import operator
 from abc import abstractmethod
-from collections.abc import Hashable, Sequence
-from functools import cached_property
+from collections.abc import Collection, Sequence
+from functools import cached_property, partial
 from random import Random
 from typing import Any, ClassVar
 
@@ -29,6 +29,8 @@ __all__ = ["PolicyBot", "env"]
 
 Observation = dict[str, NDArray[Any]]
 
+_FLOAT32, _INT8 = np.dtype(np.float32), np.dtype(np.int8)
+
 
 def env(
     game: GameSpec, *, render_mode: str | None = None, max_steps: int = 10_000, **options: Any
@@ -38,7 +40,7 @@ def env(
     `options` are the game's, and `seats`. Raises `NotFound` for an unknown game, and `Invalid` if
     it has no `encoding` or refuses the options.
     """
-    return GameEnv(Simulator(game, options, seed=0), render_mode, max_steps)
+    return GameEnv(_Table(game, options, seed=0), render_mode, max_steps)
 
 
 class PolicyBot(Bot[Any, Any, Any]):
@@ -77,25 +79,38 @@ class PolicyBot(Bot[Any, Any, Any]):
         return self.seat in table.waiting_on
 
 
+class _Table(Simulator):
+    """A simulator that an environment can step without the copies and checks that callers need."""
+
+    @property
+    def state(self) -> Any:
+        return self._match.state
+
+    def make_listed(self, seat: int, move: Any) -> None:
+        self._after_step(self._match.act(seat, move))
+
+
 class GameEnv(AECEnv):  # type: ignore[misc]
     """A `Simulator` behind PettingZoo's turn-by-turn interface. Seat N is the agent `player_N`."""
 
-    def __init__(self, table: Simulator, render_mode: str | None, max_steps: int) -> None:
+    def __init__(self, table: _Table, render_mode: str | None, max_steps: int) -> None:
         super().__init__()
         modes = ["ansi", "human"]
         if render_mode not in (None, *modes):
             raise Invalid(f"render_mode is 'ansi', 'human' or None, not {render_mode!r:.40}.")
         self.metadata = {"name": table.game.name, "render_modes": modes, "is_parallelizable": False}
         self.render_mode = render_mode
-        self.simulator = table
+        self.simulator, self._game = table, table.game
         self.possible_agents = [f"player_{seat}" for seat in range(len(table.players))]
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
-        self._options = split_options(table.game, table.options)[0]
+        own_options = split_options(table.game, table.options)[0]
         self._max_steps = max_steps
         self._random = Random()
-        self._agents: list[_Agent] = []
-        first = _Agent(table.game, self._options, 0, len(table.players))
-        self._indexes = first.indexes
+        seats = len(table.players)
+        self._agents = [_Agent(table.game, own_options, seat, seats) for seat in range(seats)]
+        self._is_reset = False
+        self._offers: dict[int, Any] = {}  # the selected agent's moves, by action
+        first = self._agents[0]
         sample = first.observation(table.view(0), {})
         self.action_spaces = {agent: spaces.Discrete(first.count) for agent in self._seats}
         self.observation_spaces = {
@@ -115,23 +130,23 @@ class GameEnv(AECEnv):  # type: ignore[misc]
         """Start a new game. A seed fixes it, and the games of later resets. `options` is unused."""
         if seed is not None:
             self._random.seed(operator.index(seed))
-        table, seats = self.simulator, range(len(self.possible_agents))
-        table.reset(self._random.randbytes(16))
-        self._agents = [
-            _Agent(table.game, self._options, seat, len(seats), self._indexes) for seat in seats
-        ]
+        self.simulator.reset(self._random.randbytes(16))
+        for each in self._agents:
+            each.encoding = each.new_encoding()
+        self._is_reset = True
         self.agents = self.possible_agents[:]
         self.rewards = dict.fromkeys(self.agents, 0.0)
-        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = self.rewards.copy()
         self.terminations = dict.fromkeys(self.agents, False)
-        self.truncations = dict.fromkeys(self.agents, False)
+        self.truncations = self.terminations.copy()
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self._steps, self._seat = 0, -1
         self._passed: set[int] = set()  # since the last move
         self._select()
 
     def observe(self, agent: str) -> Observation:
-        self._check_reset()
+        if not self._is_reset:
+            raise Invalid("Call reset before the first observation.")
         seat = self._seats[agent]
         observer = self._agents[seat]
         if observer.listens:
@@ -139,12 +154,13 @@ class GameEnv(AECEnv):  # type: ignore[misc]
                 observer.encoding.on_event(event)
         if seat == self._seat and self._offers:
             return observer.observation(self._view, self._offers)
-        return observer.observation(self.simulator.view(seat), {})
+        return observer.observation(self._game.view(self.simulator.state, seat), {})
 
     def step(self, action: Any) -> None:
         """Take the selected agent's action. Raises `IllegalMove` for one that is masked."""
-        self._check_reset()
         if not self._offers:
+            if not self._is_reset:
+                raise Invalid("Call reset before the first step.")
             if not self.agents:
                 raise IllegalMove("The game is over: call reset.")
             self._was_dead_step(action)
@@ -152,7 +168,9 @@ class GameEnv(AECEnv):  # type: ignore[misc]
         if (move := _chosen(self._offers, action)) is None:
             self._passed.add(self._seat)
         else:
-            self._make(self._seat, move)
+            self.simulator.make_listed(self._seat, move)
+            self._steps += 1
+            self._passed.clear()
         self._select()
         if self.render_mode == "human":
             self.render()
@@ -171,24 +189,17 @@ class GameEnv(AECEnv):  # type: ignore[misc]
     def close(self) -> None:
         """Do nothing: the environment holds no resources."""
 
-    def _check_reset(self) -> None:
-        if not self._agents:
-            raise Invalid("Call reset before the first step or observation.")
-
-    def _make(self, seat: int, move: Any) -> None:
-        self.simulator.step(seat, move)
-        self._steps += 1
-        self._passed.clear()
-
     def _select(self) -> None:
         """Go on until an agent has a choice, or the episode ends."""
-        table = self.simulator
+        table, game = self.simulator, self._game
         while not table.result and self._steps < self._max_steps:
-            waiting, unoffered = table.waiting_on, None
-            for seat in self._in_asking_order(waiting):
-                if not (moves := table.moves(seat)):
+            state, unoffered = table.state, None
+            waiting = game.waiting_on(state)
+            is_alone = len(waiting) == 1 and not game.out_of_turn
+            for seat in waiting if is_alone else self._in_asking_order(waiting):
+                if not (moves := game.moves(state, seat)):
                     continue
-                agent, view = self._agents[seat], table.view(seat)
+                agent, view = self._agents[seat], game.view(state, seat)
                 if offers := agent.offers(view, moves):
                     if agent.pass_action is not None and seat not in waiting:
                         offers[agent.pass_action] = None
@@ -198,19 +209,19 @@ class GameEnv(AECEnv):  # type: ignore[misc]
                 if seat in waiting:
                     unoffered = seat, moves
             if unoffered:  # such as picking a level
-                self._make(unoffered[0], self._random.choice(unoffered[1]))
+                table.make_listed(unoffered[0], self._random.choice(unoffered[1]))
             elif table.deadline is not None:
                 table.wait()
-                self._steps += 1
-                self._passed.clear()
             else:
-                raise Invalid(f"{table.game.title} waits for a move but lists none.")
+                raise Invalid(f"{game.title} waits for a move but lists none.")
+            self._steps += 1
+            self._passed.clear()
         self._end()
 
-    def _in_asking_order(self, waiting: list[int]) -> list[int]:
+    def _in_asking_order(self, waiting: Collection[int]) -> list[int]:
         """Seats that may move out of turn go first: their chance is gone once the turn is taken."""
-        if len(waiting) == 1 and not self.simulator.game.out_of_turn:
-            return waiting
+        if not self._game.out_of_turn:
+            return sorted(waiting, key=lambda seat: seat <= self._seat)
         count = len(self._agents)
         seats = [(self._seat + after) % count for after in range(1, count + 1)]
         return sorted(
@@ -235,35 +246,34 @@ class GameEnv(AECEnv):  # type: ignore[misc]
 
 
 class _Agent:
-    """One seat's encoding in one game, with its actions numbered."""
+    """One seat's encoding, with its actions numbered."""
 
-    def __init__(
-        self,
-        game: AnyGame,
-        options: Any,
-        seat: int,
-        seats: int,
-        indexes: dict[Hashable, int] | None = None,
-    ) -> None:
+    def __init__(self, game: AnyGame, options: Any, seat: int, seats: int) -> None:
         if game.encoding is None:
             raise Invalid(f"{game.title} has no environment: it does not define an encoding.")
-        self.encoding = game.encoding(options, [*range(seat, seats), *range(seat)])
+        self.new_encoding = partial(game.encoding, options, (*range(seat, seats), *range(seat)))
+        self.encoding = self.new_encoding()
         self.listens = game.encoding.on_event is not Encoding.on_event
-        self.indexes = indexes or {key: at for at, key in enumerate(self.encoding.actions)}
         self.count = len(self.encoding.actions) + game.out_of_turn
         self.pass_action = self.count - 1 if game.out_of_turn else None
+        self._has_keys = game.encoding.key is not Encoding.key
+        self._index_of = {key: at for at, key in enumerate(self.encoding.actions)}.get
 
     def offers(self, view: Any, moves: Sequence[Any]) -> dict[int, Any]:
         """Return the moves that are actions, by number."""
-        key, index = self.encoding.key, self.indexes.get
-        return {at: move for move in moves if (at := index(key(view, move))) is not None}
+        index_of, offers = self._index_of, {}
+        for move in moves:
+            at = index_of(self.encoding.key(view, move) if self._has_keys else move)
+            if at is not None:
+                offers[at] = move
+        return offers
 
     def observation(self, view: Any, offers: dict[int, Any]) -> Observation:
         mask = bytearray(self.count)  # quicker to fill than an array
         for at in offers:
             mask[at] = 1
-        numbers = np.array(self.encoding.observe(view), np.float32)
-        return {"observation": numbers, "action_mask": np.frombuffer(mask, np.int8)}
+        numbers = np.array(self.encoding.observe(view), _FLOAT32)
+        return {"observation": numbers, "action_mask": np.frombuffer(mask, _INT8)}
 
 
 def _chosen(offers: dict[int, Any], action: Any) -> Any:

@@ -21,7 +21,10 @@ class Encoding(ABC, Generic[Action, View, Event]):
 
     @abstractmethod
     def observe(self, view: View) -> Sequence[float]:
-        """Return numbers from 0 to 1: always as many, for the same options and number of seats."""
+        """Return numbers from 0 to 1: always as many, for the same options and number of seats.
+
+        The view may be the game's own state: do not change it or keep it.
+        """
 
     def key(self, view: View, move: Action) -> Hashable:
         """Return a listed move's entry in `actions`. A move that has none is not offered."""

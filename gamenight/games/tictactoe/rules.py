@@ -6,6 +6,8 @@ from msgspec import Struct
 
 from gamenight import Context, Game, IllegalMove, Result, Tagged
 
+Line = tuple[int, int, int]
+
 MARKS = "XO"
 LINES = ((0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6))
 
@@ -32,10 +34,11 @@ class Marked(Tagged, tag="marked", frozen=True):
 
 
 _MOVES = [Mark(cell) for cell in range(9)]
+_LINES_THROUGH = [[line for line in LINES if cell in line] for cell in range(9)]
 
 
-def three_in_a_row(cells: Sequence[str | None]) -> tuple[int, ...]:
-    for a, b, c in LINES:
+def three_in_a_row(cells: Sequence[str | None], lines: Sequence[Line] = LINES) -> tuple[int, ...]:
+    for a, b, c in lines:
         if cells[a] and cells[a] == cells[b] == cells[c]:
             return a, b, c
     return ()
@@ -60,7 +63,7 @@ class Rules(Game[Options, Board, Mark, Board, Marked]):
         if owner := state.cells[action.cell]:
             raise IllegalMove(f"That cell already has an {owner}.")
         state.cells[action.cell] = MARKS[seat]
-        state.line = three_in_a_row(state.cells)
+        state.line = three_in_a_row(state.cells, _LINES_THROUGH[action.cell])
         state.turn = 1 - seat
         table.emit(Marked(seat, action.cell))
 
@@ -71,7 +74,7 @@ class Rules(Game[Options, Board, Mark, Board, Marked]):
         return [state.turn]
 
     def moves(self, state: Board, seat: int) -> list[Mark]:
-        return [move for move, mark in zip(_MOVES, state.cells, strict=True) if not mark]
+        return [move for move in _MOVES if not state.cells[move.cell]]
 
     def result(self, state: Board) -> Result | None:
         if state.line:
