@@ -14,7 +14,8 @@ try:
     from pettingzoo import AECEnv  # type: ignore[import-untyped]
 except ModuleNotFoundError as missing:
     raise ModuleNotFoundError(
-        f"gamenight.pettingzoo needs {missing.name}: pip install 'gamenight[rl]'", name=missing.name
+        f"gamenight.pettingzoo needs {missing.name}. In a checkout: pip install '.[rl]'",
+        name=missing.name,
     ) from None
 
 from .errors import IllegalMove, Invalid, InvalidMove

@@ -3,12 +3,12 @@
 import pickle
 import reprlib
 import secrets
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from copy import copy, deepcopy
 from functools import lru_cache
 from math import inf
 from os import PathLike, fspath
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import msgspec
 
@@ -32,6 +32,7 @@ Players = int | Sequence[str | Player] | None
 Seed = int | bytes | None
 
 _encode = msgspec.json.Encoder().encode
+_canonical = msgspec.json.Encoder(order="sorted").encode
 
 
 class Simulator:
@@ -71,14 +72,19 @@ class Simulator:
         """Return a game under way that agrees with a seat's view and its events so far.
 
         What the seat does not know is chosen at random. Raises `Invalid` if the game hides
-        something and has no `sample_state`.
+        something and has no `sample_state`, or if the view is not that seat's.
         """
         self = cls.__new__(cls)
         self._configure(game, options or {}, players)
         self._open_match(self._own_options, _seed_bytes(seed), built_in_storage(self.game).copy())
         self._players.extend(self._founders)
         self._check_seat(seat)
-        self._resume(view, seat, events)
+        try:
+            self._resume(view, seat, events)
+        except msgspec.ValidationError as error:
+            raise Invalid(f"That is not a view of {self.game.title}: {error}") from None
+        if _canonical(self.view(seat)) != _canonical(view):
+            raise Invalid(f"The sample differs from the view: is it seat {seat}'s own?")
         return self
 
     def reset(self, seed: Seed = None) -> None:
@@ -173,6 +179,8 @@ class Simulator:
 
     def _configure(self, game: GameSpec, options: Mapping[str, Any], players: Players) -> None:
         self.game = rules = resolve_game(game)
+        if not isinstance(options, Mapping):
+            raise Invalid(f"options is a dict, not {options!r:.40}.")
         if players is None:
             players = resolve_options(rules, {"seats": rules.min_seats, **options})["seats"]
         if isinstance(players, str) or not isinstance(players, int | Sequence):
@@ -310,21 +318,22 @@ def _instance_of(kind: Any) -> AnyGame:
     return make_game(kind, getattr(kind, "__module__", repr(kind)))
 
 
-class _Codecs(NamedTuple):
+class _Codecs:
     """Decoders for a game's types. What cannot be changed needs no copy, and so has none."""
 
-    action: Callable[[bytes], Any]
-    view: Callable[[bytes], Any] | None
-    event: Callable[[bytes], Any] | None
+    def __init__(self, game: AnyGame) -> None:
+        self._game = game
+        self.action = msgspec.json.Decoder(game.action_type).decode
+        self.view, self.event = (
+            None if is_frozen(kind) else msgspec.json.Decoder(kind).decode
+            for kind in (game.view_type, game.event_type)
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Codecs, (self._game,)  # a decoder cannot be pickled
 
 
-@lru_cache(maxsize=16)
-def _codecs(game: AnyGame) -> _Codecs:
-    view, event = (
-        None if is_frozen(kind) else msgspec.json.Decoder(kind).decode
-        for kind in (game.view_type, game.event_type)
-    )
-    return _Codecs(msgspec.json.Decoder(game.action_type).decode, view, event)
+_codecs = lru_cache(maxsize=16)(_Codecs)
 
 
 def _seed_bytes(seed: Seed) -> bytes:

@@ -39,6 +39,18 @@ async def test_someone_alone_in_a_queue_is_offered_a_bot(server):
     await ann.ask("play tictactoe vs nobody", "no bot called nobody: try random")
 
 
+@pytest.mark.parametrize(
+    ("game", "options", "strategy"),
+    [("rummy", {"deals": 1}, "master"), ("symbols", {"rows": 2, "cols": 3}, "mcts")],
+)
+async def test_a_house_bot_that_counts_plays_a_game_out(server, game, options, strategy):
+    async with connect(server.bus) as client:
+        seat = await client.create(game, "Ann", {**options, "seats": 2})
+        await seat.add_bot(strategy)
+        result = (await autoplay(seat, RandomBot)).table.result
+    assert result.scores and not result.forfeit
+
+
 async def test_a_bot_agrees_to_a_rematch(server):
     async with connect(server.bus) as client:
         seat = await client.create("tictactoe", "Ann")

@@ -1,5 +1,6 @@
 """The programs in the docs are run as they stand."""
 
+import asyncio
 import re
 import subprocess
 import sys
@@ -8,6 +9,8 @@ from pathlib import Path
 import msgpack
 import pytest
 from harness import environment
+
+from gamenight import RandomBot, autoplay, connect
 
 pytestmark = pytest.mark.shared_server
 
@@ -54,3 +57,24 @@ def test_the_manual_of_players(server, tmp_path):
 def test_the_manual_of_rooms(server, tmp_path):
     save_programs((DOCS / "rooms.md").read_text(), tmp_path)
     assert run("python an_evening.py", tmp_path, server) == "2 games, 2 players\n"
+
+
+def test_the_lab_manual(server, tmp_path):
+    page = (DOCS / "lab.md").read_text()
+    save_programs(page, tmp_path)
+    (battle,) = re.findall(r"```sh\n(.*?)```", page, re.DOTALL)
+    assert "Result(winners=" in run("python simulate.py", tmp_path, server)
+    assert "Forfeits" not in run(battle, tmp_path, server)
+    assert run("python episode.py", tmp_path, server).count("score") == 3
+
+
+async def test_the_trained_policy_plays_at_a_live_table(server, tmp_path):
+    async with connect(server.bus) as client:
+        seat = await client.create("tictactoe", "Ann")
+        example = DOCS.parent / "examples/train_policy.py"
+        command = f"python {example} --episodes 500 --join {seat.latest.table.code}"
+        output, last = await asyncio.gather(
+            asyncio.to_thread(run, command, tmp_path, server), autoplay(seat, RandomBot)
+        )
+    assert last.table.players[1].name == "Trained"
+    assert str(last.table.result) in output and not last.table.result.forfeit

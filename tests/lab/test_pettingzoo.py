@@ -1,4 +1,4 @@
-import re
+import pickle
 import runpy
 import subprocess
 import sys
@@ -77,6 +77,15 @@ def test_a_policy_that_never_ends_the_game_is_cut_off():
     assert not any(game.terminations.values()) and game.simulator.result is None
 
 
+def test_an_environment_can_be_sent_to_another_process():
+    game = env("rummy")
+    game.reset(seed=1)
+    other = pickle.loads(pickle.dumps(game))
+    for each in (game, other):
+        each.step(0)
+    assert np.array_equal(game.last()[0]["observation"], other.last()[0]["observation"])
+
+
 def test_a_lone_player_is_rewarded_with_the_score():
     game = env("eggdrop", level="2")
     game.reset()
@@ -151,4 +160,4 @@ def test_the_example_learns_to_beat_random():
 def test_without_the_extra_the_error_says_what_to_install():
     program = "import sys; sys.modules['numpy'] = None; import gamenight; gamenight.pettingzoo"
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
-    assert re.search(r"needs numpy: pip install 'gamenight\[rl\]'", done.stderr)
+    assert "needs numpy. In a checkout: pip install '.[rl]'" in done.stderr

@@ -1,3 +1,4 @@
+import pickle
 from pathlib import Path
 from random import Random
 
@@ -63,6 +64,7 @@ def test_players(options, players, names):
         ("rumy", None, {}, NotFound, "Did you mean rummy"),
         (int, None, {}, Invalid, "not a subclass"),
         ("rummy", {"dels": 1}, {}, Invalid, "no option 'dels'"),
+        ("rummy", 3, {}, Invalid, "options is a dict"),
         ("rummy", None, {"players": 7}, Invalid, "2 to 6"),
         ("rummy", {"seats": 2}, {"players": 3}, Invalid, "do not fit"),
         ("rummy", None, {"players": "Ann"}, Invalid, "list of names"),
@@ -114,7 +116,7 @@ def test_a_clone_is_independent_and_rolls_the_same_dice_unless_seeded():
     before = table.view(0), table.events(0)
     same, reseeded = play_on(table.clone()), play_on(table.clone(seed=4))
     assert (table.view(0), table.events(0)) == before
-    assert play_on(table) == same != reseeded
+    assert play_on(pickle.loads(pickle.dumps(table))) == play_on(table) == same != reseeded
 
 
 def test_a_state_that_cannot_be_pickled_is_cloned_too():
@@ -160,3 +162,10 @@ def test_a_game_that_hides_nothing_is_sampled_from_its_view():
 def test_a_game_with_secrets_needs_the_hook():
     with pytest.raises(Invalid, match="sample_state"):
         Simulator.sample("eggdrop", view=Simulator("eggdrop").view(0), seat=0)
+
+
+def test_a_sample_needs_the_seats_own_view():
+    table = Simulator("rummy", seed=1)
+    for view, why in [(table.view(), "seat 0's own"), ({"hand": []}, "not a view of Rummy")]:
+        with pytest.raises(Invalid, match=why):
+            Simulator.sample("rummy", view=view, seat=0)
