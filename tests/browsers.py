@@ -136,6 +136,8 @@ class Person:
         raise AssertionError(f"Tab does not reach {control}")
 
     def _hear_console(self, message):
-        is_expected = re.search("WebSocket connection|net::ERR_CONN|status of 401", message.text)
+        is_expected = re.search(
+            "WebSocket connection|net::ERR_CONN|status of 40[019]", message.text
+        )
         if message.type == "error" and not is_expected:
             self.faults.append(message.text)

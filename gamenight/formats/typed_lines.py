@@ -23,7 +23,7 @@ _OTHER_JOINERS = (" - ", " – ", "/", "-")
 
 def find_mark(text: str) -> str | None:
     """Return the mark that ends the first part of nearly every line, if it is not a table's."""
-    lines = list(islice(filter(str.strip, text[:200_000].split("\n")), _SAMPLE_LINES))
+    lines = list(islice(filter(_is_filled, text[:200_000].split("\n")), _SAMPLE_LINES))
     marks = [_first_mark(line, is_alone=len(lines) == 1) for line in lines]
     if not lines or (not marks[0] and _SEPARATOR.search(lines[0])):  # the header of a table
         return None
@@ -34,7 +34,7 @@ def find_mark(text: str) -> str | None:
 def split_typed_lines(text: str, mark: str, report: Report) -> Iterator[Row]:
     """Yield each line as its heading and its list. A line without the mark has only one cell."""
     lines = enumerate(text.split("\n"), 1)
-    rows = [Row(number, _cells(line, mark)) for number, line in lines if line.strip()]
+    rows = [Row(number, _cells(line, mark)) for number, line in lines if _is_filled(line)]
     lists = [row for row in rows[:_SAMPLE_LINES] if len(row.cells) > 1]
     joiner = _other_joiner([row.cells[1] for row in lists])
     if joiner:
@@ -45,6 +45,10 @@ def split_typed_lines(text: str, mark: str, report: Report) -> Iterator[Row]:
         if joiner and len(row.cells) > 1 and not is_list(row.cells[1]):
             row.cells[1] = row.cells[1].replace(joiner, "|")
         yield row
+
+
+def _is_filled(line: str) -> bool:
+    return bool(line.strip().strip(SEPARATORS + " "))
 
 
 def _first_mark(line: str, is_alone: bool) -> str | None:

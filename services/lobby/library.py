@@ -23,7 +23,7 @@ from .call import Call, handle
 MAX_TITLE_CHARS = 40
 MAX_OF_PLAYER = 100  # for each game
 MAX_OF_CLUB = 500
-MAX_EDITED_BYTES = 2**19  # of a deck as it is stored: some 8,000 cards. Each edit copies it.
+MAX_EDITED_BYTES = 2**19  # of a deck as it is stored: some 8,800 cards. Each edit copies it.
 MAX_SENT_BYTES = codec.MAX_FRAME_BYTES - 2**16
 
 Addition = library.Upload | library.AddContent | library.CreateDeck

@@ -6,11 +6,15 @@ from memory_cluster import MemoryCluster, until
 from gamenight import ReadOptions
 from gamenight.client import Client
 from gamenight.errors import Conflict, Forbidden, Invalid, LimitExceeded, NotFound, SignedOut
+from gamenight.games.eggdrop.effects import FetchLevel
+from gamenight.games.eggdrop.level import Level
+from gamenight.games.eggdrop.reader import built_in_levels
 from gamenight.games.taboo.decks import built_in_decks
 from gamenight.games.taboo.messages import Begin
 from gamenight.protocol import clubs, commands, players
 from gamenight.protocol import library as lib
 from gamenight.protocol.table import AdminCommand
+from gamenight.rules.memory_storage import MemoryStorage
 from gamenight.services.lobby import library as handlers
 from gamenight.services.store.content import RETIRED_S
 
@@ -235,6 +239,12 @@ async def test_a_room_plays_its_hosts_own_level(ann, bob):
     assert list((await until(lambda: seat.latest.view.board)).rows) == ["0.O"]
     with pytest.raises(Invalid, match="Only a deck has cards"):
         await ann.call(lib.RemoveCard("eggdrop", name, "egg"))
+
+
+def test_the_last_built_in_level_leads_to_no_upload():
+    storage = MemoryStorage(**built_in_levels(), strangers=Level(("0.O",), 3))
+    *_, before, last = built_in_levels()
+    assert [FetchLevel(name).run(storage).following for name in (before, last)] == [last, None]
 
 
 async def test_a_merge_keeps_both_libraries_and_deletion_only_what_a_club_was_given(members):

@@ -12,6 +12,7 @@ from gamenight import Computation, GameStorage, Lookup, name_key
 
 from .level import Level
 from .messages import Began, HintDropped, Hinted, Listing, NewRecord, NoSuchLevel, Record
+from .reader import built_in_levels
 from .solver import HINT_WORK, Solution, solve
 from .state import MAX_UNDO, Best, Run, State, Table
 
@@ -62,6 +63,8 @@ class FetchLevel(Lookup, frozen=True):
         digest = catalog[name]
         level = shelf.content(digest, Level)
         following = dict(pairwise(catalog)).get(name)
+        if name in built_in_levels() and following not in built_in_levels():
+            following = None  # an upload is played only where it is chosen
         return Fetched(digest, level, _listing(name, level, shelf.recall().get(digest)), following)
 
     def deliver(self, state: State, answer: Fetched | None, table: Table) -> None:

@@ -144,7 +144,8 @@ class Eggdrop(Game[m.Options, State, m.Action, m.View, m.Event]):
         leaders = state.leaders()
         if not (leaders and state.level):
             return Result([], scores, "everyone left", forfeit=True)
-        reason = f"{pluralize(scores[leaders[0]], 'point')} on {state.level.name}"
+        name = state.level.name.removeprefix("my:")  # which marks a player's own
+        reason = f"{pluralize(scores[leaders[0]], 'point')} on {name}"
         if not state.racing:
             return Result(leaders if scores[leaders[0]] > 0 else [], scores, reason)
         if len(leaders) == len(state.runs) > 1:

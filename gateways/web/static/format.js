@@ -25,6 +25,24 @@ export const formatList = (words) => new Intl.ListFormat("en-GB").format(words.m
  */
 export const pluralize = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
+/**
+ * The name of a deck or a level as it is shown: `my:office-party` is "Office party".
+ * @param {string} name
+ */
+export const contentLabel = (name) =>
+  capitalize(name.replace(/^my:|-[0-9a-f]{16}$/g, "").replaceAll("-", " "));
+
+/**
+ * An option that names decks or a level, as it is shown.
+ * @param {string} option
+ */
+export function contentLabels(option) {
+  const labels = option.split(",").map((name) => isolate(contentLabel(name.trim())));
+  return labels.length > 4
+    ? `${labels.slice(0, 3).join(", ")} and ${labels.length - 3} more`
+    : labels.join(", ");
+}
+
 /** @param {number} seconds */
 export function formatDuration(seconds) {
   const units = Object.entries({ day: 86400, hour: 3600, minute: 60 });

@@ -29,6 +29,9 @@ export function onMe(listener) {
   return () => listeners.delete(listener);
 }
 
+/** What an HTTP request needs to act as the player, where there may be no cookie. */
+export const keyHeaders = () => (key ? { "Gamenight-Player": key } : {});
+
 /**
  * Sends an HTTP request, which unlike a websocket's can set the cookie. With a body it is a POST.
  * @param {string} path

@@ -267,7 +267,7 @@ async def test_a_level_from_a_file_is_played_by_keyboard_alone(visit, tmp_path):
     await expect(ann.page.get_by_role("dialog")).to_contain_text("arrow keys")
     await keys.press("Escape")
     await keys.press("ArrowRight")
-    await expect(ann.result).to_contain_text("on my-tray-")
+    await expect(ann.result).to_contain_text("on my-tray")
 
 
 async def test_a_phone_that_wakes_with_a_dead_line_catches_up(server, visit):

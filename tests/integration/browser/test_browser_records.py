@@ -128,12 +128,12 @@ async def test_a_clubs_tables_and_decks_are_its_own(visit):
     await ann.choose("Taboo")
     await ann.bring("deck", "\n".join(f"word{n},one,two,three" for n in range(20)))
     await ann.click("Use this deck")
-    deck = re.compile(r"deck-\w{16}")
+    deck = "My deck"
     await expect(ann.button(deck)).to_be_visible()
     assert code not in await ann.invite() + await ann.page.content()
 
     await out.choose("Taboo")
-    await expect(out.button("food")).to_be_visible()
+    await expect(out.page.get_by_text("Built in: 0 of")).to_be_visible()
     await expect(out.button(deck)).to_be_hidden()
     await out.click("gamenight")
     await expect(out.field("Lobby")).to_contain_text("Ann")

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 
-from gamenight import Content, Invalid, ReadOptions, Unreadable
+from gamenight import Content, Invalid, ReadOptions, Unreadable, plain_text
 from gamenight.formats import (
     decode_text,
     error_at,
@@ -15,6 +15,7 @@ from gamenight.formats import (
     read_workbook,
     split_rows,
 )
+from gamenight.formats.report import quoted
 from gamenight.formats.rows import SEPARATORS
 from gamenight.formats.typed_lines import MARKS, find_mark, split_typed_lines
 
@@ -46,7 +47,7 @@ def read_deck(data: bytes, options: ReadOptions | None = None) -> Content:
             _read_text(decode_text(data, deck), deck)
         return deck.build()
     except Invalid as error:
-        raise Unreadable(str(error), deck.layout) from None
+        raise Unreadable(f"{error}{_other_sheets(deck)}", deck.layout) from None
 
 
 @cache
@@ -57,6 +58,15 @@ def built_in_decks() -> Mapping[str, Content]:
         for file in sorted((files(__package__) / "data").iterdir(), key=lambda file: file.name)
         if file.name.endswith(".csv")
     }
+
+
+def _other_sheets(deck: DeckBuilder) -> str:
+    """A sentence for a refusal, since a workbook's cards are often not on its first sheet."""
+    layout = deck.layout
+    others = [quoted(plain_text(name)) for name in layout.sheets if name != layout.sheet]
+    if deck.options.sheet or not (layout.sheet and others):
+        return ""
+    return f" If the cards are on another sheet, choose it: {', '.join(others[:10])}."
 
 
 def _read_plain_csv(text: str) -> Content:

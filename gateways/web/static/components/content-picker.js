@@ -1,31 +1,17 @@
-// The picker for a game's decks or levels, and the dialog for uploading one.
+// The picker for a game's decks or levels, in the form for a table's options.
 
-import { app, closeDialog, redraw, showDialog, withRedraw } from "../app.js";
+import { withRedraw } from "../app.js";
 import { h } from "../dom.js";
-import { request } from "../socket.js";
 import { capitalize } from "../format.js";
+import { catalogOf, groupsOf } from "../library.js";
+import { libraryLink } from "../screens/library.js";
+import { showUploadDialog } from "./upload-dialog.js";
 
-/** @import { Draft, FieldEvent, Fields, FormEvent, Game, Reply } from "#types" */
+export { loadCatalog } from "../library.js";
 
-/**
- * @typedef {object} UploadState
- * @property {boolean} [busy]
- * @property {string} [problem]
- * @property {Fields<"upload">} [file]
- * @property {Reply<"check">} [reading]
- */
+/** @import { CatalogItem, Draft, Game } from "#types" */
 
-const MAX_BYTES = 2 ** 20; // the server's limit; far past it, the server would disconnect
-
-/** @type {Map<string, Reply<"catalog">["summaries"]>} */
-const catalogs = new Map();
-
-/** @param {Game} game */
-export async function loadCatalog(game) {
-  if (game.content_kind) {
-    catalogs.set(game.name, (await request("catalog", { game: game.name })).summaries);
-  }
-}
+/** @typedef {(names: string[]) => unknown} Choose */
 
 /**
  * @param {Game} game
@@ -34,156 +20,97 @@ export async function loadCatalog(game) {
 export function contentPicker(game, options) {
   const kind = game.content_kind;
   const mixes = game.module?.content?.mixes;
-  const summaries = Object.entries(catalogs.get(game.name) ?? {});
-  /** @type {string[]} */
-  const chosen = options[kind] ? options[kind].split(",") : [];
-  /** @param {string[]} names */
+  /** @type {Choose} */
   const choose = (names) => names.length ? (options[kind] = names.join(",")) : delete options[kind];
-  /** @param {[string, string]} entry */
-  const toggle = ([name, summary]) => {
-    const isOn = chosen.includes(name);
-    const onclick = withRedraw(() =>
-      choose(isOn ? chosen.filter((each) => each !== name) : [...chosen, name])
-    );
-    return h(
-      "button.small",
-      { type: "button", key: name, title: summary, "aria-pressed": isOn, onclick },
-      isOn && "✓ ",
-      name,
-    );
-  };
-  const add = () =>
-    showUploadDialog(game, (name) => choose(mixes ? [...new Set([...chosen, name])] : [name]));
+  /** @param {string} name */
+  const isUsable = (name) =>
+    catalogOf(game)?.some((item) => item.name === name && !item.is_empty) ?? true;
+  // What is sent is what is shown, though a choice may since have been renamed or removed.
+  const chosen = String(options[kind] ?? "").split(",").filter((name) => name && isUsable(name));
+  choose(chosen);
+  const onSaved = (/** @type {string} */ name) =>
+    choose(mixes ? [...new Set([...chosen, name])] : [name]);
   return h(
-    ".field",
+    ".field.picker",
     h("span", capitalize(kind)),
-    mixes
-      ? [
-        h(".chips", { role: "group", "aria-label": capitalize(kind) }, summaries.map(toggle)),
-        h("small.note", "Pick any number; with none picked, all are mixed."),
-      ]
-      : h(
-        "select",
-        {
-          "aria-label": capitalize(kind),
-          value: options[kind] ?? "",
-          onchange: withRedraw(({ target }) => choose([target.value].filter(Boolean))),
-        },
-        h("option", { value: "" }, "Choose at the table"),
-        summaries.map(([name, summary]) =>
-          h("option", { key: name, value: name }, `${name} (${summary})`)
-        ),
+    (mixes ? several : one)(game, chosen, choose),
+    h(
+      ".chips",
+      h(
+        "button",
+        { type: "button", onclick: () => showUploadDialog(game, { onSaved }) },
+        `Bring your own ${kind}`,
       ),
-    h("div", h("button", { type: "button", onclick: add }, `Bring your own ${kind}`)),
+      libraryLink(game, `Edit ${kind}s`),
+    ),
   );
-}
-
-/** @param {Blob} blob */
-async function base64(blob) {
-  if (blob.size > MAX_BYTES) throw new Error("An upload has at most 1 MiB.");
-  const bytes = new Uint8Array(await blob.arrayBuffer());
-  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
 }
 
 /**
  * @param {Game} game
- * @param {(name: string) => unknown} onUploaded
+ * @param {string[]} chosen
+ * @param {Choose} choose
  */
-function showUploadDialog(game, onUploaded) {
-  const kind = game.content_kind;
-  const { preview, example } = game.module?.content ?? {};
-  /** @type {UploadState} */
-  let state = {};
-
-  /** @param {() => Promise<UploadState>} work */
-  async function runStep(work) {
-    const busy = (state = { busy: true });
-    redraw();
-    const outcome = await work().catch((error) => ({ problem: error.message }));
-    if (state === busy) state = outcome;
-    redraw();
-  }
-
+function several(game, chosen, choose) {
   /**
-   * @param {Blob} blob
-   * @param {string} name
+   * @param {string} label
+   * @param {CatalogItem[]} items
    */
-  const check = (blob, name) =>
-    runStep(async () => {
-      /** @type {Fields<"upload">} */
-      const file = { game: game.name, data: await base64(blob), name };
-      return { file, reading: await request("check", file) };
-    });
-
-  /** @param {Fields<"upload">} file */
-  const upload = (file) =>
-    runStep(async () => {
-      const { name } = await request("upload", file);
-      await loadCatalog(game);
-      onUploaded(name);
-      closeDialog();
-      return {};
-    });
-
-  /** @param {FieldEvent} event */
-  function onchange({ target }) {
-    const [file] = target.files;
-    if (file) check(file, file.name.replace(/\.\w+$/, ""));
+  function toggle(label, items) {
+    const names = items.map(({ name }) => name);
+    const isOn = names.every((name) => chosen.includes(name));
+    const others = chosen.filter((name) => !names.includes(name));
+    const props = {
+      type: "button",
+      key: names.join(),
+      title: items.length === 1 && items[0].summary,
+      disabled: items[0].is_empty,
+      "aria-pressed": isOn,
+      onclick: withRedraw(() => choose(isOn ? others : [...others, ...names])),
+    };
+    return h("button.small", props, h("bdi", label));
   }
-
-  /** @param {FormEvent} event */
-  function onsubmit(event) {
-    event.preventDefault();
-    check(new Blob([event.target.elements.pasted.value]), "");
+  /** @param {ReturnType<typeof groupsOf>[number]} group */
+  function chips({ owner, heading, items }) {
+    const isLong = items.length > 8;
+    const all = owner === "built-in" && isLong && toggle("All of these", items);
+    const buttons = items.map((item) => toggle(item.title, [item]));
+    const group = h(".chips", { role: "group", "aria-label": heading }, all, buttons);
+    const picked = items.filter(({ name }) => chosen.includes(name)).length;
+    return isLong
+      ? h(
+        "details",
+        { key: owner },
+        h("summary", `${heading}: ${picked} of ${items.length}`),
+        group,
+      )
+      : h("div", { key: owner }, h("small.note", h("bdi", heading)), group);
   }
-
-  /** @param {UploadState} state */
-  const report = ({ file, reading }) => [
-    h(
-      ".report.stack",
-      h("strong", `Read: ${reading.summary}`),
-      reading.warnings.length > 0 &&
-        h(
-          "ul.error",
-          reading.warnings.map((text) => h("li", text)),
-        ),
-      preview?.(reading.preview, h),
-    ),
-    h(
-      "button.primary",
-      { onclick: () => upload(file), mounted: (button) => button.focus() },
-      `Use this ${kind}`,
-    ),
-    h(
-      "p.note",
-      `It is kept on the server, where ${app.club ? "your club" : "everyone"} can use it.`,
-    ),
+  return [
+    h("small.note", "Pick any number. With none picked, the built-in ones are mixed."),
+    groupsOf(game).map(chips),
   ];
+}
 
-  showDialog(`Your own ${kind}`, () => [
-    h("label.field", h("span", "Choose a file"), h("input", { type: "file", onchange })),
-    h(
-      "form.stack",
-      { onsubmit },
-      h(
-        "label.field",
-        h("span", "Or paste it"),
-        h("textarea", {
-          name: "pasted",
-          rows: 4,
-          required: true,
-          placeholder: example,
-          oninput: withRedraw(() => (state = {})),
-        }),
-      ),
-      h("button", "Read it"),
+/**
+ * @param {Game} game
+ * @param {string[]} chosen
+ * @param {Choose} choose
+ */
+function one(game, chosen, choose) {
+  /** @param {CatalogItem} item */
+  const option = ({ name, title, summary }) =>
+    h("option", { key: name, value: name }, `${title} (${summary})`);
+  return h(
+    "select",
+    {
+      "aria-label": capitalize(game.content_kind),
+      value: chosen[0] ?? "",
+      onchange: withRedraw(({ target }) => choose([target.value].filter(Boolean))),
+    },
+    h("option", { value: "" }, "Choose at the table"),
+    groupsOf(game).map(({ owner, heading, items }) =>
+      h("optgroup", { key: owner, label: heading }, items.map(option))
     ),
-    h(
-      ".stack",
-      { role: "status" },
-      state.busy && h("p.note", "Reading…"),
-      state.problem && h("p.error", state.problem),
-      state.reading && report(state),
-    ),
-  ]);
+  );
 }

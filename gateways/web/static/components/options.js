@@ -2,7 +2,7 @@
 
 import { withRedraw } from "../app.js";
 import { h } from "../dom.js";
-import { capitalize, formatDuration } from "../format.js";
+import { capitalize, contentLabels, formatDuration } from "../format.js";
 import { contentPicker } from "./content-picker.js";
 
 /** @import { Draft, FieldEvent, Game, Table } from "#types" */
@@ -114,9 +114,13 @@ export function optionChips(game, { options }) {
     h(
       "li.chip",
       { title: game.options[key]?.description },
-      key === "clock"
-        ? `${formatDuration(Number(value))} a move`
-        : [`${optionName(key)}: `, h("bdi", String(display(value)))],
+      key === "clock" ? `${formatDuration(Number(value))} a move` : [
+        `${optionName(key)}: `,
+        h(
+          "bdi",
+          key === game.content_kind ? contentLabels(String(value)) : String(display(value)),
+        ),
+      ],
     );
   const chips = Object.entries(options).filter(isWorthShowing).map(chip);
   return chips.length > 0 && h("ul.chips", { "aria-label": "Options" }, chips);

@@ -10,6 +10,7 @@ import { adminTools, members } from "../components/club-admin.js";
 import { codeForm } from "../components/code-form.js";
 import { copyField } from "../components/dialogs.js";
 import { nameForm } from "../components/name-form.js";
+import { libraryLinks } from "./library.js";
 
 /** @import { Club, FormEvent, Reply, Screen } from "#types" */
 
@@ -64,6 +65,7 @@ function currentClub(club) {
     h("h1", h("bdi", name)),
     h("p", `You are in this club, which has ${CLUB_FEATURES}.`),
     !app.me && nameForm("Become a member", loadMembers),
+    libraryLinks(),
     h("h2", "Bring in your group"),
     h(".field", h("span.note", "Its code"), copyField("Club code", code)),
     // After the #, so that it reaches no server's log.

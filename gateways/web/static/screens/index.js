@@ -1,10 +1,12 @@
 // Every screen, by the name in its URL: `#/NAME/ARGUMENT`.
 
 import { club } from "./club.js";
+import { edit } from "./edit.js";
 import { game } from "./game.js";
 import { history } from "./history.js";
 import { home } from "./home.js";
 import { join } from "./join.js";
+import { library } from "./library.js";
 import { link } from "./link.js";
 import { me } from "./me.js";
 import { pick } from "./pick.js";
@@ -35,4 +37,6 @@ export const SCREENS = {
   me,
   link,
   player,
+  library,
+  edit,
 };

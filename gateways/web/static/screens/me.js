@@ -7,6 +7,7 @@ import { request } from "../socket.js";
 import { avatar } from "../components/avatar.js";
 import { devices, loadDevices } from "../components/devices.js";
 import { notificationSettings } from "../components/notifications.js";
+import { libraryLinks } from "./library.js";
 
 /** @import { FormEvent, Screen } from "#types" */
 
@@ -76,6 +77,7 @@ function appearance() {
       ),
     ),
     h("a.button", { href: `#/player/${app.me.id}` }, "Your results and ratings"),
+    libraryLinks(),
   );
 }
 

@@ -39,6 +39,7 @@ def test_typed_lines(line):
     lines = [line.format(card.word, *card.forbidden) for card in CARDS]
     assert read("\n".join(lines)).value == CARDS
     assert read("\n\n".join(["Our cards", *lines])).value == CARDS
+    assert read("\n".join([*lines, ",,", ",,"])).value == CARDS
 
 
 def test_one_typed_line_and_lines_that_only_look_typed():

@@ -53,6 +53,11 @@ def test_a_chosen_sheet_is_read_with_its_own_row_numbers():
         read_deck(THREE, ReadOptions(sheet="Sea"))
 
 
+def test_a_refusal_names_the_other_sheets():
+    with pytest.raises(Invalid, match='another sheet, choose it: "Home"'):
+        read_deck(xlsx({"Cover": {"A1": "Our cards"}, "Home": OVEN}))
+
+
 def test_a_workbook_that_unpacks_past_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 2**20)
     with pytest.raises(Invalid, match="unpacks to more than 1 MiB"):
