@@ -1,4 +1,4 @@
-"""People at the browser client, in the system's Chromium or Firefox."""
+"""People at the browser client, in the system's Chromium."""
 
 import contextlib
 import os
@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from harness import PATIENCE_S, program
+from harness import PATIENCE_S
 from playwright.async_api import async_playwright, expect
 
 PHONE = {"width": 360, "height": 640}
@@ -34,22 +34,13 @@ def missing(what):
 
 
 @contextlib.asynccontextmanager
-async def launched(kind, **options):
+async def chromium():
+    path = shutil.which("chromium") or shutil.which("chromium-browser") or missing("Chromium")
     expect.set_options(timeout=PATIENCE_S * 1000)
     async with async_playwright() as playwright:
-        browser = await getattr(playwright, kind).launch(**options)
+        browser = await playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
         yield browser
         await browser.close()
-
-
-def chromium():
-    path = shutil.which("chromium") or shutil.which("chromium-browser") or missing("Chromium")
-    return launched("chromium", executable_path=path, args=["--disable-gpu"])
-
-
-def firefox():
-    """Mozilla's own build, which Playwright drives over WebDriver BiDi."""
-    return launched("firefox", channel="moz-firefox", executable_path=program("firefox-esr"))
 
 
 class Person:
@@ -65,9 +56,11 @@ class Person:
         page.on("console", self._hear_console)
 
     @classmethod
-    async def at(cls, browser, url, **settings):
+    async def at(cls, browser, url, fake_clock=False, **settings):
         settings = {"viewport": PHONE, "reduced_motion": "reduce"} | settings
         context = await browser.new_context(**settings)
+        if fake_clock:
+            await context.clock.install()
         person = cls(await context.new_page())
         await person.page.goto(url)
         return person
@@ -91,14 +84,25 @@ class Person:
             field = self.field(re.compile(f"^{key.capitalize()}"))
             await (field.fill(str(value)) if isinstance(value, int) else field.select_option(value))
 
+    async def set_table_options(self, **options):
+        await self.page.get_by_text("Seats, clocks and rejoining").click()
+        for key, value in options.items():
+            await self.field(re.compile(f"^{key.capitalize()}")).fill(str(value))
+
     async def invite(self):
         await self.click("Invite friends")
         return await self.field("Invitation link").input_value()
+
+    async def invite_code(self):
+        return (await self.invite()).rpartition("=")[2]
 
     async def bring(self, kind, text):
         await self.click(f"Bring your own {kind}")
         await self.field("Or paste it").fill(text)
         await self.click("Read it")
+
+    async def toasted(self, text):
+        await expect(self.page.locator(".toast")).to_contain_text(text)
 
     async def fits_the_screen(self):
         return await self.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
@@ -122,8 +126,24 @@ class Person:
         """The controls that are under 44 px either way."""
         return await self.page.evaluate(FIND_SMALL_TARGETS)
 
+    async def check_screen(self, *in_view):
+        """The screen is accessible and made for fingers, and shows these without scrolling."""
+        await self.page.evaluate("scrollTo(0, 0)")
+        for control in in_view:
+            await expect(control).to_be_in_viewport(ratio=0.99)
+        assert await self.fits_the_screen()
+        assert await self.small_targets() + await self.accessibility_faults() == []
+
+    @contextlib.asynccontextmanager
+    async def time_stopped(self):
+        """Stops the page's timers, so that what a test does takes no time. Needs `fake_clock`."""
+        await self.page.clock.set_fixed_time(0)
+        await self.page.clock.pause_at(0)
+        yield self.page.clock
+        await self.page.clock.resume()
+
     async def middle_of(self, control):
-        await control.click(trial=True)
+        await control.hover()
         box = await control.bounding_box()
         return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 

@@ -314,3 +314,30 @@ async def test_silence_is_pinged(server, monkeypatch, takes_pong):
     assert (await client.next()).opcode is Opcode.PING
     pass_time(connection.PONG_S)
     assert await client.next() == (None if takes_pong else Frame(Opcode.PING, b""))
+
+
+@pytest.mark.parametrize("is_urgent", [False, True])
+async def test_a_heartbeat_notices_a_silent_loss_in_timed_play(server, monkeypatch, is_urgent):
+    assert connection.BEAT_S + connection.URGENT_PONG_S < 3
+    monkeypatch.setattr(connection, "BEAT_S", 1000)  # so that only the test's checks run
+    monkeypatch.setattr(connection, "URGENT_PONG_S", 20)
+    monkeypatch.setattr(Echo, "is_urgent", lambda _: is_urgent)
+    monkeypatch.setattr(Echo, "on_beat", lambda echo: echo.send("beat"))
+    client = await server.dial()
+    (echo,) = server.sockets
+    echo.set_heartbeat(True)
+
+    echo._check_heartbeat()
+    assert (await client.next()).opcode is Opcode.PING
+    client.writer.write(sent("", Opcode.PONG))
+    assert (await client.next()).data == b'"beat"'
+    echo._check_heartbeat()
+    assert (await client.next()).opcode is Opcode.PING
+    echo._pong_timed_from -= connection.URGENT_PONG_S
+    echo._check_heartbeat()
+    if is_urgent:
+        assert await client.next() is None
+        await until(lambda: echo.silent_s is not None)
+    else:
+        client.writer.write(sent("still here"))
+        assert [(await client.next()).data for _ in "12"] == [b'"beat"', b'"still here"']

@@ -32,6 +32,9 @@ const FRAME_MS = 55;
 const MAX_BACKLOG = 40; // frames; past that the picture would trail too far behind the game
 const SWIPE_PX = 24;
 
+/** @type {{ level: string, after: string } | null} */
+let nextLevel = null; // asked for under the result at one table, and picked at the next
+
 /**
  * @param {Update<"eggdrop">} update
  * @param {Action<"eggdrop">["type"]} type
@@ -134,7 +137,7 @@ export const content = {
 };
 
 /** @type {CreateView<"eggdrop">} */
-export default function ({ h, act, redraw, secondsLeft }) {
+export default function ({ h, act, confirm, cue, playAgain, redraw, secondsLeft }) {
   /** @type {Frame[]} */
   let frames = []; // the animation's queue; the first is on screen
   let generation = 0; // goes up when the tray jumps, so that eggs do not slide to their new places
@@ -146,6 +149,7 @@ export default function ({ h, act, redraw, secondsLeft }) {
   let touch = null;
   /** @type {{ rows?: string[], drawn?: Child }} */
   let floor = {}; // the tiles as last drawn; a tray can have thousands
+  let mayStop = false; // as of the latest update
 
   /**
    * @param {Update<"eggdrop">} update
@@ -221,6 +225,7 @@ export default function ({ h, act, redraw, secondsLeft }) {
       Points: board.score,
       "Moves left": board.moves_left ?? "∞",
       Par: level.par,
+      Best: level.best,
       Record: level.record?.score,
       Seconds: racing ? Math.ceil(secondsLeft()) : null,
     };
@@ -230,6 +235,21 @@ export default function ({ h, act, redraw, secondsLeft }) {
         ([name, value]) => value != null && h("div", { key: name }, h("dt", name), h("dd", value)),
       ),
     );
+  }
+
+  /**
+   * @param {Update<"eggdrop">} update
+   * @param {Command} type
+   */
+  async function send({ view: { board } }, type) {
+    const question = {
+      title: "Stop here?",
+      text: `You can still tilt. If you stop, your score is ${board.score}.`,
+      action: "Stop",
+      cancel: "Play on",
+      isWanted: () => mayStop,
+    };
+    if (type !== "done" || board.ended || (await confirm(question))) await act({ type });
   }
 
   /** @param {Update<"eggdrop">} update */
@@ -250,7 +270,7 @@ export default function ({ h, act, redraw, secondsLeft }) {
     const command = (type) =>
       h(
         "button",
-        { disabled: !offered(update, type), onclick: () => act({ type }) },
+        { disabled: !offered(update, type), onclick: () => send(update, type) },
         LABELS[type],
       );
     return h(
@@ -266,35 +286,58 @@ export default function ({ h, act, redraw, secondsLeft }) {
 
   /** @param {Update<"eggdrop">} update */
   function picker(update) {
+    const { levels, next } = update.view;
+    const disabled = !offered(update, "pick");
+    /** @param {string} level */
+    const pick = (level) => ({ disabled, onclick: () => act({ type: "pick", level }) });
     /** @param {Update<"eggdrop">["view"]["level"]} level */
-    const level = ({ name, summary, par, record }) =>
+    const level = ({ name, summary, par, record, best, solved }) =>
       h(
         "button.level",
-        { disabled: !offered(update, "pick"), onclick: () => act({ type: "pick", level: name }) },
-        h("strong", name),
+        { ...pick(name), class: { solved } },
+        h("strong", h("bdi", name), solved && h("small.mark", " ✓ Solved")),
         h("small", summary),
         h(
           "small",
-          [par != null && `Par ${par}`, record && `${record.holder}: ${record.score}`]
+          [par != null && `Par ${par}`, best != null && `Your best ${best}`]
             .filter(Boolean)
             .join(" · "),
         ),
+        record && h("small", `Record ${record.score}, `, h("bdi", record.holder)),
       );
-    if (!update.view.levels.length) return h("p.note", "No level has been picked yet.");
-    return h(".levels", update.view.levels.map(level));
+    if (!levels.length) return h("p.note", "No level has been picked yet.");
+    const solved = levels.filter((each) => each.solved).length;
+    return [
+      next && !disabled &&
+      h(".actions", h("button.primary.big", pick(next), "Play ", h("bdi", next))),
+      solved > 0 && h("p.note", `You have solved ${solved} of ${levels.length} levels.`),
+      h(".levels", levels.map(level)),
+    ];
   }
 
   /** @param {Update<"eggdrop">} update */
   function standings({ view, table }) {
     /** @param {Update<"eggdrop">["view"]["racers"][number]} racer */
-    const row = ({ seat, moves, score }) =>
+    const row = ({ seat, moves, score, left }) =>
       h(
         "tr",
-        h("th", { scope: "row" }, table.players[seat].name),
+        h("th", { scope: "row" }, h("bdi", table.players[seat].name), left && " (left)"),
         h("td", arrows(moves)),
         h("td", score),
       );
-    return h("table", view.racers.toSorted((a, b) => b.score - a.score).map(row));
+    const ranked = view.racers.toSorted((a, b) => +a.left - +b.left || b.score - a.score);
+    return h("table", { "aria-label": "Scores" }, ranked.map(row));
+  }
+
+  /**
+   * Picks the level that was asked for at the last table, as soon as this one allows it.
+   * @param {Update<"eggdrop">} update
+   */
+  function goOnToNextLevel({ view, table, moves }) {
+    if (!nextLevel || nextLevel.after === table.code || !moves.length) return;
+    const { level } = nextLevel;
+    nextLevel = null;
+    if (view.level?.name !== level) act({ type: "pick", level }, { ahead: true });
   }
 
   /**
@@ -307,12 +350,49 @@ export default function ({ h, act, redraw, secondsLeft }) {
     badge: (update, seat) => racer(update, seat)?.score,
     detail: (update, seat) => racer(update, seat)?.finished && "finished",
 
+    verdict({ view, table, seat }) {
+      const { winners } = table.result;
+      if (view.racers.length) {
+        return winners.length > 1 && winners.includes(seat) && "You tie for first place";
+      }
+      if (seat === null || !winners.length) return false;
+      return view.is_new_best ? "A new personal best!" : view.level?.solved && "Solved!";
+    },
+
+    actions({ view, table }) {
+      async function onclick() {
+        nextLevel = { level: view.next, after: table.code };
+        if (!(await playAgain())) nextLevel = null;
+      }
+      return view.next && !view.racers.length && h("button.primary", { onclick }, "Next level");
+    },
+
+    tell(event, { table, seat }) {
+      if (event.type === "hinted" && event.move) {
+        return `Hint: tilt ${DIRECTIONS[event.move].name}, for ${event.score} points in all.`;
+      }
+      if (event.type !== "tilted") return undefined;
+      const who = event.seat === seat ? "You" : table.players[event.seat].name;
+      const effects = [
+        !event.moved && "nothing moved",
+        event.nested && `${event.nested} nested`,
+        event.fried && `${event.fried} fried`,
+      ].filter(Boolean);
+      const tilt = DIRECTIONS[event.moves]?.name ?? arrows(event.moves);
+      return `${who} tilted ${tilt}${effects.length ? ": " : ""}${effects.join(", ")}.`;
+    },
+
     updated(update, live) {
       for (const event of update.events) {
         if (event.type === "hinted" || event.type === "thinking") hint = event;
         if (["tilted", "undid", "hint_dropped"].includes(event.type)) hint = null;
+        if (live && event.type === "tilted" && (event.fried || event.nested)) {
+          cue(event.fried ? "miss" : "score");
+        }
       }
       if (update.view.board) animate(update, live);
+      mayStop = offered(update, "done");
+      goOnToNextLevel(update);
     },
 
     key(update, key) {
@@ -339,7 +419,9 @@ export default function ({ h, act, redraw, secondsLeft }) {
       if (!view.board) return h(".eggdrop", picker(update));
       return h(
         ".eggdrop",
-        h("h3", view.level.name),
+        { "--racer-rows": Math.ceil(view.racers.length / 2) },
+        view.racers[0]?.score != null && standings(update),
+        h("h3", h("bdi", view.level.name)),
         figures(update),
         tray(update),
         h("p.note.trail", { "aria-hidden": true }, arrows(view.board.moves)),
@@ -347,7 +429,6 @@ export default function ({ h, act, redraw, secondsLeft }) {
           table.status !== "over" &&
           !racer(update, seat)?.finished &&
           controls(update),
-        view.racers[0]?.score != null && standings(update),
       );
     },
   };

@@ -8,6 +8,9 @@ const SUITS = { s: ["♠", "spades"], h: ["♥", "hearts"], c: ["♣", "clubs"],
 /** @type {Record<string, string>} */
 const RANK_NAMES = { A: "ace", T: "10", J: "jack", Q: "queen", K: "king" };
 const MAX_CALLS_SHOWN = 3;
+const TYPED_CARD = /\b(10|[2-9AJQK])([shcd])\b/g;
+
+let hiddenScores = ""; // the table and deal whose scores were put away; it outlasts a reconnection
 
 /** @param {string} card */
 const rank = (card) => card[0].replace("T", "10");
@@ -70,8 +73,9 @@ export default function ({ h, act, redraw }) {
         ...props,
         class: { red: "hd".includes(card[1]), ...props.class },
       },
-      h("span.index", rank(card), h("br"), suit(card)),
-      h("span.pip", suit(card)),
+      // The face is a picture, which the label describes.
+      h("span.index", { "data-shows": `${rank(card)}\n${suit(card)}` }),
+      h("span.pip", { "data-shows": suit(card) }),
     );
   }
 
@@ -133,7 +137,11 @@ export default function ({ h, act, redraw }) {
       h(
         ".pile",
         h("h3", pile.length ? "Pile" : "The pile is empty"),
-        h(".fan", { role: "group", "aria-label": "Pile", "data-columns": 1 }, pile.map(inPile)),
+        h(
+          ".fan",
+          { role: "group", "aria-label": "Pile", "data-columns": 1, "--count": pile.length || 1 },
+          pile.map(inPile),
+        ),
       ),
     );
   }
@@ -157,21 +165,15 @@ export default function ({ h, act, redraw }) {
       });
     return h(
       ".hand",
-      h(
-        ".caption",
-        h("h3", "Your hand"),
-        h(
-          "button.sort",
-          { onclick: withRedraw(() => (byRank = !byRank)) },
-          `Sort by ${byRank ? "suit" : "rank"}`,
-        ),
-      ),
-      h(
-        ".fan",
-        { role: "group", "aria-label": "Your hand", "data-columns": 1 },
-        [...cards].sort(order).map(inHand),
-      ),
+      { role: "group", "aria-label": "Your hand", "data-columns": 1 },
+      [...cards].sort(order).map(inHand),
     );
+  }
+
+  function sortButton() {
+    const by = `by ${byRank ? "suit" : "rank"}`;
+    const onclick = withRedraw(() => (byRank = !byRank));
+    return h("button.sort.two-lines", { onclick }, "Sort ", h("small", by));
   }
 
   // A doubtful move is sent all the same: the server's refusal says what is wrong with it.
@@ -223,13 +225,19 @@ export default function ({ h, act, redraw }) {
     const longest = offered(update, "call_rummy").sort((a, b) => b.cards.length - a.cards.length);
     return longest.slice(0, MAX_CALLS_SHOWN).map((move) => {
       const onto = move.meld == null ? "" : ` on ${short(update.view.melds[move.meld])}`;
-      return h("button.call", { onclick: () => act(move) }, `Rummy! ${short(move.cards)}${onto}`);
+      const what = h("small", short(move.cards), onto);
+      return h("button.call.two-lines", { onclick: () => act(move) }, "Rummy! ", what);
     });
   }
 
   /** @param {Update<"rummy">} update */
   function scores({ table }) {
-    const { deal, played, held, totals } = lastDeal;
+    const { deal, ending, out, played, held, totals } = lastDeal;
+    const id = `${table.code} ${deal}`;
+    if (hiddenScores === id) return null;
+    const why = out === null
+      ? (ending === "stock" ? "the stock ran out" : "one player is left")
+      : [h("bdi", table.players[out].name), " went out"];
     /**
      * @param {Player} player
      * @param {number} seat
@@ -237,23 +245,26 @@ export default function ({ h, act, redraw }) {
     const row = (player, seat) =>
       h(
         "tr",
-        h("th", { scope: "row" }, player.name),
+        h("th", { scope: "row" }, h("bdi", player.name)),
         [played[seat], -held[seat], totals[seat]].map((n) => h("td", n)),
       );
     return h(
-      ".scores",
+      "section.scores",
+      { "aria-label": "Scores" },
+      h(
+        ".caption",
+        h("strong", `Deal ${deal} is over: `, why),
+        !lastDeal.game_over &&
+          h("button.small", { onclick: withRedraw(() => (hiddenScores = id)) }, "Hide"),
+      ),
       h(
         "table",
         h(
           "tr",
-          [`Deal ${deal}`, "Played", "Held", "Total"].map((title) =>
-            h("th", { scope: "col" }, title)
-          ),
+          ["Player", "Played", "Held", "Total"].map((title) => h("th", { scope: "col" }, title)),
         ),
         table.players.map(row),
       ),
-      !lastDeal.game_over &&
-        h("button.small", { onclick: withRedraw(() => (lastDeal = null)) }, "Hide"),
     );
   }
 
@@ -261,13 +272,18 @@ export default function ({ h, act, redraw }) {
     badge: ({ view }, seat) => view.totals[seat] + (view.over ? 0 : view.played[seat]),
     detail: ({ view }, seat) => !view.over && count(view.hand_sizes[seat]),
 
-    updated(update, live) {
+    reword: (refusal) =>
+      refusal.startsWith("It is not your turn") // which names a player, and no card
+        ? refusal
+        : refusal.replace(TYPED_CARD, (_, rank, letter) => rank + suit(` ${letter}`)),
+
+    updated(update) {
       const { view } = update;
       for (const card of chosen) if (!view.hand.includes(card)) chosen.delete(card);
       if (pileSeen !== String(view.pile) || !offered(update, "draw").length) depth = 0;
       pileSeen = String(view.pile);
       for (const event of update.events) {
-        if (event.type === "deal_ended" && (live || event.game_over)) lastDeal = event;
+        if (event.type === "deal_ended") lastDeal = event;
         if (event.type === "deal_started") chosen.clear();
         if (event.type === "discarded" && [event.seat, null].includes(update.seat)) lastDeal = null;
       }
@@ -289,10 +305,13 @@ export default function ({ h, act, redraw }) {
         lastDeal && scores(update),
         h(
           ".felt",
+          // The calls have a row of their own, so that they cover nothing and move nothing.
           h(
-            ".caption",
-            h("h3", "Melds"),
-            h("span", `Deal ${view.deal} · playing to ${view.options.target}`),
+            ".caption.heading",
+            offered(update, "call_rummy").length ? calls(update) : [
+              h("h3", "Melds"),
+              h("span", `Deal ${view.deal} · playing to ${view.options.target}`),
+            ],
           ),
           h(
             ".melds",
@@ -300,9 +319,9 @@ export default function ({ h, act, redraw }) {
             !view.melds.length && h("p", "Three of a rank, or a run in one suit."),
           ),
           stockAndPile(update),
-          view.hand.length > 0 && hand(update),
         ),
-        playing && h(".actions", buttons(update), calls(update)),
+        (playing || view.hand.length > 0) &&
+          h(".own", hand(update), playing && h(".actions", sortButton(), buttons(update))),
       );
     },
   };

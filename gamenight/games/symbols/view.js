@@ -15,6 +15,14 @@ export default function ({ h, act, redraw }) {
   const glimpses = new Map();
   /** @type {Action<"symbols"> | null} */
   let opening = null; // the turn's first cell, until the server has answered
+  let isTooWide = false;
+
+  /** @param {HTMLElement} grid */
+  const watchWidth = (grid) =>
+    new ResizeObserver(() => {
+      isTooWide = grid.scrollWidth > grid.clientWidth;
+      requestAnimationFrame(redraw); // an observer must not change the layout itself
+    }).observe(grid);
 
   /**
    * @param {Action<"symbols">} move
@@ -27,7 +35,7 @@ export default function ({ h, act, redraw }) {
       if (opening === move) opening = null;
     } else if (opening !== move) {
       opening = null;
-      act(move, { ahead: true });
+      await act(move, { ahead: true });
     }
   }
 
@@ -87,6 +95,7 @@ export default function ({ h, act, redraw }) {
       );
       return h(
         ".symbols",
+        isTooWide && h("p.note.wide", `← ${cols} columns: scroll sideways for the rest →`),
         h(
           ".grid",
           {
@@ -95,6 +104,7 @@ export default function ({ h, act, redraw }) {
             "data-columns": cols,
             "--cols": cols,
             "--rows": rows,
+            mounted: watchWidth,
           },
           cells.map((cell) => tile(update, cell)),
         ),

@@ -1,12 +1,14 @@
 // Taboo's browser view.
 
-/** @import { Action, ActionOf, Child, ContentView, CreateView, FormEvent, Update, UpdateEvent, View } from "#types" */
+/** @import { Action, ActionOf, Child, ContentView, CreateView, Cue, FormEvent, Update, UpdateEvent, View } from "#types" */
 
 /** @typedef {Update<"taboo">["view"]["turn"]} Turn */
 
 const OUTCOMES = { guessed: "✓", buzzed: "✗", skipped: "→", withdrawn: "–", unfinished: "…" };
 /** @type {Record<string, Action<"taboo">["type"]>} */
 const KEYS = { Enter: "got", s: "skip", b: "buzz" };
+/** @type {Record<string, Cue>} */
+const CUES = { guessed: "score", buzzed: "miss", warned: "alert", time_up: "alert" };
 const MAX_FEED = 30;
 
 /**
@@ -30,7 +32,7 @@ const focus = (element) => {
 };
 
 export const icon = "🤐";
-export const controls = "On a keyboard: Enter for a guessed card, S to skip, B to buzz.";
+export const controls = "On a keyboard: Enter for a guessed card, S to skip, B to buzz, U to undo.";
 /** @type {ContentView<Turn["card"][]>} */
 export const content = {
   mixes: true,
@@ -43,15 +45,15 @@ export const content = {
 };
 
 /** @type {CreateView<"taboo">} */
-export default function ({ h, act, redraw, secondsLeft }) {
+export default function ({ h, act, confirm, cue, redraw, secondsLeft }) {
   /** @type {Child[]} */
   let feed = []; // this turn's typed clues, guesses and outcomes
-  /** @type {Turn["played"]} */
-  let played = []; // the last turn's cards, when there was no review
   /** @type {HTMLInputElement | null} */
   let entry = null; // the field for a clue or a guess
   /** @type {number | null} */
   let points = null; // the observer's count, where it differs from the tally
+  /** @type {Update<"taboo">["view"]["phase"]} */
+  let phase = "waiting"; // as of the latest update
 
   /**
    * @param {Update<"taboo">} update
@@ -114,7 +116,7 @@ export default function ({ h, act, redraw, secondsLeft }) {
 
   /** @param {Update<"taboo">} update */
   function clock({ view }) {
-    const { turn, options, phase } = view;
+    const { turn, options } = view;
     const left = phase === "review"
       ? 0
       : turn.reserve_s + (phase === "clueing" ? secondsLeft() : 0);
@@ -151,14 +153,54 @@ export default function ({ h, act, redraw, secondsLeft }) {
       h("p", `For team ${turn.team}. ${nameOf(update, turn.observer)} observes.`),
       begin &&
         h("button.primary.big", { onclick: () => act(begin), mounted: focus }, "Start the clock"),
-      played.length > 0 && [h("p.note", "Last turn"), cardList(played)],
+      lastTurn(update),
+    );
+  }
+
+  /** @param {Update<"taboo">} update */
+  const lastTurn = ({ view: { last } }) =>
+    last?.played.length > 0 && [
+      h("p.note", `Last turn: team ${last.team} scored ${last.points}`),
+      cardList(last.played),
+    ];
+
+  /** @param {Update<"taboo">} update */
+  function stalled(update) {
+    const { view: { stall, turn, teams, options }, table, seat } = update;
+    const { seats, offline } = teams[turn.team];
+    const mayBeHeard = stall !== "absent" && options.mode === "voice" && offline.length > 0 &&
+      seats.includes(seat);
+    const startAnyway = () => act({ type: "begin", turn: turn.number, anyway: true });
+    async function stop() {
+      const isAgreed = await confirm({
+        title: "End the game?",
+        text: "Nobody wins, unless a whole team has left.",
+        action: "End it",
+        isWanted: () => phase === "stalled",
+      });
+      if (isAgreed) act({ type: "stop" });
+    }
+    const why = {
+      absent: "Each team needs someone online.",
+      short: `Team ${turn.team} has nobody to guess. The game goes on when someone comes.`,
+      rebalancing: `Team ${turn.team} has nobody to guess. A player is about to change teams.`,
+    };
+    return notice(
+      "Paused",
+      h("p", why[stall ?? "absent"]),
+      mayBeHeard && h("p.note", "If your team can hear you, you need not wait for their phones."),
+      h(
+        ".actions",
+        mayBeHeard && h("button.primary", { onclick: startAnyway }, "Start anyway"),
+        seat !== null && seat === table.host && h("button", { onclick: stop }, "End the game"),
+      ),
     );
   }
 
   /** @param {Update<"taboo">} update */
   function review(update) {
     const { turn } = update.view;
-    const confirm = offered(update, "confirm");
+    const confirmation = offered(update, "confirm");
     const count = points ?? turn.tally;
     /**
      * @param {string} label
@@ -178,15 +220,19 @@ export default function ({ h, act, redraw, secondsLeft }) {
     };
     return notice(
       "Time is up",
-      cardList(turn.played),
-      confirm
+      confirmation
         ? h(
           ".actions",
           step("One point fewer", "−", count - 1),
-          h("button.primary", { onclick: () => act({ ...confirm, points }) }, `Score ${count}`),
+          h(
+            "button.primary",
+            { onclick: () => act({ ...confirmation, points }) },
+            `Score ${count}`,
+          ),
           step("One point more", "+", count + 1),
         )
         : h("p", `${nameOf(update, turn.observer)} confirms the count.`),
+      cardList(turn.played),
     );
   }
 
@@ -212,10 +258,35 @@ export default function ({ h, act, redraw, secondsLeft }) {
         "aria-label": label,
         placeholder: label,
         autocomplete: "off",
+        dir: "auto",
         maxlength: 200,
         mounted: (/** @type {HTMLInputElement} */ input) => focus(entry = input),
       }),
       h("button.primary", type === "clue" ? "Give clue" : "Guess"),
+    );
+  }
+
+  /**
+   * Makes a move on the card, and leaves the keyboard ready for the next clue.
+   * @param {Action<"taboo">} move
+   */
+  function settle(move) {
+    if (entry?.isConnected) focus(entry);
+    return act(move);
+  }
+
+  /** @param {Update<"taboo">} update */
+  const undoMove = ({ view: { turn } }) =>
+    turn?.undo && /** @type {Action<"taboo">} */ ({ type: "undo", card: turn.undo.card });
+
+  /** @param {Update<"taboo">} update */
+  function undoButton(update) {
+    const { undo } = update.view.turn;
+    return h(
+      "button.undo",
+      { disabled: !undo, onclick: () => settle(undoMove(update)) },
+      "Undo",
+      undo && h("small", OUTCOMES[undo.outcome], " ", h("bdi", undo.word)),
     );
   }
 
@@ -231,7 +302,7 @@ export default function ({ h, act, redraw, secondsLeft }) {
      */
     const button = (type, label) => {
       const move = offered(update, type);
-      return move && h(`button.${type}.big`, { onclick: () => act(move) }, label);
+      return move && h(`button.${type}.big`, { onclick: () => settle(move) }, label);
     };
     return [
       turn.card
@@ -249,9 +320,16 @@ export default function ({ h, act, redraw, secondsLeft }) {
           ours ? "Guess the word!" : `Team ${turn.team} is guessing`,
           h("p", `${nameOf(update, turn.cluegiver)} is giving clues.`),
         ),
-      typed && h("ol.feed", { "aria-label": "Clues and guesses" }, feed.toReversed()),
+      typed && h("ol.feed", { "aria-label": "Clues and guesses", tabindex: 0 }, feed.toReversed()),
       typed && ours && entryForm(update, seat === turn.cluegiver ? "clue" : "guess"),
-      h(".actions", button("skip", "Skip"), button("got", "Got it"), button("buzz", "Buzz")),
+      update.moves.length > 0 &&
+      h(
+        ".actions.card-buttons",
+        button("skip", "Skip"),
+        button("got", "Got it"),
+        button("buzz", "Buzz"),
+        undoButton(update),
+      ),
     ];
   }
 
@@ -261,8 +339,8 @@ export default function ({ h, act, redraw, secondsLeft }) {
     review,
     clueing,
     held: () => notice("The clock is stopped", h("p", "Waiting for a player to come back.")),
-    stalled: () => notice("Paused", h("p", "Each team needs someone online.")),
-    over: () => played.length > 0 && cardList(played),
+    stalled,
+    over: lastTurn,
     waiting: ({ view }) =>
       view.cards > 0 &&
       h(
@@ -288,20 +366,27 @@ export default function ({ h, act, redraw, secondsLeft }) {
     if (event.type === "guessed") add("guess", who(event.seat), h("bdi", event.text));
     if (event.type === "slipped") add("buzzed", `The clue had “${event.word}” in it`);
     if (event.type === "settled") {
-      add(event.outcome, `${OUTCOMES[event.outcome]} ${event.outcome}: next card`);
+      const text = `${OUTCOMES[event.outcome]} ${event.outcome}: next card`;
+      add(event.outcome, event.outcome === "withdrawn" ? "Undone: the last card again" : text);
     }
     if (event.type === "dealt" && entry) entry.value = ""; // it was meant for the last card
-    if (event.type === "time_up") {
-      [feed, points, played] = [[], null, event.review ? [] : event.played];
-    }
+    if (event.type === "time_up") [feed, points] = [[], null];
   }
 
   return {
     showsPlayers: true,
-    updated: (update) => update.events.forEach((event) => onEvent(event, update)),
+
+    updated(update, live) {
+      phase = update.table.result ? "over" : update.view.phase; // a game can be stopped in any phase
+      for (const event of update.events) {
+        onEvent(event, update);
+        const name = CUES[event.type === "settled" ? event.outcome : event.type];
+        if (live && name) cue(name);
+      }
+    },
 
     key(update, key) {
-      const move = offered(update, KEYS[key]);
+      const move = key === "u" ? undoMove(update) : offered(update, KEYS[key]);
       if (move) act(move);
       return Boolean(move);
     },
@@ -311,7 +396,8 @@ export default function ({ h, act, redraw, secondsLeft }) {
       if (offered(update, "skip")) return "Get your team to say the word";
       if (offered(update, "begin")) return "Start when your team is ready";
       if (offered(update, "confirm")) return "Confirm the count";
-      if (update.view.phase !== "clueing") return "";
+      if (phase === "stalled") return "The game is paused";
+      if (phase !== "clueing") return "";
       const { team } = update.view.turn;
       return update.view.teams[team].seats.includes(update.seat)
         ? "Guess!"
@@ -321,8 +407,9 @@ export default function ({ h, act, redraw, secondsLeft }) {
     draw: (update) =>
       h(
         ".taboo",
-        update.view.turn && clock(update),
-        PHASES[update.view.phase](update),
+        { class: { typed: update.view.options.mode === "typed" } },
+        phase !== "over" && update.view.turn && clock(update),
+        PHASES[phase](update),
         h(".teams", team(update, "A"), team(update, "B")),
       ),
   };

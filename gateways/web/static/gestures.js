@@ -1,5 +1,5 @@
 // Makes one gesture act once. A control ignores a double tap, a tap that was meant for the control
-// that it has just replaced, and any tap while its request is pending.
+// whose place it has just taken, and any tap while its request is pending.
 
 const CONTROLS = "button, a[href], summary";
 const DOUBLE_TAP_MS = 500;
@@ -13,7 +13,7 @@ let underTap = null;
 /** @type {Event | null} */
 let gesture = null; // the last click or submission
 let isOwnChange = false; // whether the next render follows from something that the player did
-/** @type {Map<Element, { label: string, box: DOMRect }>} */
+/** @type {Map<Element, { label: string, box: DOMRect, onScreen?: DOMRect }>} */
 let placed = new Map(); // the controls of the last render that can change by themselves
 /** @type {WeakMap<Element, string>} */
 const pending = new WeakMap(); // what each busy control has sent of its form
@@ -52,8 +52,12 @@ export function afterRender() {
   ) {
     const box = pageBox(control);
     const label = control.textContent;
-    placed.set(control, { label, box });
-    if (isOwnChange || before.get(control)?.label === label) continue;
+    const onScreen = control.getBoundingClientRect(); // which a sticky control keeps in a scroll
+    placed.set(control, { label, box, onScreen });
+    const was = before.get(control);
+    const hasStayed = was?.label === label &&
+      (overlap(was.box, box) || overlap(was.onScreen, onScreen));
+    if (isOwnChange || hasStayed) continue;
     if ([...before.values()].some((old) => old.label !== label && overlap(old.box, box))) {
       markNew(control);
     }

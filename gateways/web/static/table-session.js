@@ -68,7 +68,7 @@ export class TableSession {
     if (isSame) this.#beforeReconnecting = previous.update;
     else if (previous) previous.#pending.outbox.discard();
     if (previous?.update.table.next === code) previous.#carryOver(code);
-    this.#takeOver(loadItem("carryOver", null));
+    this.takeOver();
   }
 
   /** Whether the table is one of those of the room that the tab is in. */
@@ -247,10 +247,12 @@ export class TableSession {
     saveItem("carryOver", { code, log: this.log, ending });
   }
 
-  /** @param {CarryOver | null} carried */
-  #takeOver(carried) {
+  /** Takes what the last table has left to this one. */
+  takeOver() {
+    /** @type {CarryOver | null} */
+    const carried = loadItem("carryOver", null);
     if (carried?.code !== this.code) return;
-    this.log = carried.log;
+    this.log = [...carried.log, ...this.log];
     if (!carried.ending) return;
     this.lastGame = { update: carried.ending, view: createView(this.game) };
     if (carried.ending.view != null) this.lastGame.view.updated(carried.ending, false);
@@ -260,6 +262,21 @@ export class TableSession {
 /** @param {Update} update */
 const isMyTurn = ({ table, seat, waiting_on }) =>
   table.status === "playing" && !table.paused && waiting_on.includes(seat);
+
+/**
+ * Keeps the result of a drop-in game that ended while the player was away, for its next table.
+ * @param {Update} ending As a spectator sees it.
+ */
+export function keepMissedEnding(ending) {
+  const { game, players, next } = ending.table;
+  const seat = players.findLastIndex((
+    { id, name },
+  ) => (id ? id === app.me?.id : name === app.name));
+  const isKept = loadItem("carryOver", null)?.code === next;
+  if (!next || seat < 0 || isKept || !app.games.get(game)?.drop_in) return;
+  saveItem("carryOver", { code: next, log: [], ending: { ...ending, seat } });
+  if (session?.code === next && session.update.table.status === "waiting") session.takeOver();
+}
 
 function dropSession() {
   session?.end("closed");

@@ -1,5 +1,6 @@
 import pytest_asyncio
 from browsers import Person, chromium
+from flaky_link import FlakyLink
 
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
@@ -26,3 +27,10 @@ async def visit(browser, server):
             person.faults.append(f"{person.page.url} is wider than a phone")
         await person.page.context.close()
     assert [fault for person in people for fault in person.faults] == []
+
+
+@pytest_asyncio.fixture(loop_scope="module")
+async def link(server):
+    """A way to the server that a test can cut."""
+    async with FlakyLink(server.http_port) as running:
+        yield running

@@ -87,8 +87,9 @@ async def test_a_deal_of_rummy(visit):
     hand = ann.field("Your hand").get_by_role("button")
 
     await ann.click("Sort by rank")
-    ranks = [re.match("10|.", text)[0] for text in await hand.all_text_contents()]
-    assert ranks == sorted(ranks, key=["A", *map(str, range(2, 11)), *"JQK"].index)
+    ranks = await hand.evaluate_all("cards => cards.map(card => card.ariaLabel.split(' ')[0])")
+    order = ["ace", *map(str, range(2, 11)), "jack", "queen", "king"]
+    assert ranks == sorted(ranks, key=order.index)
     assert await ann.fits_the_screen()
 
     while True:
@@ -143,7 +144,7 @@ async def test_rummy_melds_what_it_takes_from_the_pile(visit):
 
 
 async def start_taboo(server, ann, visit):
-    """The other two drop, and are passed over, which leaves both roles to Ann and Bob."""
+    """The other two drop, which leaves both roles to Ann and Bob."""
     link = await ann.invite()
     bob = await visit("Bob", link)
     await expect(ann.field("Team B")).to_contain_text("Bob")
@@ -154,7 +155,7 @@ async def start_taboo(server, ann, visit):
         line.close()
     await expect(ann.page.locator(".team .offline")).to_have_count(2)
     await ann.click("Start the game")
-    await ann.click("Start the clock")
+    await ann.click("Start anyway")
     return bob
 
 
@@ -181,7 +182,7 @@ async def test_a_game_of_taboo_is_scored_by_its_observers(server, visit):
     bob = await start_taboo(server, ann, visit)
     await bob.click("One point more")
     await bob.click("Score 1")
-    await bob.click("Start the clock")
+    await bob.click("Start anyway")
     await ann.click("Score 0")
     await expect(bob.result).to_contain_text("1 to 0 for team A")
 

@@ -49,6 +49,15 @@ async def test_everyone_lands_at_one_table_and_comes_back_to_it(server, visit, c
     await expect(bob.page.locator(".teams")).to_contain_text("Bob (you)")
 
 
+async def test_back_after_a_wrong_password_resubmits_nothing(visit):
+    ann = await visit()
+    pages = await ann.page.evaluate("history.length")
+    await ann.enter("Password", "a guess")
+    await expect(ann.page.get_by_role("alert")).to_contain_text("not this server's password")
+    await ann.check_screen(ann.field("Password"))
+    assert await ann.page.evaluate("history.length") == pages
+
+
 async def test_links_survive_the_password(server, come_in):
     ann = await come_in(url=f"{server.url}/#/club")
     await ann.enter("Name of the club", "Fridays")

@@ -199,3 +199,23 @@ async def test_a_clubs_queue_and_records_outlast_a_reload_and_a_restart(server, 
     )
     out.close()
     bob.close()
+
+
+async def test_a_replay_skips_absences_and_leads_back_to_the_same_list(server, visit):
+    async with connect(server.bus) as client:
+        seat = await client.create("tictactoe", "Early")
+        other = await client.join(seat.code, "Bird")
+        other.close()
+        other = await client.rejoin(other.token)
+        await other.leave()
+        for _ in range(8):
+            await win(client, "Ann", "Bob")
+    ann = await visit(url=f"{server.url}/#/history/tictactoe")
+    replay = ann.page.get_by_role("listitem").filter(has_text="Early").get_by_role("link")
+    await replay.click()
+    await ann.click("Last step")
+    await expect(ann.log).to_contain_text("Bird left")
+    await expect(ann.log).not_to_contain_text(re.compile("offline|is back"))
+    await ann.page.go_back()
+    await expect(replay).to_be_in_viewport()
+    assert ann.page.url.endswith("#/history/tictactoe")

@@ -146,16 +146,17 @@ function afterGame(session) {
   const keen = table.players
     .filter(({ bot }, each) => table.rematch.includes(each) && each !== seat && !bot)
     .map(({ name }) => name);
+  const own = isSeated && update.view != null && view.actions(update);
   return [
     isSeated && keen.length > 0 && h("p", `${formatList(keen)} would like to play again.`),
     isSeated && !hasCompany && !table.result.forfeit && h("p", "Nobody is left to play again."),
     h(
       ".actions",
-      isSeated && update.view != null && view.actions(update),
+      own,
       isSeated && hasCompany &&
         h(
-          "button.primary",
-          { disabled: asked, onclick: session.playAgain },
+          "button",
+          { class: { primary: !own }, disabled: asked, onclick: session.playAgain },
           asked ? "Waiting for the others…" : "Play again",
         ),
       seat !== null && table.queued && (isClosed || !hasCompany) &&

@@ -32,7 +32,7 @@ function draftFor(game) {
 function create(game, seats, bots) {
   const { options, listed, friendly } = draftFor(game);
   if (!document.forms.namedItem("options").reportValidity()) return;
-  tryRequest("create", {
+  return tryRequest("create", {
     game: game.name,
     options: seats ? { ...options, seats } : options,
     listed,
@@ -75,7 +75,7 @@ function againstBots(game, draft) {
     );
   return startCard(
     "Against the house",
-    "The bots are listed weakest first.",
+    "Pick how strong it is.",
     h(
       ".inline",
       select("Bot", "strategy", game.bots, (strategy) => botLabel(game, strategy)),

@@ -6,12 +6,12 @@ import { formatList } from "../format.js";
 import { enterRoomOf } from "../room-session.js";
 import { request } from "../socket.js";
 import { chat, chatForm } from "../components/chat.js";
-import { invitation } from "../components/invitation.js";
+import { hasFreeSeat, invitation } from "../components/invitation.js";
 import { notificationOffer } from "../components/notifications.js";
 import { roomChat } from "../components/room-table.js";
 import { stage } from "../components/stage.js";
 import { tableBar } from "../components/table-bar.js";
-import { closeSession, session } from "../table-session.js";
+import { closeSession, keepMissedEnding, session } from "../table-session.js";
 import { forgetSeat, savedSeats } from "../storage.js";
 import { replay } from "./replay.js";
 
@@ -32,12 +32,26 @@ const replayCode = () => location.hash.split("/replay/")[1];
 const resume = (token) => request("resume", { token, after: -RECENT_UPDATES });
 
 /**
- * Whether the player has a seat, from any device. It may have the id of a player merged in.
+ * Whether the player has a seat, from any device, or has lost one and is to be told how. It may
+ * have the id of a player merged in.
  * @param {Table} table
  */
-const hasSeat = ({ code, players }) =>
-  app.me && (players.some(({ id, left }) => id === app.me.id && !left) ||
-    [...app.me.tables, ...app.me.results].some((mine) => mine.code === code));
+const hasSeat = (table) =>
+  app.me &&
+  (table.players.some(({ id, left }) => id === app.me.id && !(left && hasFreeSeat(table))) ||
+    [...app.me.tables, ...app.me.results].some((mine) => mine.code === table.code));
+
+/**
+ * Follows a table's rematches to the last one.
+ * @param {string} code
+ * @returns {Promise<Table>}
+ */
+async function latestTable(code) {
+  const update = await request("peek", { code });
+  if (!update.table.next) return update.table;
+  keepMissedEnding(update);
+  return latestTable(update.table.next);
+}
 
 function displaced() {
   return h(
@@ -135,10 +149,12 @@ export const table = {
     if (isAt(code)) return;
     const token = session?.token ?? savedSeats().find((seat) => seat.code === code)?.token;
     try {
-      if (token) return await resume(token);
-      do invitedTo = (await request("peek", { code: invitedTo?.next ?? code })).table; while (
-        invitedTo.next
-      );
+      if (token) {
+        await resume(token);
+        if (session && session.code !== code) await latestTable(code);
+        return;
+      }
+      invitedTo = await latestTable(code);
       if (invitedTo.code !== code) return navigate(`table/${invitedTo.code}`, true);
       const { in_room } = invitedTo;
       if (!hasSeat(invitedTo)) return;
