@@ -223,7 +223,10 @@ class Router:
 
     def _welcome(self, peer: Peer) -> None:
         engines = self._by_role[ENGINE] if peer.hello.role == ENGINE else []
-        self._send(peer.connection, Welcome(peer.hello.session, peer.address, self._epoch, engines))
+        lobbies = self._by_role[addresses.LOBBY]
+        standby = peer.hello.role == addresses.LOBBY and peer.address != lobbies[0]
+        welcome = Welcome(peer.hello.session, peer.address, self._epoch, engines, standby)
+        self._send(peer.connection, welcome)
 
     def _readings(self) -> list[tuple[Process, dict[str, float]]]:
         """The broker and each service, with its metrics."""

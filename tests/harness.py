@@ -89,11 +89,12 @@ class Server:
     It has one engine, which is cheaper to start. With `engines=None` it has the default number.
     """
 
-    def __init__(self, data, *arguments, variables=None, engines=1):
+    def __init__(self, data, *arguments, variables=None, engines=1, program=GAMENIGHT):
         self.data = data
         self.variables = variables or {}
         self.arguments = [str(argument) for argument in arguments]
         self.engines = engines
+        self._program = program
         self.telnet_port, self.http_port, self.bus_port, _ = claim_ports(4)
         self.log = data.with_suffix(".log")
 
@@ -111,7 +112,7 @@ class Server:
         with self.log.open("a") as log:
             self.process = subprocess.Popen(
                 [
-                    *GAMENIGHT,
+                    *self._program,
                     "serve",
                     f"--data={self.data}",
                     *ports,
@@ -131,7 +132,7 @@ class Server:
         self.ssh_port = ssh and int(ssh[1])
         self.http_port = int(re.search(r"web: +https?://\S+:(\d+)", self.greeting)[1])
         self.url = f"http://127.0.0.1:{self.http_port}"
-        self.bus, port = re.search(r"(gamenight://\S+:(\d+)/\w+)", self.greeting).groups()
+        self.bus, port = re.search(r"(gamenight://\S+?:(\d+)(?:,\S+)?/\w+)", self.greeting).groups()
         self.bus_port = int(port)
 
     def stop(self, how=signal.SIGTERM):

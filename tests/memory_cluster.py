@@ -86,7 +86,8 @@ class MemoryCluster:
 
     async def _work(self, role):
         clock = Uptime()
+        name, role = role, role.split()[0]  # as in "engine 2"
         with closing(Database(self._store_path)) as database:
-            self.workers[role] = worker = WORKERS[role](Store(database), KEYS, {}, clock)
+            self.workers[name] = worker = WORKERS[role](Store(database), KEYS, {}, clock)
             with closing(worker):
                 await worker.serve(role, self.broker.transport(), clock)

@@ -11,27 +11,41 @@ DEFAULT_PORT = 10671
 LOOPBACK = "127.0.0.1"
 ANYWHERE = ("0.0.0.0", "::", "")
 
+Endpoint = tuple[str, int]
+
 
 @dataclass(frozen=True)
 class BusAddress:
-    """Where a broker listens, and the public key that identifies it."""
+    """Where a server's broker listens, or its brokers, and the public key that identifies them."""
 
     host: str
     port: int  # for requests; events are on the next
     key: bytes  # the broker's public one
+    partners: tuple[Endpoint, ...] = ()  # the other brokers; whichever is active listens
 
     @classmethod
     def parse(cls, url: str) -> "BusAddress":
+        scheme, _, rest = url.strip().partition("://")
+        places, _, path = rest.partition("/")
         with suppress(ValueError):
-            parts = urlsplit(url.strip())
-            key = bytes.fromhex(parts.path.strip("/"))
-            if parts.scheme == "gamenight" and parts.hostname and parts.port and len(key) == 32:
-                return cls(parts.hostname, parts.port, key)
+            key = bytes.fromhex(urlsplit(path).path.strip("/"))
+            first, *partners = map(parse_endpoint, places.split(","))
+            if scheme.lower() == "gamenight" and len(key) == 32:
+                return cls(*first, key, tuple(partners))
         raise Invalid("A bus URL is gamenight://HOST:PORT/KEY, as `gamenight serve` prints it.")
 
     @property
+    def brokers(self) -> list["BusAddress"]:
+        """The address of each broker alone."""
+        return [BusAddress(*each, self.key) for each in ((self.host, self.port), *self.partners)]
+
+    @property
+    def places(self) -> str:
+        return ",".join(each._at(each.port) for each in self.brokers)  # noqa: SLF001
+
+    @property
     def url(self) -> str:
-        return f"gamenight://{self._at(self.port)}/{self.key.hex()}"
+        return f"gamenight://{self.places}/{self.key.hex()}"
 
     @property
     def requests(self) -> str:
@@ -50,6 +64,15 @@ class BusAddress:
 
     def _at(self, port: int) -> str:
         return f"[{self.host}]:{port}" if ":" in self.host else f"{self.host}:{port}"
+
+
+def parse_endpoint(text: str, default_port: int | None = None) -> Endpoint:
+    """Read HOST:PORT, with an IPv6 address in brackets. Raises `ValueError`."""
+    parts = urlsplit(f"//{text}")
+    port = default_port if parts.port is None else parts.port
+    if not (parts.hostname and port and parts.netloc == text):
+        raise ValueError(text)
+    return parts.hostname, port
 
 
 def host_for_others(host: str) -> str:

@@ -4,7 +4,7 @@ import asyncio
 import secrets
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import zmq
 from zmq.utils.monitor import parse_monitor_message
@@ -22,7 +22,9 @@ from .async_socket import (
     new_monitor,
     new_socket,
 )
+from .failover import FailoverRequests, FailoverTopics
 from .keys import public_key
+from .transport import RequestChannel, TopicChannel
 
 RECONNECT_S = 2.0
 LINGER_MS = 200  # for a closing socket's last frames
@@ -39,7 +41,9 @@ class ZmqTransport:
         on_frame: Callable[[bytes], None],
         on_state: Callable[[bool], None],
         on_refusal: Callable[[GamenightError], None],
-    ) -> "_Channel":
+    ) -> RequestChannel:
+        if self.address.partners:
+            return FailoverRequests(self._to_each_broker(), on_frame, on_state, on_refusal)
         socket = self._socket(zmq.DEALER)
         socket.immediate = True  # so that sending fails, and shows it, while there is no broker
         reader: AsyncSocket = AsyncSocket(
@@ -49,10 +53,15 @@ class ZmqTransport:
         )
         return _Channel(reader, self.address.requests, lambda code: on_refusal(self._error(code)))
 
-    def open_topics(self, on_frame: Callable[[bytes, bytes], None]) -> "_Channel":
+    def open_topics(self, on_frame: Callable[[bytes, bytes], None]) -> TopicChannel:
+        if self.address.partners:
+            return FailoverTopics(self._to_each_broker(), on_frame)
         socket = self._socket(zmq.SUB)
         reader = AsyncSocket(socket, lambda: on_frame(*socket.recv_multipart()))
         return _Channel(reader, self.address.events, lambda _: None)
+
+    def _to_each_broker(self) -> list["ZmqTransport"]:
+        return [replace(self, address=each) for each in self.address.brokers]
 
     def _socket(self, kind: int) -> Socket:
         socket = new_socket(kind, self.address)

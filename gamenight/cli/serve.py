@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import platform
 import signal
 from collections.abc import Sequence
 from contextlib import closing, suppress
@@ -10,7 +11,7 @@ from pathlib import Path
 import click
 
 from gamenight.access.caller import SERVER
-from gamenight.bus.address import DEFAULT_PORT, BusAddress, host_for_others
+from gamenight.bus.address import DEFAULT_PORT, BusAddress, Endpoint, host_for_others
 from gamenight.bus.data_dir import DataDir
 from gamenight.bus.keys import public_key
 from gamenight.bus.zmq_transport import ZmqTransport
@@ -39,6 +40,7 @@ from .content import Upload
 @cli_options.web
 @cli_options.bus_host
 @cli_options.bus_port(DEFAULT_PORT)
+@cli_options.partners
 @access_options.password
 @access_options.web
 @access_options.no_rate_limits
@@ -63,6 +65,7 @@ def serve(
     origins: Sequence[str],
     bus_host: str,
     bus_port: int,
+    partners: tuple[Endpoint, ...],
     folder: DataDir,
     store: str | None,
     engines: int,
@@ -80,6 +83,7 @@ def serve(
     free one.
     """
     start_logging("serve")
+    cli_options.check_partners(partners, store, bus_host)
     access_options.tls()  # a bad certificate is refused before anything starts
     uploads = [Upload.read("deck", path) for path in decks]
     if uploads:
@@ -99,7 +103,7 @@ def serve(
             # An upgrade may take longer than the children are given to start.
             open_store(folder, store).close()
             keys = folder.keys()
-        address = BusAddress(bus_host, bus_port, public_key(keys.broker))
+        address = BusAddress(bus_host, bus_port, public_key(keys.broker), partners)
 
         local = address.from_here()
         data = f"--data={folder.path.absolute()}"
@@ -109,8 +113,9 @@ def serve(
         site = f"--public-url={public_url or ''}"
         web = [site, *(f"--allow-origin={url}" for url in origins)]
         push = [f"--push-service={each}" for each in push_services]
+        others = [f"--partner={each.places}" for each in address.brokers[1:]]
         plan = [
-            ("broker", [data, f"--bus-host={bus_host}", f"--bus-port={bus_port}"]),
+            ("broker", [data, f"--bus-host={bus_host}", f"--bus-port={bus_port}", *others]),
             *[("engine", defaults)] * engines,
             ("lobby", defaults),
             ("bots", [*service, f"--bot-pace={bot_pace}"]),
@@ -167,7 +172,8 @@ async def _until_ready(bus: Requester, children: Sequence[Child]) -> None:
         if bus.connection.link.welcome:
             with suppress(Unavailable):
                 running = await bus.call(GetProcesses(), timeout=1)
-                if len(running.processes) >= len(children):
+                here = [each for each in running.processes[1:] if each.host == platform.node()]
+                if len(here) >= len(children) - 1:  # the broker may be a partner's
                     return
         await asyncio.sleep(0.025)
     raise Invalid("The server's processes did not all start within a minute.")

@@ -58,7 +58,7 @@ class Connection:
                 raise self.link.refusal
             if time.monotonic() > give_up_at:
                 raise Unavailable(
-                    f"No server is running at {self.address.host}:{self.address.port}, "
+                    f"No server is running at {self.address.places}, "
                     "or it has another key. Start one with `gamenight serve`."
                 )
             await asyncio.sleep(0.01)

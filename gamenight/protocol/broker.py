@@ -28,6 +28,7 @@ class Welcome(Message, tag="welcome", frozen=True):
     address: str
     epoch: str
     engines: list[str] = []  # told to engines only
+    standby: bool = False  # told to each lobby but the oldest, which is the active one
 
 
 class Bye(Message, tag="bye", frozen=True):

@@ -3,12 +3,20 @@
 import asyncio
 import os
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
 import click
 
-from gamenight.bus.address import LOOPBACK, BusAddress
+from gamenight.bus.address import (
+    ANYWHERE,
+    DEFAULT_PORT,
+    LOOPBACK,
+    BusAddress,
+    Endpoint,
+    parse_endpoint,
+)
 from gamenight.bus.data_dir import DataDir
 from gamenight.errors import Invalid, Unavailable
 from gamenight.rules.options import parse_settings
@@ -84,6 +92,32 @@ store = option(
     parse=_store_url,
     help="Keep games in PostgreSQL.  [default: a SQLite file in the data folder]",
 )
+
+
+def _partner(text: str) -> Endpoint:
+    with suppress(ValueError):
+        if not (
+            {",", " "} & set(text) or (found := parse_endpoint(text, DEFAULT_PORT))[0] in ANYWHERE
+        ):
+            return found
+    raise click.BadParameter("give the other host, as in 10.0.0.2, b.example.org:10671 or [::2]")
+
+
+partners = option(
+    "--partner",
+    "partners",
+    metavar="HOST[:PORT]",
+    multiple=True,
+    parse=lambda texts: tuple(map(_partner, texts)),
+    help="The bus of another host that names this one too. Either takes over from the other.",
+)
+
+
+def check_partners(partners: Sequence[Endpoint], store: str | None, bus_host: str) -> None:
+    if partners and not store:
+        raise Invalid("--partner needs --store: PostgreSQL decides which broker is active.")
+    if bus_host == LOOPBACK and any(host != LOOPBACK for host, _ in partners):
+        raise Invalid("The partner cannot reach a bus on loopback. Add --bus-host 0.0.0.0.")
 
 
 def ssh_port(default: int | None) -> Decorator:

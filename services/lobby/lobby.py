@@ -22,6 +22,7 @@ from gamenight.runtime.guard import guard
 
 from ..common.worker import Envelope, Worker
 from ..store import StoreError
+from ..store.lobby_fence import LobbyFence
 from . import clubs, handlers, library, notifications, overview, players, rooms
 from .call import Call, Presence, handle
 from .matchmaker import Matchmaker
@@ -52,6 +53,8 @@ class Lobby(Worker):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         guard.find_crashes()
+        self._is_standby = False
+        self._fence = LobbyFence(self._store.database)
         self._must_reload = False
         self._reload_queues()
         self._presence: Presence = defaultdict(dict)
@@ -66,12 +69,14 @@ class Lobby(Worker):
         self._reader.close()
 
     def next_due(self) -> float:
-        if self._must_reload:
+        if self._must_reload or self._is_standby:
             return float("inf")
         return min(self._matchmaker.queues.next_due(), self._relay.poll_at)
 
     async def work(self) -> list[codec.Item]:
         batch = self._take_batch()
+        if self._is_standby:
+            return []  # the broker sends it no requests, and welcomes it again to take over
         envelopes = [envelope for envelope, _ in batch]
         is_due = not self._must_reload and self._clock() >= self._matchmaker.queues.next_due()
         writes = is_due or self._relay.answers or any(map(_writes, envelopes))
@@ -84,7 +89,7 @@ class Lobby(Worker):
                     await self._save_ahead(envelope, prepared)
             async with self._store.database.transaction() if writes else nullcontext():
                 if writes:
-                    self._store.database.lock_shared_rows()
+                    self._begin_writing()
                 for envelope, prepared in batch:
                     self._handle(envelope, prepared, outbox)
                 if writes:
@@ -103,6 +108,11 @@ class Lobby(Worker):
             await self._prune()
         return outbox
 
+    def _begin_writing(self) -> None:
+        self._store.database.lock_shared_rows()
+        if self._fence.check():
+            self._reload_queues()  # the lobby before this one may have changed them until now
+
     async def _prune(self) -> None:
         if self._clock() < self._prune_at:
             return
@@ -111,7 +121,7 @@ class Lobby(Worker):
         expired = store.players.expired(now, players.PRUNED_AT_ONCE)
         if expired or store.content.prunable(now, 1):
             async with store.database.transaction():
-                store.database.lock_shared_rows()
+                self._begin_writing()
                 players.prune_guests(store, expired, now)
                 store.content.prune(now, CONTENTS_PRUNED_AT_ONCE)
             self._prune_at = 0.0  # there may be more
@@ -130,6 +140,8 @@ class Lobby(Worker):
                     continue
             if envelope.sender == addresses.BROKER and isinstance(envelope.message, Welcome):
                 self._drop_uploads()  # each is sent again
+                self._is_standby = envelope.message.standby
+                self._fence.may_take_over = True
             batch.append((envelope, None))
         done = [reading for reading in self._uploads if reading.done()]
         return batch + [(self._uploads.pop(reading), reading.result()) for reading in done]

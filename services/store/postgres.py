@@ -8,9 +8,8 @@ from functools import lru_cache
 from typing import Any, TypeVar
 
 import psycopg
-from psycopg.conninfo import conninfo_to_dict
 
-from gamenight.errors import Invalid
+from gamenight.runtime.postgres_url import read_postgres_url
 
 from .driver import StoreError
 
@@ -22,7 +21,6 @@ REPLY_TIMEOUT_S = 3.0  # for a statement, whatever has become of the server
 RECONNECT_S = 1.0  # how long calls fail at once after the server could not be reached
 SHARED_ROWS_LOCK = int.from_bytes(b"gamenite")
 
-_DEFAULTS = {"connect_timeout": "2", "application_name": "gamenight", "client_encoding": "utf8"}
 # The server ends the transaction of a writer that is frozen or cut off, which frees its locks.
 _TIMEOUTS = (
     "SET lock_timeout = '1s'; SET statement_timeout = '2500ms';"
@@ -62,7 +60,7 @@ class _DeadlineConnection(psycopg.Connection[Any]):
 
 class Postgres:
     def __init__(self, url: str, no_timeouts: bool) -> None:
-        self._parameters = _read_url(url)
+        self._parameters = read_postgres_url(url)
         self._no_timeouts = no_timeouts
         self._in_transaction = False
         self._retry_at = 0.0
@@ -158,20 +156,6 @@ class Postgres:
             connection.close()
             raise
         return connection
-
-
-def _read_url(url: str) -> dict[str, Any]:
-    """Parse a URL. It hides libpq's errors, which may quote part of the password."""
-    with suppress(psycopg.Error, UnicodeError):
-        parameters = conninfo_to_dict(url)
-        # With a bare @ or / in a password, its pieces pass for the host, port or database.
-        place = "".join(str(parameters.get(key, "")) for key in ("host", "port", "dbname"))
-        if "@" not in place:
-            return {**_DEFAULTS, **parameters}
-    raise Invalid(
-        "Cannot read the store's URL. It is postgresql://USER:PASSWORD@HOST:PORT/DATABASE, "
-        "with any @ / ? or % in the password written as %40 %2F %3F or %25."
-    )
 
 
 @lru_cache(maxsize=256)

@@ -245,6 +245,7 @@ MIGRATIONS: dict[int, list[str]] = {
         "CREATE INDEX result_parts_games ON result_parts (code)",
         "CREATE INDEX result_parts_latest ON result_parts (player, kind, scope, finished_at)",
         "CREATE TABLE struck_out (code TEXT PRIMARY KEY)",
+        "CREATE TABLE active_lobby (id TEXT PRIMARY KEY)",
         """CREATE TABLE bests (
             player TEXT NOT NULL,
             game TEXT NOT NULL,

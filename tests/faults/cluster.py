@@ -121,22 +121,24 @@ class Cluster:
         return [member for member in self.members if member.role == role]
 
     async def until_joined(self, *members):
-        def have_joined(pids):
+        def have_joined(running):
             for member in members:
                 member.send(0)
-            return pids >= {member.process.pid for member in members}
+            return {each.pid for each in running} >= {member.process.pid for member in members}
 
-        await self._until_registered(have_joined)
+        await self.until_registered(have_joined)
 
     async def until_dropped(self, member):
-        await self._until_registered(lambda pids: member.process.pid not in pids)
+        await self.until_registered(
+            lambda running: all(p.pid != member.process.pid for p in running)
+        )
 
-    async def _until_registered(self, condition):
+    async def until_registered(self, condition):
         with closing(Connection(ZmqTransport(self.address, None, False))) as bus:
             async with asyncio.timeout(PATIENCE_S):
                 while True:
                     with suppress(Unavailable):
                         known = await Requester(bus, SERVER).call(GetProcesses())
-                        if condition({process.pid for process in known.processes}):
+                        if condition(known.processes):
                             return
                     await asyncio.sleep(0.1)

@@ -17,8 +17,8 @@ def on_two_hosts(tmp_path, seed):
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
     Postgres()  # which skips if it is not installed
 
-    def run(scene):
-        command = [sys.executable, "-m", "faults.hosts", scene, tmp_path, str(seed)]
+    def run(scene, module="faults.hosts"):
+        command = [sys.executable, "-m", module, scene, tmp_path, str(seed)]
         subprocess.run(["unshare", "--net", *command], cwd=Path(__file__).parents[1], check=True)
 
     return run
@@ -37,6 +37,12 @@ def test_an_engine_comes_back_from_a_long_cut(long, on_two_hosts):
 @pytest.mark.timeout(300)
 def test_the_telnet_gateway_notices_a_dead_link(long, on_two_hosts):
     on_two_hosts("dead_telnet_link")
+
+
+@pytest.mark.timeout(300)
+@pytest.mark.parametrize("fault", ["killed", "frozen", "cut_off"])
+def test_the_standby_takes_over_from_a_host_that_is(on_two_hosts, fault):
+    on_two_hosts(fault, "faults.standby")
 
 
 def test_another_host_is_told_what_it_lacks(tmp_path):
