@@ -7,15 +7,17 @@ from msgspec import Meta
 from .addresses import ROOM
 from .base import Id, Message, ShortText
 from .entity import EntityRequest
-from .operation import Operation, Who
+from .operation import Limit, Operation, Who
 from .tournament_info import Format, TournamentInfo, TournamentSummary
 
 MAX_ENTRANTS = 100
+BREAK_S = 10  # between rounds, to read the results
 
 Number = Annotated[int, Meta(ge=1, le=10**9)]
 Minutes = Annotated[int, Meta(ge=0, le=60 * 24 * 60)]
 Score = Annotated[int, Meta(ge=-(10**9), le=10**9)]
 
+_LIMIT = Limit(200, 1, "That is too many changes to tournaments from your address. Slow down.")
 _LIST = "/api/rooms/{code}/tournaments"
 
 
@@ -32,14 +34,19 @@ class GetTournaments(EntityRequest[TournamentList], tag="get_tournaments", froze
 
 
 @Operation(
-    to=ROOM, who=Who.HOST, action="make a tournament", name="tournament_new", http=f"POST {_LIST}"
+    to=ROOM,
+    who=Who.HOST,
+    action="make a tournament",
+    name="tournament_new",
+    limit=_LIMIT,
+    http=f"POST {_LIST}",
 )
 class CreateTournament(EntityRequest[TournamentInfo], tag="create_tournament", frozen=True):
     """Make a tournament, which is open for entries until you start it.
 
     `games` is the length of a series, or 2 for a league in which everyone meets twice. With
     `together` it is played now, and all who want to play are entered; without, each game is in its
-    players' own time.
+    players' own time. A `friendly` one's games count for no standings but its own.
     """
 
     game: ShortText
@@ -49,7 +56,8 @@ class CreateTournament(EntityRequest[TournamentInfo], tag="create_tournament", f
     games: Annotated[int, Meta(ge=1, le=50)] | None = None
     together: bool = True
     round_minutes: Minutes = 0
-    break_s: Annotated[int, Meta(ge=0, le=3600)] = 10
+    break_s: Annotated[int, Meta(ge=0, le=3600)] = BREAK_S
+    friendly: bool = False
 
 
 class TournamentRequest(EntityRequest[TournamentInfo], frozen=True):
@@ -67,7 +75,7 @@ class GetTournament(TournamentRequest, tag="get_tournament", frozen=True):
 
 def _operation(verb: str, action: str = "do that") -> Operation:
     name, http = f"tournament_{verb}", f"POST {_LIST}/{{tournament}}/{verb}"
-    return Operation(to=ROOM, who=Who.SIGNED_IN, action=action, name=name, http=http)
+    return Operation(to=ROOM, who=Who.SIGNED_IN, action=action, name=name, limit=_LIMIT, http=http)
 
 
 @_operation("enter", "enter someone else")

@@ -28,6 +28,7 @@ _NEW = """Type it like this: tournament new GAME knockout (or league, or series)
   games=5       the length of a series
   round=10m     a deadline for each round, in m, h, d or w
   later         to play it in your own time
+  friendly      to keep its games out of the club's or the server's standings
   KEY=VALUE     the game's options
   called NAME   at the end"""
 
@@ -142,16 +143,16 @@ def _creation(text: str) -> requests.CreateTournament:
     options = parse_settings(word for word in text.split() if "=" in word)
     words = [word for word in text.lower().split() if "=" not in word]
     formats = [word for word in words if word in FORMATS]
-    game = " ".join(word for word in words if word not in (*FORMATS, "later", "twice"))
+    game = " ".join(word for word in words if word not in (*FORMATS, "later", "twice", "friendly"))
     if not game or len(formats) != 1:
         raise Invalid(_NEW)
     games = options.pop("games", "2" if "twice" in words else None)
-    minutes, break_s = options.pop("round", "0"), options.pop("break", None)
+    minutes, break_s = options.pop("round", "0"), options.pop("break", str(requests.BREAK_S))
     return _request(
         requests.CreateTournament,
         *(find_game(game).name, formats[0], "".join(name).strip(), options),
         *(None if games is None else _number(games), "later" not in words, _minutes(minutes)),
-        *(() if break_s is None else [_number(break_s)]),
+        *(_number(break_s), "friendly" in words),
     )
 
 

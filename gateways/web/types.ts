@@ -43,6 +43,10 @@ export type PastGame = Reply<"history">["games"][number];
 export type Room = Reply<"room">;
 export type Member = Room["members"][number];
 export type Score = Room["scores"][number];
+export type Tournament = Reply<"room_tournament">;
+export type TournamentSummary = Room["tournaments"][number];
+export type Entrant = Tournament["entrants"][number];
+export type Fixture = Tournament["matches"][number];
 export type MyTable = Reply<"me">["tables"][number];
 export type Standing = Reply<"standings">["rows"][number];
 

@@ -28,6 +28,9 @@ let lastLine = 0;
 
 export const isHost = () => room !== null && room.host === app.me?.id;
 export const myself = () => room?.members.find(({ id }) => id === app.me?.id);
+/** Whether the room is taken up by a tournament that it plays together. */
+export const isInTournament = () =>
+  room.tournaments.some(({ number, status }) => number === room.tournament && status !== "over");
 /** @param {string} code */
 export const isRoomsTable = (code) => Boolean(room?.tables.some((table) => table.code === code));
 /** @param {(lines: LogLine[]) => void} listener */
@@ -133,7 +136,7 @@ export async function leaveRoom() {
  */
 function shutOut(code, message) {
   const [, screen, argument] = location.hash.split("/");
-  const isThere = ["pick", "table", "watch"].includes(screen) ||
+  const isThere = ["pick", "organise", "table", "watch"].includes(screen) ||
     (screen === "room" && argument === code);
   refuse(code, message);
   if (isThere) navigate(`room/${code}`, true);
@@ -149,7 +152,9 @@ on("room", (message) => {
     history.replaceState(null, "", `/#/room/${room.code}`); // the host may have replaced it
   }
   const isAtTable = /^#\/(table|watch)\/\w+$/.test(location.hash);
-  if (room.podium && old?.podium === false && isAtTable) navigate(`room/${room.code}`, true);
+  const isOpening = isInTournament() && !room.playing && old?.tournament !== room.tournament;
+  const isPodiumNew = room.podium && old?.podium === false;
+  if ((isPodiumNew || (old && isOpening)) && isAtTable) navigate(`room/${room.code}`, true);
   redraw();
 });
 

@@ -9,6 +9,7 @@ import { Outbox } from "./outbox.js";
 import { isRoomsTable, onRoomChat, room, roomLog, stepOutOfRoom } from "./room-session.js";
 import { on, request } from "./socket.js";
 import { forgetSeat, loadItem, saveItem, saveSeat } from "./storage.js";
+import { tournamentPathOf } from "./tournament-feed.js";
 import { keepAwake } from "./wake-lock.js";
 import { logLines, MAX_LOG } from "./components/chat.js";
 
@@ -78,7 +79,7 @@ export class TableSession {
 
   /** The screen to go back to. */
   get parentPath() {
-    return this.isInRoom ? `room/${room.code}` : "home";
+    return this.isInRoom ? `room/${room.code}` : tournamentPathOf(this.code) ?? "home";
   }
 
   get isHost() {

@@ -41,6 +41,7 @@ class Settings(Struct, frozen=True):
     break_s: int
     min_entrants: int
     max_entrants: int
+    friendly: bool = False
 
 
 class Order(Struct, frozen=True):

@@ -57,6 +57,18 @@ async def test_a_game_in_your_own_time_is_among_your_games(cluster):
     assert league.winners == [league.entrant_of(bobs.me).number]
 
 
+async def test_bots_play_each_other_with_nobody_at_their_table(cluster):
+    _, (room,) = await gather(cluster, "Ann")
+    await room.tournament_new("tictactoe", "league", together=False, friendly=True)
+    await room.tournament_withdraw(1)
+    await room.tournament_fill(1, 2, "random")
+    await room.tournament_start(1)
+
+    (match,) = (await finished(room, 1)).matches
+    assert not match.outcome.forfeit
+    assert (await cluster.client().watch(match.table)).latest.table.friendly
+
+
 async def test_a_new_code_shuts_out_a_spectator_and_not_a_member(cluster):
     _, (room,) = await gather(cluster, "Ann")
     await room.tournament_new("tictactoe")

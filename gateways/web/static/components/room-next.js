@@ -5,10 +5,11 @@ import { app, tryRequest } from "../app.js";
 import { h } from "../dom.js";
 import { pluralize } from "../format.js";
 import { gameOf, iconOf } from "../games.js";
-import { isHost, myself, room } from "../room-session.js";
+import { isHost, isInTournament, myself, room } from "../room-session.js";
 import { avatar } from "./avatar.js";
 import { hostOf, podium, verdict, votersFor } from "./evening.js";
 import { endEvening, keepGroup } from "./room-menu.js";
+import { tournamentPanel } from "./tournament-panel.js";
 
 const MAX_VOTERS = 4; // whose faces are drawn beside a game
 
@@ -68,16 +69,20 @@ function finale() {
 }
 
 function hostsChoice() {
-  const hasPlayed = room.tables.length > 0 && app.games.has(room.game);
+  const hasPlayed = room.tables.length > 0 && app.games.has(room.game) && !room.tournament;
   const poll = h("button", { onclick: () => tryRequest("room_poll") }, "Let’s vote");
-  if (!hasPlayed) return h(".pair", poll, h("a.button.primary", { href: "#/pick" }, "Pick a game"));
+  const end = room.scores.length > 0 &&
+    h("button.wide", { onclick: endEvening }, "End the evening");
+  if (!hasPlayed) {
+    return h(".pair", poll, h("a.button.primary", { href: "#/pick" }, "Pick a game"), end);
+  }
   return h(
     ".pair",
     h("button", { onclick: () => tryRequest("room_play") }, "Play again"),
     h("a.button.primary", { href: "#/pick" }, "Pick a game"),
     h("a.button", { href: `#/pick/${room.game}` }, "Change options"),
     poll,
-    room.scores.length > 0 && h("button.wide", { onclick: endEvening }, "End the evening"),
+    end,
   );
 }
 
@@ -104,5 +109,8 @@ export function whatsNext() {
   // Keyed, so that a second tap cannot land on a button that has just changed its meaning.
   if (room.ballot) return h(".next.stack", { key: "vote" }, ballot());
   if (room.podium) return h(".next.stack", { key: "podium" }, finale());
-  return h(".next.stack", { key: "pick" }, isHost() ? hostsChoice() : guestsWait());
+  return [
+    room.tournament && tournamentPanel(room.code, room.tournament),
+    !isInTournament() && h(".next.stack", { key: "pick" }, isHost() ? hostsChoice() : guestsWait()),
+  ];
 }

@@ -7,6 +7,7 @@ import { isRoomsTable, myself, room } from "../room-session.js";
 import { chat, chatForm } from "./chat.js";
 import { someNames, watchersOf } from "./evening.js";
 import { whatsNext } from "./room-next.js";
+import { tournamentPanel } from "./tournament-panel.js";
 
 /** @import { LogLine } from "#types" */
 
@@ -38,6 +39,7 @@ export function pointsTonight() {
 export function afterRoomGame(code) {
   if (!isRoomsTable(code)) return h("p.note", "The next game is starting…");
   if (!room.playing) return whatsNext();
+  if (room.tournament) return tournamentPanel(room.code, room.tournament);
   const others = room.tables.filter((table) => !table.over && table.code !== code).length;
   return others > 0 && h("p.waiting-for", `${pluralize(others, "table")} still playing`);
 }

@@ -17,6 +17,7 @@ import { hasFreeSeat } from "./invitation.js";
 import { optionChips } from "./options.js";
 import { afterRoomGame, pointsTonight } from "./room-table.js";
 import { status } from "./status.js";
+import { matchLabel } from "./tournament-panel.js";
 
 /** @import { Child, Departure, Player, Update, View } from "#types" */
 /** @import { TableSession } from "../table-session.js" */
@@ -126,8 +127,10 @@ function replayLink({ update, code: here, isClosed }, code) {
 }
 
 /** @param {TableSession} session */
-const homeLink = ({ parentPath, isInRoom }) =>
-  h("a.button", { href: `#/${parentPath}` }, isInRoom ? "To the room" : "All games");
+function homeLink({ parentPath, isInRoom }) {
+  const label = parentPath === "home" ? "All games" : `To the ${isInRoom ? "room" : "tournament"}`;
+  return h("a.button", { href: `#/${parentPath}` }, label);
+}
 
 /**
  * What a player can do once the game is over.
@@ -138,9 +141,14 @@ function afterGame(session) {
   const { table, seat } = update;
   if (session.isInRoom) {
     const links = h(".pair", replayLink(session, table.code), homeLink(session));
-    return h(".after-game.stack", pointsTonight(), afterRoomGame(table.code), links);
+    return h(
+      ".after-game.stack",
+      !table.tournament && pointsTonight(),
+      afterRoomGame(table.code),
+      links,
+    );
   }
-  const isSeated = seat !== null && !isClosed && !table.in_room;
+  const isSeated = seat !== null && !isClosed && !table.in_room && !table.tournament;
   const hasCompany = seatedNames(table).length >= game.min_seats;
   const asked = table.rematch.includes(seat);
   const keen = table.players
@@ -232,6 +240,7 @@ export function stage(session) {
   return h(
     "section.stage.panel.stack",
     { "aria-label": "Game" },
+    table.tournament && !table.result && matchLabel(session),
     table.options.seats > 1 && !(view.showsPlayers && update.view != null) && players(session),
     headline(session),
     waiting && [shareDetails(table.code), optionChips(game, table), isHost && hostButtons(session)],

@@ -23,7 +23,7 @@ function showMenu() {
     const { game, token, update, isHost } = session; // a reconnection replaces the session
     return [
       soundSwitch(),
-      session.isInRoom && isRoomsHost() && room.playing &&
+      session.isInRoom && isRoomsHost() && room.playing && !update.table.tournament &&
       h("button", { onclick: stopGame }, "Stop the game"),
       session.isInRoom ? roomInvitation() : shareDetails(code),
       optionChips(game, update.table),
@@ -38,7 +38,7 @@ function showMenu() {
           token !== code && rejoinDetails(token),
         ),
       ),
-      isHost && hostControls(session, playersAtOpen),
+      isHost && !update.table.tournament && hostControls(session, playersAtOpen),
     ];
   }
   showDialog("This table", draw, () => session?.code === code && !session.isClosed);
@@ -68,7 +68,9 @@ export function tableBar() {
     ".table-bar",
     session.isInRoom
       ? h("a.button.small", { href: `#/${session.parentPath}`, "aria-label": "Room" }, "‹")
-      : h("a.home.button.small", { href: "#/home", "aria-label": "Home" }, "‹"),
+      : session.parentPath === "home"
+      ? h("a.home.button.small", { href: "#/home", "aria-label": "Home" }, "‹")
+      : h("a.button.small", { href: `#/${session.parentPath}`, "aria-label": "Tournament" }, "‹"),
     h("h1", session.game.title),
     rulesButton(session.game),
     h("button.small", { onclick: showMenu, disabled: session.isClosed }, "Table"),

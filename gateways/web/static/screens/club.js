@@ -7,6 +7,7 @@ import { isolate } from "../format.js";
 import { onMe, refreshMe } from "../player.js";
 import { request } from "../socket.js";
 import { adminTools, members } from "../components/club-admin.js";
+import { clubTournaments, loadClubTournaments } from "../components/club-tournaments.js";
 import { codeForm } from "../components/code-form.js";
 import { copyField } from "../components/dialogs.js";
 import { nameForm } from "../components/name-form.js";
@@ -23,6 +24,7 @@ let details = null;
 let stopListening = null;
 
 async function loadMembers() {
+  await loadClubTournaments();
   details = app.club && await request("members").catch(/** @returns {null} */ () => null);
   redraw();
 }
@@ -149,7 +151,7 @@ export const club = {
     return h(
       ".club.narrow.stack",
       app.club
-        ? [currentClub(app.club), details && members(details), adminTools()]
+        ? [currentClub(app.club), clubTournaments(), details && members(details), adminTools()]
         : joinOrCreate(),
       others.length > 0 &&
         h(

@@ -69,7 +69,7 @@ function company({ table, seat }) {
  */
 function about(mine, note) {
   const game = gameOf(mine);
-  return { key: mine.code, icon: iconOf(game), title: game.title, note };
+  return { key: mine.code, icon: iconOf(game), title: mine.table?.tournament || game.title, note };
 }
 
 /** @param {MyTable} mine */

@@ -9,6 +9,7 @@ import { join } from "./join.js";
 import { library } from "./library.js";
 import { link } from "./link.js";
 import { me } from "./me.js";
+import { organise } from "./organise.js";
 import { pick } from "./pick.js";
 import { player } from "./player.js";
 import { queue } from "./queue.js";
@@ -16,6 +17,7 @@ import { replay } from "./replay.js";
 import { roomScreen } from "./room.js";
 import { standings } from "./standings.js";
 import { seat, table, watch } from "./table.js";
+import { tournamentScreen } from "./tournament.js";
 
 /** @import { Screen } from "#types" */
 
@@ -25,6 +27,8 @@ export const SCREENS = {
   join,
   room: roomScreen,
   pick,
+  organise,
+  tournament: tournamentScreen,
   game,
   queue,
   table,

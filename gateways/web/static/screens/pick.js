@@ -68,6 +68,14 @@ function choice(game) {
   );
 }
 
+const tournamentChoice = () =>
+  h(
+    "a.game.panel",
+    { href: "#/organise" },
+    h("span.icon", { "aria-hidden": true }, "🏆"),
+    h("div", h("h2", "Tournament"), h("p.note", "A knockout, a league or a series")),
+  );
+
 /**
  * @param {string} back
  * @param {string} title
@@ -175,7 +183,7 @@ function setUp(game) {
 }
 
 /** A room plays with its own club's decks and levels, or else the server's, so the tab goes there. */
-async function useRoomsLibrary() {
+export async function useRoomsLibrary() {
   if ((app.club?.name ?? null) === room.club) return;
   if (session) closeSession();
   await enterClub(app.me.clubs.find(({ name }) => name === room.club)?.code ?? "");
@@ -200,9 +208,10 @@ export const pick = {
     const game = app.games.get(name);
     return h(
       ".pick.room.stack",
-      game
-        ? setUp(game)
-        : [bar(`room/${room.code}`, "Pick a game"), h(".games", games.map(choice))],
+      game ? setUp(game) : [
+        bar(`room/${room.code}`, "Pick a game"),
+        h(".games", games.map(choice), tournamentChoice()),
+      ],
     );
   },
 };

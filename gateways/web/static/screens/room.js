@@ -8,6 +8,7 @@ import {
   enterRoom,
   forgetRefusal,
   isHost,
+  isInTournament,
   myself,
   refusal,
   room,
@@ -27,6 +28,7 @@ import {
 } from "../components/room-menu.js";
 import { whatsNext } from "../components/room-next.js";
 import { roomChat } from "../components/room-table.js";
+import { tournamentList, tournamentPanel } from "../components/tournament-panel.js";
 
 /** @import { Member, Room, Screen } from "#types" */
 
@@ -102,6 +104,10 @@ function tables() {
 }
 
 function now() {
+  if (isInTournament()) {
+    const panel = tournamentPanel(room.code, room.tournament);
+    return h("section.now.panel.stack", { "aria-label": "Now" }, panel, room.playing && tables());
+  }
   const isFirst = !room.tables.length && !room.ballot && !room.podium;
   return h(
     "section.now.panel.stack",
@@ -154,6 +160,17 @@ const score = () =>
     scoreboard(room.scores, app.me?.id),
   );
 
+function tournaments() {
+  const others = room.tournaments.filter(({ number }) => number !== room.tournament);
+  return others.length > 0 &&
+    h(
+      "section.panel.stack",
+      { key: "tournaments" },
+      h("h2", "Tournaments"),
+      tournamentList(room.code, others),
+    );
+}
+
 /** @type {Screen} */
 export const roomScreen = {
   allowsAnonymous: true,
@@ -186,7 +203,7 @@ export const roomScreen = {
         h("button.small", { onclick: showInvitation }, "Invite"),
         h("button.small", { onclick: showRoomMenu }, "Menu"),
       ),
-      h(".columns", h(".stack", now(), score(), people()), roomChat(roomLog)),
+      h(".columns", h(".stack", now(), score(), tournaments(), people()), roomChat(roomLog)),
     );
   },
 };

@@ -1,21 +1,25 @@
 // The shared screen's entry point. It follows the room or the table whose code is in the address.
 
-import { app, isOffline, redraw } from "../app.js";
+import { app, isOffline, redraw, withRedraw } from "../app.js";
 import { h, render } from "../dom.js";
 import { gameOf, loadGames } from "../games.js";
 import { connect, on, request } from "../socket.js";
+import { followTournament } from "../tournament-feed.js";
 import { keepAwake } from "../wake-lock.js";
 import { codeForm } from "../components/code-form.js";
 import { follow, followAgain } from "./followed.js";
 import { finale, frame, gathering, gatheringIn, oneTable, roomGame, vote } from "./scenes.js";
+import { duringRound, tournamentScene } from "./tournament.js";
 
 /** @import { Room } from "#types" */
 
 const RETRY_MS = 2000;
 const TILES = 6; // tables on the screen at once
 const PAGE_MS = 12_000; // until the next ones take their turn
+const RESULT_MS = 3000; // for a round's last result, before its tournament is shown
 
 const code = location.pathname.split("/")[2] ?? "";
+const chosenTournament = Number(new URLSearchParams(location.search).get("tournament"));
 
 /** @type {Room | null} */
 let room = null;
@@ -24,6 +28,7 @@ let tableCode = null; // if the address has a table's code
 /** @type {string | null} */
 let problem = code ? null : "";
 let page = 0;
+let isResultFresh = false;
 let isDrawDue = false;
 
 /** @returns {Promise<void>} */
@@ -62,8 +67,18 @@ function pageOf({ tables, playing }) {
 function drawRoom(room) {
   const invitation = room.locked ? null : room.code;
   const showsGame = room.playing || (room.tables.length > 0 && !room.podium && !room.ballot);
+  const number = chosenTournament || room.tournament;
+  const { tournament } = number ? followTournament(room.code, number) : {};
+  const showsRound = number === room.tournament && (room.playing || isResultFresh);
+  if (tournament && !showsRound) {
+    follow([]);
+    return frame(tournamentScene(tournament, page), invitation);
+  }
   const shown = follow(showsGame ? pageOf(room) : []);
-  if (showsGame) return frame(roomGame(room, shown), invitation);
+  if (showsGame) {
+    const scene = roomGame(room, shown);
+    return frame(tournament ? duringRound(scene, room, tournament, page) : scene, invitation);
+  }
   if (room.ballot) return frame(vote(room), invitation);
   if (room.podium) return frame(finale(room), invitation);
   return gatheringIn(room);
@@ -114,6 +129,10 @@ on("dropped", () => {
   redraw();
 });
 on("room", (message) => {
+  if (room?.playing && !message.room.playing) {
+    isResultFresh = true;
+    setTimeout(withRedraw(() => (isResultFresh = false)), RESULT_MS);
+  }
   room = message.room;
   redraw();
 });

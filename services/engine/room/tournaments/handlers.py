@@ -216,7 +216,7 @@ def _settings(
     name = request.name.strip() and clean_name(request.name, MAX_NAME_CHARS)
     return Settings(
         *(name or f"{game.title} {request.format}", game.name, request.format, options, games),
-        *(request.together, request.round_minutes, request.break_s, *limits),
+        *(request.together, request.round_minutes, request.break_s, *limits, request.friendly),
     )
 
 

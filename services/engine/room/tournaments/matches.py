@@ -134,6 +134,8 @@ def _plan(room: RoomState, tournament: Tournament, match: Fixture, context: Enti
         [each.player or Bot(each.bot or "", each.name) for each in entrants],
         scope=room.scope,
         chooser=tournament.organiser,
+        friendly=settings.friendly,
+        everyone=[each.player for _, each in sorted(tournament.entrants.items()) if each.player],
         muted=room.muted,
         carried=room.carried.get(settings.game),
         tournament=f"{settings.name}: {round_name(tournament.summary(), match.round)}",
