@@ -16,17 +16,21 @@ from .rules.dice import Dice
 from .rules.effects import Computation, Lookup
 from .rules.encoding import Encoding
 from .rules.game import Game
+from .rules.limits import RateLimit, typed_text
 from .rules.mcts import MctsBot
+from .rules.phases import Phase, PhasedGame
 from .rules.text import Ink, Scene, Screen, Text
 
 if TYPE_CHECKING:
     from .client import Client, Feed, Forfeit, Room, Seat, Update, autoplay, connect
+    from .formats.list_decks import ListDecks
     from .rules.simulator import Simulator
     from .tools.checker import Fault, check_game
 else:
     _LAZY_MODULES = {
         "Fault": ".tools.checker",
         "check_game": ".tools.checker",
+        "ListDecks": ".formats.list_decks",
         "Simulator": ".rules.simulator",
     }
 
@@ -42,8 +46,8 @@ else:
 __all__ = [
     "Bot", "Client", "Column", "Computation", "Content", "Context", "Dice", "Encoding", "Fault",
     "Feed", "Forfeit", "Game", "GameStorage", "GamenightError", "IllegalMove", "Ink", "Invalid",
-    "InvalidMove", "Layout", "Lookup", "MctsBot", "Player", "RandomBot", "ReadOptions", "Result",
-    "Room", "Scene", "Screen", "Seat", "Shelf", "Simulator", "TableInfo", "Tagged", "Text",
-    "Unreadable", "Update", "autoplay", "check_game", "connect", "name_key", "near_miss",
-    "plain_text",
+    "InvalidMove", "Layout", "ListDecks", "Lookup", "MctsBot", "Phase", "PhasedGame", "Player",
+    "RandomBot", "RateLimit", "ReadOptions", "Result", "Room", "Scene", "Screen", "Seat", "Shelf",
+    "Simulator", "TableInfo", "Tagged", "Text", "Unreadable", "Update", "autoplay", "check_game",
+    "connect", "name_key", "near_miss", "plain_text", "typed_text",
 ]  # fmt: skip

@@ -11,14 +11,16 @@ from msgspec import inspect
 
 from gamenight.events import AnyTableEvent
 from gamenight.games.eggdrop import Eggdrop
+from gamenight.games.quips import Quips
 from gamenight.games.rummy import Rummy
 from gamenight.games.symbols import Symbols
 from gamenight.games.taboo import Taboo
 from gamenight.games.tictactoe import TicTacToe
+from gamenight.games.werewolf import Werewolf
 from gateways.web.messages import Push
 from gateways.web.operations import ENDPOINTS
 
-GAMES = Eggdrop, Rummy, Symbols, Taboo, TicTacToe
+GAMES = Eggdrop, Quips, Rummy, Symbols, Taboo, TicTacToe, Werewolf
 
 
 def typescript(kind: inspect.Type) -> str:

@@ -14,7 +14,7 @@ from gamenight.errors import Invalid, NotFound
 from gamenight.protocol import library
 from gamenight.rules.content import Content, ReadOptions
 from gamenight.rules.game import AnyGame
-from gamenight.rules.registry import installed
+from gamenight.rules.registry import find_game, installed
 from gamenight.runtime.content_reader import DETECT, read_content
 
 MAX_FILE_BYTES = 15 * 2**20
@@ -22,6 +22,7 @@ MAX_PLAYER_BYTES = 1_000_000  # so that it fits in a client's frame
 
 Change = library.Upload | library.AddContent | library.ReplaceContent
 
+_GAME = "gamenight.game"
 _READ_FLAGS = {
     "--encoding": ("NAME", "The text's encoding, such as windows-1250."),
     "--sheet": ("NAME", "The sheet of a workbook."),
@@ -50,7 +51,26 @@ def read_options(kind: str) -> Callable[[Callable[..., None]], Callable[..., Non
     return decorate
 
 
+def _note_game(context: click.Context, _: click.Parameter, name: str | None) -> None:
+    context.meta[_GAME] = name
+
+
+game_option = click.option(
+    "--game",
+    metavar="NAME",
+    expose_value=False,
+    callback=_note_game,
+    help="The game that it is for.  [default: taboo for a deck, eggdrop for a level]",
+)
+
+
 def game_taking(kind: str) -> AnyGame:
+    """The game that the command's `--game` names, or else the first that takes this kind."""
+    context = click.get_current_context(silent=True)
+    if context and (name := context.meta.get(_GAME)):
+        if (game := find_game(name)).content_kind != kind:
+            raise Invalid(f"{game.title} takes no {kind}s.")
+        return game
     for game in installed().values():
         if game.content_kind == kind:
             return game

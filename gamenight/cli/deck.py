@@ -1,28 +1,30 @@
-"""`gamenight deck`: work with Taboo decks."""
+"""`gamenight deck`: work with decks."""
 
 import io
 import json
 import sys
 from pathlib import Path
+from typing import Any
 
 import click
 import msgspec
 
 from gamenight.rules.content import Layout, ReadOptions
 
-from .content import read_file, read_options, shown_path
+from .content import game_option, read_file, read_options, shown_path
 from .library import add_server_commands
 
 
 @click.group()
 def deck() -> None:
-    """Work with Taboo decks."""
+    """Work with decks: Taboo's, or with --game another game's."""
 
 
 @deck.command()
 @click.argument("file", type=click.Path(path_type=Path, readable=False))
 @click.option("--json", "as_json", is_flag=True, help="Print the cards and warnings as JSON.")
 @click.option("--columns", is_flag=True, help="Show which column is taken for what, not the cards.")
+@game_option
 @read_options("deck")
 def check(file: Path, as_json: bool, columns: bool, options: ReadOptions) -> None:
     """Show the cards that FILE holds, and what is doubtful in it. Needs no server."""
@@ -39,9 +41,13 @@ def check(file: Path, as_json: bool, columns: bool, options: ReadOptions) -> Non
     if columns:
         lines = _columns(content.layout or Layout())
     else:
-        lines = [f"{card.word}: {', '.join(card.forbidden)}" for card in content.value]
+        lines = [_card_line(card) for card in msgspec.to_builtins(content.value)]
     lines += ["", *(f"Warning: {warning}" for warning in content.warnings)]
     click.echo("\n".join([*lines, f"{shown_path(file)}: {content.summary}, {doubts}."]))
+
+
+def _card_line(card: dict[str, Any]) -> str:
+    return ": ".join(filter(None, [card["word"], ", ".join(card.get("forbidden", ()))]))
 
 
 def _columns(layout: Layout) -> list[str]:

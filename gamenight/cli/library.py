@@ -16,7 +16,7 @@ from gamenight.rules.content import ReadOptions
 from gamenight.runtime import cli_options
 from gamenight.runtime.process import run
 
-from .content import Upload, game_taking, read_options, shown_path
+from .content import Upload, game_option, game_taking, read_options, shown_path
 
 Work = Callable[[Requester], Awaitable[None]]
 
@@ -26,6 +26,7 @@ def _on_server(as_operator: bool = True) -> Callable[[Callable[..., Work]], Call
 
     def decorate(prepare: Callable[..., Work]) -> Callable[..., None]:
         @click.option("--as-player", is_flag=True, help="Act as the player whom `play` remembers.")
+        @game_option
         @cli_options.club
         @cli_options.data
         @cli_options.bus

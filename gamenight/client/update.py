@@ -9,7 +9,7 @@ import msgspec
 from gamenight.core.model import TableInfo, Timers
 from gamenight.events import PREFIX, AnyTableEvent, TableEvent
 from gamenight.protocol.table import TableUpdate
-from gamenight.rules.registry import installed
+from gamenight.rules.registry import rules_of
 
 
 class RawUpdate(msgspec.Struct, frozen=True):
@@ -58,7 +58,7 @@ class Update:
         self.waiting_on = raw.waiting_on
         self.time_left_s = raw.time_left_s  # until the game's next deadline
         self._raw = raw
-        self._game = installed().get(raw.table.game)
+        self._game = rules_of(raw.table.game, raw.table.built_in)
 
     @property
     def my_turn(self) -> bool:

@@ -73,6 +73,7 @@ class TableInfo(Struct, frozen=True):
     friendly: bool = False  # it counts for no standings
     in_room: bool = False  # a room made it, and decides what is played next
     tournament: str = ""  # the round that it is a match of, as in "Winter cup: Final"
+    built_in: bool = False  # set for the built-in games whose names a plug-in may have instead
 
     def line(self) -> str:
         """Describe the table in one line, for a list of tables."""

@@ -49,6 +49,8 @@ class Game(ABC, Generic[Options, State, Action, View, Event]):
     on_timeout: ClassVar[str] = ""  # what `default_move` does, as in "a card is drawn for you"
     content_kind: ClassVar[str] = ""  # what `read_content` reads, as in "deck"
 
+    asset_folder: ClassVar[str] = ""  # of its browser view's files, from the module of its class
+    menu_icon: ClassVar[str] = ""  # an emoji
     text: ClassVar[Text[Any, Any, Any]] = Text()
     bots: ClassVar[Mapping[str, type[Bot[Any, Any, Any]]]] = {}  # weakest first
     free_bots: ClassVar[bool] = True  # add `random` and `mcts` to `bots`, where they can play
@@ -65,9 +67,7 @@ class Game(ABC, Generic[Options, State, Action, View, Event]):
         super().__init_subclass__()
         for base in vars(cls).get("__orig_bases__", ()):
             if get_origin(base) is Game:
-                types = get_args(base)
-                cls.options_type, cls.state_type, cls.action_type = types[:3]
-                cls.view_type, cls.event_type = types[3:]
+                set_types(cls, get_args(base))
         cls.bots = _with_free_bots(cls)
 
     @abstractmethod
@@ -92,6 +92,10 @@ class Game(ABC, Generic[Options, State, Action, View, Event]):
 
     def moves(self, state: State, seat: int) -> Sequence[Action]:
         """List the legal moves of a seat that may move now. Free text need not be listed."""
+        return ()
+
+    def waiting_in_secret(self, state: State) -> Sequence[int]:
+        """Return more seats whose move it is. Only each of them is told, or hears its clock."""
         return ()
 
     def disguise(self, state: State, seat: int | None, dice: Dice) -> None:
@@ -174,6 +178,10 @@ class Game(ABC, Generic[Options, State, Action, View, Event]):
 
 
 AnyGame = Game[Any, Any, Any, Any, Any]
+
+
+def set_types(kind: type[AnyGame], types: Sequence[Any]) -> None:
+    kind.options_type, kind.state_type, kind.action_type, kind.view_type, kind.event_type = types
 
 
 def has_secrets(kind: type[AnyGame]) -> bool:

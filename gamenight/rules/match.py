@@ -80,7 +80,7 @@ class Match:
         return events + self._step(self.game.start)
 
     def act(self, seat: int, action: object) -> list[Emitted]:
-        if not (self.game.out_of_turn or seat in self.game.waiting_on(self.state)):
+        if not self._may_move(seat):
             names = [self.table.players[other].name for other in self.waiting_on()]
             whose = f": waiting for {', '.join(names)}" if names else ""
             raise IllegalMove(f"It is not your turn{whose}.")
@@ -109,15 +109,29 @@ class Match:
                 taken.append(seat)
         return taken
 
+    def awaited(self) -> list[int]:
+        """All the seats that the rules wait for, openly or in secret."""
+        seats = self.waiting_on()
+        if secret := self.game.waiting_in_secret(self.state):
+            seats += [s for s in secret if s < len(self.table.players) and s not in seats]
+        return seats
+
     def moves(self, seat: int) -> Sequence[Any]:
-        game, state = self.game, self.state
-        return game.moves(state, seat) if game.out_of_turn or seat in game.waiting_on(state) else ()
+        return self.game.moves(self.state, seat) if self._may_move(seat) else ()
 
     def deadline(self) -> float | None:
         return self.game.deadline(self.state)
 
     def result(self) -> Result | None:
         return self.game.result(self.state)
+
+    def _may_move(self, seat: int) -> bool:
+        game, state = self.game, self.state
+        return (
+            game.out_of_turn
+            or seat in game.waiting_on(state)
+            or seat in game.waiting_in_secret(state)
+        )
 
     def _step(self, rule: Callable[..., None], *arguments: object) -> list[Emitted]:
         rule(self.state, *arguments, self.table.begin_step())

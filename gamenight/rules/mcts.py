@@ -91,7 +91,7 @@ class MctsBot(Bot[Any, Any, Any]):
                 move = self.random.choice(moves)
             match.act(seat, move)
             depth += 1
-            if (result := match.result()) or not (waiting := match.waiting_on()):
+            if (result := match.result()) or not (waiting := match.awaited()):
                 break
             seat = waiting[0]
             moves = match.moves(seat)

@@ -83,6 +83,9 @@ def _definition_error(kind: type[AnyGame]) -> str:
         return "needs a msgspec.Struct as its options"
     if taken := sorted({*fields} & {*TableOptions.__struct_fields__}):
         return f"cannot have the option {taken[0]}: every table has it already"
+    has_secret_turns = kind.waiting_in_secret is not Game.waiting_in_secret
+    if has_secret_turns and kind.turn_clock and kind.default_move is Game.default_move:
+        return "needs default_move, or turn_clock = False: a forfeit would give a secret turn away"
     if kind.drop_in and not kind.opens_early:
         return "needs opens_early, since it has drop_in"
     return ""

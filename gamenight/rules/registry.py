@@ -18,6 +18,8 @@ from .plugins import games_in_file, games_of_entry_point
 log = logging.getLogger(__name__)
 
 LOAD_VARIABLE = "GAMENIGHT_LOAD"
+# Built-in games that came after plug-ins could have their names. Such a plug-in keeps its name.
+YIELDING = frozenset({"quips", "sketch", "werewolf"})
 _REPORTED_VARIABLE = "GAMENIGHT_LOAD_REPORTED"  # so that children do not repeat their parent
 
 
@@ -56,10 +58,21 @@ def installed() -> dict[str, AnyGame]:
         except GamenightError as error:
             _report(str(error))
     games: dict[str, AnyGame] = {}
-    for game in found + loaded():
-        if type(games.setdefault(game.name, game)) is not type(game):
+    for game in sorted(found + loaded(), key=yields_name):
+        if type(games.setdefault(game.name, game)) is not type(game) and not yields_name(game):
             _report(f"{type(game).__name__}: another game has the name {game.name}.")
     return games
+
+
+def yields_name(game: AnyGame) -> bool:
+    """Whether it is a built-in game whose name a plug-in may take."""
+    return game.name in YIELDING and type(game).__module__.startswith("gamenight.games.")
+
+
+def rules_of(name: str, built_in: bool) -> AnyGame | None:
+    """A table's game, if it is installed and is not merely a namesake. See `TableInfo.built_in`."""
+    game = installed().get(name)
+    return game if game and yields_name(game) == built_in else None
 
 
 def _report(problem: str) -> None:

@@ -103,8 +103,8 @@ class Simulator:
 
     @property
     def waiting_on(self) -> list[int]:
-        """The seats whose move the game is waiting for."""
-        return [] if self._result else self._match.waiting_on()
+        """The seats whose move the game is waiting for, openly or in secret."""
+        return [] if self._result else self._match.awaited()
 
     @property
     def now(self) -> float:

@@ -8,7 +8,7 @@ from msgspec import Struct
 from gamenight.core.model import TableInfo
 
 from .game import AnyGame, Game
-from .registry import installed
+from .registry import rules_of
 from .text import Scene, Text
 
 NOTICE = "This game is not installed here, so it is shown as data. Add it with --load FILE."
@@ -25,7 +25,7 @@ class _NoticeText(Text[Any, Any, Any]):
 
 def game_at(table: TableInfo) -> AnyGame:
     """The table's game, or a placeholder that can describe the table but has no rules."""
-    return installed().get(table.game) or _placeholder(table.game, table.options["seats"])
+    return rules_of(table.game, table.built_in) or _placeholder(table.game, table.options["seats"])
 
 
 @cache

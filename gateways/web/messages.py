@@ -177,6 +177,8 @@ class GameInfo(Struct, frozen=True):
     style: str | None  # and of that view's style sheet
     tv: str | None  # the path of its layout for the shared screen
     tv_style: str | None
+    icon: str  # an emoji, or nothing
+    has_assets: bool  # its files have a folder of their own, and are loaded when they are needed
 
 
 class Games(Struct, frozen=True):

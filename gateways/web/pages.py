@@ -2,6 +2,8 @@
 
 import inspect
 import io
+import re
+from contextlib import suppress
 from pathlib import Path
 
 import segno
@@ -15,6 +17,9 @@ from gamenight.rules.registry import find_game
 from .context import CONTEXT
 
 STATIC = Path(__file__).parent / "static"
+VIEW_FILES = ("view.js", "view.css", "tv.js", "tv.css")  # of a game that has no `asset_folder`
+
+_ASSET_NAME = re.compile(r"(?:[\w-][\w .@+-]*/)*[\w-][\w .@+-]*(?<![. ])")
 
 routes = web.RouteTableDef()
 
@@ -39,12 +44,12 @@ async def shared_screen(request: web.Request) -> web.StreamResponse:
     return web.FileResponse(STATIC / "tv" / "index.html")
 
 
-@routes.get(r"/games/{game}/{file:(?:view|tv)\.(?:js|css)}")
-async def view(request: web.Request) -> web.StreamResponse:
+@routes.get("/games/{game}/{file:.+}")
+async def asset(request: web.Request) -> web.StreamResponse:
     game, name = find_game(request.match_info["game"]), request.match_info["file"]
-    if not view_path(game, name):
-        raise NotFound(f"{game.title} has no {name}.")
-    return web.FileResponse(_folder(game) / name)
+    if not (file := _asset(game, name)):
+        raise NotFound(f"{game.title} has no {name[:100]}.")
+    return web.FileResponse(file)
 
 
 @routes.get("/qr/{code}.svg")
@@ -57,8 +62,19 @@ async def qr_code(request: web.Request) -> web.Response:
 
 
 def view_path(game: AnyGame, name: str) -> str | None:
-    return f"/games/{game.name}/{name}" if (_folder(game) / name).is_file() else None
+    return f"/games/{game.name}/{name}" if _asset(game, name) else None
 
 
-def _folder(game: AnyGame) -> Path:
-    return Path(inspect.getfile(type(game))).parent
+def _asset(game: AnyGame, name: str) -> Path | None:
+    """Find a file that a game lets browsers have. Python and hidden files never are."""
+    if not game.asset_folder:
+        file = Path(inspect.getfile(type(game))).parent / name
+        return file if name in VIEW_FILES and file.is_file() else None
+    declarer = next(kind for kind in type(game).__mro__ if "asset_folder" in vars(kind))
+    folder = (Path(inspect.getfile(declarer)).parent / game.asset_folder).resolve()
+    if not _ASSET_NAME.fullmatch(name) or Path(name).suffix.lower().startswith(".py"):
+        return None
+    with suppress(OSError, RuntimeError):  # too long a name, or a loop of links
+        if (file := (folder / name).resolve()).is_relative_to(folder) and file.is_file():
+            return file
+    return None

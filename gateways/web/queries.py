@@ -98,6 +98,8 @@ def _describe(game: AnyGame) -> messages.GameInfo:
         style=view_path(game, "view.css"),
         tv=view_path(game, "tv.js"),
         tv_style=view_path(game, "tv.css"),
+        icon=game.menu_icon,
+        has_assets=bool(game.asset_folder),
     )
 
 

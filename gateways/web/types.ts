@@ -112,6 +112,7 @@ export interface View<G extends GameName = "unknown"> {
   reword?(refusal: string): string;
   hides?(event: UpdateEvent<G>): boolean;
   showsPlayers?: boolean;
+  playersBelow?: boolean;
 }
 
 /** The `content` export of a view.js. `V` is the game's own form of a deck or a level. */
@@ -128,6 +129,9 @@ export type Game = GameInfo & {
   module?: { default?: CreateView; icon?: string; controls?: string; content?: ContentView };
   /** Its tv.js, on the shared screen. */
   layout?: { default?: CreateView };
+  /** Whether its files have yet to come. */
+  isLoading: boolean;
+  load(): Promise<void>;
 };
 
 // The client's own state

@@ -13,7 +13,7 @@ from msgspec import Raw
 from gamenight.core.faults import TableFault
 from gamenight.errors import GamenightError, InternalError
 from gamenight.rules.fingerprint import fingerprint
-from gamenight.rules.registry import installed
+from gamenight.rules.registry import rules_of
 
 from ..store import Store
 from ..store.fenced_journal import JournalKey
@@ -50,7 +50,12 @@ def byte_sum(data: bytes | Raw) -> int:
 
 def new_table(spec: TableSpec) -> Table:
     """A table with no entries. Raises `RulesMissing` if this server lacks its rules."""
-    game = installed().get(spec.game)
+    game = rules_of(spec.game, spec.built_in)
+    if game is None and spec.built_in:
+        raise RulesMissing(
+            f"Table {spec.code} plays the built-in {spec.game}, whose name a plug-in has taken. "
+            "It goes on when the server is started without that plug-in."
+        )
     if game is None:
         raise RulesMissing(
             f"Table {spec.code} plays {spec.game}, which the server has not loaded. "

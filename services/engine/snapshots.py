@@ -18,7 +18,7 @@ from typing import Any, NoReturn
 from gamenight.errors import Unavailable
 from gamenight.rules.fingerprint import digest_sources, fingerprint
 from gamenight.rules.game import AnyGame
-from gamenight.rules.registry import find_game, installed
+from gamenight.rules.registry import find_game, installed, rules_of
 
 from ..store import Store
 from ..store.journal import TableSpec
@@ -58,7 +58,7 @@ class SnapshotCache:
         self._incomplete: set[str] = set()  # tables that lack a segment, until they load again
 
     def load(self, spec: TableSpec) -> Table | None:
-        if spec.code in self._incomplete or spec.game not in installed():
+        if spec.code in self._incomplete or not rules_of(spec.game, spec.built_in):
             self._incomplete.discard(spec.code)
             return None
         table: Table | None = self._open(spec, self._store.load(spec.code))

@@ -80,7 +80,7 @@ def _waited_for(live: LiveTable) -> Iterator[SeatState]:
     """The seats of players, as opposed to bots and mere names, whose turn it is."""
     table = live.table
     if table.status == "playing":
-        for number in table.waiting_on:
+        for number in table.awaited:
             player = table.roster.players[number]
             if player.id and not (player.bot or player.left):
                 yield table.roster.seats[number]

@@ -20,7 +20,7 @@ def public_view(table: Table) -> Raw:
 def public_update(
     table: Table, now: float, events: list[Raw], info: TableInfo | None, view: Raw
 ) -> TableUpdate:
-    seq, left_s, timers = table.public.seq, _left(table, now), _timers(table, now)
+    seq, left_s, timers = table.public.seq, _left(table, now), _timers(table, now, table.waiting_on)
     return TableUpdate(seq, events, view, table.waiting_on, left_s, info, timers=timers)
 
 
@@ -30,9 +30,12 @@ def seat_update(
     number, seq, follows = seat.number, seat.event_log.seq, table.public.seq
     can_move = table.is_live and table.paused_at is None and not table.roster.players[number].left
     moves = list(without_refusal(table.match.moves, number)) if can_move else []
-    view, left_s, timers = _view(table, number), _left(table, now), _timers(table, now)
+    waiting_on = table.waiting_on
+    if number in table.awaited and number not in waiting_on:
+        waiting_on = [*waiting_on, number]
+    view, left_s, timers = _view(table, number), _left(table, now), _timers(table, now, waiting_on)
     return TableUpdate(
-        seq, events, view, table.waiting_on, left_s, info, id, number, follows, moves, timers=timers
+        seq, events, view, waiting_on, left_s, info, id, number, follows, moves, timers=timers
     )
 
 
@@ -46,7 +49,7 @@ def _left(table: Table, now: float) -> float | None:
     return None if deadline is None else max(0.0, deadline - table.game_time(now))
 
 
-def _timers(table: Table, now: float) -> Timers | None:
+def _timers(table: Table, now: float, waiting_on: list[int]) -> Timers | None:
     if table.deadline is None or table.status == "over":
         return None
     game_now, seats, turns = table.game_time(now), table.roster.seats, table.turn_clock.running
@@ -54,7 +57,7 @@ def _timers(table: Table, now: float) -> Timers | None:
     def left_s(until: float | None) -> float | None:
         return None if until is None else max(0.0, until - game_now)
 
-    turn_s = [left_s(turns[seat].ends_at) if seat in turns else None for seat in seats]
+    turn_s = [left_s(turns[seat].ends_at) if seat.number in waiting_on else None for seat in seats]
     grace_s = [left_s(seat.leaves_at) for seat in seats]
     stopped_s = table.time_credit.stop_left_s(now)
     is_running = stopped_s or any(each is not None for each in turn_s + grace_s)

@@ -15,6 +15,7 @@ from gamenight.protocol import OPERATIONS, addresses
 from gamenight.protocol.base import Command
 from gamenight.rules.fingerprint import fingerprint
 from gamenight.rules.game import AnyGame
+from gamenight.rules.registry import yields_name
 
 T = TypeVar("T")
 
@@ -72,6 +73,7 @@ class TableSpec(Struct, frozen=True):
     tournament: str = ""  # as in `TableInfo`
     own_time: bool = False  # its players come when they like, and no room takes them to it
     library: str = ""  # the id of the player whose own decks and levels it may use
+    built_in: bool = False  # as in `TableInfo`
 
     @classmethod
     def new(
@@ -99,6 +101,7 @@ class TableSpec(Struct, frozen=True):
             club=club,
             friendly=friendly,
             library=library if game.content_kind else "",
+            built_in=yields_name(game),
         )
 
     @property
@@ -112,7 +115,9 @@ class TableSpec(Struct, frozen=True):
     def first_info(self) -> TableInfo:
         fixed = self.code, self.game, self.options, self.listed, self.queued
         players = [each.as_player() for each in self.founders]
-        info = TableInfo(*fixed, "waiting", players, None, tournament=self.tournament)
+        info = TableInfo(
+            *fixed, "waiting", players, None, tournament=self.tournament, built_in=self.built_in
+        )
         return replace(info, club=self.club, friendly=self.friendly, in_room=self.in_room)
 
 

@@ -9,6 +9,7 @@ from gamenight.protocol.commands import Move, Say
 from gamenight.rules.registry import find_game
 from gamenight.services.engine import commands
 from gamenight.services.engine.table.table import Table
+from gamenight.services.store.journal import SaidTo
 
 CLOCK_EVENTS = ("table.timed_out", "table.left")
 
@@ -50,7 +51,7 @@ class Replay:
         self.views = {}  # by name and update
         self._note_views()
         for entry in store.tables.entries(stored.key):
-            if entry.seat is not None and isinstance(entry.input, Move | Say):
+            if entry.seat is not None and isinstance(entry.input, Move | Say | SaidTo):
                 self.commands[table.roster.players[entry.seat].name].append(entry)
             commands.apply(table, entry)
             self._note_views()

@@ -16,6 +16,7 @@ from gamenight import connect
 from gamenight.access.caller import SERVER
 from gamenight.core.codes import new_id
 from gamenight.errors import IllegalMove, LateMove, Unavailable
+from gamenight.rules.registry import find_game
 
 NAMES = ["Ann", "Bob", "Cy", "Di"]
 CLOCK = {"clock": 100}
@@ -46,6 +47,8 @@ class Crowd:
             table("symbols", 2, CLOCK),
             table("rummy", 2, {"deals": 1, **CLOCK}, bot="greedy"),
             table("taboo", 4, {"rounds": 1, "seconds": 1}),
+            table("quips", 3, {"rounds": 2, "prompts": 1, "seconds": 5}),
+            table("werewolf", 4, {"day": 5, "night": 5}, bot="house"),
             table("eggdrop", 2, {"level": "2"}),
             table("tictactoe", 2, {"clock": 1, "grace": 1}, idle=True),
             table("tictactoe", 1, CLOCK, bot="random"),
@@ -62,7 +65,7 @@ class Crowd:
                 seats.append(await random.choice(self._clients).join(seats[0].code, name))
             if bot:
                 await seats[0].add_bot(bot)
-            if game == "taboo":
+            if find_game(game).drop_in:
                 await seats[0].start()
         await self._play_out(random, seats, idle)
 

@@ -10,7 +10,11 @@ SLOW = ("take", "hint")
 async def commands_for(update, follower, random):
     """What to send in answer to an update, after a moment's thought."""
     table, moves = update["table"], update["moves"]
-    if follower.idle or table["status"] != "playing" or not moves:
+    if follower.idle or table["status"] != "playing":
+        return []
+    if table["game"] in PARTY_MOVES:
+        return await _party_commands(update, follower, random)
+    if not moves:
         return []
     if update["seat"] not in update["waiting_on"] and random.random() < 0.7:
         return []
@@ -20,3 +24,31 @@ async def commands_for(update, follower, random):
     # The rules would refuse most moves a second time, but never a line of chat.
     chats = not follower.asked or random.random() < 0.2
     return [Say(f"#{len(follower.asked)}")] * chats + [Move(action, update["seq"])]
+
+
+async def _party_commands(update, follower, random):
+    is_host = update["seat"] == update["table"]["host"]
+    is_asked = update["seat"] in update["waiting_on"]
+    action = PARTY_MOVES[update["table"]["game"]](update, is_host, is_asked, random)
+    if action is None:
+        return []
+    await asyncio.sleep(random.uniform(0, 0.1))
+    return [Say(f"#{len(follower.asked)}")] * (random.random() < 0.2) + [Move(action)]
+
+
+def _quips(update, is_host, is_asked, random):
+    view = update["view"]
+    if is_asked and view["phase"] == "writing":
+        return {"type": "answer", "prompt": view["prompt"], "text": f"Joke {random.randrange(5)}"}
+    if is_host and view["phase"] in ("reveal", "scores"):
+        return {"type": "next", "step": view["step"]}
+    return random.choice(update["moves"]) if is_asked else None
+
+
+def _werewolf(update, is_host, is_asked, random):
+    if is_host and (phase := update["view"]["phase"]) in ("dawn", "dusk"):
+        return {"type": "next", "phase": phase}
+    return random.choice(update["moves"]) if is_asked else None
+
+
+PARTY_MOVES = {"quips": _quips, "werewolf": _werewolf}

@@ -22,12 +22,10 @@ def no_time_limit(monkeypatch):
 
 def test_which_games_get_which_bots():
     free = {name: {"random", "mcts"} & {*game.bots} for name, game in installed().items()}
-    assert free == {
+    assert {name: bots for name, bots in free.items() if bots} == {
         "tictactoe": {"random", "mcts"},
         "symbols": {"random", "mcts"},
         "rummy": {"random", "mcts"},
-        "taboo": set(),
-        "eggdrop": set(),
     }
 
 

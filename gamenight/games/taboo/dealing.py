@@ -10,18 +10,12 @@ from typing import Any
 
 from msgspec import Struct
 
-from gamenight import GameStorage, Invalid, Lookup
+from gamenight import GameStorage, Lookup
+from gamenight.formats.deck_option import named_decks
 
 from .decks import Card, built_in_decks
 from .messages import Dealt, UsedUp
 from .state import DeckSummary, State, Table
-
-
-def check_decks(option: str, catalog: Mapping[str, str]) -> None:
-    """Raise `Invalid` if the `deck` option names a deck that there is not."""
-    for name in _names(option):
-        if not _find(name, catalog):
-            raise Invalid(f"There is no deck {name[:40]!r}; there are {', '.join(catalog)}.")
 
 
 def choose_decks(option: str, catalog: Mapping[str, str]) -> dict[str, str]:
@@ -29,19 +23,9 @@ def choose_decks(option: str, catalog: Mapping[str, str]) -> dict[str, str]:
 
     A deck may have been removed since the options were checked, and is then left out.
     """
-    chosen = [known for name in _names(option) if (known := _find(name, catalog))]
+    chosen = named_decks(option, catalog)
     usual = [name for name in built_in_decks() if name in catalog]
     return {name: catalog[name] for name in chosen or usual or catalog}
-
-
-def _names(option: str) -> list[str]:
-    return [name.strip() for name in option.split(",") if name.strip()]
-
-
-def _find(name: str, catalog: Mapping[str, str]) -> str | None:
-    if name in catalog:
-        return name
-    return next((known for known in catalog if known.casefold() == name.casefold()), None)
 
 
 class CountCards(Lookup, frozen=True):

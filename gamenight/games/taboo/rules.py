@@ -6,10 +6,11 @@ from typing import Any
 import msgspec
 
 from gamenight import Content, Dice, Game, GameStorage, IllegalMove, ReadOptions, Result
+from gamenight.formats.deck_option import check_decks
 
 from . import actions, phases, teams
 from . import messages as m
-from .dealing import check_decks, count_cards
+from .dealing import count_cards
 from .decks import Card, built_in_decks, read_deck, write_deck
 from .matching import find_taboo_word
 from .state import MIN_TEAM, Settlement, State, Table, other_team

@@ -60,7 +60,7 @@ def _send_events(seats: Sequence[SeatedBot], events: Sequence[Emitted]) -> None:
 
 
 def _step(match: Match, seats: Sequence[SeatedBot]) -> list[Emitted]:
-    waited_on = match.waiting_on()
+    waited_on = match.awaited()
     if match.game.out_of_turn:  # they go first: their chance is gone once the turn is taken
         for seat in seats:
             if seat.number not in waited_on and (moves := match.moves(seat.number)):

@@ -6,6 +6,8 @@ import { afterRender, showPending } from "./gestures.js";
 
 /** @import { Child, H, Props } from "#types" */
 
+const SVG = "http://www.w3.org/2000/svg";
+
 /** @type {WeakMap<Node, VNode | string>} */
 const rendered = new WeakMap(); // the VNode or text that each DOM node last showed
 
@@ -90,7 +92,10 @@ function patchChildren(parent, children, added) {
     if (!reusable.has(kind)) reusable.set(kind, []);
     if (rendered.has(node)) reusable.get(kind).push(node);
   }
-  const nodes = children.map((child) => patch(reusable.get(kindOf(child))?.shift(), child, added));
+  const inSvg = parent instanceof SVGElement && !(parent instanceof SVGForeignObjectElement);
+  const nodes = children.map((child) =>
+    patch(reusable.get(kindOf(child))?.shift(), child, added, inSvg)
+  );
   const kept = new Set(nodes);
   for (const node of [...parent.childNodes]) if (!kept.has(node)) node.remove();
   let next = parent.firstChild;
@@ -104,14 +109,21 @@ function patchChildren(parent, children, added) {
  * @param {any} node The DOM node to reuse, if there is one.
  * @param {VNode | string} child
  * @param {HTMLElement[]} added
+ * @param {boolean} inSvg
  */
-function patch(node, child, added) {
+function patch(node, child, added, inSvg) {
   if (rendered.get(node) === child) return node;
   if (typeof child === "string") {
     node ??= document.createTextNode("");
     node.data = child;
   } else {
-    if (!node) added.push(node = document.createElement(child.tag));
+    const namespace = inSvg || child.tag === "svg" ? SVG : null;
+    if (!node) {
+      node = namespace
+        ? document.createElementNS(namespace, child.tag)
+        : document.createElement(child.tag);
+      added.push(node);
+    }
     patchChildren(node, child.children, added); // first: a <select> needs its options
     const old = propsOf(node);
     for (const name of Object.keys({ ...old, ...child.props })) {

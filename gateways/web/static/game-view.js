@@ -18,12 +18,38 @@ const shownUpdates = new WeakMap();
  * @returns {View}
  */
 export function createView(game, tools = {}) {
-  const create = game.module?.default ?? genericView;
   const idle = { act: refuse, typeMove: refuse, playAgain: refuse, cue() {}, secondsLeft: () => 0 };
-  const view = create({ h, redraw, confirm, ...idle, ...tools });
+  const create = () =>
+    ((game.layout ?? game.module)?.default ?? genericView)({
+      h,
+      redraw,
+      confirm,
+      ...idle,
+      ...tools,
+    });
+  /** @type {Update | null} */
+  let missed = null; // the latest update before the view had loaded, with all events so far
+  /** @type {View} */
+  let view = !game.isLoading ? create() : {
+    showsPlayers: true,
+    draw: () => null,
+    updated(update) {
+      missed = { ...update, events: [...(missed?.events ?? []), ...update.events] };
+    },
+  };
+  if (game.isLoading) {
+    game.load().then(() => {
+      view = create();
+      if (missed) view.updated?.(missed, false);
+      redraw();
+    });
+  }
   return {
     get showsPlayers() {
       return view.showsPlayers;
+    },
+    get playersBelow() {
+      return view.playersBelow;
     },
     draw: (update) => view.draw(shown(update)),
     updated: (update, live) => view.updated?.(shown(update), live),

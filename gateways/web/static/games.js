@@ -1,6 +1,6 @@
 // Loads the server's list of games, with each game's view module and style sheet.
 
-import { app } from "./app.js";
+import { app, redraw } from "./app.js";
 import { request } from "./socket.js";
 
 /** @import { Game, GameInfo } from "#types" */
@@ -19,22 +19,41 @@ export async function loadGames({ forTv = false } = {}) {
 export const gameOf = ({ game }) => app.games.get(game) ?? { name: game, title: game };
 
 /** @param {Partial<Game>} game */
-export const iconOf = (game) => game.module?.icon ?? "🎲";
+export const iconOf = (game) => game.icon || (game.module?.icon ?? "🎲");
 
 /**
- * @param {GameInfo} game
+ * A game with a folder of assets loads its files when its `module` is first asked for.
+ * @param {GameInfo} info
  * @param {boolean} forTv
  * @returns {Promise<[string, Game]>}
  */
-async function loadGame(game, forTv) {
-  // If the view fails to load, the game falls back to the generic view.
-  const [module, layout] = await Promise.all([
-    game.view && import(game.view).catch(console.error),
-    forTv && game.tv ? import(game.tv).catch(console.error) : null,
-    loadStyle(game.style),
-    forTv && loadStyle(game.tv_style),
-  ]);
-  return [game.name, { ...game, module, layout }];
+async function loadGame(info, forTv) {
+  /** @type {Promise<void>} */
+  let loading;
+  /** @type {Game["module"]} */
+  let module;
+  async function loadFiles() {
+    // If the view fails to load, the game falls back to the generic view.
+    [module, game.layout] = await Promise.all([
+      info.view && import(info.view).catch(console.error),
+      forTv && info.tv ? import(info.tv).catch(console.error) : null,
+      loadStyle(info.style),
+      forTv && loadStyle(info.tv_style),
+    ]);
+    game.isLoading = false;
+  }
+  /** @type {Game} */
+  const game = {
+    ...info,
+    isLoading: true,
+    load: () => (loading ??= loadFiles().then(info.has_assets ? redraw : null)),
+    get module() {
+      game.load();
+      return module;
+    },
+  };
+  if (!info.has_assets || app.games.get(info.name)?.isLoading === false) await game.load();
+  return [game.name, game];
 }
 
 /** @param {string | null} href */

@@ -41,15 +41,24 @@ def _on_turn_alarm(table: Table, seat: SeatState) -> None:
     clock, name = table.turn_clock, table.roster.name(seat)
     turn = clock.running[seat]
     assert turn.ends_at is not None
-    forfeits = clock.is_last_chance(seat) or _default_move(table, seat) is None
+    # Leaving is public, so a secret turn's time-outs do not count towards it.
+    is_secret = seat.number not in table.match.waiting_on()
+    forfeits = (clock.is_last_chance(seat) and not is_secret) or _default_move(table, seat) is None
+
+    def tell(event: events.TableEvent) -> None:
+        if is_secret:
+            table.current_step.add_private_event(event, [seat.number])
+        else:
+            table.emit(event)
+
     if table.now < turn.ends_at:
         turn.warned = True
-        table.emit(events.ClockWarning(name, turn.ends_at - table.now, forfeits))
+        tell(events.ClockWarning(name, turn.ends_at - table.now, forfeits))
     elif forfeits:
         table.leave(seat, "out_of_time")
     else:
-        clock.timeouts[seat] = clock.timeouts.get(seat, 0) + 1
-        table.emit(events.TimedOut(name))
+        clock.timeouts[seat] = clock.timeouts.get(seat, 0) + (not is_secret)
+        tell(events.TimedOut(name))
         _finish_turn(table, seat)
 
 
@@ -71,7 +80,7 @@ def _default_move(table: Table, seat: SeatState) -> Any:
 
 
 def _is_waited_on(table: Table, seat: SeatState) -> bool:
-    return _is_undecided(table) and seat.number in table.match.waiting_on()
+    return _is_undecided(table) and seat.number in table.match.awaited()
 
 
 def _is_undecided(table: Table) -> bool:

@@ -67,6 +67,7 @@ class Table:
         self.rules_stepped_at = 0.0  # in game time
         # As of the last entry. Each is wanted several times for every move.
         self.waiting_on: list[int] = []
+        self.awaited: list[int] = []  # those, and the seats whose turn is a secret
         self.rules_deadline: float | None = None  # in game time
         self.deadline: float | None = None  # when, in table time, a tick would next do something
 
@@ -113,6 +114,7 @@ class Table:
             spec.friendly,
             spec.in_room,
             spec.tournament,
+            spec.built_in,
         )
 
     def carry_over(self) -> dict[str, Any]:
@@ -166,13 +168,13 @@ class Table:
         seats, is_live = self.roster.seats, self.is_live
         self.current_step.record(self.public, seats)
         self.waiting_on = self.match.waiting_on() if is_live else []
+        has_secret_turns = is_live and self.game.waiting_in_secret(self.match.state)
+        self.awaited = self.match.awaited() if has_secret_turns else self.waiting_on
         self.rules_deadline = self.match.deadline() if is_live else None
         if self.rules_deadline is not None and math.isnan(self.rules_deadline):
             raise TableFault("deadline() returned nan")
         now = self.match.table.now if self.status == "playing" else None
-        self.turn_clock.update(
-            map(seats.__getitem__, self.waiting_on), self.current_step.movers, now
-        )
+        self.turn_clock.update(map(seats.__getitem__, self.awaited), self.current_step.movers, now)
         if self.current_step.game_events is not None:
             self.rules_stepped_at = self.now
         if self.time_credit.lost:

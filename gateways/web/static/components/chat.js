@@ -22,7 +22,12 @@ const sayInLobby = (text) => tryRequest("say", { text });
  */
 export function logLines(update, view) {
   return update.events.flatMap(/** @returns {LogLine[]} */ (event, index) => {
-    if (event.type === "table.said") return [{ name: event.name ?? "Server", text: event.text }];
+    if (event.type === "table.said") {
+      return [{
+        name: `${event.name ?? "Server"}${event.to ? " (in private)" : ""}`,
+        text: event.text,
+      }];
+    }
     if (event.type === "table.replaced") {
       return [{ text: `A bot is standing in for ${isolate(event.name)}.` }];
     }

@@ -89,6 +89,12 @@ export function players(source) {
   return h("ul.players", { "aria-label": "Players" }, table.players.map(player));
 }
 
+/** @param {Source} source */
+export function playersPlace({ update, view }) {
+  if (update.table.options.seats === 1 || (update.view != null && view.showsPlayers)) return null;
+  return view.playersBelow && update.table.status !== "waiting" ? "below" : "above";
+}
+
 /** @param {Update} update */
 function verdict({ table, seat }) {
   const { winners, forfeit } = table.result;
@@ -199,9 +205,10 @@ function lastGame(session) {
   return h(
     "section.stage.panel.stack",
     { "aria-label": "Game" },
-    !(view.showsPlayers && update.view != null) && players(session.lastGame),
+    playersPlace(session.lastGame) === "above" && players(session.lastGame),
     outcome(session.lastGame, h(".actions", next, replayLink(session, update.table.code))),
     update.view != null && h(".view", { key: "last" }, view.draw(update)),
+    playersPlace(session.lastGame) === "below" && players(session.lastGame),
   );
 }
 
@@ -241,7 +248,7 @@ export function stage(session) {
     "section.stage.panel.stack",
     { "aria-label": "Game" },
     table.tournament && !table.result && matchLabel(session),
-    table.options.seats > 1 && !(view.showsPlayers && update.view != null) && players(session),
+    playersPlace(session) === "above" && players(session),
     headline(session),
     waiting && [shareDetails(table.code), optionChips(game, table), isHost && hostButtons(session)],
     update.seat === null &&
@@ -258,6 +265,7 @@ export function stage(session) {
         ),
       ),
     update.view != null && h(".view", board),
+    playersPlace(session) === "below" && players(session),
     !waiting && latest && h(".latest.note", { "aria-hidden": true }, chatLine(latest)),
   );
 }

@@ -4,7 +4,7 @@ import { redirectOnError, redraw, withRedraw } from "../app.js";
 import { h } from "../dom.js";
 import { chat } from "../components/chat.js";
 import { rulesButton } from "../components/dialogs.js";
-import { outcome, players } from "../components/stage.js";
+import { outcome, players, playersPlace } from "../components/stage.js";
 import { loadPlayback } from "../playback.js";
 import { historyPath } from "./history.js";
 
@@ -87,11 +87,12 @@ function stage() {
     "section.stage.panel.stack",
     { "aria-label": "Game" },
     controls(),
-    update.table.options.seats > 1 && !(view.showsPlayers && hasView) && players(playback),
+    playersPlace(playback) === "above" && players(playback),
     at === last
       ? outcome(playback)
       : h(".status", h("p", { role: "status" }, headline(log.at(-1) ?? { text: "" }))),
     hasView && h(".view", view.draw(update)),
+    playersPlace(playback) === "below" && players(playback),
   );
 }
 

@@ -75,7 +75,7 @@ export class FollowedTable {
 
   #createView() {
     const tools = { avatar: face, secondsLeft: this.secondsLeft };
-    return createView({ ...this.game, module: this.game?.layout ?? this.game?.module }, tools);
+    return createView(this.game ?? {}, tools);
   }
 }
 

@@ -15,6 +15,7 @@ import { duringRound, tournamentScene } from "./tournament.js";
 
 const RETRY_MS = 2000;
 const TILES = 6; // tables on the screen at once
+const RESULT_MS = 12_000;
 const PAGE_MS = 12_000; // until the next ones take their turn
 const RESULT_MS = 3000; // for a round's last result, before its tournament is shown
 
@@ -27,6 +28,8 @@ let room = null;
 let tableCode = null; // if the address has a table's code
 /** @type {string | null} */
 let problem = code ? null : "";
+/** @type {ReturnType<typeof setTimeout> | null} */
+let goingOn = null;
 let page = 0;
 let isResultFresh = false;
 let isDrawDue = false;
@@ -89,8 +92,11 @@ function drawTable() {
   const [shown] = follow([tableCode]);
   const table = shown.update?.table;
   if (table?.next) {
-    tableCode = table.next;
-    return drawTable();
+    // A game that people drop in to goes on to its next table at once, before anyone has looked.
+    goingOn ??= setTimeout(() => {
+      [tableCode, goingOn] = [table.next, null];
+      redraw();
+    }, gameOf(table).drop_in ? RESULT_MS : 0);
   }
   if (table?.status !== "waiting") return frame(oneTable(shown), null);
   const people = table.players.filter(({ left }) => !left);
