@@ -1,15 +1,21 @@
 """Reads decks in JSON: finds the cards in the tree, and the word and the list in each card."""
 
-from gamenight import name_key
+import re
+from collections.abc import Sequence
+
+from gamenight import Column, name_key
 from gamenight.formats import clean_cell, error_at, split_list
 from gamenight.formats.cells import is_list, refuse_leftovers
 from gamenight.formats.json_parser import Array, Node, Object, Scalar, parse_json
+from gamenight.formats.limits import MAX_COLUMNS
 from gamenight.formats.report import quoted
+from gamenight.formats.selection import select_columns
 
 from .builder import DeckBuilder
 from .column_names import ColumnRole, numbered_columns, role_of
 
 _Members = list[tuple[str, Node]]
+_NUMBERS = re.compile(r"[\d,-]+")
 
 
 def read_json(text: str, deck: DeckBuilder) -> None:
@@ -75,22 +81,52 @@ def _read_words(node: Object, deck: DeckBuilder) -> None:
 
 
 def _read_card(node: Object, key: str, deck: DeckBuilder) -> None:
+    is_first = not deck.layout.columns
+    if is_first:
+        _describe(node, deck)
     members = _renamed(node, deck)
     if key or len(members) > 2:  # a lone text and a lone list may have any names at all
         members = [member for member in members if role_of(member[0]) is not ColumnRole.EXTRA]
     forbidden, rest = _find_forbidden(node.line, members)
     scalars = [(name, value) for name, value in rest if isinstance(value, Scalar)]
-    words = [value.text for name, value in scalars if role_of(name) is ColumnRole.WORD]
+    words = [value for name, value in scalars if role_of(name) is ColumnRole.WORD]
     if len(words) != 1:
-        words = [value.text for _, value in scalars if value.is_string]
+        words = [value for _, value in scalars if value.is_string]
     if len(words) > 1 or len(forbidden) > 1:
         what = "the word" if len(words) > 1 else "the forbidden words"
         raise error_at(
             node.line,
             f'more than one key could hold {what}; choose it, or name them "word" and "forbidden"',
         )
-    word = words[0] if words else "" if key.isdecimal() else key
+    if is_first:
+        _show_roles(node, words, forbidden, deck)
+    word = words[0].text if words else "" if key.isdecimal() else key
     _add(node.line, word, forbidden[0] if forbidden else Array(node.line, []), deck)
+
+
+def _describe(card: Object, deck: DeckBuilder) -> None:
+    """Record the first card's keys as columns, for the user to choose among."""
+    deck.layout.columns = [
+        Column(
+            clean_cell(key, card.line),
+            [clean_cell(each.text[:60], card.line) for each in _scalars(value)[:3]],
+        )
+        for key, value in card.members[:MAX_COLUMNS]
+    ]
+
+
+def _show_roles(
+    card: Object, words: Sequence[Node], forbidden: Sequence[Node], deck: DeckBuilder
+) -> None:
+    listed = [each for node in forbidden for each in (node, *_scalars(node))]
+    roles = {id(node): "forbidden" for node in listed} | {id(node): "word" for node in words}
+    for column, (_, value) in zip(deck.layout.columns, card.members, strict=False):
+        column.role = next(filter(None, (roles.get(id(n)) for n in (value, *_scalars(value)))), "")
+
+
+def _scalars(node: Node) -> list[Scalar]:
+    items = node.items if isinstance(node, Array) else [node]
+    return [item for item in items if isinstance(item, Scalar)]
 
 
 def _renamed(card: Object, deck: DeckBuilder) -> _Members:
@@ -98,12 +134,28 @@ def _renamed(card: Object, deck: DeckBuilder) -> _Members:
     members = card.members
     for role, wanted in (("word", deck.options.word), ("forbidden", deck.options.forbidden)):
         if wanted:
-            chosen = [value for key, value in card.members if name_key(key) == name_key(wanted)]
-            if not chosen:
-                raise error_at(card.line, f"this card has no key {quoted(clean_cell(wanted, 1))}")
-            rest = [(key, value) for key, value in members if value is not chosen[0]]
-            members = [(role, chosen[0]), *(m for m in rest if role_of(m[0]) is not role_of(role))]
+            chosen = _chosen_values(card, wanted, deck)
+            if role == "word" and len(chosen) > 1:
+                raise error_at(card.line, "choose one key for the word")
+            joined = Array(card.line, [each for value in chosen for each in _scalars(value)])
+            rest = [m for m in members if all(m[1] is not value for value in chosen)]
+            members = [
+                (role, joined if chosen[1:] else chosen[0]),
+                *(m for m in rest if role_of(m[0]) is not role_of(role)),
+            ]
     return members
+
+
+def _chosen_values(card: Object, wanted: str, deck: DeckBuilder) -> list[Node]:
+    """Find a card's values by their key, or by the keys' numbers in the first card."""
+    keys = [name_key(wanted)]
+    if all(name_key(key) != keys[0] for key, _ in card.members) and _NUMBERS.fullmatch(wanted):
+        names = [column.name for column in deck.layout.columns]
+        places = select_columns(wanted, names, len(names))
+        keys = [name_key(names[at]) for at in places if at < len(names)]
+    if chosen := [value for key, value in card.members if name_key(key) in keys]:
+        return chosen
+    raise error_at(card.line, f"this card has no key {quoted(clean_cell(keys[0], 1))}")
 
 
 def _find_forbidden(line: int, members: _Members) -> tuple[list[Node], _Members]:

@@ -117,6 +117,17 @@ def test_chosen_json_keys():
     assert read(text, word="de", forbidden="tabu").value == [Card("Ofen", ["heiß"])]
 
 
+def test_json_keys_are_shown_as_columns_and_chosen_by_number():
+    text = '[{"en": "Oven", "de": "Ofen", "a": ["hot", "tray"], "b": "bake"}]'
+    with pytest.raises(Unreadable) as refusal:
+        read(text)
+    assert [column.name for column in refusal.value.layout.columns] == ["en", "de", "a", "b"]
+    content = read(text, word="2", forbidden="3-")
+    assert content.value == [Card("Ofen", ["hot", "tray", "bake"])]
+    roles = [column.role for column in content.layout.columns]
+    assert roles == ["", "word", "forbidden", "forbidden"]
+
+
 def test_a_chosen_encoding():
     content = read_deck("Çà,été,où".encode("mac-roman"), ReadOptions("mac-roman"))
     assert (content.value, content.warnings) == ([Card("Çà", ["été", "où"])], [])
