@@ -125,6 +125,16 @@ function describe(rows) {
   }`;
 }
 
+/**
+ * A level's name as it is shown: `my:office-party` is "Office party".
+ * @param {string} name
+ */
+const titleOf = (name) =>
+  name.replace(/^my:|-[0-9a-f]{16}$/g, "").replaceAll("-", " ").replace(
+    /^./,
+    (c) => c.toUpperCase(),
+  );
+
 export const icon = "🥚";
 export const controls = "Swipe on the tray or press the arrow keys. U is undo, and H a hint.";
 /** @type {ContentView<{ rows: string[] }>} */
@@ -295,7 +305,7 @@ export default function ({ h, act, confirm, cue, playAgain, redraw, secondsLeft 
       h(
         "button.level",
         { ...pick(name), class: { solved } },
-        h("strong", h("bdi", name), solved && h("small.mark", " ✓ Solved")),
+        h("strong", h("bdi", titleOf(name)), solved && h("small.mark", " ✓ Solved")),
         h("small", summary),
         h(
           "small",
@@ -309,7 +319,7 @@ export default function ({ h, act, confirm, cue, playAgain, redraw, secondsLeft 
     const solved = levels.filter((each) => each.solved).length;
     return [
       next && !disabled &&
-      h(".actions", h("button.primary.big", pick(next), "Play ", h("bdi", next))),
+      h(".actions", h("button.primary.big", pick(next), "Play ", h("bdi", titleOf(next)))),
       solved > 0 && h("p.note", `You have solved ${solved} of ${levels.length} levels.`),
       h(".levels", levels.map(level)),
     ];
@@ -421,7 +431,7 @@ export default function ({ h, act, confirm, cue, playAgain, redraw, secondsLeft 
         ".eggdrop",
         { "--racer-rows": Math.ceil(view.racers.length / 2) },
         view.racers[0]?.score != null && standings(update),
-        h("h3", h("bdi", view.level.name)),
+        h("h3", h("bdi", titleOf(view.level.name))),
         figures(update),
         tray(update),
         h("p.note.trail", { "aria-hidden": true }, arrows(view.board.moves)),

@@ -31,6 +31,16 @@ const focus = (element) => {
   if (!document.activeElement?.matches("input")) element.focus({ preventScroll: true });
 };
 
+/**
+ * A deck's name as it is shown: `my:office-party` is "Office party".
+ * @param {string} name
+ */
+const titleOf = (name) =>
+  name.replace(/^my:|-[0-9a-f]{16}$/g, "").replaceAll("-", " ").replace(
+    /^./,
+    (c) => c.toUpperCase(),
+  );
+
 export const icon = "🤐";
 export const controls = "On a keyboard: Enter for a guessed card, S to skip, B to buzz, U to undo.";
 /** @type {ContentView<Turn["card"][]>} */
@@ -346,7 +356,9 @@ export default function ({ h, act, confirm, cue, redraw, secondsLeft }) {
       h(
         "p.note",
         `${view.unseen.toLocaleString()} of ${view.cards.toLocaleString()} cards unseen, from `,
-        view.decks.length > 4 ? `${view.decks.length} decks.` : `${view.decks.join(", ")}.`,
+        view.decks.length > 4
+          ? `${view.decks.length} decks.`
+          : `${view.decks.map(titleOf).join(", ")}.`,
       ),
   };
 

@@ -22,7 +22,7 @@ async def ann(firefox, link):
 
 
 async def choose(tab, title):
-    await tab.click(title, "a.game h2")
+    await tab.click(title, "a.game h3")
 
 
 async def invite(tab):
@@ -100,9 +100,9 @@ async def test_a_cell_of_symbols(ann):
 async def test_a_level_of_eggdrop(ann):
     await choose(ann, "Eggdrop")
     await ann.click("Play alone")
-    await ann.click("Play first-roll")
+    await ann.click("Play First roll")
     assert await ann.is_above_the_fold(".controls")
     await ann.click("Tilt right")
     await ann.shows(".result", "Solved!")
     await ann.click("Next level")
-    await ann.shows(".eggdrop h3", "corner")
+    await ann.shows(".eggdrop h3", "Corner")

@@ -1,11 +1,14 @@
 """Uploads, the library and its editors, on a phone."""
 
 import re
+from pathlib import Path
 
 import pytest
 from playwright.async_api import expect
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+FORMS = Path(__file__).parents[2] / "games/taboo/decks/forms"
 
 
 async def open_library(person, game, kind):
@@ -141,4 +144,24 @@ async def test_a_level_is_drawn_solved_saved_and_played(visit):
     await ann.page.get_by_role("link", name="Back").press("Enter")
     await ann.field("Level").select_option("my:corner-shop")
     await ann.click("Play alone")
-    await expect(ann.page.get_by_role("region", name="Game", exact=True)).to_contain_text("14")
+    game = ann.page.get_by_role("region", name="Game", exact=True)
+    await expect(game).to_contain_text(re.compile("Corner shop.*Par14"))
+
+
+async def test_a_rooms_host_brings_a_workbook_and_finds_the_way_back_from_the_library(visit):
+    ann = await visit("Ann")
+    await ann.click("Play with friends")
+    await ann.click("Pick a game")
+    await ann.choose("Taboo")
+    await ann.click("Bring your own deck")
+    await ann.field("Choose a file").set_input_files(FORMS / "workbook.xlsx")
+    await expect(ann.field("The first row names the columns")).to_be_checked()
+    await ann.click("Use this deck")
+    await ann.click("Edit decks")
+    await ann.click("Edit: workbook")
+    await expect(ann.field("Cards")).to_contain_text("Eiffel Tower")
+    await ann.page.go_back()
+    await expect(ann.button("New deck")).to_be_visible()
+    await ann.click("Back")
+    await expect(ann.button("Start the game")).to_be_visible()
+    await expect(ann.button("workbook")).to_have_attribute("aria-pressed", "true")
