@@ -13,14 +13,16 @@ from gamenight.events import AnyTableEvent
 from gamenight.games.eggdrop import Eggdrop
 from gamenight.games.quips import Quips
 from gamenight.games.rummy import Rummy
+from gamenight.games.sketch import Sketch
 from gamenight.games.symbols import Symbols
 from gamenight.games.taboo import Taboo
 from gamenight.games.tictactoe import TicTacToe
 from gamenight.games.werewolf import Werewolf
+from gamenight.rules.game import stream_type
 from gateways.web.messages import Push
 from gateways.web.operations import ENDPOINTS
 
-GAMES = Eggdrop, Quips, Rummy, Symbols, Taboo, TicTacToe, Werewolf
+GAMES = Eggdrop, Quips, Rummy, Sketch, Symbols, Taboo, TicTacToe, Werewolf
 
 
 def typescript(kind: inspect.Type) -> str:
@@ -76,7 +78,12 @@ def main() -> None:
         print(f"  {json.dumps(request.__struct_config__.tag)}: {types};")
     print("}\nexport interface Games {")
     for game in GAMES:
-        types = object_of(view=game.view_type, action=game.action_type, event=game.event_type)
+        types = object_of(
+            view=game.view_type,
+            action=game.action_type,
+            event=game.event_type,
+            stream=stream_type(game),
+        )
         print(f"  {json.dumps(game.name)}: {types};")
     print("}")
     print(f"export type Push = {' | '.join(map(type_of, Push.__subclasses__()))};")

@@ -59,5 +59,5 @@ def updates_in(page: ReplayPage) -> list[RawUpdate]:
     """A page's updates. The first has the table, and later ones only when it has changed."""
     updates: list[RawUpdate] = []
     for message in page.updates:
-        updates.append(RawUpdate.of(message, updates[-1].table if updates else None))
+        updates.append(RawUpdate.of(message, updates[-1] if updates else None))
     return updates

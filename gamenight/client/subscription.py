@@ -168,9 +168,10 @@ class Subscription:
         return bool(self._published)
 
     def _accept(self, message: TableUpdate, events: list[Any], is_news: bool = True) -> None:
+        last = self.latest if self._is_open else None
         self._seq, self._is_open = message.seq, True
         self._public_seq = message.seq if message.follows is None else message.follows
-        self.latest = update = RawUpdate.of(message, message.table or self.latest.table, events)
+        self.latest = update = RawUpdate.of(message, last, events)
         if is_news and self._on_update:
             self._on_update(update)
         elif is_news and self._unread:

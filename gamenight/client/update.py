@@ -9,6 +9,7 @@ import msgspec
 from gamenight.core.model import TableInfo, Timers
 from gamenight.events import PREFIX, AnyTableEvent, TableEvent
 from gamenight.protocol.table import TableUpdate
+from gamenight.rules.game import stream_type
 from gamenight.rules.registry import rules_of
 
 
@@ -27,18 +28,26 @@ class RawUpdate(msgspec.Struct, frozen=True):
     waiting_on: list[int]
     time_left_s: float | None
     timers: Timers | None = None
+    stream: list[Any] | None = None  # the whole of it, if the game has one
 
     @classmethod
     def of(
-        cls, message: TableUpdate, table: TableInfo | None = None, events: list[Any] | None = None
+        cls, message: TableUpdate, last: "RawUpdate | None" = None, events: list[Any] | None = None
     ) -> "RawUpdate":
-        """Make one from a message. `table` is the last known, for a message that has none."""
-        m, table = message, message.table or table
+        """Make one from a message, and from the `last` update for what has not changed."""
+        m = message
+        table, stream = (m.table or last.table, last.stream) if last else (m.table, None)
         assert table
         events = m.events if events is None else events
-        return cls(
-            table, m.seq, m.seat, events, m.view, m.moves, m.waiting_on, m.time_left_s, m.timers
-        )
+        stream = m.stream.applied_to(stream) if m.stream else stream
+        seen = m.view, m.moves, m.waiting_on, m.time_left_s, m.timers, stream
+        return cls(table, m.seq, m.seat, events, *seen)
+
+    def only_streams(self, last: "RawUpdate | None") -> bool:
+        """Whether nothing but the stream and the clocks has changed since the `last` update."""
+        if self.stream is None or self.events or last is None or self.table != last.table:
+            return False
+        return (self.view, self.moves, self.waiting_on) == (last.view, last.moves, last.waiting_on)
 
     @property
     def my_turn(self) -> bool:
@@ -72,6 +81,12 @@ class Update:
         return view if game is None or view is None else msgspec.convert(view, game.view_type)
 
     @cached_property
+    def stream(self) -> Any:
+        """The game's stream, such as the strokes of a picture. For most games it is empty."""
+        stream, game = self._raw.stream or [], self._game
+        return msgspec.convert(stream, stream_type(type(game))) if game and stream else stream
+
+    @cached_property
     def moves(self) -> list[Any]:
         """The legal moves that the game offers the seat now."""
         moves, game = self._raw.moves, self._game
@@ -85,6 +100,8 @@ class Update:
     def as_data(self) -> dict[str, Any]:
         """The whole update as plain data, ready for JSON."""
         data = msgspec.structs.asdict(self._raw) | {"table": msgspec.to_builtins(self.table)}
+        if data["stream"] is None:
+            del data["stream"]
         timers = data.pop("timers")
         return data | {"timers": msgspec.to_builtins(timers)} if timers else data
 

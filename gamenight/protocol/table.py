@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from gamenight.core.model import TableInfo, Timers
+from gamenight.core.streams import StreamChange
 
 from .base import Count, Done, Id, Message, Request, ShortText, Token
 from .commands import AnyCommand
@@ -28,6 +29,7 @@ class TableUpdate(Message, tag="update", frozen=True):
     by_key: bool = False  # in a reply: the seat is the device's player's, and not the token's
     # For everyone:
     timers: Timers | None = None  # while one of them runs
+    stream: StreamChange | None = None  # when it has changed; in a reply, the whole of it
 
 
 @Operation()

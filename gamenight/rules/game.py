@@ -6,7 +6,8 @@ so that replaying a table's journal gives the same state.
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Hashable, Mapping, Sequence
-from typing import Any, ClassVar, Generic, TypeVar, get_args, get_origin
+from functools import cache
+from typing import Any, ClassVar, Generic, TypeVar, get_args, get_origin, get_type_hints
 
 import msgspec
 
@@ -98,6 +99,13 @@ class Game(ABC, Generic[Options, State, Action, View, Event]):
         """Return more seats whose move it is. Only each of them is told, or hears its clock."""
         return ()
 
+    def public_stream(self, state: State) -> Sequence[Any]:
+        """Return a list that everyone sees beside the view, and of which only changes are sent.
+
+        Its items must be immutable. Annotate their type, as in `Sequence[Stroke]`.
+        """
+        return ()
+
     def disguise(self, state: State, seat: int | None, dice: Dice) -> None:
         """Randomise all that is hidden from the seat, so that `check_game` can find leaks."""
 
@@ -182,6 +190,15 @@ AnyGame = Game[Any, Any, Any, Any, Any]
 
 def set_types(kind: type[AnyGame], types: Sequence[Any]) -> None:
     kind.options_type, kind.state_type, kind.action_type, kind.view_type, kind.event_type = types
+
+
+def has_stream(kind: type[AnyGame]) -> bool:
+    return kind.public_stream is not Game.public_stream
+
+
+@cache
+def stream_type(kind: type[AnyGame]) -> Any:
+    return get_type_hints(kind.public_stream).get("return", Any)
 
 
 def has_secrets(kind: type[AnyGame]) -> bool:

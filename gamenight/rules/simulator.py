@@ -124,6 +124,10 @@ class Simulator:
         decode = self._codecs.view
         return decode(_encode(view)) if decode else view
 
+    def stream(self) -> list[Any]:
+        """Return the game's `public_stream`, which everyone sees."""
+        return [*self.game.public_stream(self._match.state)]
+
     def moves(self, seat: int) -> list[Any]:
         """List the moves that a seat may make now."""
         self._check_seat(seat)

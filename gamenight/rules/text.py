@@ -41,6 +41,7 @@ class Scene(Screen):
     seat: int | None = None  # None for a spectator
     moves: Sequence[Any] = ()  # on offer to the seat
     time_left_s: float | None = None  # until the game's next deadline
+    stream: Sequence[Any] = ()  # what `Game.public_stream` gave
 
     def who(self, seat: int) -> str:
         """The subject for a sentence in the past tense: "You", or a name."""

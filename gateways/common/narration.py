@@ -49,14 +49,15 @@ class Narrator:
         self.game = game_at(update.table)
         names = [player.name for player in update.table.players]
         self.me = None if update.seat is None else names[update.seat]
-        if not self._guarded(None, lambda: (update.view, update.moves)):
-            update.view, update.moves = None, []
+        if not self._guarded(None, lambda: (update.view, update.moves, update.stream)):
+            update.view, update.moves, update.stream = None, [], []
         self.scene = Scene(
             **vars(screen),
             names=names,
             seat=update.seat,
             moves=update.moves,
             time_left_s=update.time_left_s,
+            stream=update.stream,
         )
         self._telling = self.scene  # which changes for the events of a stand-in's moves
 

@@ -17,6 +17,7 @@ from ..common.session import SessionListener
 from . import pages, room_pages
 from .catch_up import catch_up
 from .display import Display, Terminal
+from .stream_pacer import StreamPacer
 from .tournament_presenter import TournamentPresenter
 
 MAX_EVENTS_TOLD = 200
@@ -35,6 +36,7 @@ class Presenter(SessionListener):
         # Counts the questions put to the player, so that a line cannot answer a later one.
         self.question = 0
         self._asked: tuple[bool, bool] | None = None  # whether it is over, and this seat's turn
+        self._pacer = StreamPacer(self._draw_stream)
         self._undrawn: Narrator | None = None
         self._board = ""
         self._token = ""
@@ -98,7 +100,9 @@ class Presenter(SessionListener):
             self.print(f"Your rejoin code, in case you are disconnected: {paint(token, 'bold')}")
 
     def on_update(self, raw: RawUpdate) -> None:
-        update = Update(raw)
+        if (paced := self._pacer.pace(raw)) is None:
+            return
+        update = Update(paced)
         narrator = Narrator(update, self.terminal.screen)
         if self._is_returning and self._asked is None:
             self.print(catch_up(narrator))
@@ -117,6 +121,10 @@ class Presenter(SessionListener):
             if update.my_turn and update.table.status == "playing":
                 self.terminal.bell()
         self._tell_score()
+        self.display.refresh()
+
+    def _draw_stream(self) -> None:
+        self._undrawn = self.narrator
         self.display.refresh()
 
     def _tell(self, narrator: Narrator) -> None:

@@ -10,7 +10,7 @@ from ..common.faults import faults
 from . import messages
 from .endpoint import Endpoint, Request, WebSession
 from .requests import After
-from .updates import present
+from .updates import present_pushed
 
 MAX_FOLLOWED = 16
 
@@ -35,9 +35,13 @@ class Follow(Request, tag="follow", frozen=True):
             raise LimitExceeded(f"One connection may follow {MAX_FOLLOWED} tables at once.")
         feed = await session.requester.watch(code, self.after)
 
+        sent: RawUpdate | None = None
+
         def on_update(update: RawUpdate) -> None:
+            nonlocal sent
             try:
-                session.push(messages.Followed(code, present(update, in_words=session.in_words)))
+                presented, sent = present_pushed(update, True, session.in_words, sent), update
+                session.push(messages.Followed(code, presented))
             except Exception as error:  # such as a view that JSON cannot carry
                 faults.report(code, describe(error), error)
 

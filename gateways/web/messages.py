@@ -5,6 +5,7 @@ from typing import Any
 from msgspec import UNSET, Struct, UnsetType
 
 from gamenight.core.model import TableInfo, Timers
+from gamenight.core.streams import StreamChange
 from gamenight.errors import GamenightError
 from gamenight.protocol.overview import OpenTable
 from gamenight.protocol.room import ChatLine, RoomInfo
@@ -64,6 +65,16 @@ class Update(Push, tag="update", frozen=True):
     table: TableInfo | UnsetType = UNSET
     text: Words | UnsetType = UNSET
     timers: Timers | UnsetType = UNSET
+    stream: StreamChange | UnsetType = UNSET  # since the last update on this connection
+
+
+class Streamed(Push, tag="streamed", frozen=True):
+    """Stands for an update that has no events, and in which only the stream has changed."""
+
+    seq: int
+    stream: StreamChange
+    time_left_s: float | None
+    timers: Timers | UnsetType = UNSET
 
 
 class Exited(Push, tag="exited", frozen=True):
@@ -92,7 +103,7 @@ class Followed(Push, tag="followed", frozen=True):
     """News of a table that you follow. Without an update, it is followed no longer."""
 
     code: str
-    update: Update | None
+    update: Update | Streamed | None
     message: str | None = None  # why not
 
 

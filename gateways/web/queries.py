@@ -22,6 +22,7 @@ from .pages import view_path
 from .updates import present
 
 PAGE_BYTES = 2**18  # of a replay: well under what a slow websocket may leave unread
+STREAM_STRIDE = 40  # of updates that only add to a stream, a replay has one in so many
 
 # Each network address is made one page at a time, so that a flood only delays itself.
 _replay_locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
@@ -59,11 +60,14 @@ class Replay(Request, tag="replay", frozen=True):
     async def _page(self, session: WebSession) -> messages.Replay:
         page = await session.requester.call(GetReplay(self.after), read_code(self.code))
         updates: list[messages.Update] = []
-        size = 0
-        for update in updates_in(page):
+        size, sent, steps = 0, None, updates_in(page)
+        for update in steps:
+            if update.only_streams(sent) and update.seq % STREAM_STRIDE and update is not steps[-1]:
+                continue
             if size >= PAGE_BYTES:
                 return messages.Replay(updates, more=True)
-            updates.append(present(update, in_words=session.in_words))
+            updates.append(present(update, True, session.in_words, sent))
+            sent = update
             await asyncio.sleep(0)  # so that moves pass in between
             size += len(msgspec.json.encode(updates[-1]))
         return messages.Replay(updates, page.more)

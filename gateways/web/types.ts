@@ -53,13 +53,20 @@ export type Standing = Reply<"standings">["rows"][number];
 // Games. Without a game's name, these types leave its view, moves and events opaque.
 
 type GameName = keyof Games | "unknown";
-type Messages = Games & { unknown: { view: unknown; action: unknown; event: never } };
+type Messages = Games & {
+  unknown: { view: unknown; action: unknown; event: never; stream: unknown[] };
+};
 
 export type Action<G extends GameName = "unknown"> = Messages[G]["action"];
 export type UpdateEvent<G extends GameName = "unknown"> = Messages[G]["event"] | TableEvent;
 export type Update<G extends GameName = "unknown"> =
-  & Omit<MessageOf<"update">, "view" | "moves" | "events">
-  & { view: Messages[G]["view"]; moves: Action<G>[]; events: UpdateEvent<G>[] };
+  & Omit<MessageOf<"update">, "view" | "moves" | "events" | "stream">
+  & {
+    view: Messages[G]["view"];
+    moves: Action<G>[];
+    events: UpdateEvent<G>[];
+    stream?: Messages[G]["stream"];
+  };
 
 export type Departure = Extract<TableEvent, { type: "table.left" }>["why"];
 export type ActionOf<G extends GameName, T> = Extract<Action<G>, { type: T }>;

@@ -24,7 +24,7 @@ from .snapshots import PUBLIC, SnapshotCache
 from .table.logs import EventLog, hash_id
 from .table.roster import SeatState
 from .table.table import Table
-from .updates import public_update, public_view, seat_update
+from .updates import public_update, public_view, seat_update, with_whole_stream
 
 CODE_TAKEN = "That table code is taken."
 
@@ -95,6 +95,7 @@ def _answer(live: LiveTable, envelope: Envelope, keys: Keys, store: Store) -> Me
 
 def _shown(live: LiveTable, update: TableUpdate, store: Store) -> TableUpdate:
     """A seat keeps its name until the game is over, since commands and rules go by it."""
+    update = with_whole_stream(update, live.table)
     return as_now(store.players, live.info, [update])[0] if live.info.result else update
 
 

@@ -24,7 +24,7 @@ from .reports import reports_of
 from .table.roster import SeatState
 from .table.step import Step
 from .table.table import Table, without_refusal
-from .updates import public_update, public_view, seat_update
+from .updates import public_update, public_view, seat_update, with_stream
 
 RECONNECT_S = 5.0  # for a connection to come back before its seat goes offline
 ASSIGN_BOT_S = 2.0
@@ -234,7 +234,9 @@ class LiveTable:
         if step.is_about_table and (info := table.info()) != self.info:
             news = self.info = info
         if view is not None:
-            self.publish(public_update(table, now, step.public, news, view))
+            self.publish(
+                with_stream(public_update(table, now, step.public, news, view), step.stream)
+            )
         for seat, connection in self._attached():
             if not connection.is_current(seat):
                 # A player's devices join again, and those whose keys still work get back in.
@@ -246,6 +248,6 @@ class LiveTable:
                 skipped = 0 if connection.public_events else len(step.public)
                 events = seat.event_log.updates[-1][skipped:]
                 update = seat_update(table, now, events, news, seat, connection.id)
-                self.queue_message(connection.address, update)
+                self.queue_message(connection.address, with_stream(update, step.stream))
             if step.is_about_table and not table.roster.has(seat):
                 self.release(seat, connection, NotFound(NO_SEAT))

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from gamenight.core.faults import TableFault
 from gamenight.core.model import TableInfo
+from gamenight.core.streams import StreamChange
 from gamenight.errors import Conflict, GamenightError, NotFound
 from gamenight.protocol.table import ReplayPage, TableUpdate
 from gamenight.runtime.guard import describe, guard
@@ -21,7 +22,7 @@ from ..store.journal import read
 from .display import as_now
 from .jobs import Budgets, Deferred
 from .rebuild import apply_journal, byte_sum, new_table
-from .updates import public_update, public_view
+from .updates import public_update, public_view, with_stream
 
 log = logging.getLogger(__name__)
 
@@ -66,6 +67,8 @@ class Replays:
             is_same = page and updates[at].table is updates[at - 1].table
             page.append(replace(updates[at], table=None) if is_same else updates[at])
             size += _size(updates[at])
+        if page:
+            page[0] = with_stream(page[0], _whole_stream(updates[: after + 1]))
         assert updates[-1].table
         page = as_now(self._store.players, updates[-1].table, page)
         return ReplayPage(page, more=after + len(page) < len(updates))
@@ -112,7 +115,7 @@ class Replays:
             update = public_update(table, table.head_at, events, info, public_view(table))
             if byte_sum(events) != byte_sum(record.events[update.seq - 1]):
                 break
-            yield update
+            yield with_stream(update, step.stream)
             if table.result:
                 is_same_version = table.game.version == stored.spec.rules_version
                 is_other_view = is_same_version and byte_sum(update.view) != byte_sum(record.view)
@@ -132,4 +135,14 @@ def _from_the_record(record: _EncodedRecord) -> Iterator[TableUpdate]:
 
 
 def _size(update: TableUpdate) -> int:
-    return UPDATE_BYTES + len(update.events) + len(update.view or b"")
+    stream = encode(update.stream) if update.stream else b""
+    return UPDATE_BYTES + len(update.events) + len(update.view or b"") + len(stream)
+
+
+def _whole_stream(updates: list[TableUpdate]) -> StreamChange | None:
+    """The stream as these updates leave it, for a page's reader, who may have had none of them."""
+    changes = [update.stream for update in updates if update.stream]
+    stream: list[Any] = []
+    for change in changes:
+        stream[change.kept :] = change.added
+    return StreamChange(0, stream) if changes else None

@@ -4,8 +4,10 @@ from typing import Any
 
 from msgspec import Raw
 from msgspec.msgpack import encode
+from msgspec.structs import replace
 
 from gamenight.core.model import TableInfo, Timers
+from gamenight.core.streams import StreamChange
 from gamenight.protocol.table import TableUpdate
 
 from .table.roster import SeatState
@@ -37,6 +39,15 @@ def seat_update(
     return TableUpdate(
         seq, events, view, waiting_on, left_s, info, id, number, follows, moves, timers=timers
     )
+
+
+def with_stream(update: TableUpdate, stream: StreamChange | None) -> TableUpdate:
+    return update if stream is None else replace(update, stream=stream)
+
+
+def with_whole_stream(update: TableUpdate, table: Table) -> TableUpdate:
+    """Complete a reply, whose reader may have none of the stream."""
+    return with_stream(update, None if table.stream is None else StreamChange(0, table.stream))
 
 
 def _view(table: Table, number: int | None) -> Any:

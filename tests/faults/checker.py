@@ -49,6 +49,7 @@ class Replay:
         self.table = table = Table(find_game(stored.spec.game), stored.spec)
         self.commands = defaultdict(list)  # by name
         self.views = {}  # by name and update
+        self.streams = {}  # the same
         self._note_views()
         for entry in store.tables.entries(stored.key):
             if entry.seat is not None and isinstance(entry.input, Move | Say | SaidTo):
@@ -67,6 +68,7 @@ class Replay:
         match = self.table.match
         for name, number, heard in self._audiences():
             if (name, len(heard)) not in self.views:
+                self.streams[name, len(heard)] = plain(self.table.stream)
                 self.views[name, len(heard)] = plain(
                     match.view(number) if match.is_set_up else None
                 )
@@ -115,6 +117,9 @@ def _check_updates(replay, follower):
         seq = update["seq"]
         if plain(update["view"]) != replay.views.get((follower.name, seq), "nothing"):
             yield f"view: update {seq} showed {who} what the journal does not"
+            return
+        if plain(update.get("stream")) != replay.streams[follower.name, seq]:
+            yield f"stream: update {seq} left {who} with another than the journal does"
             return
     told = follower.updates[-1]["table"]["result"] if follower.updates else None
     if plain(told or follower.result_looked_up) != plain(replay.table.result):

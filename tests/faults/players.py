@@ -48,6 +48,7 @@ class Crowd:
             table("rummy", 2, {"deals": 1, **CLOCK}, bot="greedy"),
             table("taboo", 4, {"rounds": 1, "seconds": 1}),
             table("quips", 3, {"rounds": 2, "prompts": 1, "seconds": 5}),
+            table("sketch", 3, {"pictures": 2, "seconds": 2}),
             table("werewolf", 4, {"day": 5, "night": 5}, bot="house"),
             table("eggdrop", 2, {"level": "2"}),
             table("tictactoe", 2, {"clock": 1, "grace": 1}, idle=True),

@@ -51,4 +51,20 @@ def _werewolf(update, is_host, is_asked, random):
     return random.choice(update["moves"]) if is_asked else None
 
 
-PARTY_MOVES = {"quips": _quips, "werewolf": _werewolf}
+def _sketch(update, is_host, is_asked, random):
+    view = update["view"]
+    if view["phase"] == "intro" and is_asked:
+        return update["moves"][-1]
+    if view["phase"] == "choosing" and is_asked:
+        return update["moves"][0]
+    if view["phase"] == "drawing" and view["drawer"] == update["seat"]:
+        stroke = [0, 0, False, [random.randrange(600) for _ in range(4)]]
+        return {"type": "draw", "picture": view["picture"], "stroke": stroke}
+    if view["phase"] == "drawing" and random.random() < 0.1:
+        return {"type": "guess", "picture": view["picture"], "text": "cat"}
+    if view["phase"] == "reveal" and is_host:
+        return {"type": "next", "picture": view["picture"]}
+    return None
+
+
+PARTY_MOVES = {"quips": _quips, "sketch": _sketch, "werewolf": _werewolf}

@@ -68,8 +68,12 @@ class WebPlayer:
     def _note(self, update):
         if "table" in update and update["table"]["code"] != self._follower.code:
             self._has_gone_on = True
-        if not self._has_gone_on:
-            self._updates.append(self._updates[-1] | update if self._updates else update)
+        if self._has_gone_on:
+            return
+        last = self._updates[-1] if self._updates else {}
+        if change := update.get("stream"):
+            update["stream"] = last.get("stream", [])[: change["kept"]] + change["added"]
+        self._updates.append(last | {"events": []} | update)
 
     async def _think(self):
         """Returns the keys of new commands."""
@@ -111,7 +115,7 @@ class OverWebsocket(WebPlayer):
 
     def _hear(self, message):
         match message:
-            case {"type": "update"}:
+            case {"type": "update" | "streamed"}:
                 self._note(message)
             case {"type": "ok", "id": key}:
                 self._close(key, "acknowledged")

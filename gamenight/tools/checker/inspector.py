@@ -60,6 +60,7 @@ class Inspector:
             seat=seat,
             moves=() if is_over or seat is None else self.listed_moves(seat),
             time_left_s=None if is_over or due is None else max(0.0, due - match.table.now),
+            stream=self.table.stream(),
             **screen,
         )
 

@@ -62,6 +62,7 @@ def check_refusal(reason: str, twin: LocalTable, step: Step) -> None:
 def _shown(table: LocalTable, seat: int | None) -> bytes:
     match = table.match
     shown: dict[str, Any] = {"view": match.view(seat), "result": match.result()}
+    shown["stream"] = table.stream()
     if not shown["result"]:
         shown |= {"waiting_on": match.waiting_on(), "deadline": match.deadline()}
         shown["moves"] = [] if seat is None else match.moves(seat)

@@ -66,7 +66,7 @@ class HttpSeatSession(SessionListener):
         # Go by the engine: its earlier answers may have taken the client ahead of `feed`.
         if after > reply.seq:  # it was of the game before a rematch
             return await self.update_since(feed, 0)
-        return RawUpdate.of(reply, feed.latest.table)
+        return RawUpdate.of(reply, feed.latest)
 
     def wake(self) -> None:
         self._changed.set()

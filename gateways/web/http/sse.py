@@ -7,6 +7,7 @@ from contextlib import suppress
 import msgspec
 from aiohttp import web
 
+from gamenight.client.update import RawUpdate
 from gamenight.errors import GamenightError, Invalid, Unavailable
 
 from .. import messages
@@ -32,11 +33,11 @@ async def stream(
     """Stream until the session ends. A slow reader gets fewer updates, with all their events."""
     session = held.session
     code, after = last_event(request) or (session.feed.code if session.feed else "", after)
-    is_first = True
+    sent: RawUpdate | None = None
 
     def has_news() -> bool:
         feed = session.feed
-        return bool(feed and (is_first or feed.code != code or feed.latest.seq > (after or 0)))
+        return bool(feed and (sent is None or feed.code != code or feed.latest.seq > (after or 0)))
 
     async def send(text: bytes) -> None:
         async with asyncio.timeout(STUCK_S):
@@ -59,8 +60,9 @@ async def stream(
             except GamenightError as error:
                 held.exit_error = error
                 break
-            code, after, is_first = feed.code, update.seq, False
-            await send(f"id: {code}:{after}\n".encode() + _data(present(update, True, in_words)))
+            presented = present(update, True, in_words, sent if feed.code == code else None)
+            code, after, sent = feed.code, update.seq, update
+            await send(f"id: {code}:{after}\n".encode() + _data(presented))
         await send(_data(messages.exited(held.exit_error)))
     return response
 

@@ -3,6 +3,7 @@
 import { createView } from "./game-view.js";
 import { gameOf } from "./games.js";
 import { request } from "./socket.js";
+import { wholeUpdate } from "./stream.js";
 import { logLines, MAX_LOG } from "./components/chat.js";
 
 /** @import { Update, View } from "#types" */
@@ -19,7 +20,7 @@ export async function loadPlayback(code) {
   const steps = [];
   for (let more = true; more;) {
     const page = await request("replay", { code, after: steps.at(-1)?.seq ?? 0 });
-    steps.push(...page.updates);
+    for (const update of page.updates) steps.push(wholeUpdate(update, steps.at(-1)));
     more = page.more;
   }
   return new Playback(code, steps);

@@ -10,6 +10,7 @@ import { isRoomsTable, onRoomChat, room, roomLog, stepOutOfRoom } from "./room-s
 import { on, request } from "./socket.js";
 import { forgetSeat, loadItem, saveItem, saveSeat } from "./storage.js";
 import { tournamentPathOf } from "./tournament-feed.js";
+import { wholeUpdate } from "./stream.js";
 import { keepAwake } from "./wake-lock.js";
 import { logLines, MAX_LOG } from "./components/chat.js";
 
@@ -336,11 +337,16 @@ let seenResult = "";
 let entered = null;
 on("entered", (message) => (entered = message));
 
+on("streamed", (message) => {
+  session?.onUpdate(wholeUpdate(message, session.update));
+  redraw();
+});
+
 on("update", (update) => {
   const isNew = entered !== null;
   if (isNew) [session, entered] = [new TableSession(entered, session), null];
   const hadLastGame = session?.lastGame;
-  session?.onUpdate(update);
+  session?.onUpdate(wholeUpdate(update, session.update));
   if (isNew && room && !session.isInRoom && !session.update.table.in_room) stepOutOfRoom();
   if (isNew || (hadLastGame && !session.lastGame)) showSession();
   noteResultSeen();

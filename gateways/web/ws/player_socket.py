@@ -11,7 +11,6 @@ from msgspec import UNSET
 from gamenight.client.requester import Requester
 from gamenight.client.subscription import SeatSubscription, Subscription
 from gamenight.client.update import RawUpdate
-from gamenight.core.model import TableInfo
 from gamenight.errors import GamenightError, InternalError, LimitExceeded, SignedOut
 from gamenight.protocol.commands import Move
 from gamenight.protocol.room import ChatLine, RoomInfo
@@ -26,7 +25,7 @@ from ..endpoint import Request, WebSession
 from ..middleware.player import HEADER as PLAYER
 from ..operations import ENDPOINTS, AnyRequest
 from ..requests import Act
-from ..updates import present
+from ..updates import present_pushed
 from .connection import WebSocket
 from .handshake import upgrade
 from .request_id import find_id
@@ -64,7 +63,7 @@ class PlayerSocket(WebSocket, SessionListener):
         self.session = WebSession(requester.anonymous().named(""), self)
         self.session.url, self.session.push, self.session.polls = url, self.send, False
         self._signed_in = requester if requester.caller.player else None
-        self._table: TableInfo | None = None  # as last sent
+        self._sent: RawUpdate | None = None  # the last update
         self._move: PendingRequest | None = None  # that the engine has yet to answer
         self._hello = messages.Hello(messages.PROTOCOL, gateway.game, url)
 
@@ -141,14 +140,14 @@ class PlayerSocket(WebSocket, SessionListener):
         self.send(messages.Queued(game.name, namesake))
 
     def on_table_entered(self, feed: Subscription) -> None:
-        self._table = None
+        self._sent = None
         token = feed.rejoin_code if isinstance(feed, SeatSubscription) else None
         self.send(messages.Entered(feed.code, feed.latest.table.game, token))
 
     def on_update(self, update: RawUpdate) -> None:
-        is_news = update.table is not self._table and update.table != self._table
-        self._table = update.table
-        self.send(present(update, is_news, self.session.in_words))
+        last, self._sent = self._sent, update
+        is_news = last is None or (update.table is not last.table and update.table != last.table)
+        self.send(present_pushed(update, is_news, self.session.in_words, last))
 
     def on_table_exited(self, why: GamenightError | None) -> None:
         self.send(messages.exited(why))

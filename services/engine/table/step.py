@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from msgspec import Raw, Struct
 from msgspec.msgpack import encode
 
+from gamenight.core.streams import StreamChange
 from gamenight.rules.match import Emitted
 
 from .logs import EventLog
@@ -21,6 +22,7 @@ class Step(Struct):
     game_events: list[Raw] | None = None  # public and private; None if the rules took no step
     outcome: bytes = b""  # the winners and the scores, if the rules ended the game
     movers: list[SeatState] = []
+    stream: StreamChange | None = None
 
     def add_table_event(self, event: object) -> None:
         self.is_public = self.is_about_table = True

@@ -17,8 +17,9 @@ from gamenight.core.codes import derive_code
 from gamenight.core.faults import TableFault
 from gamenight.core.model import Result, Status, TableInfo
 from gamenight.core.profiles import TOO_FEW
+from gamenight.core.streams import StreamChange
 from gamenight.errors import GamenightError
-from gamenight.rules.game import AnyGame
+from gamenight.rules.game import AnyGame, has_stream
 from gamenight.rules.match import Match
 from gamenight.rules.options import split_options
 
@@ -58,6 +59,7 @@ class Table:
         self.removed: str | None = None  # the name of whoever was last removed from the game
         self.successors: list[SeatTaken] | None = None  # who goes on to the next table
         self.public = EventLog()
+        self.stream: list[Any] | None = [] if has_stream(type(game)) else None  # as last published
         self.applied_admin_requests = RequestLog()
         self.head = 0  # entries applied
         self.head_at = 0.0
@@ -167,6 +169,8 @@ class Table:
 
         seats, is_live = self.roster.seats, self.is_live
         self.current_step.record(self.public, seats)
+        if self.stream is not None and self.current_step.is_public:
+            self._update_stream(self.stream)
         self.waiting_on = self.match.waiting_on() if is_live else []
         has_secret_turns = is_live and self.game.waiting_in_secret(self.match.state)
         self.awaited = self.match.awaited() if has_secret_turns else self.waiting_on
@@ -180,6 +184,11 @@ class Table:
         if self.time_credit.lost:
             self._stop_for_lost_seats()
         self.deadline = self._next_deadline()
+
+    def _update_stream(self, old: list[Any]) -> None:
+        if self.match.is_set_up and not self.has_crashed:
+            self.stream = new = list(self.game.public_stream(self.match.state))
+            self.current_step.stream = None if new == old else StreamChange.between(old, new)
 
     def _stop_for_lost_seats(self) -> None:
         credit, roster = self.time_credit, self.roster

@@ -9,7 +9,7 @@ import { showUploadDialog } from "../components/upload-dialog.js";
 
 /** @import { FormEvent, Game, Reply } from "#types" */
 
-/** @typedef {{ word: string, forbidden: string[] }} Card */
+/** @typedef {{ word: string, forbidden?: string[] }} Card */
 
 const PAGE = 50;
 
@@ -26,7 +26,7 @@ const splitWords = (text) =>
   );
 
 /** @param {string[]} words */
-const joinWords = (words) =>
+const joinWords = (words = []) =>
   words.some((word) => /[,，،、]/.test(word)) ? `${words.join("; ")};` : words.join(", ");
 
 /**
@@ -35,6 +35,7 @@ const joinWords = (words) =>
  */
 export function cardEditor(game, stored) {
   const { name } = stored.item;
+  const isList = game.name !== "taboo"; // its cards have no forbidden words
   const cards = () => /** @type {Card[]} */ (stored.value);
   /** @type {Card | null} */
   let changing = null;
@@ -57,7 +58,7 @@ export function cardEditor(game, stored) {
     if (cards().some(isSame) && !(old && isSame(old))) {
       throw new Error(`There is a card for ${isolate(card.word)} already.`);
     }
-    if (!card.word || !card.forbidden.length) {
+    if (!isList && (!card.word || !card.forbidden.length)) {
       throw new Error("A card needs a word, and a forbidden word or more.");
     }
     const query = { instead_of: old?.word ?? "" };
@@ -69,7 +70,7 @@ export function cardEditor(game, stored) {
     /** @param {FormEvent} event */
     async function onsubmit(event) {
       event.preventDefault();
-      const { word, forbidden } = event.target.elements;
+      const { word, forbidden = { value: "" } } = event.target.elements;
       const typed = [word.value, forbidden.value];
       try {
         await store(old, { word: typed[0].trim(), forbidden: splitWords(typed[1]) });
@@ -92,16 +93,16 @@ export function cardEditor(game, stored) {
       { onsubmit, "aria-label": old ? "Change the card" : "A new card" },
       h(
         "label.field",
-        h("span", "Word"),
+        h("span", isList ? "Card" : "Word"),
         h("input", {
           ...text,
           name: "word",
-          maxlength: 100,
+          maxlength: isList ? 120 : 100,
           value: old?.word,
           mounted: (input) => old && input.focus(),
         }),
       ),
-      h(
+      !isList && h(
         "label.field",
         h("span", "Forbidden words, with commas"),
         h("input", {
@@ -148,7 +149,7 @@ export function cardEditor(game, stored) {
   return () => {
     const { summary, is_shared } = stored.item;
     const found = cards()
-      .filter(({ word, forbidden }) => keyOf(`${word} ${forbidden}`).includes(keyOf(search)))
+      .filter(({ word, forbidden }) => keyOf(`${word} ${forbidden ?? ""}`).includes(keyOf(search)))
       .reverse();
     const oninput = withRedraw(({ target }) => (search = target.value));
     return [

@@ -9,7 +9,7 @@ import { levelEditor } from "../editors/level.js";
 /** @import { Child, Game, Reply, Screen } from "#types" */
 
 /** @type {Record<string, (game: Game, stored?: Reply<"get_content">) => () => Child>} */
-const EDITORS = { taboo: cardEditor, eggdrop: levelEditor };
+const EDITORS = { taboo: cardEditor, quips: cardEditor, sketch: cardEditor, eggdrop: levelEditor };
 
 /** @type {{ argument: string, game: Game, title: string, draw: () => Child } | null} */
 let current = null;

@@ -4,6 +4,7 @@ import { app, redraw } from "../app.js";
 import { withDisplayNames } from "../format.js";
 import { createView } from "../game-view.js";
 import { on, request } from "../socket.js";
+import { wholeUpdate } from "../stream.js";
 import { face } from "./face.js";
 
 /** @import { Update, View } from "#types" */
@@ -99,8 +100,10 @@ export function follow(codes) {
 export const followAgain = () => tables.forEach((table) => table.open());
 
 on("followed", ({ code, update, message }) => {
-  if (update) tables.get(code)?.onUpdate(update);
-  else tables.get(code)?.onClosed(message ?? "This table has closed.");
+  const table = tables.get(code);
+  if (update?.type === "streamed" && !table?.update) return; // from before it was followed anew
+  if (update) table?.onUpdate(wholeUpdate(update, table.update));
+  else table?.onClosed(message ?? "This table has closed.");
   redraw();
 });
 
