@@ -16,7 +16,7 @@ import click
 from gamenight.errors import GamenightError
 from gamenight.runtime.process import allow_many_files
 
-from . import curve, history, isolation, playouts, rooms, serving
+from . import curve, history, isolation, playouts, rooms, serving, sketch
 from .bench import SETUPS, Bench
 from .report import Abuse, Line, markdown
 from .servers import HERE, output_of
@@ -34,6 +34,7 @@ ROWS: dict[str, Callable[[Bench], Iterable[Line]]] = {
     "curve": curve.curve,
     "seated": serving.seated,
     "room": rooms.next_game,
+    "sketch": sketch.strokes,
     **isolation.ROWS,
 }
 GROUPS = {"isolation": list(isolation.ROWS)}

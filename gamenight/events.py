@@ -73,6 +73,14 @@ class TimedOut(TableEvent, tag="table.timed_out", frozen=True):
     name: str
 
 
+class DrawOffered(TableEvent, tag="table.draw_offered", frozen=True):
+    name: str
+
+
+class DrawDeclined(TableEvent, tag="table.draw_declined", frozen=True):
+    name: str
+
+
 class Ended(TableEvent, tag="table.ended", frozen=True):
     result: Result
 

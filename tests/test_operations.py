@@ -70,7 +70,7 @@ def test_the_operators_operations_are_derived_for_no_player(operation):
 @each(lambda operation: operation.usage)
 def test_a_usage_is_in_the_console_and_for_players_in_terminals(operation):
     for usage in operation.usage:
-        assert usage.word in console.USAGE
+        assert (usage.word in console.USAGE) == (operation.who is not Who.SEATED)
         assert (usage.word in COMMANDS) == operation.is_for_seats
         assert isinstance(operation.parse(usage, "Bob"), operation.kind)
 

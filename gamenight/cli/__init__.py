@@ -26,6 +26,7 @@ COMMANDS = {
     "adopt": "gamenight.services.store.main:adopt",
     "doctor": "gamenight.services.engine.doctor:doctor",
     "prune": "gamenight.services.store.main:prune",
+    "new": "gamenight.cli.new:new",
     "check": "gamenight.cli.check:check",
     "deck": "gamenight.cli.deck:deck",
     "level": "gamenight.cli.level:level",
@@ -41,7 +42,7 @@ COMMANDS = {
 }
 
 WITHOUT_LOAD = {"adopt", "broker", "check", "deck", "level", "load", "status"}
-WITHOUT_LOAD |= {"chat-service", "club", "notifier", "player"}
+WITHOUT_LOAD |= {"chat-service", "club", "new", "notifier", "player"}
 
 LOAD = click.Option(
     ["--load"],

@@ -21,7 +21,7 @@ from gamenight.errors import InternalError, Invalid, Unavailable
 from gamenight.protocol.broker import GetProcesses
 from gamenight.protocol.lobby import CheckDefaults
 from gamenight.rules.options import defaults_by_game
-from gamenight.rules.registry import find_game, installed, loading_variables
+from gamenight.rules.registry import find_game, installed, loaded_files, loading_variables
 from gamenight.runtime import access_options, cli_options
 from gamenight.runtime.listen import free_bus_port, free_port
 from gamenight.runtime.logs import start_logging
@@ -31,6 +31,7 @@ from gamenight.services.store.identity import open_store  # type: ignore[import-
 
 from .console import Console
 from .content import Upload
+from .reload import restart_on_changes
 
 
 @click.command()
@@ -56,6 +57,7 @@ from .content import Upload
 @cli_options.logging
 @cli_options.files("--deck", "decks", "A deck for new tables to use.")
 @cli_options.files("--level", "levels", "A level to add.")
+@click.option("--reload", is_flag=True, help="Restart when a game from --load is edited.")
 def serve(
     host: str,
     telnet_port: int,
@@ -76,6 +78,7 @@ def serve(
     push_contact: str | None,
     decks: Sequence[Path],
     levels: Sequence[Path],
+    reload: bool,
 ) -> None:
     """Run the whole server, and keep its processes running.
 
@@ -84,6 +87,8 @@ def serve(
     """
     start_logging("serve")
     cli_options.check_partners(partners, store, bus_host)
+    if reload and not loaded_files():
+        raise Invalid("--reload watches the games of --load, and there is none.")
     access_options.tls()  # a bad certificate is refused before anything starts
     uploads = [Upload.read("deck", path) for path in decks]
     if uploads:
@@ -126,7 +131,7 @@ def serve(
         if ssh_port:
             plan.append(("ssh", [*gateway, f"--ssh-port={ssh_port}"]))
         greeting = _greeting(host, telnet_port, ssh_port, http_port, public_url, folder, address)
-        run(_supervise(plan, local, keys.service, uploads, greeting, store))
+        run(_supervise(plan, local, keys.service, uploads, greeting, store, reload))
 
 
 async def _supervise(
@@ -136,6 +141,7 @@ async def _supervise(
     uploads: Sequence[Upload],
     greeting: str,
     store: str | None,
+    reload: bool,
 ) -> None:
     """Start each role of the plan with its arguments, and keep them running until a signal."""
     loop, task = asyncio.get_running_loop(), asyncio.current_task()
@@ -158,7 +164,8 @@ async def _supervise(
             await bus.call(CheckDefaults())
             click.echo(greeting)
             with closing(Console(bus)):
-                await asyncio.gather(*(child.keep_running() for child in children))
+                watchers = [restart_on_changes(children)] if reload else []
+                await asyncio.gather(*(child.keep_running() for child in children), *watchers)
     finally:
         stop_all(children)
 

@@ -66,6 +66,7 @@ class Update:
         self.seat = raw.seat  # None for a spectator
         self.waiting_on = raw.waiting_on
         self.time_left_s = raw.time_left_s  # until the game's next deadline
+        self.timers = raw.timers  # the table's own clocks, while one runs
         self._raw = raw
         self._game = rules_of(raw.table.game, raw.table.built_in)
 

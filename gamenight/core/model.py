@@ -74,6 +74,7 @@ class TableInfo(Struct, frozen=True):
     in_room: bool = False  # a room made it, and decides what is played next
     tournament: str = ""  # the round that it is a match of, as in "Winter cup: Final"
     built_in: bool = False  # set for the built-in games whose names a plug-in may have instead
+    draw_offers: list[int] = []  # the seats that would agree to a draw now
 
     def line(self) -> str:
         """Describe the table in one line, for a list of tables."""
@@ -90,6 +91,7 @@ class Timers(Struct, frozen=True):
     turn_s: list[float | None]  # left to make a move
     grace_s: list[float | None]  # left to come back
     stopped_s: float  # for so long at most, these and the game's deadline stand still
+    time_s: list[float] = []  # left for all further moves, if the table has the option `time`
 
 
 class PastGame(Struct, frozen=True):

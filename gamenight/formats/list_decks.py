@@ -27,7 +27,7 @@ class ListDecks:
     deck_folder: ClassVar[str] = "data"
     max_card_chars: ClassVar[int] = 120
 
-    def deal(self, state: Any, count: int, table: Context[Any]) -> None:
+    def deal(self, count: int, table: Context[Any]) -> None:
         """Ask for cards that the players have not seen. They come to `dealt`, as the next step."""
         rolls = [table.dice.below(2**63) for _ in range(count)]
         table.send(_Deal(self, table.options.deck, rolls))

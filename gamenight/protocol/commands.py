@@ -26,6 +26,33 @@ class Leave(Command, tag="leave", frozen=True):
     """Give up the seat, and with it a game that is under way."""
 
 
+@Operation(
+    who=Who.SEATED,
+    action="resign",
+    journal_format=4,
+    usage=[Usage("resign", "lose the game, and keep your seat", "")],
+    game_flag="allows_resigning",
+)
+class Resign(Command, tag="resign", frozen=True):
+    """Lose the game, and stay for a rematch. Not every game allows it."""
+
+
+@Operation(
+    who=Who.SEATED,
+    action="agree to a draw",
+    journal_format=4,
+    usage=[
+        Usage("draw", "offer a draw, or accept one", ""),
+        Usage("decline", "decline a draw", "", {"agree": False}),
+    ],
+    game_flag="allows_agreed_draws",
+)
+class OfferDraw(Command, tag="offer_draw", frozen=True):
+    """Offer or accept a draw, or with `agree` false decline one. Not every game allows it."""
+
+    agree: bool = True
+
+
 @Operation(who=Who.SEATED, journal_format=1)
 class Rematch(Command, tag="rematch", frozen=True):
     """Ask to play again."""

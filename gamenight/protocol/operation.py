@@ -73,6 +73,7 @@ class Operation:
     journal_format: int | None = None  # the first store format in which it is a journal entry
     usage: Sequence[Usage] = ()
     status: Status | None = None  # of the tables at which typing it makes sense
+    game_flag: str = ""  # the attribute by which a game turns it on, if not all games have it
 
     kind: Any = field(init=False)
     reply: Any = field(init=False, default=Done)

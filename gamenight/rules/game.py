@@ -45,6 +45,9 @@ class Game(ABC, Generic[Options, State, Action, View, Event]):
     opens_early: ClassVar[bool] = False  # set up, and takes moves, in the waiting room
     drop_in: ClassVar[bool] = False  # can be joined under way; needs `opens_early`
     turn_clock: ClassVar[bool] = True  # if False, the option `clock` is always 0
+    player_clocks: ClassVar[bool] = False  # its tables have the options `time` and `increment`
+    allows_resigning: ClassVar[bool] = False
+    allows_agreed_draws: ClassVar[bool] = False
     table_defaults: ClassVar[Mapping[str, Any]] = {}  # for `grace`, `clock` and `rejoin`
     queue_defaults: ClassVar[Mapping[str, Any]] = {"clock": 120}  # the same, between strangers
     on_timeout: ClassVar[str] = ""  # what `default_move` does, as in "a card is drawn for you"

@@ -29,6 +29,17 @@ class TableOptions(Struct, frozen=True):
     ] = "code"
 
 
+class ClockOptions(Struct, frozen=True):
+    """The options of a game with `player_clocks`."""
+
+    time: Annotated[int, _seconds(description="seconds for all of a player's moves; 0: any")] = 0
+    increment: Annotated[int, _seconds(description="seconds added after each move")] = 0
+
+
+def clock_options(game: AnyGame, values: Mapping[str, Any]) -> ClockOptions:
+    return msgspec.convert(values if game.player_clocks else {}, ClockOptions)
+
+
 def parse_settings(words: Iterable[str]) -> dict[str, str]:
     """Parse `key=value` words, or raise `Invalid`."""
     settings = {}
@@ -42,8 +53,8 @@ def parse_settings(words: Iterable[str]) -> dict[str, str]:
 
 @cache
 def option_types(game: AnyGame) -> dict[str, Any]:
-    fields = msgspec.structs.fields(game.options_type) + msgspec.structs.fields(TableOptions)
-    return {field.name: field.type for field in fields}
+    kinds = [game.options_type, *[ClockOptions] * game.player_clocks, TableOptions]
+    return {field.name: field.type for kind in kinds for field in msgspec.structs.fields(kind)}
 
 
 def describe_option(game: AnyGame, key: str) -> str:
@@ -60,9 +71,10 @@ def resolve_options(game: AnyGame, chosen: Mapping[str, Any]) -> dict[str, Any]:
         raise Invalid(f"{game.title} is for {' to '.join(map(str, span))} players.")
     try:
         own, common = split_options(game, values)
+        clocks = msgspec.to_builtins(clock_options(game, values)) if game.player_clocks else {}
     except msgspec.ValidationError as error:
         raise Invalid(f"{error}.") from None
-    return {**msgspec.to_builtins(own), **msgspec.to_builtins(common)}
+    return {**msgspec.to_builtins(own), **clocks, **msgspec.to_builtins(common)}
 
 
 def split_options(game: AnyGame, values: Mapping[str, Any]) -> tuple[Any, TableOptions]:

@@ -12,7 +12,7 @@ from gamenight.errors import Invalid
 
 from .file_loader import in_one_line, run_file, subclasses_in
 from .game import AnyGame, Game
-from .options import TableOptions, resolve_options
+from .options import ClockOptions, TableOptions, resolve_options
 from .text import Text
 
 
@@ -81,11 +81,14 @@ def _definition_error(kind: type[AnyGame]) -> str:
     fields = getattr(kind.options_type, "__struct_fields__", None)
     if fields is None:
         return "needs a msgspec.Struct as its options"
-    if taken := sorted({*fields} & {*TableOptions.__struct_fields__}):
+    common = TableOptions.__struct_fields__ + ClockOptions.__struct_fields__ * kind.player_clocks
+    if taken := sorted({*fields} & {*common}):
         return f"cannot have the option {taken[0]}: every table has it already"
     has_secret_turns = kind.waiting_in_secret is not Game.waiting_in_secret
     if has_secret_turns and kind.turn_clock and kind.default_move is Game.default_move:
         return "needs default_move, or turn_clock = False: a forfeit would give a secret turn away"
+    if has_secret_turns and kind.player_clocks:
+        return "cannot have player_clocks, which would give a secret turn away"
     if kind.drop_in and not kind.opens_early:
         return "needs opens_early, since it has drop_in"
     return ""

@@ -35,10 +35,14 @@ def loading_variables() -> dict[str, str]:
     return {key: os.environ.get(key, "") for key in (LOAD_VARIABLE, _REPORTED_VARIABLE)}
 
 
+def loaded_files() -> list[str]:
+    return [file for file in os.environ.get(LOAD_VARIABLE, "").split(os.pathsep) if file]
+
+
 def loaded() -> list[AnyGame]:
     """The games in the files of `--load`."""
     games = []
-    for file in filter(None, os.environ.get(LOAD_VARIABLE, "").split(os.pathsep)):
+    for file in loaded_files():
         try:
             games += games_in_file(file)
         except GamenightError as error:

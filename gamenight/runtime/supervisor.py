@@ -40,7 +40,10 @@ class Child:
         while True:
             started_at = time.monotonic()
             status = await self._watch()
-            log.warning("%s (pid %d) ended with status %d; restarting", self.role, self.pid, status)
+            if not self.process.stdin or not self.process.stdin.closed:  # else it was asked to
+                log.warning(
+                    "%s (pid %d) ended with status %d; restarting", self.role, self.pid, status
+                )
             self.ask_to_stop()
             failed_early = status > 0 and time.monotonic() - started_at < STEADY_S
             delay_s = min(2 * delay_s + 0.2, MAX_DELAY_S) if failed_early else 0.0

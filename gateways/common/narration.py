@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from math import ceil
 from typing import Any, TypeVar
 
 from msgspec import Raw
@@ -128,6 +129,19 @@ class Narrator:
         waiting = f"Waiting for {names}" if names else "Please wait"
         return f"{waiting}: {hint}." if hint else f"{waiting}."
 
+    def clocks(self) -> str:
+        """The players' own clocks; and the deadline, unless the game's own text shows it."""
+        timers, left_s, view = self.update.timers, self.update.time_left_s, self.update.view
+        times = zip(self.scene.names, timers.time_s if timers else (), strict=False)
+        parts = [f"{name} {_minutes(seconds)}" for name, seconds in times]
+        if left_s is not None and view is not None and self.update.waiting_on:
+            text, untimed = self.game.text, replace(self.scene, time_left_s=0.0)
+            is_shown = self.hint() and self.hint() != self._text(
+                lambda: text.prompt(view, untimed)
+            ).rstrip(".")
+            parts += [] if is_shown else [f"{_minutes(left_s)} left"]
+        return f" [{', '.join(parts)}]" if parts else ""
+
     def hint(self) -> str:
         if self.update.seat is None or self.update.view is None:
             return ""
@@ -187,12 +201,21 @@ class Narrator:
                 return f"{name} has {duration(left_s)} to move."
             case events.TimedOut(name):
                 return paint(f"{self._who(name)} ran out of time for this move.", "yellow")
+            case events.DrawOffered(name):
+                return paint(f"{self._who(name)} offered a draw.", "yellow")
+            case events.DrawDeclined(name):
+                return f"{self._who(name)} declined the draw."
             case events.RematchAsked(name) if name != self.me:
                 return f"{name} would like to play again."
         return ""
 
     def _who(self, name: str) -> str:
         return "You" if name == self.me else name
+
+
+def _minutes(seconds: float) -> str:
+    minutes, rest = divmod(ceil(seconds), 60)
+    return f"{minutes}:{rest:02}" if minutes < 120 else duration(seconds)
 
 
 def _checked(text: str) -> str:

@@ -36,6 +36,10 @@ class ShellCommand:
     run: Run
     where: Where
     status: Status | None = None  # of the tables at which it makes sense
+    game_flag: str = ""  # as in `Operation`
+
+    def suits(self, game: AnyGame | None) -> bool:
+        return not self.game_flag or getattr(game, self.game_flag, False)
 
 
 TABLE_KINDS = ("private", "friendly")  # in no list; for no standings
@@ -221,6 +225,7 @@ COMMANDS |= {
         partial(_send, operation, usage),
         "host" if operation.is_for_hosts else "table",
         operation.status,
+        operation.game_flag,
     )
     for operation in OPERATIONS.values()
     if operation.is_for_seats
@@ -297,7 +302,7 @@ async def help_(shell: Presenter, argument: str) -> None:
     rows = [
         (f"/{each.usage}" if word in taken else each.usage, each.about)
         for word, each in COMMANDS.items()
-        if each.where in places or (word == "room" and session.room)
+        if (each.where in places and each.suits(game)) or (word == "room" and session.room)
     ]
     shell.print(pages.columns(rows, shell.terminal.screen))
 

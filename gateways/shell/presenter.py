@@ -124,8 +124,9 @@ class Presenter(SessionListener):
         self.display.refresh()
 
     def _draw_stream(self) -> None:
-        self._undrawn = self.narrator
-        self.display.refresh()
+        if narrator := self.narrator:
+            self._undrawn = narrator
+            self.display.refresh()
 
     def _tell(self, narrator: Narrator) -> None:
         if (skipped := len(events := narrator.events()) - MAX_EVENTS_TOLD) > 0:
@@ -227,9 +228,14 @@ class Presenter(SessionListener):
                 return _after_game_advice(narrator)
         if narrator.table.paused:
             return "The game is paused, until the host types 'resume'."
+        offers = narrator.table.draw_offers
+        offer = " Type draw to accept, or decline." * bool(
+            offers and narrator.update.seat not in offers
+        )
+        turn = narrator.whose_turn() + narrator.clocks() + offer
         if narrator.update.my_turn or narrator.hint():
-            return narrator.whose_turn()
-        return f"{narrator.whose_turn()} Type say TEXT, help or leave."
+            return turn
+        return f"{turn} Type say TEXT, help or leave."
 
 
 def _waiting_room_advice(narrator: Narrator) -> str:

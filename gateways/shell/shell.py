@@ -247,7 +247,8 @@ class Shell:
             if narrator.table.in_room and word in COMMANDS and COMMANDS[word].where == "room":
                 await COMMANDS[word].run(self.presenter, line.partition(" ")[2])
                 return
-            if ALIASES.get(word, word) in COMMANDS and word not in text.words:
+            command = COMMANDS.get(ALIASES.get(word, word))
+            if command and command.suits(narrator.game) and word not in text.words:
                 raise Conflict(
                     f"'{word}' is not for now. To go to the lobby, type: leave"
                 ) from None
@@ -266,7 +267,9 @@ def _table_commands(narrator: Narrator) -> list[str]:
     return rooms + [
         word
         for word, command in COMMANDS.items()
-        if command.where not in ("lobby", "room") and (is_waiting or command.status != "waiting")
+        if command.where not in ("lobby", "room")
+        and (is_waiting or command.status != "waiting")
+        and command.suits(narrator.game)
     ]
 
 

@@ -190,6 +190,8 @@ class GameInfo(Struct, frozen=True):
     tv_style: str | None
     icon: str  # an emoji, or nothing
     has_assets: bool  # its files have a folder of their own, and are loaded when they are needed
+    allows_resigning: bool
+    allows_agreed_draws: bool
 
 
 class Games(Struct, frozen=True):

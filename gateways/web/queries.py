@@ -104,6 +104,8 @@ def _describe(game: AnyGame) -> messages.GameInfo:
         tv_style=view_path(game, "tv.css"),
         icon=game.menu_icon,
         has_assets=bool(game.asset_folder),
+        allows_resigning=game.allows_resigning,
+        allows_agreed_draws=game.allows_agreed_draws,
     )
 
 

@@ -72,4 +72,6 @@ def _timers(table: Table, now: float, waiting_on: list[int]) -> Timers | None:
     grace_s = [left_s(seat.leaves_at) for seat in seats]
     stopped_s = table.time_credit.stop_left_s(now)
     is_running = stopped_s or any(each is not None for each in turn_s + grace_s)
-    return Timers(turn_s, grace_s, stopped_s) if is_running else None
+    clock = table.turn_clock
+    time_s = [clock.time_left_s(seat, game_now) for seat in seats] if clock.clocks.time else []
+    return Timers(turn_s, grace_s, stopped_s, time_s) if is_running else None

@@ -9,15 +9,16 @@ import sys
 from pathlib import Path
 
 import pytest
-from harness import Server, environment, gamenight
+from harness import Server, environment, gamenight, invoke
 
-from gamenight import Context, Game, GameStorage, Text, connect
+from gamenight import Context, Game, GameStorage, ListDecks, PhasedGame, Text, connect
 
 ROOT = Path(__file__).parents[2]
 PAGE = (ROOT / "docs/writing-a-game.md").read_text()
 EXAMPLE = ROOT / "examples/connect_four.py"
 COMMANDS = "".join(re.findall(r"```sh\n(.*?)```", PAGE, re.S)).splitlines()
-[SERVE] = [command for command in COMMANDS if command.startswith("gamenight serve")]
+RELOAD, SERVE = [command for command in COMMANDS if command.startswith("gamenight serve")]
+NEW = COMMANDS[0]
 
 SLOW_GAME = """
 from gamenight import Computation
@@ -46,6 +47,7 @@ def folder(tmp_path_factory):
         with (folder / name).open("a") as file:
             file.write(code + "\n\n")
     with contextlib.chdir(folder):
+        assert invoke(*shlex.split(NEW)[1:]).returncode == 0
         yield folder
 
 
@@ -66,14 +68,22 @@ def test_the_page_builds_the_example_which_is_short_and_uses_public_names(folder
     assert set(re.findall(r"^(?:from|import) (\S+)", source, re.M)) == {"msgspec", "gamenight"}
 
 
+def test_the_page_shows_the_new_game_as_it_is_written_in_under_100_lines(folder):
+    source = (folder / shlex.split(RELOAD)[-1]).read_text()
+    excerpts = re.findall(r"```python\n(.*?)```", PAGE.partition("\n## Connect Four")[0], re.S)
+    assert len(excerpts) == 3
+    assert all(" ".join(excerpt.split()) in " ".join(source.split()) for excerpt in excerpts)
+    assert len(source.splitlines()) < 100
+
+
 def test_the_reference_is_complete():
-    for kind in (Game, Text, GameStorage, Context(None, b"", [], 1)):
+    for kind in (Game, PhasedGame, ListDecks, Text, GameStorage, Context(None, b"", [], 1)):
         names = {*dir(kind), *getattr(kind, "__annotations__", ())}
         public = [name for name in names if not (name[0] == "_" or name.endswith("_type"))]
         assert [name for name in public if not re.search(rf"`{name}[`(]", PAGE)] == []
 
 
-@pytest.mark.parametrize("command", [command for command in COMMANDS if command != SERVE])
+@pytest.mark.parametrize("command", [each for each in COMMANDS if each not in (NEW, RELOAD, SERVE)])
 def test_the_pages_commands(folder, command):
     words = [sys.executable, "-m", *shlex.split(command)]
     done = subprocess.run(words, capture_output=True, text=True, env=environment())

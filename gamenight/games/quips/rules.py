@@ -118,7 +118,7 @@ class Quips(ListDecks, PhasedGame[m.Options, State, m.Action, m.View, m.Event]):
         elif state.prompts_left:
             state.prompts_left -= 1
             state.phase.show("dealing", table)
-            self.deal(state, 1, table)
+            self.deal(1, table)
         else:
             state.phase.show("scores", table, SCORES_S)
 

@@ -135,7 +135,7 @@ class Sketch(ListDecks, PhasedGame[m.Options, State, m.Action, m.View, m.Event])
             drawer = min(able, key=lambda seat: _place_in_line(state, seat, table))
             state.turn, state.picture = Turn(drawer), state.picture + 1
             state.phase.show("dealing", table)
-            self.deal(state, WORDS_OFFERED, table)
+            self.deal(WORDS_OFFERED, table)
 
     def dealt(self, state: State, cards: list[str], table: Table) -> None:
         assert state.turn.drawer is not None

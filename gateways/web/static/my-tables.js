@@ -90,7 +90,7 @@ async function peekSeat(saved) {
 onMe(() => followMyTables(isWanted));
 on("dropped", () => followed.clear());
 on("followed", ({ code, update }) => {
-  if (update && followed.has(code)) followed.set(code, update.waiting_on);
+  if (update?.type === "update" && followed.has(code)) followed.set(code, update.waiting_on);
   else followed.delete(code);
   redraw();
 });

@@ -179,6 +179,8 @@ export class TableSession {
       this.#pending.outbox.resume();
     }
     if (this.lastGame && table.status !== "waiting") this.dismissLastGame();
+    // The host may have scrolled down through the waiting room.
+    if (before?.table.status === "waiting" && table.status === "playing") scrollTo(0, 0);
     if (update.view != null) this.view.updated(update, live);
     this.addToLog(logLines(update, this.view));
     if (this.isInRoom && !live) this.addToLog(roomLog);

@@ -11,11 +11,11 @@ from ...store.journal import Entry, Input
 from ..table.roster import SeatState
 from ..table.step import Step
 from ..table.table import Table
-from . import moderation, play, rooms, seating, timers
+from . import endings, moderation, play, rooms, seating, timers
 from .base import HANDLERS
 
 # Importing the modules registers their handlers.
-__all__ = ["apply", "moderation", "play", "rooms", "seating", "timers", "validate"]
+__all__ = ["apply", "endings", "moderation", "play", "rooms", "seating", "timers", "validate"]
 
 MAX_ENTRIES = 200_000
 
@@ -36,6 +36,8 @@ def apply(table: Table, entry: Entry) -> Step:
 
 def _check_permission(table: Table, seat: SeatState | None, operation: Operation) -> None:
     who = operation.who
+    if operation.game_flag and not getattr(table.game, operation.game_flag):
+        raise Forbidden(f"In {table.game.title}, players cannot {operation.action}.")
     if who is (Who.OPERATOR if seat else Who.SEATED):
         raise Forbidden(f"That is for {'the operator' if seat else 'a player'} to do.")
     if seat and operation.is_for_hosts:

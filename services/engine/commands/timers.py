@@ -41,6 +41,13 @@ def _on_turn_alarm(table: Table, seat: SeatState) -> None:
     clock, name = table.turn_clock, table.roster.name(seat)
     turn = clock.running[seat]
     assert turn.ends_at is not None
+    if turn.ends_at == turn.time_ends_at:
+        if table.now >= turn.ends_at:
+            table.lose(seat, "ran out of time", "out_of_time")
+        else:
+            turn.warned = True
+            table.emit(events.ClockWarning(name, turn.ends_at - table.now, True))
+        return
     # Leaving is public, so a secret turn's time-outs do not count towards it.
     is_secret = seat.number not in table.match.waiting_on()
     forfeits = (clock.is_last_chance(seat) and not is_secret) or _default_move(table, seat) is None

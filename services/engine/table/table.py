@@ -21,7 +21,7 @@ from gamenight.core.streams import StreamChange
 from gamenight.errors import GamenightError
 from gamenight.rules.game import AnyGame, has_stream
 from gamenight.rules.match import Match
-from gamenight.rules.options import split_options
+from gamenight.rules.options import clock_options, split_options
 
 from ...store.journal import Entry, SeatTaken, TableSpec
 from ...store.rating import Exit
@@ -50,12 +50,13 @@ class Table:
         self.match = Match(
             game, own_options, spec.seed, self.roster.players, spec.rules_version, spec.carried
         )
-        self.turn_clock = TurnClock(self.options.clock)
+        self.turn_clock = TurnClock(self.options.clock, clock_options(game, spec.options))
         self.time_credit = TimeCredit()
         self.status: Status = "waiting"
         self.was_started = False
         self.has_crashed = False
         self.result: Result | None = None
+        self.draw_offers: list[int] = []
         self.removed: str | None = None  # the name of whoever was last removed from the game
         self.successors: list[SeatTaken] | None = None  # who goes on to the next table
         self.public = EventLog()
@@ -117,6 +118,7 @@ class Table:
             spec.in_room,
             spec.tournament,
             spec.built_in,
+            self.draw_offers.copy(),
         )
 
     def carry_over(self) -> dict[str, Any]:
@@ -134,7 +136,7 @@ class Table:
 
     def is_timing(self, seat: SeatState) -> bool:
         """Whether the game is waiting for the seat, against a clock or a deadline."""
-        is_timed = bool(self.options.clock) or self.rules_deadline is not None
+        is_timed = self.turn_clock.is_timed or self.rules_deadline is not None
         is_running = self.status == "playing" and self.paused_at is None
         return is_timed and is_running and seat.number in self.waiting_on
 
@@ -208,7 +210,7 @@ class Table:
 
     def _next_deadline(self) -> float | None:
         times = [seat.leaves_at for seat in self.roster.seats if seat.leaves_at is not None]
-        if self.options.clock:
+        if self.turn_clock.is_timed:
             times += self.turn_clock.alarms().values()
         if self.rules_deadline is not None:
             times.append(self.rules_deadline)
@@ -238,6 +240,20 @@ class Table:
         self.current_step.movers.append(seat)
         self.moves += 1
         seat.has_moved = True
+        if self.draw_offers and seat.number not in self.draw_offers:
+            self.decline_draw(seat)
+
+    def decline_draw(self, seat: SeatState) -> None:
+        self.draw_offers.clear()
+        self.emit(events.DrawDeclined(self.roster.name(seat)))
+
+    def lose(self, seat: SeatState, deed: str, why: events.Departure) -> None:
+        """End the game against a seat, which its player keeps. If the game plays on, they leave."""
+        others = [other.number for other in self.roster.present() if other is not seat]
+        if self.game.plays_on and len(others) > 1:
+            self.leave(seat, why)
+        else:
+            self.end(Result(others, [], f"{self.roster.name(seat)} {deed}"))
 
     def end(self, result: Result) -> None:
         if self.removed and result.forfeit and result.winners:
@@ -245,6 +261,7 @@ class Table:
             result = Result([], result.scores, reason, forfeit=True)
         self.status, self.result, self.paused_at = "over", result, None
         self.match.effects.clear()
+        self.draw_offers.clear()
         self.emit(events.Ended(result))
 
     def _continue_if_agreed(self, people: list[SeatState]) -> None:

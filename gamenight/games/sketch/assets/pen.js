@@ -25,7 +25,8 @@ export class Pen {
    * @param {() => void} redraw
    */
   constructor(send, redraw) {
-    [this.#send, this.#redraw] = [send, redraw];
+    this.#send = send;
+    this.#redraw = redraw;
   }
 
   handlers = {

@@ -11,6 +11,7 @@ import {
   withDisplayNames,
 } from "../format.js";
 import { chatLine } from "./chat.js";
+import { concessions } from "./concessions.js";
 import { countdown } from "./countdown.js";
 import { shareDetails } from "./dialogs.js";
 import { hasFreeSeat } from "./invitation.js";
@@ -54,6 +55,8 @@ export function players(source) {
   const player = ({ name, online, left, bot, muted, emoji }, seat) => {
     if (left && table.status === "waiting") return null;
     const graceS = source.countDown ? update.timers?.grace_s[seat] : null;
+    const timeS = update.timers?.time_s?.[seat];
+    const isTicking = source.countDown && update.timers?.turn_s[seat] != null;
     const badge = fromView("badge", seat);
     const notes = [
       seat === update.seat && "you",
@@ -82,6 +85,7 @@ export function players(source) {
           graceS != null && [" ", countdown(source.countDown(graceS), "Time to come back")],
         ),
       ),
+      timeS != null && countdown(isTicking ? source.countDown(timeS) : timeS, `${name}’s clock`),
       // A new score is a new element, and so pops.
       (badge || badge === 0) && h("strong", { key: typeof badge === "number" ? badge : "" }, badge),
     );
@@ -265,6 +269,7 @@ export function stage(session) {
         ),
       ),
     update.view != null && h(".view", board),
+    concessions(session),
     playersPlace(session) === "below" && players(session),
     !waiting && latest && h(".latest.note", { "aria-hidden": true }, chatLine(latest)),
   );

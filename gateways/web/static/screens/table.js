@@ -5,6 +5,7 @@ import { h } from "../dom.js";
 import { formatList } from "../format.js";
 import { enterRoomOf } from "../room-session.js";
 import { request } from "../socket.js";
+import { wholeUpdate } from "../stream.js";
 import { chat, chatForm } from "../components/chat.js";
 import { hasFreeSeat, invitation } from "../components/invitation.js";
 import { notificationOffer } from "../components/notifications.js";
@@ -49,7 +50,7 @@ const hasSeat = (table) =>
 async function latestTable(code) {
   const update = await request("peek", { code });
   if (!update.table.next) return update.table;
-  keepMissedEnding(update);
+  keepMissedEnding(wholeUpdate(update, null));
   return latestTable(update.table.next);
 }
 

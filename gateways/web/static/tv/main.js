@@ -15,7 +15,7 @@ import { duringRound, tournamentScene } from "./tournament.js";
 
 const RETRY_MS = 2000;
 const TILES = 6; // tables on the screen at once
-const RESULT_MS = 12_000;
+const LAST_GAME_MS = 12_000;
 const PAGE_MS = 12_000; // until the next ones take their turn
 const RESULT_MS = 3000; // for a round's last result, before its tournament is shown
 
@@ -96,7 +96,7 @@ function drawTable() {
     goingOn ??= setTimeout(() => {
       [tableCode, goingOn] = [table.next, null];
       redraw();
-    }, gameOf(table).drop_in ? RESULT_MS : 0);
+    }, gameOf(table).drop_in ? LAST_GAME_MS : 0);
   }
   if (table?.status !== "waiting") return frame(oneTable(shown), null);
   const people = table.players.filter(({ left }) => !left);

@@ -101,6 +101,15 @@ async def abandon(bench, code):
     await bench.ask(AdminCommand("unseat", commands.Unseat("Val")), code=code)
 
 
+async def resign(bench, code):
+    await seat(bench, code, "symbols", {}, ["Wes", "Xi"])
+    # No built-in game allows these, but only a request is checked, and not an entry.
+    live = bench.engine.tables[code].live
+    for command in commands.OfferDraw(), commands.Resign():
+        live.record(command, live.table.roster.seats[0])
+    await bench.ask(Watch(), code=code)
+
+
 async def time_out_and_expire(bench, code):
     """Returns the bench as it is once the table has expired."""
     await seat(bench, code, "rummy", {"seats": 2, "clock": 10, "grace": 0}, ["Rex", "Sue"])
@@ -140,6 +149,7 @@ async def main(folder):
     await send_commands(bench, "CCCCCCCC")
     await crash(bench, "FFFFFFFF")
     await abandon(bench, "AAAAAAAA")
+    await resign(bench, "GGGGGGGG")
     cards = [Card(f"word{number}", ("one", "two", "three")) for number in range(12)]
     async with bench.store.database.transaction():
         digest = bench.store.content.put(Content(cards, "12 cards"))
