@@ -2,9 +2,9 @@
 
     python -m scripts.train_rummy_master FOLDER ROUNDS
 
-Each round plays some deals, fits the network to the latest rounds, and writes the weights into the
-package. FOLDER keeps the progress, so a second run goes on from the first. Only seeds below
-1,000,000 are played: measure on others.
+Each round plays 1,000 deals, fits the network to the latest rounds, and writes FOLDER/master.json,
+which belongs in gamenight/games/rummy/data. A second run goes on from the first. Each round has
+its own seeds, and `battle` deals from none of them.
 """
 
 import json
@@ -25,17 +25,18 @@ from gamenight import Simulator
 from gamenight.games import rummy
 from gamenight.games.rummy.cards import BIT, Card, mask_of
 from gamenight.games.rummy.expert import Expert
-from gamenight.games.rummy.master import Master
+from gamenight.games.rummy.master import Forecast, Master
 from gamenight.games.rummy.melds import layout_of
 
-WEIGHTS = Path(rummy.__file__).parent / "data/master.json"
-INPUTS, UNITS = 36, 32
-SCALE = 50  # points for each unit of the network's output
-DEALS_PER_ROUND = 500
-ROUNDS_KEPT = 24
+INPUTS, UNITS = 48, 40
+SCALE = 50  # points for each unit of the network's outputs
+DEALS_PER_ROUND = 1000
+TABLES = ["ME", "ME", "MM", "ME", "ME", "MME", "ME", "MM", "ME", "MEEE"]  # master and expert
+ROUNDS_KEPT = 50
 LAMBDA = 0.6
 NOISE_POINTS = 1.5  # added to each prediction, so that it tries moves that look nearly as good
-EPOCHS, BATCH = 4, 512
+EPOCHS, BATCH, RATE = 3, 512, 0.004
+SPREAD_WEIGHT = 0.1  # in the loss, against the mean's 1
 
 Array = NDArray[np.float32]
 
@@ -50,7 +51,7 @@ class Network:
     @classmethod
     def untrained(cls, random: np.random.Generator) -> "Network":
         first = random.normal(0, INPUTS**-0.5, (INPUTS, UNITS))
-        arrays = first, np.zeros(UNITS), np.zeros(UNITS), np.zeros(1)
+        arrays = first, np.zeros(UNITS), np.zeros((UNITS, 2)), np.array([0, 1])
         return cls([array.astype(np.float32) for array in arrays])
 
     def predict(self, inputs: Array) -> Any:
@@ -61,25 +62,29 @@ class Network:
         first, bias, second, offset = self.weights
         hidden = np.maximum(inputs @ first + bias, 0)
         error = (hidden @ second + offset - targets / SCALE) / len(inputs)
-        back = np.outer(error, second) * (hidden > 0)
-        gradients = inputs.T @ back, back.sum(0), hidden.T @ error, error.sum()
+        error[:, 1] *= SPREAD_WEIGHT
+        back = error @ second.T * (hidden > 0)
+        gradients = inputs.T @ back, back.sum(0), hidden.T @ error, error.sum(0)
         for at, gradient in enumerate(gradients):
             mean, square = self.moments[at]
             mean, square = 0.9 * mean + 0.1 * gradient, 0.99 * square + 0.01 * gradient**2
             self.moments[at] = mean, square
             self.weights[at] -= rate * (mean / (np.sqrt(square) + 1e-8) + 0.02 * self.weights[at])
 
-    def save(self) -> None:
+    def as_json(self) -> str:
+        def rows(array: Array) -> str:
+            return ",\n".join(map(json.dumps, array.astype(float).round(3).tolist()))
+
         first, bias, second, offset = self.weights
-        units = np.column_stack([first.T, bias, SCALE * second]).astype(float).round(4).tolist()
-        rows = ",\n".join(map(json.dumps, units))
-        WEIGHTS.write_text(f'{{"offset": {SCALE * offset[0]:.4f}, "units": [\n{rows}\n]}}\n')
+        units = rows(np.column_stack([first.T, bias]))
+        outputs, offsets = rows(SCALE * second.T), rows(SCALE * offset[None])
+        return f'{{"units": [\n{units}\n], "outputs": [\n{outputs}\n], "offsets": {offsets}}}\n'
 
 
 class Learner(Master):
     """Plays with the network that is being trained, and records the positions that it leaves."""
 
-    max_draws = 5
+    effort = 20
 
     def __init__(self, network: Network, random: np.random.Generator) -> None:
         super().__init__()
@@ -87,9 +92,10 @@ class Learner(Master):
         self.positions: list[tuple[float, ...]] = []
         self.leads: list[float] = []
 
-    def predict(self, positions: list[tuple[float, ...]]) -> list[float]:
-        values = self.network.predict(np.array(positions, np.float32).reshape(-1, INPUTS))
-        return list((values + self.noise.normal(0, NOISE_POINTS, len(positions))).tolist())
+    def predict(self, positions: list[tuple[float, ...]]) -> list[Forecast]:
+        forecasts = self.network.predict(np.array(positions, np.float32).reshape(-1, INPUTS))
+        forecasts[:, 0] += self.noise.normal(0, NOISE_POINTS, len(positions))
+        return list(forecasts.tolist())
 
     def discard(self, view: rummy.View, cards: Sequence[Card]) -> Card:
         card, situation = super().discard(view, cards), self._situation(view)
@@ -121,36 +127,41 @@ def play(bots: Sequence[rummy.Strategy], seed: int) -> list[int]:
 
 
 def play_round(network: Network, number: int, random: np.random.Generator) -> Array:
-    """Return a row for each position: its inputs, the gain until the next, and 1 if one follows."""
+    """Return each position's inputs, gain to the next, gain to the end, and 1 if one follows."""
     rows: list[tuple[float, ...]] = []
     against_expert = []
     for seed in range(number * DEALS_PER_ROUND, (number + 1) * DEALS_PER_ROUND):
-        kinds = ["ME", "MM", "ME", "MM", "ME", "MM", "MME", "MEME"][seed % 8]
+        kinds = TABLES[seed % len(TABLES)]
         bots = [Learner(network, random) if kind == "M" else Expert() for kind in kinds]
         scores = play(bots, seed)
         if kinds == "ME":
             against_expert.append(lead(scores, 0))
         for bot in bots:
             if isinstance(bot, Learner):
-                gains = np.diff([*bot.leads, lead(scores, bot.seat)])
+                gains = np.diff([*bot.leads, lead(scores, bot.seat)]).tolist()
                 for at, position in enumerate(bot.positions):
-                    rows.append((*position, gains[at], at + 1 < len(gains)))
+                    rows.append((*position, gains[at], sum(gains[at:]), at + 1 < len(gains)))
     won = fmean(margin > 0 for margin in against_expert)
-    print(f"Round {number}: won {won:.0%} against expert, by {fmean(against_expert):+.1f}", end="")
+    print(f"Round {number}: won {won:.1%} against expert, by {fmean(against_expert):+.1f}", end="")
     return np.array(rows, np.float32)
 
 
-def fit(network: Network, rows: Array, rate: float, random: np.random.Generator) -> None:
-    inputs, gains, goes_on = np.ascontiguousarray(rows[:, :INPUTS]), rows[:, -2], rows[:, -1]
+def fit(network: Network, rows: Array, random: np.random.Generator) -> None:
+    inputs, (gains, totals, goes_on) = rows[:, :INPUTS].copy(), rows[:, INPUTS:].T.copy()
+    batches = len(rows) // BATCH
     for epoch in range(EPOCHS):
-        values = targets = network.predict(inputs)
+        values = returns = network.predict(inputs)[:, 0].copy()
         for _ in range(12):  # each pass looks one turn further, and LAMBDA**12 is nothing
-            targets = gains + goes_on * np.roll((1 - LAMBDA) * values + LAMBDA * targets, -1)
-        for batch in np.array_split(random.permutation(len(rows)), len(rows) // BATCH):
-            network.fit(inputs[batch], targets[batch], rate / 2**epoch)
+            returns = gains + goes_on * np.roll((1 - LAMBDA) * values + LAMBDA * returns, -1)
+        # For a normal distribution, this has the standard deviation as its mean.
+        targets = np.column_stack([returns, 1.25 * abs(totals - values)])
+        for at, batch in enumerate(np.array_split(random.permutation(len(rows)), batches)):
+            left = 1 - (epoch + at / batches) / EPOCHS
+            network.fit(inputs[batch], targets[batch], RATE * left)
 
 
 def main(folder: Path, rounds: int) -> None:
+    folder.mkdir(exist_ok=True)
     saved = folder / "progress.pickle"
     if saved.exists():
         network, history, done = pickle.loads(saved.read_bytes())
@@ -160,8 +171,8 @@ def main(folder: Path, rounds: int) -> None:
         began_at, random = time.process_time(), np.random.default_rng(number)
         history.append(play_round(network, number, random))
         history = history[-min(ROUNDS_KEPT, 1 + number * 2 // 3) :]  # early play is soon outdated
-        fit(network, np.concatenate(history), 0.01 if number < 8 else 0.004, random)
-        network.save()
+        fit(network, np.concatenate(history), random)
+        (folder / "master.json").write_text(network.as_json())
         saved.write_bytes(pickle.dumps((network, history, number + 1)))
         print(f"; {time.process_time() - began_at:.0f} s", flush=True)
 

@@ -52,8 +52,8 @@ class Rummy(Rules):
         "random": Random,
         "nop": Nop,
         "greedy": Greedy,
-        "mcts": MctsBot,
         "expert": Expert,
+        "mcts": MctsBot,
         "master": Master,
     }
 

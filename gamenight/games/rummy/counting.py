@@ -2,6 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 from . import messages as m
@@ -15,6 +17,7 @@ class Knowledge(NamedTuple):
     recycled: int  # shuffled from the pile into the stock, and not seen since
     drawn: list[int]  # by seat: how many of the recycled cards it holds
     unseen: int  # all other cards that are out of sight
+    discarded: int  # by the other seats, in this deal
 
 
 class CardCounter:
@@ -23,6 +26,7 @@ class CardCounter:
     def __init__(self) -> None:
         self._pile: list[Card] = []
         self._held: defaultdict[int, int] = defaultdict(int)
+        self._discarded: defaultdict[int, int] = defaultdict(int)
         self._is_restocked = False
         self._recycled = 0
         self._drawn: Counter[int] = Counter()
@@ -40,6 +44,7 @@ class CardCounter:
         match event:
             case m.Discarded():
                 self._pile.append(event.card)
+                self._discarded[event.seat] |= BIT[event.card]
                 self._show(event.seat, BIT[event.card])
             case m.Drew():
                 self._drawn[event.seat] += self._is_restocked
@@ -71,11 +76,13 @@ class CardCounter:
         recycled, drawn = self._recycled & hidden, [self._drawn[other] for other in seats]
         if recycled.bit_count() != view.stock + sum(drawn):
             recycled, drawn = 0, [0 for _ in seats]
-        return Knowledge(held, recycled, drawn, hidden ^ recycled)
+        discarded = reduce(or_, (self._discarded[other] for other in seats if other != seat))
+        return Knowledge(held, recycled, drawn, hidden ^ recycled, discarded)
 
     def _start_deal(self, pile: list[Card]) -> None:
         self._pile, self._is_restocked, self._recycled = pile, False, 0
         self._held.clear()
+        self._discarded.clear()
         self._drawn.clear()
 
     def _show(self, seat: int, cards: int) -> None:

@@ -2,7 +2,7 @@
 
 from .cards import ACES, ALL_CARDS, BIT, Cards, mask_of, mask_points
 from .counting import Knowledge
-from .melds import Layout, triples
+from .melds import Layout, layout_of, triples
 from .messages import View
 
 _KINGS = ACES << 12
@@ -23,6 +23,14 @@ def completers(cards: int, wrap: bool) -> int:
     return runs | (a & (b | c) | b & c) & ALL_CARDS
 
 
+def neighbours(cards: int) -> int:
+    """Return every card that has the rank of another among these, or is next to one in its suit."""
+    twice = cards | cards << 52
+    above = (cards & _NOT_KINGS) << 1 | (cards & _KINGS) >> 12
+    below = (cards & _NOT_ACES) >> 1 | (cards & ACES) << 12
+    return above | below | (twice >> 13 | twice >> 26 | twice >> 39) & ALL_CARDS
+
+
 class Situation:
     """All that stays the same, whatever the seat does with its turn once it has picked up."""
 
@@ -33,19 +41,25 @@ class Situation:
         self.pile = mask_of(pile)
         self.rivals = len(rivals)
         self.stock = view.stock - bool(drawn)
-        self.shortest = min(sizes)
+        self.shortest = max(1, min(sizes))
         self.theirs = sum(known.held[rival] for rival in rivals)
         self.unseen = (known.recycled or known.unseen) & ~drawn
         if known.recycled:  # then whatever was not recycled is in someone's hand
             self.theirs |= known.unseen
         self.hidden = max(0, sum(sizes) - self.theirs.bit_count())
         # The chance that a rival has a particular unseen card.
-        self.chance = self.hidden / max(1, self.unseen.bit_count())
-        self.their_points = mask_points(self.theirs) + self.chance * mask_points(self.unseen)
+        chance = self.hidden / max(1, self.unseen.bit_count())
+        self.their_points = mask_points(self.theirs) + chance * mask_points(self.unseen)
         self.is_last_turn = not self.stock and (view.restocked or len(pile) < 2)
 
         self._bits = [BIT[card] for card in pile]
         self._wanted = completers(self.pile | self.theirs, self.wrap)
+        # A rival would have used the first kind of card by now, and has shown no use for the next.
+        refuted = self._wanted | layout_of(view.melds, self.wrap).fits
+        self._possible = self.unseen & ~refuted
+        self._likely = self._possible & ~neighbours(known.discarded)
+        self._odds = min(1.0, self.hidden / max(1, self._possible.bit_count()))
+        self._draw = 10 / max(5, self.unseen.bit_count())
         self._common = (
             self.rivals - 1,
             min(self.shortest, 12) / 5,
@@ -58,34 +72,49 @@ class Situation:
             (view.restocked or len(pile) < 4) / (1 + self.stock / 2),
             len(pile) / 8,
             (completers(self.theirs, self.wrap) & self.unseen).bit_count() / 4,
+            self.shortest == 3,
+            (self.theirs & ~neighbours(self.theirs)).bit_count() / 3 / self.rivals,
         )
 
     def features(self, hand: int, discard: int, layout: Layout) -> tuple[float, ...]:
         """Return the network's inputs, each scaled to about 1, for a hand after its discard."""
-        wrap, unseen, chance, fits = self.wrap, self.unseen, self.chance, layout.fits
+        wrap, unseen, fits = self.wrap, self.unseen, layout.fits
         pile, size = self.pile | discard, hand.bit_count()
         mine, theirs = hand | pile, self.theirs | pile
         outs, pile_outs = completers(hand, wrap), completers(mine, wrap)
         wanted = completers(theirs, wrap)
         callable_ = pile & (completers(pile, wrap) | fits)
         my_melds, their_melds = mine & pile_outs & ~callable_, theirs & wanted & ~callable_
-        newly_wanted = wanted & ~self._wanted & unseen
-        pairs = sum(not meld & ~(unseen | discard) for meld in triples(wrap)[discard])
+        newly_wanted = wanted & self._possible
+        odds, draw, likely, pile_points = self._odds, self._draw, self._likely, mask_points(pile)
+        pairs = likely_pairs = 0
+        for meld in triples(wrap)[discard]:
+            if not meld & ~(self._possible | discard):
+                pairs += 1
+                likely_pairs += not meld & ~(likely | discard)
+        paired, live_outs = hand & neighbours(hand), (outs & unseen).bit_count()
         return (
             *self._common,
             # The hand
             size / 5,
             size == 1,
             size == 2,
+            size == 3,
+            (hand ^ paired).bit_count() / 3,
+            mask_points(paired) / 30,
             mask_points(hand) / 40,
             mask_points(hand & (outs | fits)) / 20,
             mask_points(hand & ~completers(mine | unseen, wrap) & ~layout.reach) / 20,
             mask_points(hand & layout.reach) / 10,
             # The cards to come
-            (outs & unseen).bit_count() / 4,
-            mask_points(outs & unseen) / 30,
-            mask_points(pile_outs & unseen & ~outs) / 50,
-            mask_points(fits & unseen) / 30,
+            draw * live_outs / 1.5,
+            draw * live_outs * (size == 3),
+            draw * mask_points(outs & unseen) / 10,
+            draw * mask_points(outs & unseen & ~likely) / 10,
+            draw * mask_points(pile_outs & unseen & ~outs) / 20,
+            draw * (pile_outs & unseen & ~wanted).bit_count() * pile_points / 100,
+            draw * mask_points(fits & unseen) / 10,
+            draw * (fits & unseen).bit_count() / self.shortest,
             mask_points(fits & self.theirs) / 10,
             # What the pile offers this seat at its next turn
             mask_points(my_melds & pile) / 15,
@@ -95,13 +124,16 @@ class Situation:
             mask_points(callable_) / 15,
             mask_points(their_melds) / 30,
             self._depth(their_melds & pile) / 5,
-            mask_points(wanted & unseen) / 50,
-            chance * mask_points(newly_wanted) / 3,
-            chance * newly_wanted.bit_count() * len(self._bits) / 3,
-            chance * chance * pairs * mask_points(discard),
-            pairs / 4,
+            draw * mask_points(wanted & unseen) / 20,
+            draw * (wanted & unseen).bit_count() * pile_points / 150,
+            odds * mask_points(newly_wanted) / 3,
+            odds * mask_points(newly_wanted & likely) / 3,
+            odds * newly_wanted.bit_count() * len(self._bits) / 3,
+            odds * mask_points(fits & self._possible) / 3,
+            odds * odds * pairs * mask_points(discard) / 2,
+            odds * likely_pairs,
             mask_points(discard) / 10,
-            mask_points(pile) / 60,
+            pile_points / 60,
         )
 
     def _depth(self, cards: int) -> int:

@@ -1,20 +1,19 @@
-"""The strongest built-in bot, which plans its whole turn and judges the end of it by a network.
+"""A bot that plans its whole turn and judges the end of it by a network.
 
 `scripts/train_rummy_master.py` learned the network's weights, from games between bots.
 """
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib.resources import files
 from math import erf, sqrt
 from operator import mul
-from statistics import fmean
 from typing import NamedTuple
 
 from .cards import BIT, Card, cards_of, mask_of, mask_points, points
 from .counting import CardCounter, Knowledge
-from .features import Situation
+from .features import Situation, completers
 from .melds import Layout, Placement, layout_of
 from .messages import CallRummy, Event, Play, View
 from .strategy import Strategy
@@ -27,6 +26,10 @@ MAX_TAKES = 8
 
 POINTS_PER_DEAL = 90  # that the leader gains, to guess how many deals are left
 SPREAD_PER_DEAL = 70  # the standard deviation of a lead over one deal
+MIN_SPREAD = 15
+
+# How far the seat's lead will move by the end of the deal: the mean, and the standard deviation.
+Forecast = tuple[float, float]
 
 
 class Plan(NamedTuple):
@@ -50,7 +53,7 @@ class Choice(NamedTuple):
 class Master(Strategy):
     """Tries each pick-up, play and discard, and stays in a deal that going out would lose."""
 
-    max_draws = 40  # unseen cards that it imagines drawing
+    effort = 100  # divided by the size of its hand, the draws of each kind that it imagines
 
     def __init__(self) -> None:
         self.counter = CardCounter()
@@ -74,7 +77,7 @@ class Master(Strategy):
             return self._best(view, situation, plans[:MAX_PLANS_AHEAD]).value
 
         values = {count: value(count) for count in counts[-MAX_TAKES:]}
-        values[0] = fmean(value(0, BIT[card]) for card in self._draws(known))
+        values[0] = sum(odds * value(0, BIT[card]) for card, odds in self._draws(view, known))
         return max(values, key=values.__getitem__)
 
     def play_cards(self, view: View, plays: Sequence[Play]) -> Play | None:
@@ -86,20 +89,30 @@ class Master(Strategy):
         plan = Plan(0, mask_of(cards), layout_of(view.melds, view.options.wrap), 0, None)
         return self._best(view, self._situation(view), [plan]).discard
 
-    def predict(self, positions: list[tuple[float, ...]]) -> list[float]:
-        """Return how far each position will move the seat's lead, by the end of the deal."""
-        units, offset = _network()
+    def predict(self, positions: list[tuple[float, ...]]) -> list[Forecast]:
+        """Run the network on each position's features."""
+        units, (gains, spreads), (gain, spread) = _network()
+        layers = (
+            [max(0.0, sum(map(mul, weights, position), bias)) for weights, bias in units]
+            for position in positions
+        )
         return [
-            offset + sum(out * max(0.0, sum(map(mul, ins, each), bias)) for ins, bias, out in units)
-            for each in positions
+            (sum(map(mul, gains, layer), gain), sum(map(mul, spreads, layer), spread))
+            for layer in layers
         ]
 
     def _situation(self, view: View) -> Situation:
         return Situation(view, self.seat, self.counter.knowledge(view, self.seat), view.pile, 0)
 
-    def _draws(self, known: Knowledge) -> Sequence[Card]:
-        cards = cards_of(known.recycled or known.unseen)
-        return self.random.sample(cards, self.max_draws) if len(cards) > self.max_draws else cards
+    def _draws(self, view: View, known: Knowledge) -> Iterator[tuple[Card, float]]:
+        """Sample the cards that could be played, and the rest. Yield each with its weight."""
+        stock, wrap = known.recycled or known.unseen, view.options.wrap
+        playable = completers(mask_of(view.hand + view.pile), wrap)
+        playable |= layout_of(view.melds, wrap).fits
+        for kind in cards_of(stock & playable), cards_of(stock & ~playable):
+            count = min(len(kind), max(2, self.effort // len(view.hand)))
+            for card in self.random.sample(kind, count):
+                yield card, len(kind) / count / stock.bit_count()
 
     def _best(self, view: View, situation: Situation, plans: Sequence[Plan]) -> Choice:
         scores = [total + played for total, played in zip(view.totals, view.played, strict=True)]
@@ -122,9 +135,8 @@ class Master(Strategy):
                     gain = situation.their_points / situation.rivals - mask_points(kept)
                     value = chance(plan.points + gain, 1 + 3 * sqrt(situation.hidden))
                     choices.append(Choice(value, plan, card))
-        for (plan, card), gain in zip(open_ended, self.predict(positions), strict=True):
-            spread = _spread(situation, plan.hand.bit_count() - 1)
-            choices.append(Choice(chance(plan.points + gain, spread), plan, card))
+        for (plan, card), (gain, spread) in zip(open_ended, self.predict(positions), strict=True):
+            choices.append(Choice(chance(plan.points + gain, max(MIN_SPREAD, spread)), plan, card))
         return max(choices, key=lambda choice: choice.value)
 
 
@@ -150,13 +162,9 @@ def _deals_left(view: View, best_score: int) -> float:
     return min(view.options.deals - view.deal, by_points)
 
 
-def _spread(situation: Situation, hand_size: int) -> float:
-    """Return the standard deviation of the network's error: less, when the deal may soon end."""
-    return 30 + 6 * min(situation.shortest, hand_size, 5)
-
-
 @cache
-def _network() -> tuple[list[tuple[list[float], float, float]], float]:
-    """Load one hidden layer: each unit's input weights, bias and output weight; and an offset."""
-    weights = json.loads(files(__package__).joinpath("data/master.json").read_text())
-    return [(ins, bias, out) for *ins, bias, out in weights["units"]], weights["offset"]
+def _network() -> tuple[list[tuple[list[float], float]], list[list[float]], list[float]]:
+    """Load each hidden unit's weights and bias, the two outputs' weights, and their offsets."""
+    network = json.loads(files(__package__).joinpath("data/master.json").read_text())
+    units = [(weights, bias) for *weights, bias in network["units"]]
+    return units, network["outputs"], network["offsets"]

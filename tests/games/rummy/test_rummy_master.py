@@ -5,8 +5,8 @@ import pytest
 from rummy_table import GAME, arranged, play_bots, seated, wins
 
 from gamenight.games.rummy import Discard, Draw, Play
-from gamenight.games.rummy.cards import BIT
-from gamenight.games.rummy.features import completers
+from gamenight.games.rummy.cards import BIT, cards_of
+from gamenight.games.rummy.features import completers, neighbours
 from gamenight.games.rummy.melds import triples
 
 MASTER = GAME.bots["master"]
@@ -25,6 +25,11 @@ def test_completers_agree_with_the_list_of_melds(wrap):
         assert completers(cards, wrap) == expected
 
 
+def test_neighbours_share_a_rank_or_adjoin_in_a_suit():
+    assert set(cards_of(neighbours(BIT["Ah"]))) == {"As", "Ac", "Ad", "2h", "Kh"}
+    assert set(cards_of(neighbours(BIT["Kd"]))) == {"Ks", "Kh", "Kc", "Qd", "Ad"}
+
+
 @pytest.mark.parametrize(("played", "kind"), [((60, 50), Play), ((20, 60), Discard)])
 def test_it_goes_out_only_if_that_wins(played, kind):
     match = arranged("6h", "Qd 2s", melds=["3h 4h 5h"], stock="Kc Qc Jc 8s 7d 4s 3d 9c", deals=1)
@@ -35,7 +40,7 @@ def test_it_goes_out_only_if_that_wins(played, kind):
 
 
 def test_it_beats_greedy():
-    assert wins(MASTER, GAME.bots["greedy"], range(2_000_000, 2_000_012)) >= 9
+    assert wins(MASTER, GAME.bots["greedy"], range(2_000_000, 2_000_020)) >= 14
 
 
 def test_it_plays_whole_games_at_any_table_and_can_be_saved_between_moves():
