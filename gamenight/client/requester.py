@@ -95,6 +95,8 @@ class Requester:
             request = structs.replace(request, club=self.caller.club)
         if self.caller.key and getattr(request, "device", None) == "":
             request = structs.replace(request, device=self.caller.key)
+        if getattr(request, "request_id", None) == "":
+            request = structs.replace(request, request_id=new_id())
         future: asyncio.Future[Message] = asyncio.get_running_loop().create_future()
         sent = self.connection.send(self.caller, request, partial(resolve, future), table, timeout)
         try:

@@ -11,6 +11,8 @@ from msgspec import Meta, Struct
 Id = Annotated[str, Meta(min_length=1, max_length=100)]
 Token = Annotated[str, Meta(min_length=12, max_length=200)]
 ShortText = Annotated[str, Meta(max_length=2000)]
+# In a change that the lobby would answer otherwise a second time. `Requester.call` fills it in.
+RequestId = Annotated[str, Meta(max_length=100)]
 Count = Annotated[int, Meta(ge=0)]
 
 Reply = TypeVar("Reply", bound="Message", covariant=True)

@@ -7,7 +7,7 @@ from msgspec import Struct
 from gamenight.core.model import Profile
 
 from .addresses import LOBBY
-from .base import Done, Message, Request, ShortText
+from .base import Done, Message, Request, RequestId, ShortText
 from .operation import Operation, Who
 from .players import CHANGES
 
@@ -86,6 +86,7 @@ class SetAdmin(Request[Done], tag="set_admin", frozen=True):
     admin: bool = True
     club: ShortText = ""
     device: ShortText = ""
+    request_id: RequestId = ""
 
 
 class Invitation(Message, tag="invitation", frozen=True):
@@ -107,6 +108,7 @@ class StrikeResult(Request[Done], tag="strike_result", frozen=True):
     code: ShortText
     club: ShortText = ""
     device: ShortText = ""
+    request_id: RequestId = ""
 
 
 @_change(Who.CLUB_ADMIN, "season", "start a season")
@@ -115,6 +117,7 @@ class StartSeason(Request[Done], tag="start_season", frozen=True):
 
     club: ShortText = ""
     device: ShortText = ""
+    request_id: RequestId = ""
 
 
 @_change(Who.CLUB_ADMIN, "give", "give away a name's standings")
@@ -125,6 +128,7 @@ class GiveStandings(Request[Done], tag="give_standings", frozen=True):
     player: ShortText
     club: ShortText = ""
     device: ShortText = ""
+    request_id: RequestId = ""
 
 
 # A gateway has the services' key too, so the operator's forms are operations of their own.
@@ -145,3 +149,4 @@ class AwardStandings(Request[Done], tag="award_standings", frozen=True):
     name: ShortText
     player: ShortText
     club: ShortText = ""
+    request_id: RequestId = ""

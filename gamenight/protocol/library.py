@@ -11,7 +11,7 @@ from msgspec import Meta, Struct
 from gamenight.rules.content import ReadOptions
 
 from .addresses import LOBBY
-from .base import Done, Message, Request, ShortText
+from .base import Done, Message, Request, RequestId, ShortText
 from .operation import Limit, Operation, Who
 
 OWN_PREFIX = "my:"  # of the names of a player's own, so that they hide no others
@@ -143,6 +143,7 @@ class AddCards(Request[Uploaded], tag="add_cards", frozen=True):
     as_operator: bool = False
     club: ShortText = ""
     device: ShortText = ""
+    request_id: RequestId = ""
 
 
 @_operation("change", EDITS, "POST /remove-card")
@@ -155,6 +156,7 @@ class RemoveCard(Request[Uploaded], tag="remove_card", frozen=True):
     as_operator: bool = False
     club: ShortText = ""
     device: ShortText = ""
+    request_id: RequestId = ""
 
 
 @_operation("rename", EDITS, "POST /rename")
@@ -167,6 +169,7 @@ class RenameContent(Request[Uploaded], tag="rename_content", frozen=True):
     as_operator: bool = False
     club: ShortText = ""
     device: ShortText = ""
+    request_id: RequestId = ""
 
 
 @_operation("remove", EDITS, "POST /remove")
@@ -178,3 +181,4 @@ class RemoveContent(Request[Done], tag="remove_content", frozen=True):
     as_operator: bool = False
     club: ShortText = ""
     device: ShortText = ""
+    request_id: RequestId = ""

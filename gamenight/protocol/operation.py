@@ -102,7 +102,8 @@ class Operation:
     @property
     def hidden_fields(self) -> Sequence[str]:
         """Those that the web and Python do not offer. The club and the key are the caller's."""
-        return (*self.bus_only, "club", "device", *["id"] * (self.to in addresses.ENTITIES))
+        id = "id" if self.to in addresses.ENTITIES else "request_id"
+        return (*self.bus_only, "club", "device", id)
 
     @property
     def needs_player(self) -> bool:

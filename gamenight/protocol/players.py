@@ -8,7 +8,7 @@ from gamenight.core.model import Profile, TableInfo
 from gamenight.core.profiles import Colour
 
 from .addresses import LOBBY
-from .base import Done, Message, Request, ShortText
+from .base import Done, Message, Request, RequestId, ShortText
 from .operation import Limit, Operation, Who
 
 # The sender makes a new device's key, at random, so that a retry finds the same device.
@@ -120,6 +120,7 @@ class DeletePlayer(Request[Done], tag="delete_player", frozen=True):
     """Delete yourself for good. Your finished games then show "a former player"."""
 
     device: ShortText = ""
+    request_id: RequestId = ""
 
 
 # Devices
@@ -203,6 +204,7 @@ class RemoveDevice(Request[Done], tag="remove_device", frozen=True):
 
     device_id: ShortText
     device: ShortText = ""
+    request_id: RequestId = ""
 
 
 # Records

@@ -195,6 +195,10 @@ class Lobby(Worker):
         if envelope.sender == addresses.BROKER:
             self._on_broker_message(envelope.message)
             return
+        has_id = bool(getattr(envelope.message, "request_id", ""))
+        if has_id and (reply := self._store.replies.find(envelope.message)):
+            outbox.append((envelope.sender, envelope.ref, reply))
+            return
         attempt: Attempt | None = None
         try:
             if not prepared:
@@ -208,6 +212,8 @@ class Lobby(Worker):
                 return
             with self._store.database.savepoint() if _writes(envelope) else nullcontext():
                 answer = _guarded(handle, envelope.message, call)
+                if has_id:
+                    self._store.replies.add(envelope.message, answer, call.now)
             if attempt:
                 attempt.record_reply(answer)
             reply = codec.encode(answer)

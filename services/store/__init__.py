@@ -11,6 +11,7 @@ from .faults import Faults
 from .notifications import Notifications
 from .outbox import Outbox
 from .players import Players
+from .replies import Replies
 from .results import Results
 from .rooms import Rooms
 from .snapshots import Snapshots
@@ -35,6 +36,7 @@ class Store:
         self.players = Players(database)
         self.bests = Bests(database)
         self.clubs = Clubs(database)
+        self.replies = Replies(database)
         self.tickets = Tickets(database)
         self.catalog = CatalogStore(database)
         self.content = ContentStore(database)

@@ -246,6 +246,12 @@ MIGRATIONS: dict[int, list[str]] = {
         "CREATE INDEX result_parts_latest ON result_parts (player, kind, scope, finished_at)",
         "CREATE TABLE struck_out (code TEXT PRIMARY KEY)",
         "CREATE TABLE active_lobby (id TEXT PRIMARY KEY)",
+        """CREATE TABLE replies (
+            request_hash BLOB PRIMARY KEY,
+            reply BLOB NOT NULL,
+            at DOUBLE PRECISION NOT NULL
+        )""",
+        "CREATE INDEX replies_oldest ON replies (at)",
         """CREATE TABLE bests (
             player TEXT NOT NULL,
             game TEXT NOT NULL,

@@ -8,7 +8,9 @@ import pytest
 from player_games import beat, id_of, sit
 
 # Small tables, and the index of unfinished games.
-MAY_BE_SCANNED = r"SCAN (CONSTANT ROW|mine|format|outbox|tickets|clubs|.*INDEX tables_unfinished)"
+MAY_BE_SCANNED = (
+    r"SCAN (CONSTANT ROW|active_lobby|mine|format|outbox|tickets|clubs|.*INDEX tables_unfinished)"
+)
 
 
 @pytest.fixture

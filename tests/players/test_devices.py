@@ -7,7 +7,13 @@ from memory_cluster import until
 from player_games import beat, eventually, finish, id_of, ranking, sit
 
 from gamenight.errors import Conflict, Forbidden, Invalid, LimitExceeded, NotFound, SignedOut
-from gamenight.protocol.players import FindPlayers, IssueRecoveryCode
+from gamenight.protocol.players import (
+    CreateLinkCode,
+    DeletePlayer,
+    FindPlayers,
+    IssueRecoveryCode,
+    RemoveDevice,
+)
 
 DAY_S = 86_400
 
@@ -167,3 +173,15 @@ async def test_guests_who_never_played_are_pruned(cluster, ann, bob, pass_time):
     with pytest.raises(SignedOut):
         await idle.me()
     assert [(await each.me()).name for each in (ann, bob, returning)] == ["Ann", "Bob", "Di"]
+
+
+async def test_a_retried_removal_gets_the_first_answer(cluster):
+    first = await cluster.requester().create_player("Ann")
+    second = await first.add_device((await first.call(CreateLinkCode())).code)
+    for request in (
+        RemoveDevice(first.caller.device, request_id="1"),
+        DeletePlayer(request_id="2"),
+    ):
+        assert await second.call(request) == await second.call(request)
+    with pytest.raises(SignedOut):
+        await second.call(DeletePlayer())
