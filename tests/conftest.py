@@ -1,5 +1,6 @@
 import gc
 import os
+import secrets
 import signal
 from pathlib import Path
 
@@ -33,7 +34,7 @@ LONGEST_FILES = {
 
 
 def pytest_addoption(parser):
-    parser.addoption("--long", action="store_true", help="also run the long fault tests")
+    parser.addoption("--long", action="store_true", help="also run the long fault and fuzz tests")
     parser.addoption("--seed", type=int, help="repeat a fault test's faults and choices")
 
 
@@ -58,6 +59,21 @@ def pytest_runtest_setup(item):
     for marker in item.iter_markers("needs"):
         for name in marker.args:
             program(name)
+
+
+@pytest.fixture
+def seed(request):
+    """Printed, so that it is in the report of a run that fails."""
+    chosen = request.config.getoption("--seed")
+    chosen = secrets.randbelow(10**6) if chosen is None else chosen
+    print(f"\nto repeat: make test-all ARGS='{request.node.nodeid} --long --seed={chosen}'")
+    return chosen
+
+
+@pytest.fixture
+def long(request):
+    if not request.config.getoption("--long"):
+        pytest.skip("it takes --long")
 
 
 @pytest.fixture

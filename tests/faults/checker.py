@@ -3,6 +3,8 @@
 from collections import Counter, defaultdict
 from itertools import takewhile
 
+from faults.evening_checker import check_evenings
+from faults.game_checker import check_game
 from msgspec import json, msgpack
 
 from gamenight.protocol.commands import Move, Say
@@ -33,6 +35,7 @@ def check(cluster, ledger):
             else:
                 found = ["lost: the whole table"]
             problems += [f"{problem} (table {code})" for problem in found]
+        problems += check_evenings(store, cluster.keys, ledger)
     return problems
 
 
@@ -84,6 +87,7 @@ def _check_table(replay, followers, transcripts):
         yield from _check_updates(replay, follower)
     for transcript in transcripts:
         yield from _check_transcript(replay, transcript)
+    yield from check_game(replay.table, replay.events)
     yield from _check_deadlines(replay, any(follower.idle for follower in followers))
 
 
@@ -137,9 +141,6 @@ def _check_deadlines(replay, has_idler):
     counts = Counter(event["type"] for event in replay.events)
     in_play = takewhile(lambda event: event["type"] != "table.ended", replay.events)
     expiries = sum(event["type"] in CLOCK_EVENTS for event in in_play)
-    if expiries != has_idler or counts["table.clock_warning"] > has_idler:
+    warnings = has_idler * (1 + counts["table.dropped"])  # a lost gateway's seats get more time
+    if expiries != has_idler or counts["table.clock_warning"] > warnings:
         yield f"deadline: {dict(counts)}"
-    if replay.table.game.name == "taboo" and replay.table.result:
-        turns = 2 * replay.table.spec.options["rounds"]
-        if (counts["time_up"], counts["scored"]) != (turns, turns):
-            yield f"deadline: {turns} turns had {dict(counts)}"

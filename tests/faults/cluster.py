@@ -9,6 +9,7 @@ from harness import GAMENIGHT, environment
 from ports import claim_ports
 from postgres import Postgres
 
+from gamenight import connect
 from gamenight.access.caller import SERVER
 from gamenight.bus.address import LOOPBACK, BusAddress
 from gamenight.bus.data_dir import DataDir
@@ -46,15 +47,15 @@ class DurablePostgres(Postgres):
 class Member:
     """One process, and those that are started in its place."""
 
-    def __init__(self, role, command, log, host, port):
+    def __init__(self, role, command, variables, log, host, port):
         self.role, self.host, self.port = role, host, port
-        self._command, self._log = command, log
+        self._command, self._variables, self._log = command, variables, log
         self.start()
 
     def start(self):
         with self._log.open("a") as log:
             self.process = subprocess.Popen(
-                self._command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, env=environment()
+                self._command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, env=self._variables
             )
 
     def send(self, number):
@@ -71,13 +72,15 @@ class Member:
 class Cluster:
     SETTINGS = ["--set=symbols.rows=2", "--set=symbols.cols=3"]
 
-    def __init__(self, data, store=None):
+    def __init__(self, data, store=None, pushes=None):
+        """`pushes` are the `receivers.Services` that its notifier sends to."""
         self.folder = DataDir(data)
         self.store = store
         self.log = data.with_suffix(".members.log")
         self.members = []
-        key = public_key(self.folder.keys().broker)
-        self.address = BusAddress(LOOPBACK, claim_ports(2)[0], key)
+        self.pushes = pushes
+        self.keys = self.folder.keys()
+        self.address = BusAddress(LOOPBACK, claim_ports(2)[0], public_key(self.keys.broker))
 
     def __enter__(self):
         return self
@@ -95,16 +98,19 @@ class Cluster:
 
     def add(self, role, program=GAMENIGHT, data=None, host=LOOPBACK):
         flags = [f"--bus={self.address.url}" if data else f"--bus-port={self.address.port}"]
-        port = None
+        port, variables = None, environment(GAMENIGHT_NO_RATE_LIMITS="1")
         if role in ("engine", "lobby"):
             flags += [*self.SETTINGS, *([f"--store={self.store}"] if self.store else [])]
         elif role == "bots":
             flags += ["--bot-pace=0"]
+        elif role == "notifier":
+            flags += [f"--store={self.store}"] if self.store else []
+            variables["SSL_CERT_FILE"] = str(self.pushes.certificate)
         elif role != "broker":
             [port] = claim_ports(1)
             flags += [f"--host={host}", f"--{'http' if role == 'web' else role}-port={port}"]
         command = [*program, role, f"--data={data or self.folder.path}", *flags]
-        self.members.append(Member(role, command, self.log, host, port))
+        self.members.append(Member(role, command, variables, self.log, host, port))
         return self.members[-1]
 
     async def start(self, *roles):
@@ -116,6 +122,9 @@ class Cluster:
     def open_store(self):
         with closing(Database(self.store or self.folder.store)) as database:
             yield Store(database)
+
+    def connect(self):
+        return connect(self.address.url)
 
     def all(self, role):
         return [member for member in self.members if member.role == role]

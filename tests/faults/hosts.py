@@ -61,7 +61,7 @@ async def cut_off_engine(far, folder, seed, for_s=0):
     """As docs/hosts.md has it: `serve` on one host, and an engine and a gateway on another."""
     with DurablePostgres(NEAR) as postgres:
         store = postgres.new_database().replace("127.0.0.1", NEAR)
-        flags = ["--bus-host=0.0.0.0", f"--store={store}", *Cluster.SETTINGS]
+        flags = ["--bus-host=0.0.0.0", f"--store={store}", "--no-rate-limits", *Cluster.SETTINGS]
         with Server(folder / "near", *flags) as server, Cluster(server.data, store) as cluster:
             cluster.address = BusAddress.parse(server.bus)
             assert cluster.address.host == NEAR

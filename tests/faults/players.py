@@ -1,47 +1,50 @@
-"""Parties that play every game through the client library, and note all that they are told."""
+"""Parties that play every game, in every way, and note all that they are told."""
 
 import asyncio
 import math
-import time
-from contextlib import AsyncExitStack, asynccontextmanager, closing, suppress
+from contextlib import AsyncExitStack, asynccontextmanager
 from random import Random
 
 from faults.cluster import until
-from faults.ledger import Asked, HttpSeatSession, Ledger
-from faults.tactics import commands_for
+from faults.evenings import Party
+from faults.ledger import Ledger
+from faults.library_player import play, watch
 from faults.terminal_player import play_in_a_terminal
 from faults.web_player import OverHttp, OverWebsocket
 
-from gamenight import connect
-from gamenight.access.caller import SERVER
-from gamenight.core.codes import new_id
-from gamenight.errors import IllegalMove, LateMove, Unavailable
+from gamenight.errors import Unavailable
 from gamenight.rules.registry import find_game
 
 NAMES = ["Ann", "Bob", "Cy", "Di"]
 CLOCK = {"clock": 100}
-ENDING_S = 60
+ENDING_S = 120
 
 
 class Crowd:
-    def __init__(self, cluster, clients, seed, games):
+    def __init__(self, cluster, clients, seed, games, only):
         self.ledger = Ledger()
         self.games = games  # no more are begun
         self._cluster, self._clients, self._seed = cluster, clients, seed
-        self._begun = 0
+        self._only = only
         self._queue = asyncio.Lock()  # one party at a time, so that nobody is left over
 
     async def keep_playing(self):
-        while (number := self._begun) < self.games:
-            self._begun += 1
-            parties = self._parties(Random(f"{self._seed} {number}"))
+        while (number := self.ledger.begun) < self.games:
+            self.ledger.begun += 1
+            named = self._parties(Random(f"{self._seed} {number}"))
+            parties = [party for name, party in named if party and self._only in (None, name)]
             await parties[number % len(parties)]()
             self.ledger.games += 1
 
     def _parties(self, random):
-        def table(*arguments, **settings):
-            return lambda: self._table(random, *arguments, **settings)
+        """Each kind of party, with its name. It is None if the cluster lacks what it needs."""
 
+        def table(game, *arguments, **settings):
+            return game, lambda: self._table(random, game, *arguments, **settings)
+
+        cluster, ledger = self._cluster, self.ledger
+        party = Party([client._requester for client in self._clients], ledger, random)
+        has_terminals = cluster.all("telnet") or cluster.all("ssh")
         return [
             table("tictactoe", 2, CLOCK),
             table("symbols", 2, CLOCK),
@@ -54,8 +57,12 @@ class Crowd:
             table("tictactoe", 2, {"clock": 1, "grace": 1}, idle=True),
             table("tictactoe", 1, CLOCK, bot="random"),
             table("eggdrop", 1, {"level": "1"}),
-            lambda: self._queued(random),
-            lambda: play_in_a_terminal(self._cluster, self.ledger, random),
+            ("queue", lambda: self._queued(random)),
+            ("terminal", has_terminals and (lambda: play_in_a_terminal(cluster, ledger, random))),
+            ("devices", party.change_devices),
+            ("room", lambda: party.spend_an_evening(has_tournament=False)),
+            ("tournament", lambda: party.spend_an_evening(has_tournament=True)),
+            ("notified", cluster.pushes and (lambda: party.play_when_notified(cluster.pushes))),
         ]
 
     async def _table(self, random, game, people, options, bot=None, idle=False):
@@ -106,53 +113,17 @@ class Crowd:
                 group.create_task(watch(random.choice(self._clients), seats[0].code, self.ledger))
 
 
-async def watch(client, code, ledger):
-    follower, feed = HttpSeatSession(code, None), None
-    while feed is None:
-        with suppress(Unavailable):
-            feed = await client.watch(code, after=0)
-    ledger.followers.append(follower)
-    with closing(feed):
-        async for update in feed:
-            follower.updates.append(update.as_data())
-
-
-async def play(seat, ledger, random, idle=False):
-    follower = HttpSeatSession(seat.code, seat.latest.table.players[seat.latest.seat].name, idle)
-    ledger.followers.append(follower)
-
-    async def ask(command):
-        """False if it should be tried again."""
-        follower.asked.append(asked := Asked(command, new_id(), time.monotonic()))
-        try:
-            await seat._subscription.call(SERVER, command, asked.id)
-            asked.outcome = "acknowledged"
-        except (IllegalMove, LateMove):
-            asked.outcome = "refused"
-        except Unavailable as error:
-            ledger.errors.append(str(error))
-        asked.answered_at = time.monotonic()
-        return asked.outcome != "unknown"
-
-    with closing(seat):
-        async for update in seat:
-            follower.updates.append(data := update.as_data())
-            for command in await commands_for(data, follower, random):
-                while not await ask(command):
-                    pass
-
-
 @asynccontextmanager
-async def crowd(cluster, seed, parties, games=math.inf):
+async def crowd(cluster, seed, parties, games=math.inf, only=None, ending_s=ENDING_S):
     """Plays for as long as the block runs, and then to the end of every game. Yields the ledger."""
     async with AsyncExitStack() as stack:
-        clients = [await stack.enter_async_context(connect(cluster.address.url)) for _ in range(3)]
-        people = Crowd(cluster, clients, seed, games)
+        clients = [await stack.enter_async_context(cluster.connect()) for _ in range(3)]
+        people = Crowd(cluster, clients, seed, games, only)
         async with asyncio.TaskGroup() as group:
             tasks = [group.create_task(people.keep_playing()) for _ in range(parties)]
             yield people.ledger
             people.games = 0
-            await asyncio.wait(tasks, timeout=ENDING_S)
+            await asyncio.wait(tasks, timeout=ending_s)
             for task in tasks:  # the checker says which games did not end
                 task.cancel()
 

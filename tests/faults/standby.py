@@ -47,7 +47,7 @@ class Host:
     def serve(self, data, store, partner):
         settings = dict(re.findall(r"^(\w+)=(.*)", SETTINGS.read_text(), re.M))
         settings |= {"GAMENIGHT_STORE": store, "GAMENIGHT_PARTNER": partner}
-        flags = [f"--bus-port={DEFAULT_PORT}", *Cluster.SETTINGS]
+        flags = [f"--bus-port={DEFAULT_PORT}", "--no-rate-limits", *Cluster.SETTINGS]
         self.server = Server(data, *flags, variables=settings, program=[*self._enter, *GAMENIGHT])
         return self.server
 

@@ -23,7 +23,11 @@ async def commands_for(update, follower, random):
     action = random.choice(melds or [move for move in moves if move["type"] not in SLOW])
     # The rules would refuse most moves a second time, but never a line of chat.
     chats = not follower.asked or random.random() < 0.2
-    return [Say(f"#{len(follower.asked)}")] * chats + [Move(action, update["seq"])]
+    return [_chat(follower)] * chats + [Move(action, update["seq"])]
+
+
+def _chat(follower):
+    return Say(f"#{len(follower.asked)} at {follower.code}")
 
 
 async def _party_commands(update, follower, random):
@@ -33,7 +37,7 @@ async def _party_commands(update, follower, random):
     if action is None:
         return []
     await asyncio.sleep(random.uniform(0, 0.1))
-    return [Say(f"#{len(follower.asked)}")] * (random.random() < 0.2) + [Move(action)]
+    return [_chat(follower)] * (random.random() < 0.2) + [Move(action)]
 
 
 def _quips(update, is_host, is_asked, random):

@@ -13,7 +13,7 @@ from faults.players import crowd, more_play
 
 MAX_S = 900
 GATEWAYS = ["telnet", "ssh", "web"]
-ROLES = ["broker", "engine", "engine", "lobby", "bots", *GATEWAYS]
+ROLES = ["broker", "engine", "engine", "lobby", "bots", "notifier", *GATEWAYS]
 
 
 async def survive(cluster, seed, roles, faults, games, every_s, parties):
@@ -24,12 +24,16 @@ async def survive(cluster, seed, roles, faults, games, every_s, parties):
     await cluster.start(*roles)
     async with crowd(cluster, seed, parties) as ledger:
         counts, away_s = await chaos.wreak(cluster, Random(seed), every_s, is_enough)
+    tables = {each.code for each in ledger.followers + ledger.transcripts}
     outcomes = [asked.outcome for asked in ledger.asked()]
     print(
         f"{counts.total()} faults: {dict(sorted(counts.items()))}\n"
-        f"{ledger.games} games in {time.monotonic() - started_at:.0f} s, "
+        f"{len(tables)} games in {time.monotonic() - started_at:.0f} s, "
         f"{len(ledger.followers)} followers, {len(ledger.transcripts)} terminals, "
         f"{ledger.reconnections} reconnections to a gateway\n"
+        f"{len(ledger.people)} players, {len(ledger.evenings)} rooms, "
+        f"{sum(bool(each.tournament) for each in ledger.evenings)} tournaments, "
+        f"{sum(len(each.device.notices) for each in ledger.notified)} notifications\n"
         f"commands: {outcomes.count('acknowledged')} acknowledged, "
         f"{outcomes.count('refused')} refused, {outcomes.count('unknown')} unanswered\n"
         f"longest wait {ledger.longest_wait_s(0):.1f} s; a process was away {away_s:.1f} s\n"
@@ -41,8 +45,8 @@ async def survive(cluster, seed, roles, faults, games, every_s, parties):
     assert counts.total() >= faults and ledger.games >= games, "it ran out of time"
 
 
-async def test_a_round_of_faults_loses_nothing(tmp_path, seed):
-    with Cluster(tmp_path / "data") as cluster:
+async def test_a_round_of_faults_loses_nothing(tmp_path, pushes, seed):
+    with Cluster(tmp_path / "data", pushes=pushes) as cluster:
         await survive(cluster, seed, ROLES, 1 + 2 * len(ROLES), games=0, every_s=0.25, parties=12)
 
 
@@ -56,8 +60,8 @@ def durable_store(long, request):
 
 
 @pytest.mark.timeout(MAX_S + 300)
-async def test_long_run(durable_store, tmp_path, seed):
-    with Cluster(tmp_path / "data", durable_store) as cluster:
+async def test_long_run(durable_store, tmp_path, pushes, seed):
+    with Cluster(tmp_path / "data", durable_store, pushes) as cluster:
         await survive(
             cluster, seed, [*ROLES, "engine", *GATEWAYS], 200, games=1000, every_s=0.7, parties=60
         )
@@ -78,7 +82,7 @@ async def test_engines_and_gateways_come_and_go_with_no_error(tmp_path, seed):
 
 
 @pytest.mark.timeout(600)
-async def test_pauses(long, tmp_path, seed):
+async def test_pauses(long, tmp_path, pushes, seed):
     """For one fault at a time, the longest that any command waited."""
     faults = {
         "nothing": lambda: asyncio.sleep(1),
@@ -88,7 +92,7 @@ async def test_pauses(long, tmp_path, seed):
         "the lobby is killed": lambda: chaos.kill(cluster, lobby),
         "an engine is frozen for 10 s": lambda: chaos.freeze(cluster, engine, 10),
     }
-    with Cluster(tmp_path / "data") as cluster:
+    with Cluster(tmp_path / "data", pushes=pushes) as cluster:
         broker, engine, _, lobby, *_ = await cluster.start(*ROLES)
         async with crowd(cluster, seed, parties=20) as ledger:
             for name, fault in faults.items():

@@ -1,0 +1,33 @@
+"""Decides, from a seed, which small faults happen, and counts all faults."""
+
+from collections import Counter
+from random import Random
+
+CHANCES = {
+    "request lost": 0.001,
+    "reply lost": 0.001,
+    "reply repeated": 0.003,
+    "frame delayed": 0.002,
+    "update lost": 0.005,
+    "update repeated": 0.005,
+    "update reordered": 0.005,
+    "commit failed": 0.01,
+    "commit reported as failed": 0.01,
+    "crash after a commit": 0.003,
+}
+
+
+class Dice:
+    def __init__(self, seed):
+        self.random = Random(seed)
+        self.counts = Counter()
+        self.is_calm = False
+
+    def strikes(self, fault):
+        if self.is_calm or self.random.random() >= CHANCES[fault]:
+            return False
+        self.counts[fault] += 1
+        return True
+
+    def latency_s(self):
+        return self.random.uniform(0, 1 if self.strikes("frame delayed") else 0.002)
