@@ -2,9 +2,10 @@ PYTHON ?= python3
 BIN := .venv/bin
 DENO := DENO_NO_UPDATE_CHECK=1 $(BIN)/deno
 PEERS ?= .venv/peers
+FUZZ := .venv/fuzz
 AXE := .venv/axe/node_modules/axe-core/axe.min.js
 
-.PHONY: serve test test-all faults lint
+.PHONY: serve test test-all faults fuzz lint
 
 serve: .venv/installed
 	$(BIN)/gamenight serve $(ARGS)
@@ -17,7 +18,15 @@ test-all: .venv/installed $(AXE)
 	$(BIN)/pytest --numprocesses 3 $(ARGS)
 
 faults: .venv/installed
-	$(BIN)/pytest tests/faults --long --quiet --capture=no $(ARGS)
+	$(BIN)/pytest tests/faults tests/simulation --long --quiet --capture=no $(ARGS)
+
+fuzz: .venv/installed $(FUZZ)/bin/schemathesis
+	SCHEMATHESIS=$(abspath $(FUZZ))/bin/schemathesis $(BIN)/pytest tests/fuzz --long --quiet $(ARGS)
+
+# In an environment of its own, since it has its own demands on pytest and hypothesis.
+$(FUZZ)/bin/schemathesis: | .venv/installed
+	$(PYTHON) -m venv $(FUZZ)
+	$(FUZZ)/bin/pip install --quiet --disable-pip-version-check schemathesis==4.32.5
 
 lint: .venv/installed
 	$(BIN)/ruff check .

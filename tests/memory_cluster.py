@@ -34,8 +34,9 @@ async def until(condition):
 class MemoryCluster:
     """A broker, an engine, the lobby, the house bots and one gateway's side of the bus."""
 
-    def __init__(self, store_path):
-        self.broker = MemoryBroker(AccessControl())
+    def __init__(self, store_path, limited=True):
+        self._limited = limited
+        self.broker = MemoryBroker(AccessControl(limited=limited))
         self.workers = {}
         self._store_path = store_path
         self._tasks = {}
@@ -88,6 +89,8 @@ class MemoryCluster:
         clock = Uptime()
         name, role = role, role.split()[0]  # as in "engine 2"
         with closing(Database(self._store_path)) as database:
-            self.workers[name] = worker = WORKERS[role](Store(database), KEYS, {}, clock)
+            access = AccessControl(limited=self._limited)
+            worker = WORKERS[role](Store(database), KEYS, {}, clock, access=access)
+            self.workers[name] = worker
             with closing(worker):
                 await worker.serve(role, self.broker.transport(), clock)

@@ -108,7 +108,8 @@ class LineEditor:
             case "\t":
                 words = self.complete(self.before)
                 head = self.before[: self.before.rfind(" ") + 1]
-                self.before = f"{head}{words[0]} " if len(words) == 1 else self.before
+                if len(words) == 1 and len(head + words[0] + self.after) < MAX_LINE_CHARS:
+                    self.before = f"{head}{words[0]} "
             # One character too many is kept, so that the shell can say the line is too long.
             case _ if key.isprintable() or key in "\u200c\u200d\xa0\u3000":
                 if len(self.before) + len(self.after) <= MAX_LINE_CHARS:

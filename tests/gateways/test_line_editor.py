@@ -51,3 +51,8 @@ def test_any_bytes_give_the_same_harmless_lines_however_they_are_split(data):
     assert lines == typed(data)
     assert not any(char < " " or "\x7f" <= char <= "\x9f" for char in "".join(lines))
     assert wcwidth.width("".join(editor.visible(20))) <= 20
+
+
+def test_completion_does_not_make_a_line_longer_than_typing_can():
+    [line] = LineEditor(lambda _: ["play"]).feed(b"\t" * 1000 + b"\n")
+    assert line == "play " * 200

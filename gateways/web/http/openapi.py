@@ -66,13 +66,16 @@ def _operation(route: Route, schemas: dict[Any, Any]) -> dict[str, Any]:
         str(status): {"description": HTTPStatus(status).phrase, **answer}
         for status in route.statuses
     }
+    refused = {"description": "Refused", **content(messages.Error)}
+    # aiohttp answers in plain text before it has read a request, as when the URL is too long.
+    malformed = refused | {"content": refused["content"] | {"text/plain": {"schema": _TEXT}}}
     seat: dict[str, Any] = {"seat": []} if _is_for_a_seat(route) else {}
     ways: list[dict[str, Any]] = [seat, {"player": []}]
     operation: dict[str, Any] = {
         "operationId": "_".join(re.findall(r"\w+", route.line.lower().replace("/api", ""))),
         "summary": route.summary,
         "parameters": _parameters(route),
-        "responses": responses | {"default": {"description": "Refused", **content(messages.Error)}},
+        "responses": responses | {"400": malformed, "default": refused},
         "security": [*ways, *(way | {"password": []} for way in ways)],  # any one
     }
     return operation | ({"requestBody": content(route.body)} if route.body else {})

@@ -243,6 +243,12 @@ async def test_the_openapi_document_is_whole(web):
     assert document["components"]["securitySchemes"]["password"]["name"] == "Gamenight-Password"
 
 
+async def test_the_refusal_of_a_url_that_is_too_long_is_documented(web):
+    responses = (await web.call("/api/openapi.json"))["paths"]["/api/history"]["get"]["responses"]
+    async with web.http.get(f"{web.url}/api/history?game={'x' * 9000}") as answer:
+        assert answer.content_type in responses[str(answer.status)]["content"]
+
+
 async def test_a_body_is_marked_as_required_where_none_is_refused(web):
     _, ann, _ = await two_seats(web)
     marked, refused = set(), set()
