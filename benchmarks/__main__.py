@@ -16,7 +16,7 @@ import click
 from gamenight.errors import GamenightError
 from gamenight.runtime.process import allow_many_files
 
-from . import curve, history, isolation, playouts, rooms, serving, sketch
+from . import curve, history, isolation, playouts, release, rooms, serving, sketch, visit
 from .bench import SETUPS, Bench
 from .report import Abuse, Line, markdown
 from .servers import HERE, output_of
@@ -27,10 +27,14 @@ ROWS: dict[str, Callable[[Bench], Iterable[Line]]] = {
     "env": playouts.environment,
     "store": history.store,
     "home": history.home,
+    "visit": visit.visit,
     "lone": serving.lone,
     "watched": serving.watched,
     "moves": serving.moves,
     "cycle": serving.cycle,
+    "games": release.games,
+    "footprint": release.footprint,
+    "postgres": serving.postgres,
     "curve": curve.curve,
     "seated": serving.seated,
     "room": rooms.next_game,
@@ -59,7 +63,14 @@ SCRATCH = HERE.parent / "build"
     multiple=True,
     help="A setup of ours; it may be repeated.  [default: ws, if rows are named]",
 )
-def main(rows: tuple[str, ...], repeats: int, seconds: float, setups: tuple[str, ...]) -> None:
+@click.option("--postgres", metavar="URL", help="A PostgreSQL server on which to make databases.")
+def main(
+    rows: tuple[str, ...],
+    repeats: int,
+    seconds: float,
+    setups: tuple[str, ...],
+    postgres: str | None,
+) -> None:
     """Measure the rows or groups that are named, or all, and print the results as Markdown."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the servers are stopped
     allow_many_files()
@@ -75,7 +86,7 @@ def main(rows: tuple[str, ...], repeats: int, seconds: float, setups: tuple[str,
     chosen = list(setups) or (["ws"] if rows else [])
     with tempfile.TemporaryDirectory(dir=SCRATCH) as folder, ExitStack() as cleanup:
         cleanup.callback(lambda: print(markdown(lines), end=""))  # also after Ctrl-C
-        bench = Bench(Path(folder), repeats, seconds, chosen, cleanup)
+        bench = Bench(Path(folder), repeats, seconds, chosen, cleanup, postgres)
         for row in [row for name in rows or ROWS for row in GROUPS.get(name, [name])]:
             began_at = time.monotonic()
             print(row, end=" ", file=sys.stderr, flush=True)

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from .servers import Colyseus, Figures, Gamenight, Server
+from .servers import Figures, Gamenight, Peer, Server, new_database, unpack_release
 
 K = TypeVar("K")
 
@@ -20,10 +20,13 @@ class Setup(NamedTuple):
 
     label: str
     protocol: str
-    options: tuple[str, ...] | None  # of `serve`; None for the peer
+    options: tuple[str, ...] | None  # of `serve`; None for a peer
+    on_postgres: bool = False
 
 
 PEER = Setup("Colyseus", "colyseus", None)
+BOARDGAME = Setup("boardgame.io", "boardgame", None)
+RELEASE = Setup("0.1.0", "released", ("--engines=1",))
 SETUPS = {
     "ws": Setup("`/ws`, 1 engine", "ws", ("--engines=1",)),
     "default": Setup("`/ws`, default engines", "ws", ()),
@@ -40,8 +43,8 @@ class Bench:
     seconds: float
     chosen: list[str]  # setups that were asked for; none means each row's own
     cleanup: ExitStack
-    _running: dict[tuple[str, ...] | None, Server] = field(default_factory=dict)
-    _warm: set[Setup] = field(default_factory=set)
+    postgres: str | None = None  # the URL of a server on which databases may be made
+    _running: dict[Setup, Server] = field(default_factory=dict)
 
     def setups(self, *usual: str) -> list[Setup]:
         return [SETUPS[name] for name in self.chosen or usual]
@@ -50,17 +53,21 @@ class Bench:
         return Path(tempfile.mkdtemp(dir=self.folder))
 
     def fresh(self, setup: Setup) -> Server:
-        return Colyseus() if setup.options is None else Gamenight(self.new_folder(), *setup.options)
+        if setup.options is None:
+            return Peer(setup.protocol)
+        variables = {}
+        if setup.protocol == RELEASE.protocol:
+            variables["PYTHONPATH"] = str(unpack_release(self.folder / "release"))
+        if setup.on_postgres and self.postgres:
+            variables["GAMENIGHT_STORE"] = self.cleanup.enter_context(new_database(self.postgres))
+        return Gamenight(self.new_folder(), *setup.options, limited=False, **variables)
 
     def warm(self, setup: Setup) -> Server:
         """A server that lasts the run. Node compiles a path only after some thousand calls."""
-        if setup.options not in self._running:
-            self._running[setup.options] = self.cleanup.enter_context(self.fresh(setup))
-        server = self._running[setup.options]
-        if setup not in self._warm:
-            self._warm.add(setup)
-            server.drive(setup.protocol, "cycle", 2.5 if setup is PEER else 0.3, matches=50)
-        return server
+        if setup not in self._running:
+            self._running[setup] = server = self.cleanup.enter_context(self.fresh(setup))
+            server.drive(setup.protocol, "cycle", 2.5 if setup.options is None else 0.3, matches=50)
+        return self._running[setup]
 
     def drive(self, setup: Setup, workload: str, share: float = 1, **counts: int) -> Figures:
         return self.warm(setup).drive(setup.protocol, workload, share * self.seconds, **counts)

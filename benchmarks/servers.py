@@ -7,12 +7,16 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
+from urllib.parse import urlsplit
 
 HERE = Path(__file__).parent
-GAMENIGHT = [sys.executable, "-m", "gamenight"]
+GAMENIGHT = [sys.executable, "-P", "-m", "gamenight"]
 TIMEOUT_S = 120
+RELEASED = "be0a72180b319cad1a48981f6efa4547d1246871"
 
 Figures = dict[str, float]
 
@@ -31,6 +35,7 @@ class Server:
     def __init__(self, command: list[str], **variables: str) -> None:
         """Returns when the server has said that it is ready."""
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("GAMENIGHT_")}
+        inherited.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed server is compiled
         began_at = time.perf_counter()
         self.process = subprocess.Popen(
             command,
@@ -75,11 +80,11 @@ class Server:
         return int(re.findall(pattern, self.banner)[0])
 
 
-class Colyseus(Server):
-    """The Node server that gamenight is compared with."""
+class Peer(Server):
+    """A Node server that gamenight is compared with."""
 
-    def __init__(self) -> None:
-        super().__init__(["node", str(HERE / "peers/colyseus.cjs")], NODE_ENV="production")
+    def __init__(self, name: str) -> None:
+        super().__init__(["node", str(HERE / f"peers/{name}.cjs")], NODE_ENV="production")
         self.port = self._number(r"ready on (\d+)")
         self.processes = {"node": self.process.pid}
 
@@ -99,12 +104,41 @@ class Gamenight(Server):
         for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split():
             words = _command_line(int(child))
             role = words[words.index("gamenight") + 1] if "gamenight" in words else "unknown"
+            if role == "serve":  # a copy has its parent's command line
+                role = Path(f"/proc/{child}/comm").read_text().strip()
             same_role = sum(name.startswith(role) for name in self.processes)
             self.processes[f"{role} {same_role + 1}" if same_role else role] = int(child)
 
     def dead_processes(self) -> list[str]:
         """The names of the processes that have ended since the start, even if replaced."""
         return [name for name, pid in self.processes.items() if not _command_line(pid)]
+
+
+def unpack_release(folder: Path) -> Path:
+    """Lay the first release out as it is when installed, and return the folder for PYTHONPATH."""
+    if not folder.exists():
+        inner = ("broker", "services", "gateways")
+        command = ["git", "archive", RELEASED, "gamenight", *inner]
+        archive = subprocess.run(command, cwd=HERE.parent, stdout=subprocess.PIPE, check=True)
+        folder.mkdir()
+        subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
+        for name in inner:
+            (folder / name).rename(folder / "gamenight" / name)
+    return folder
+
+
+@contextmanager
+def new_database(server_url: str) -> Iterator[str]:
+    """Make an empty database on a PostgreSQL server, and drop it afterwards."""
+    import psycopg
+
+    name = f"gamenight_bench_{os.urandom(4).hex()}"
+    with psycopg.connect(server_url, autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+        try:
+            yield urlsplit(server_url)._replace(path=f"/{name}").geturl()
+        finally:
+            connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 def _command_line(pid: int) -> list[str]:

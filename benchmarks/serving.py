@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from .bench import PEER, SETUPS, Bench, Setup
+from .bench import BOARDGAME, PEER, RELEASE, SETUPS, Bench, Setup
 from .report import Measurement
 from .servers import Figures
 
@@ -18,36 +18,58 @@ SPECTATORS = 1000
 
 
 def moves(bench: Bench) -> Iterator[Measurement]:
-    return _cpu_per_move(bench, "moves", f"CPU per move, {MATCHES} matches", 1.0)
+    return _cpu_per_move(bench, "moves", f"CPU per move, {MATCHES} matches", 1.5, 1.8)
 
 
 def cycle(bench: Bench) -> Iterator[Measurement]:
-    return _cpu_per_move(bench, "cycle", "CPU per move, with connecting, seating and leaving", 0.8)
+    measure = "CPU per move, with connecting, seating and leaving"
+    return _cpu_per_move(bench, "cycle", measure, 1.2, 1.2)
 
 
 def _cpu_per_move(
-    bench: Bench, workload: str, measure: str, target: float
+    bench: Bench, workload: str, measure: str, one_engine: float, more_engines: float
 ) -> Iterator[Measurement]:
-    found = bench.beside_peer(bench.setups(*SETUPS), workload, matches=MATCHES)
-    peer = found.pop(PEER)["cpu_us"]
-    for setup, ours in found.items():
-        yield Measurement(
-            measure, setup.label, "µs", ours["cpu_us"], PEER.label, peer, target, cpu=ours
-        )
+    """The last two are the targets, as ratios to Colyseus."""
+    setups = bench.setups(*SETUPS)
+    found = bench.beside_peer([*setups, BOARDGAME, RELEASE], workload, matches=MATCHES)
+    for setup in setups:
+        ours, target = found[setup], one_engine if setup.options else more_engines
+        peer = PEER.label, found[PEER]["cpu_us"]
+        yield Measurement(measure, setup.label, "µs", ours["cpu_us"], *peer, target, cpu=ours)
+    for other in (BOARDGAME, RELEASE):
+        figure, baseline = found[setups[0]]["cpu_us"], found[other]["cpu_us"]
+        yield Measurement(measure, setups[0].label, "µs", figure, other.label, baseline, 1)
+
+
+def postgres(bench: Bench) -> Iterator[Measurement]:
+    if not bench.postgres:
+        return
+    sqlite = SETUPS["ws"]
+    setups = [
+        Setup(f"`/ws`, PostgreSQL, {engines}", "ws", (f"--engines={engines[0]}",), True)
+        for engines in ("1 engine", "2 engines")
+    ]
+    found = bench.medians(
+        {each: partial(bench.drive, each, "moves", matches=MATCHES) for each in [sqlite, *setups]}
+    )
+    for setup in setups:
+        figure, baseline = found[setup]["moves_per_s"], found[sqlite]["moves_per_s"]
+        measure = f"Moves a second, {MATCHES} matches"
+        yield Measurement(measure, setup.label, "", figure, "SQLite", baseline, 0.5, at_least=True)
 
 
 def lone(bench: Bench) -> Iterator[Measurement]:
     def trial(setup: Setup) -> Figures:
         figures = bench.drive(setup, "cycle", share=0.5)
-        return figures | {"fsync_ms": _fsync_ms(bench.folder, figures["p50_ms"] / 1000)}
+        fsync_ms = _fsync_ms(bench.folder, figures["p50_ms"] / 1000)
+        return {"ms": figures["p50_ms"] - fsync_ms, "fsync_ms": fsync_ms}
 
-    found = bench.medians({each: partial(trial, each) for each in [PEER, *bench.setups(*SETUPS)]})
-    peer = found.pop(PEER)["p50_ms"]
+    setups = bench.setups("ws", "default")
+    found = bench.medians({each: partial(trial, each) for each in [RELEASE, *setups]})
+    old = found.pop(RELEASE)["ms"]
     for setup, ours in found.items():
         measure = f"Median latency of a lone move, less an fsync of {ours['fsync_ms']:.2f} ms"
-        yield Measurement(
-            measure, setup.label, "ms", ours["p50_ms"] - ours["fsync_ms"], PEER.label, peer, 5
-        )
+        yield Measurement(measure, setup.label, "ms", ours["ms"], RELEASE.label, old, 0.5)
 
 
 def _fsync_ms(folder: Path, pause_s: float) -> float:

@@ -30,19 +30,22 @@ class Inbox {
   }
 }
 
-async function connect(url) {
-  const socket = new WebSocket(url, { perMessageDeflate: false }), inbox = new Inbox();
+// `parse` turns a frame into a message, or into nothing to drop it.
+async function connect(url, headers = {}, parse = (data, _socket) => JSON.parse(data)) {
+  const socket = new WebSocket(url, { perMessageDeflate: false, headers }), inbox = new Inbox();
   const dropped = (code) => {
     throw new Error(`the server closed a connection (${code})`);
   };
   socket.on("close", dropped).on("message", (data) => {
-    const message = JSON.parse(data);
+    const message = parse(data, socket);
+    if (!message) return;
     if (message.type === "error") throw new Error(`the server said ${data}`);
     inbox.put(message);
   });
   await once(socket, "open");
   return {
     inbox,
+    socket,
     send: (message) => socket.send(JSON.stringify(message)),
     close() {
       socket.off("close", dropped).close();
@@ -60,4 +63,15 @@ async function inBatches(items, work) {
   return results;
 }
 
-module.exports = { Inbox, connect, inBatches };
+async function post(url, body) {
+  const headers = { "Content-Type": "application/json" };
+  const response = await fetch(url.replace("ws", "http"), {
+    method: "POST",
+    headers,
+    body: JSON.stringify(body),
+  });
+  if (!response.ok) throw new Error(`${url} answered ${response.status}`);
+  return response.json();
+}
+
+module.exports = { Inbox, connect, inBatches, post };

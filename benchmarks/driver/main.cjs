@@ -121,7 +121,8 @@ const workloads = {
   },
 };
 
-workloads[workload](new Games(processes)).then((result) => {
+inBatches(tables, (table) => table.prepare?.()).then(async () => {
+  const result = await workloads[workload](new Games(processes));
   console.log(JSON.stringify(result));
   process.exit(0);
 });

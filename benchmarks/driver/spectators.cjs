@@ -3,7 +3,11 @@
 const { parentPort, workerData: { url, count } } = require("node:worker_threads");
 const { connect, inBatches } = require("./connection.cjs");
 
-const connecting = inBatches(Array(count).fill(`${url}/ws`), connect);
+const connecting = inBatches(Array(count).fill(`${url}/ws`), async (url) => {
+  const spectator = await connect(url);
+  spectator.send({ type: "text", boards: [] });
+  return spectator;
+});
 
 parentPort.on("message", async ({ code, cell }) => {
   const spectators = await connecting;

@@ -117,14 +117,19 @@ def new_key() -> str:
 
 
 @asynccontextmanager
-async def open_browser(port: int, name: str) -> AsyncIterator[Browser]:
+async def open_browser(port: int, name: str, as_released: bool = False) -> AsyncIterator[Browser]:
+    """Connect as a new player, or as the first release's browser client did."""
     async with aiohttp.ClientSession() as http:  # which drops the socket, as a closed tab does
         browser = Browser(await http.ws_connect(f"ws://127.0.0.1:{port}/ws", max_msg_size=0))
         reader = asyncio.create_task(browser.read())
         try:
-            await browser.request("text")
-            await browser.request("games")
-            await browser.request("name", name=name)
+            if as_released:
+                await browser.request("text")
+                await browser.request("name", name=name)
+            else:
+                await browser.request("configure", heartbeat=True, requeue=False)
+                await browser.request("create_player", name=name)
+                await browser.request("text", boards=[])
             yield browser
         finally:
             reader.cancel()

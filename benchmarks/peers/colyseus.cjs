@@ -4,14 +4,7 @@ const http = require("node:http");
 const colyseus = require("@colyseus/core");
 const { WebSocketTransport } = require("@colyseus/ws-transport");
 const { schema } = require("@colyseus/schema");
-
-const LINES = [[0, 1, 2], [3, 4, 5], [6, 7, 8], [0, 3, 6], [1, 4, 7], [2, 5, 8], [0, 4, 8], [
-  2,
-  4,
-  6,
-]];
-const isFree = (cells, i) => Number.isInteger(i) && i >= 0 && i < 9 && cells[i] === 0;
-const hasWon = (cells, mark) => LINES.some((line) => line.every((i) => cells[i] === mark));
+const { isFree, hasWon } = require("./rules.cjs");
 
 const State = schema({ cells: ["uint8"], moves: "uint8", result: "string" });
 

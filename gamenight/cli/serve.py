@@ -6,6 +6,7 @@ import platform
 import signal
 from collections.abc import Sequence
 from contextlib import closing, suppress
+from importlib import import_module
 from pathlib import Path
 
 import click
@@ -23,6 +24,7 @@ from gamenight.protocol.lobby import CheckDefaults
 from gamenight.rules.options import defaults_by_game
 from gamenight.rules.registry import find_game, installed, loaded_files, loading_variables
 from gamenight.runtime import access_options, cli_options
+from gamenight.runtime.fork import can_fork
 from gamenight.runtime.listen import free_bus_port, free_port
 from gamenight.runtime.logs import start_logging
 from gamenight.runtime.process import run
@@ -32,6 +34,9 @@ from gamenight.services.store.identity import open_store  # type: ignore[import-
 from .console import Console
 from .content import Upload
 from .reload import restart_on_changes
+
+# What several children need. Imported before they are forked, it is loaded and kept only once.
+SHARED_MODULES = ("uvloop", "gamenight.services.engine.main", "gamenight.gateways.common.session")
 
 
 @click.command()
@@ -121,58 +126,65 @@ def serve(
         others = [f"--partner={each.places}" for each in address.brokers[1:]]
         plan = [
             ("broker", [data, f"--bus-host={bus_host}", f"--bus-port={bus_port}", *others]),
-            *[("engine", defaults)] * engines,
+            ("web", [*gateway, f"--http-port={http_port}", *web]),  # the slowest to load
             ("lobby", defaults),
             ("bots", [*service, f"--bot-pace={bot_pace}"]),
             ("notifier", [*service, site, *push, f"--push-contact={push_contact or ''}"]),
             ("telnet", [*gateway, f"--telnet-port={telnet_port}"]),
-            ("web", [*gateway, f"--http-port={http_port}", *web]),
+            *[("engine", defaults)] * engines,
         ]
         if ssh_port:
             plan.append(("ssh", [*gateway, f"--ssh-port={ssh_port}"]))
         greeting = _greeting(host, telnet_port, ssh_port, http_port, public_url, folder, address)
-        run(_supervise(plan, local, keys.service, uploads, greeting, store, reload))
+        children: list[Child] = []
+        try:
+            _start(plan, store, children)
+            run(_supervise(children, local, keys.service, uploads, greeting, reload))
+        finally:
+            stop_all(children)
 
 
-async def _supervise(
-    plan: Sequence[tuple[str, list[str]]],
-    address: BusAddress,
-    secret: bytes,
-    uploads: Sequence[Upload],
-    greeting: str,
-    store: str | None,
-    reload: bool,
-) -> None:
-    """Start each role of the plan with its arguments, and keep them running until a signal."""
-    loop, task = asyncio.get_running_loop(), asyncio.current_task()
-    assert task
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: loop.is_closed() or loop.call_soon_threadsafe(task.cancel))
+def _start(plan: Sequence[tuple[str, list[str]]], store: str | None, children: list[Child]) -> None:
+    """Start each role of the plan with its arguments, and add it to `children`."""
     # Children take their settings from us alone.
     environment = {k: v for k, v in os.environ.items() if not k.startswith("GAMENIGHT_")}
     if store:  # not as an argument, which anyone can read: it may hold a password
         environment["GAMENIGHT_STORE"] = store
     environment |= loading_variables() | access_options.for_children()
-    children: list[Child] = []
-    try:
-        children.extend(Child(role, arguments, environment) for role, arguments in plan)
-        bus = Requester(Connection(ZmqTransport(address, secret)), SERVER)
-        with closing(bus.connection), suppress(asyncio.CancelledError):
-            await _until_ready(bus, children)
-            for upload in uploads:
-                await upload.add(bus)
-            await bus.call(CheckDefaults())
-            click.echo(greeting)
-            with closing(Console(bus)):
-                watchers = [restart_on_changes(children)] if reload else []
-                await asyncio.gather(*(child.keep_running() for child in children), *watchers)
-    finally:
-        stop_all(children)
+    if can_fork():
+        for module in SHARED_MODULES:
+            import_module(module)
+    children.extend(Child(role, arguments, environment) for role, arguments in plan)
+
+
+async def _supervise(
+    children: Sequence[Child],
+    address: BusAddress,
+    secret: bytes,
+    uploads: Sequence[Upload],
+    greeting: str,
+    reload: bool,
+) -> None:
+    """Wait until the server is ready, and keep its children running until a signal."""
+    loop, task = asyncio.get_running_loop(), asyncio.current_task()
+    assert task
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: loop.is_closed() or loop.call_soon_threadsafe(task.cancel))
+    bus = Requester(Connection(ZmqTransport(address, secret)), SERVER)
+    with closing(bus.connection), suppress(asyncio.CancelledError):
+        await _until_ready(bus, children)
+        for upload in uploads:
+            await upload.add(bus)
+        await bus.call(CheckDefaults())
+        click.echo(greeting)
+        with closing(Console(bus)):
+            watchers = [restart_on_changes(children)] if reload else []
+            await asyncio.gather(*(child.keep_running() for child in children), *watchers)
 
 
 async def _until_ready(bus: Requester, children: Sequence[Child]) -> None:
     """Wait until all children are on the bus. One that fails logs why, and is not retried."""
-    for _ in range(2400):
+    for _ in range(6000):
         for child in children:
             if child.process.poll() is not None:
                 raise InternalError(f"The {child.role} could not start.")
@@ -182,7 +194,7 @@ async def _until_ready(bus: Requester, children: Sequence[Child]) -> None:
                 here = [each for each in running.processes[1:] if each.host == platform.node()]
                 if len(here) >= len(children) - 1:  # the broker may be a partner's
                     return
-        await asyncio.sleep(0.025)
+        await asyncio.sleep(0.01)
     raise Invalid("The server's processes did not all start within a minute.")
 
 

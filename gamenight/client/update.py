@@ -1,8 +1,7 @@
 """A table's state for one seat or for a spectator, with the events that led to it."""
 
 from functools import cache, cached_property
-from types import UnionType
-from typing import Any, Union, get_args, get_origin
+from typing import Any
 
 import msgspec
 
@@ -79,7 +78,7 @@ class Update:
     def view(self) -> Any:
         """All that the seat may see, or None until the game is set up."""
         view, game = self._raw.view, self._game
-        return view if game is None or view is None else msgspec.convert(view, game.view_type)
+        return view if game is None or view is None else _convert(view, game.view_type)
 
     @cached_property
     def stream(self) -> Any:
@@ -91,7 +90,7 @@ class Update:
     def moves(self) -> list[Any]:
         """The legal moves that the game offers the seat now."""
         moves, game = self._raw.moves, self._game
-        return [msgspec.convert(move, game.action_type) for move in moves] if game else moves
+        return _convert(moves, list[game.action_type]) if game and moves else moves  # type: ignore[name-defined]
 
     @cached_property
     def events(self) -> list[Any]:
@@ -109,19 +108,20 @@ class Update:
     def _typed(self, event: Any) -> Any:
         own = self._game.event_type if self._game else Any
         union = AnyTableEvent if is_table_event(event) else own
-        tag = event.get("type") if isinstance(event, dict) else None
         try:
-            return msgspec.convert(event, _members(union).get(str(tag), union))
+            return _convert(event, union)
         except msgspec.ValidationError:
             return event  # from a newer server
 
 
+def _convert(value: Any, kind: Any) -> Any:
+    """As `msgspec.convert`, which analyses any type but a struct again at each call."""
+    return msgspec.convert((value,), _struct_of(kind)).value
+
+
 @cache
-def _members(union: Any) -> dict[str, Any]:
-    """A union's structs, by tag. Converting to one is ten times as fast as to the union."""
-    kinds = [kind for kind in get_args(union) if hasattr(kind, "__struct_config__")]
-    is_plain = get_origin(union) in (Union, UnionType)
-    return {kind.__struct_config__.tag: kind for kind in kinds if is_plain}
+def _struct_of(kind: Any) -> Any:
+    return msgspec.defstruct("Holder", [("value", kind)], array_like=True)
 
 
 def is_table_event(event: object) -> bool:

@@ -13,6 +13,7 @@ from contextlib import suppress
 from gamenight.core.heartbeat import until_next_beat
 
 from . import logs
+from .fork import ForkedCommand, can_fork
 from .process import STOP_WITHIN_S, SUPERVISED
 
 log = logging.getLogger(__name__)
@@ -22,18 +23,27 @@ STARTING_BEATS = 30
 STEADY_S = 5.0  # a process that dies younger is restarted ever more slowly
 MAX_DELAY_S = 5.0
 
+Process = subprocess.Popen[bytes] | ForkedCommand
+
 
 class Child:
     """A supervised process. It writes heartbeats to stdout, and stops when its stdin closes."""
 
     def __init__(self, role: str, arguments: Sequence[str], environment: Mapping[str, str]) -> None:
+        """Start the process, as a copy of this one where that is safe. Call it before any thread.
+
+        A restart is always a new interpreter, since this process has threads by then.
+        """
         self.role = role
-        self._command = [sys.executable, "-P", "-m", "gamenight", role, *arguments]
+        self._arguments = [role, *arguments]
         self._environment = {**environment, **logs.chosen, SUPERVISED: "1"}
-        self._loop = asyncio.get_running_loop()
         self._ended = asyncio.Event()
         self._beats_left = STARTING_BEATS
-        self._start()
+        self.process = self._start()
+
+    @property
+    def pid(self) -> int:
+        return self.process.pid
 
     async def keep_running(self) -> None:
         delay_s = 0.0
@@ -48,7 +58,7 @@ class Child:
             failed_early = status > 0 and time.monotonic() - started_at < STEADY_S
             delay_s = min(2 * delay_s + 0.2, MAX_DELAY_S) if failed_early else 0.0
             await asyncio.sleep(delay_s)
-            self._start()
+            self.process = self._start()
 
     def ask_to_stop(self) -> None:
         assert self.process.stdin
@@ -56,6 +66,8 @@ class Child:
 
     async def _watch(self) -> int:
         """Wait for its exit. Silence is counted in beats, so a sleeping machine kills nothing."""
+        self._beats_left, watched = STARTING_BEATS, [self.process, asyncio.get_running_loop()]
+        threading.Thread(target=self._read_heartbeat, args=watched, daemon=True).start()
         while (status := self.process.poll()) is None:
             self._ended.clear()
             with suppress(TimeoutError):
@@ -68,35 +80,33 @@ class Child:
                 self._beats_left = HUNG_BEATS
         return status
 
-    def _start(self) -> None:
-        self.process = subprocess.Popen(
-            self._command,
+    def _start(self) -> Process:
+        if can_fork():
+            return ForkedCommand(self._arguments, self._environment)
+        return subprocess.Popen(
+            [sys.executable, "-P", "-m", "gamenight", *self._arguments],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=self._environment,
             process_group=None if sys.platform == "win32" else 0,  # Ctrl-C is for us to pass on
         )
-        self.pid = self.process.pid
-        self._beats_left = STARTING_BEATS
-        threading.Thread(target=self._read_heartbeat, args=[self.process], daemon=True).start()
 
-    def _read_heartbeat(self, process: subprocess.Popen[bytes]) -> None:
+    def _read_heartbeat(self, process: Process, loop: asyncio.AbstractEventLoop) -> None:
         assert process.stdout
         with process.stdout:
             while os.read(process.stdout.fileno(), 4096):
                 self._beats_left = HUNG_BEATS
         process.wait()
         with suppress(RuntimeError):  # the loop has closed
-            self._loop.call_soon_threadsafe(self._ended.set)
+            loop.call_soon_threadsafe(self._ended.set)
 
 
 def stop_all(children: Sequence[Child]) -> None:
     for child in children:
         child.ask_to_stop()
     kill_at = time.monotonic() + STOP_WITHIN_S
+    while time.monotonic() < kill_at and any(child.process.poll() is None for child in children):
+        time.sleep(0.005)
     for child in children:
-        try:
-            child.process.wait(max(0, kill_at - time.monotonic()))
-        except subprocess.TimeoutExpired:
-            child.process.kill()
-            child.process.wait()
+        child.process.kill()
+        child.process.wait()

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
+import msgspec
 from aiohttp import web
 
 from gamenight.errors import Unavailable
@@ -17,6 +18,8 @@ from .http import openapi, routes
 from .middleware.auth import AuthMiddleware
 from .middleware.errors import errors_as_json
 from .middleware.origin import add_headers, check_origin
+from .queries import describe_games
+from .static_files import revalidated
 from .uploads import MAX_UPLOAD_BYTES
 from .ws import player_socket
 
@@ -37,6 +40,7 @@ def make_app(
     app.router.add_get("/healthz", _health)
     app.router.add_get("/metrics", partial(metrics.serve, metrics_readers))
     app.router.add_get("/api/openapi.json", _openapi)
+    app.router.add_get("/games.json", _games)
     app.add_routes(pages.routes)
     routes.mount(app)
     return app
@@ -44,6 +48,11 @@ def make_app(
 
 async def _openapi(request: web.Request) -> web.Response:
     return json_response(openapi.document())
+
+
+async def _games(request: web.Request) -> web.Response:
+    """The result of `games`, in a form that our own pages can keep between visits."""
+    return revalidated(request, msgspec.json.encode(describe_games()), "application/json")
 
 
 async def _health(request: web.Request) -> web.Response:

@@ -8,9 +8,11 @@ from typing import Annotated, Any, TypeVar
 
 from msgspec import Meta, Struct
 
+from gamenight.client.update import RawUpdate
 from gamenight.errors import Invalid
 
 from ..common.room_session import RoomSession
+from .updates import Wording
 
 Count = Annotated[int, Meta(ge=0, lt=2**53)]
 Key = Annotated[str, Meta(min_length=1, max_length=200)]
@@ -21,6 +23,7 @@ class WebSession(RoomSession):
     device_label = "A program"
     polls = True  # it has no connection, so it lasts for one request or is asked for updates
     in_words = False  # whether updates have their `text`
+    boards: frozenset[str] | None = None  # the games whose `text` has a board; None for all
     url = ""  # at which others reach this server
     has_heartbeat = False
     push: Callable[[object], None]  # sends a message unasked; only a websocket's session has it
@@ -29,6 +32,11 @@ class WebSession(RoomSession):
     def streams(self) -> dict[str, Callable[[], object]]:
         """What the session is pushed besides its table, by name, each with a way to stop it."""
         return {}
+
+    def wording(self, update: RawUpdate) -> Wording:
+        """How much text the session has asked for with this update."""
+        has_board = self.boards is None or update.table.game in self.boards
+        return self.in_words and (has_board or "events")
 
     def stop_stream(self, name: str) -> None:
         if stop := self.streams.pop(name, None):

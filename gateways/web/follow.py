@@ -40,7 +40,10 @@ class Follow(Request, tag="follow", frozen=True):
         def on_update(update: RawUpdate) -> None:
             nonlocal sent
             try:
-                presented, sent = present_pushed(update, True, session.in_words, sent), update
+                presented, sent = (
+                    present_pushed(update, True, session.wording(update), sent),
+                    update,
+                )
                 session.push(messages.Followed(code, presented))
             except Exception as error:  # such as a view that JSON cannot carry
                 faults.report(code, describe(error), error)

@@ -15,8 +15,8 @@ from gamenight.rules.game import AnyGame
 from gamenight.rules.registry import find_game
 
 from .context import CONTEXT
+from .static_files import STATIC, page, versioned_file
 
-STATIC = Path(__file__).parent / "static"
 VIEW_FILES = ("view.js", "view.css", "tv.js", "tv.css")  # of a game that has no `asset_folder`
 
 _ASSET_NAME = re.compile(r"(?:[\w-][\w .@+-]*/)*[\w-][\w .@+-]*(?<![. ])")
@@ -30,18 +30,19 @@ async def service_worker(request: web.Request) -> web.StreamResponse:
     return web.FileResponse(STATIC / "service-worker.js", headers={"Service-Worker-Allowed": "/"})
 
 
+routes.get("/static/@{version}/{file:.+}")(versioned_file)
 routes.static("/static", STATIC)
 
 
 async def index(request: web.Request) -> web.StreamResponse:
-    return web.FileResponse(STATIC / "index.html")
+    return page(request, "index.html")
 
 
 @routes.get("/tv")
 @routes.get("/tv/{code:[^/]*}")
 async def shared_screen(request: web.Request) -> web.StreamResponse:
     """Serve the shared screen. The page itself asks for a code, if it has none or a wrong one."""
-    return web.FileResponse(STATIC / "tv" / "index.html")
+    return page(request, "tv/index.html")
 
 
 @routes.get("/games/{game}/{file:.+}")
@@ -49,7 +50,10 @@ async def asset(request: web.Request) -> web.StreamResponse:
     game, name = find_game(request.match_info["game"]), request.match_info["file"]
     if not (file := _asset(game, name)):
         raise NotFound(f"{game.title} has no {name[:100]}.")
-    return web.FileResponse(file)
+    response = web.FileResponse(file)
+    if name.endswith((".js", ".css")):
+        response.enable_compression()
+    return response
 
 
 @routes.get("/qr/{code}.svg")

@@ -33,7 +33,7 @@ class Games(Request, tag="games", frozen=True):
     """The games, with their rules, bots and options."""
 
     async def run(self, session: WebSession) -> messages.Games:
-        return messages.Games([_describe(game) for game in installed().values()])
+        return describe_games()
 
 
 @Endpoint(messages.Update)
@@ -66,7 +66,7 @@ class Replay(Request, tag="replay", frozen=True):
                 continue
             if size >= PAGE_BYTES:
                 return messages.Replay(updates, more=True)
-            updates.append(present(update, True, session.in_words, sent))
+            updates.append(present(update, True, session.wording(update), sent))
             sent = update
             await asyncio.sleep(0)  # so that moves pass in between
             size += len(msgspec.json.encode(updates[-1]))
@@ -81,6 +81,10 @@ class CreateClub(Request, tag="create_club", frozen=True):
 
     async def run(self, session: WebSession) -> messages.Club:
         return messages.Club(clean_name(self.name), await session.requester.create_club(self.name))
+
+
+def describe_games() -> messages.Games:
+    return messages.Games([_describe(game) for game in installed().values()])
 
 
 @cache

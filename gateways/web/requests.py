@@ -51,12 +51,13 @@ class Name(Request, tag="name", frozen=True):
 
 @Endpoint()
 class Text(Request, tag="text", frozen=True):
-    """Have updates come in words too."""
+    """Have updates come in words too. With `boards`, other games' have only their events."""
 
     on: bool = True
+    boards: Annotated[frozenset[ShortText], Meta(max_length=1000)] | None = None
 
     async def run(self, session: WebSession) -> None:
-        session.in_words = self.on
+        session.in_words, session.boards = self.on, self.boards
         if self.on and session.feed:
             session.listener.on_update(structs.replace(session.feed.latest, events=[]))
 

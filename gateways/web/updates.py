@@ -1,5 +1,7 @@
 """Converts updates to the form in which web clients get them."""
 
+from typing import Literal
+
 from msgspec import UNSET
 from msgspec.structs import replace
 
@@ -12,11 +14,13 @@ from . import messages
 
 SCREEN = Screen(unicode=True)
 
+Wording = bool | Literal["events"]  # how much `text` an update has
+
 
 def present(
     update: RawUpdate,
     with_table: bool = True,
-    in_words: bool = False,
+    in_words: Wording = False,
     last: RawUpdate | None = None,
 ) -> messages.Update:
     """`last` is the update that this client was sent before, if any."""
@@ -29,14 +33,14 @@ def present(
         update.waiting_on,
         update.time_left_s,
         update.table if with_table else UNSET,
-        _words(update) if in_words else UNSET,
+        (_sentences if in_words == "events" else _words)(update) if in_words else UNSET,
         update.timers or UNSET,
         UNSET if update.stream is None else _stream_change(update, last),
     )
 
 
 def present_pushed(
-    update: RawUpdate, with_table: bool, in_words: bool, last: RawUpdate | None
+    update: RawUpdate, with_table: bool, in_words: Wording, last: RawUpdate | None
 ) -> messages.Update | messages.Streamed:
     """As `present`, for a websocket, where a stroke must not cost a whole update."""
     if not update.only_streams(last):
@@ -48,6 +52,14 @@ def present_pushed(
 
 def _stream_change(update: RawUpdate, last: RawUpdate | None) -> StreamChange:
     return StreamChange.between((last.stream or []) if last else [], update.stream or [])
+
+
+def _sentences(update: RawUpdate) -> messages.Words:
+    """The events alone. The view is left out, since giving it its types is most of the work."""
+    if not update.events:
+        return messages.Words([], "", "")
+    narrator = Narrator(Update(replace(update, view=None, stream=None)), SCREEN)
+    return messages.Words([narrator.tell(event) for event in narrator.events()], "", "")
 
 
 def _words(raw: RawUpdate) -> messages.Words:

@@ -46,8 +46,8 @@ def adopt_store(folder: DataDir, url: str | None, force: bool) -> None:
     is_other = found.mark and keys and found.mark.keys != keys.fingerprint
     if found.format and (is_other or not keys) and not force:
         raise Conflict(
-            f"{folder.path} does not have the keys of that store. With other keys, all its rejoin "
-            "codes and club codes stop working. To accept that, add --force."
+            f"{folder.path} does not have the keys of that store. With other keys, all its "
+            "players' keys, rejoin codes and club codes stop working. To accept that, add --force."
         )
     folder.write_mark(None)
     if not keys:

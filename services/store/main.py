@@ -65,6 +65,7 @@ def adopt(folder: DataDir, store: str | None, force: bool) -> None:
     with folder.exclusively("serve"), folder.exclusively("broker"):
         identity.adopt_store(folder, store, force)
     click.echo(f"{folder.path} now keeps its games in {'PostgreSQL' if store else folder.store}.")
+    click.echo("No games were moved or deleted. Those in any other store stay there.")
 
 
 @click.command()

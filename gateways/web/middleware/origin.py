@@ -6,6 +6,7 @@ from aiohttp.typedefs import Handler
 from gamenight.errors import Forbidden
 
 from ..context import CONTEXT
+from ..static_files import FOR_GOOD
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -39,7 +40,10 @@ async def check_origin(request: web.Request, handler: Handler) -> web.StreamResp
 
 
 async def add_headers(request: web.Request, response: web.StreamResponse) -> None:
-    response.headers.update(_HEADERS)
+    if response.headers.get("Cache-Control") == FOR_GOOD and request.path.endswith((".js", ".css")):
+        return  # a policy is for pages, and there are many of these
+    for name, value in _HEADERS.items():
+        response.headers.setdefault(name, value)
     if is_api(request):
         response.headers["Cache-Control"] = "no-store"
         if "Origin" in request.headers and _origin_is_allowed(request):

@@ -5,10 +5,21 @@ import { request } from "./socket.js";
 
 /** @import { Game, GameInfo } from "#types" */
 
+/** @type {Set<string>} */
+const withoutView = new Set();
+
+/** Asks for updates in words. Only a game with no view of its own needs its terminal board. */
+const askForText = () => request("text", { boards: [...withoutView] });
+
 /** With `forTv`, it also loads each game's layout for the shared screen. */
 export async function loadGames({ forTv = false } = {}) {
-  const { games } = await request("games");
+  /** @type {{ games: GameInfo[] }} */
+  const { games } = await fetch("/games.json") // which the browser keeps, unlike a websocket's answer
+    .then((response) => (response.ok ? response.json() : Promise.reject()))
+    .catch(() => request("games"));
+  for (const { name, view } of games) if (!view) withoutView.add(name);
   app.games = new Map(await Promise.all(games.map((game) => loadGame(game, forTv))));
+  await askForText();
 }
 
 /**
@@ -40,6 +51,10 @@ async function loadGame(info, forTv) {
       loadStyle(info.style),
       forTv && loadStyle(info.tv_style),
     ]);
+    if (!module?.default && !withoutView.has(info.name)) {
+      withoutView.add(info.name);
+      await askForText().catch(() => {}); // a new connection asks again
+    }
     game.isLoading = false;
   }
   /** @type {Game} */

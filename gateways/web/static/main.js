@@ -5,7 +5,7 @@ import { render } from "./dom.js";
 import { loadGames } from "./games.js";
 import { listenForKeys } from "./keyboard.js";
 import { onMe, setUpPlayer } from "./player.js";
-import { connect, on, request } from "./socket.js";
+import { connect, on } from "./socket.js";
 import { loadMyTables, myTables } from "./my-tables.js";
 import { returnToRoom } from "./room-session.js";
 import { layout } from "./components/layout.js";
@@ -76,7 +76,7 @@ on("hello", async ({ game, url }) => {
   try {
     app.url = url;
     if (game && !location.hash) await enterDefaultGame(game);
-    await Promise.all([request("text"), loadGames()]);
+    await loadGames();
     await returnToRoom();
   } catch (error) {
     if (error.code === "offline") return;

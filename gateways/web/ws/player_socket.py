@@ -147,7 +147,7 @@ class PlayerSocket(WebSocket, SessionListener):
     def on_update(self, update: RawUpdate) -> None:
         last, self._sent = self._sent, update
         is_news = last is None or (update.table is not last.table and update.table != last.table)
-        self.send(present_pushed(update, is_news, self.session.in_words, last))
+        self.send(present_pushed(update, is_news, self.session.wording(update), last))
 
     def on_table_exited(self, why: GamenightError | None) -> None:
         self.send(messages.exited(why))

@@ -1,5 +1,7 @@
 import asyncio
 import json
+import os
+import signal
 import ssl
 import subprocess
 from contextlib import closing
@@ -7,7 +9,7 @@ from contextlib import closing
 import aiohttp
 import pytest
 import zmq
-from harness import Conversation, Server, gamenight
+from harness import Conversation, Server, gamenight, wait_for
 from processes import command_line
 from raw_bus import raw_socket
 from zmq.utils.monitor import recv_monitor_message
@@ -44,9 +46,11 @@ async def open_telnet(server, terminal=None):
     return client
 
 
-def test_no_child_has_it_on_its_command_line(server):
-    for pid in server.pids():
-        assert "same" not in command_line(pid)
+def test_a_restarted_child_does_not_have_it_on_its_command_line(server):
+    (first,) = server.pids("notifier")  # a copy of `serve`, with that command line
+    os.kill(first, signal.SIGKILL)
+    (second,) = wait_for(lambda: set(server.pids("notifier")) - {first})
+    assert "notifier" in command_line(second) and "same" not in command_line(second)
 
 
 @pytest.mark.parametrize("terminal", [None, b"xterm", b"mudlet"])

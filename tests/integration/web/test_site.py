@@ -1,6 +1,7 @@
 import asyncio
 import io
 import os
+import re
 import signal
 import socket
 
@@ -91,3 +92,37 @@ async def test_a_client_that_does_not_read_is_dropped(web):
                 await deaf.socket.send_json({"type": "games"})
                 await asyncio.sleep(0.001)
     await web.call("/healthz")
+
+
+async def test_a_second_visit_needs_no_file_again(web, http):
+    async with http.get(web.url) as page:
+        script = re.search(r'"(/static/@\w+/main.js)"', await page.text())[1]
+    async with http.get(web.url + script) as file:
+        assert "immutable" in file.headers["Cache-Control"] and "Content-Encoding" in file.headers
+        short = await file.text()
+    async with http.get(f"{web.url}/static/main.js") as file:
+        whole = await file.text()
+    assert "@import" in whole and "@import" not in short
+    assert short.count("\n") == whole.count("\n")
+    async with http.get(f"{web.url}/static/@older/main.js") as file:
+        assert (file.status, file.headers["Cache-Control"]) == (200, "no-cache")
+    async with http.get(web.url + script.replace("main.js", "..%2Fapp.py")) as file:
+        assert file.status == 404
+
+    for path in ("/", "/games.json"):
+        async with http.get(web.url + path) as first:
+            known = {"If-None-Match": first.headers["ETag"]}
+        async with http.get(web.url + path, headers=known) as second:
+            assert second.status == 304
+
+
+@pytest.mark.parametrize("boards", [[], ["tictactoe"]])
+async def test_text_has_a_board_only_where_it_is_wanted(web, boards):
+    ann = await web.socket("Ann")
+    await ann.do("text", boards=boards)
+    await ann.do("create", game="tictactoe", bots=["random"])
+    await ann.until(lambda: ann.updates[-1]["moves"])
+    await ann.do("act", action={"cell": 4})
+    text = next(each["text"] for each in ann.updates if each["view"] and each["view"]["cells"][4])
+    assert text["events"] == ["You put X on 5."]
+    assert bool(text["board"]) == bool(text["status"]) == bool(boards)

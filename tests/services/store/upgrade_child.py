@@ -74,6 +74,8 @@ if __name__ == "__main__":
         open_store(options.command[1], options.kill_at)
     else:
         from gamenight.cli import main
+        from gamenight.runtime import supervisor
 
+        supervisor.can_fork = lambda: False  # so that the children of `serve` are today's
         sys.argv[1:] = options.command
         main()

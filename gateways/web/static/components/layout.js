@@ -62,7 +62,7 @@ export function layout(current, content) {
       h(
         "a.brand",
         { href: "#/home" },
-        h("img", { src: "/static/icon.svg", alt: "", width: 28, height: 28 }),
+        h("img", { src: import.meta.resolve("../icon.svg"), alt: "", width: 28, height: 28 }),
         "gamenight",
       ),
       h("nav", { "aria-label": "Main" }, links.map(link)),

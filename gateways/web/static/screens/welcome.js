@@ -11,7 +11,7 @@ export const welcome = {
   draw: () =>
     h(
       "section.lone.panel.stack",
-      h("img", { src: "/static/icon.svg", alt: "", width: 64, height: 64 }),
+      h("img", { src: import.meta.resolve("../icon.svg"), alt: "", width: 64, height: 64 }),
       h("h1", "It’s game night"),
       h("p.note", "No account needed. What should the others call you?"),
       nameForm("Let’s play", () => navigate(location.hash.slice(2), true)),

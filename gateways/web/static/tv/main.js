@@ -37,7 +37,7 @@ let isDrawDue = false;
 /** @returns {Promise<void>} */
 async function open() {
   try {
-    await Promise.all([request("text"), loadGames({ forTv: true })]);
+    await loadGames({ forTv: true });
     followAgain();
     if (code && !tableCode) {
       const found = await request("find", { code });
