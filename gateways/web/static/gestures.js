@@ -103,8 +103,10 @@ const isDoubleTap = ({ detail, clientX, clientY }) =>
 /** @param {MouseEvent} event */
 function onClick(event) {
   const control = controlOf(event.target);
+  // Enter in a field also clicks its form's button, and is meant wherever that button has moved.
+  const isAimed = event.detail > 0 || control === document.activeElement;
   const isHeldBack = control &&
-    (control.hasAttribute("data-new") || pending.get(control) === formText(control));
+    ((isAimed && control.hasAttribute("data-new")) || pending.get(control) === formText(control));
   if (isHeldBack || (event.isTrusted && isDoubleTap(event))) {
     event.preventDefault();
     return event.stopPropagation();

@@ -5,20 +5,16 @@ from playwright.async_api import expect
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
-SMALL_PHONE = {"width": 360, "height": 640}
-
 
 async def open_table(visit, game, *guests):
     """Ann hosts. Returns her and each guest, once she can see them all."""
-    ann = await visit("Ann")
+    ann = await visit("Ann", fake_clock=True)
     await ann.choose(game)
     link = await ann.invite()
     people = [ann]
     for name in guests:
         people.append(await visit(name, link))
         await expect(ann.log).to_contain_text(name)
-    for person in people:
-        await person.page.set_viewport_size(SMALL_PHONE)
     return people
 
 
@@ -58,16 +54,14 @@ async def test_a_muted_player_keeps_a_half_typed_line_and_plays_on(visit):
 
 async def test_the_button_stays_put_and_ignores_a_second_tap(visit):
     ann, bob, cy = await open_table(visit, "Taboo", "Bob", "Cy")
-    await ann.page.clock.install(time=0)
-    await ann.page.clock.pause_at(3600)  # so the second tap is prompt, however slow the machine
     await ann.click("Table")
-    await ann.button("Mute Cy").scroll_into_view_if_needed()
+    finger = await ann.middle_of(ann.button("Mute Cy"))
     box = await ann.button("Mute Cy").bounding_box()
-    finger = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
-    await ann.page.mouse.click(*finger)
-    await expect(ann.button("Unmute Cy")).to_be_visible()
-    await ann.page.mouse.click(*finger)
+    async with ann.time_stopped():  # so the second tap is prompt, however slow the machine
+        await ann.page.mouse.click(*finger)
+        await expect(ann.button("Unmute Cy")).to_be_visible()
+        await ann.page.mouse.click(*finger)
     await ann.click("Mute Bob")  # requests are carried out in order, so this follows any unmuting
     await expect(bob.field("Message")).to_be_disabled()
     await expect(bob.field("Table talk")).to_contain_text("Muted: Cy")
@@ -75,7 +69,6 @@ async def test_the_button_stays_put_and_ignores_a_second_tap(visit):
     await bob.click("Leave")
     await expect(ann.button("Unmute Bob")).to_be_hidden()
     assert await ann.button("Unmute Cy").bounding_box() == box
-    await ann.page.clock.resume()
     await ann.click("Unmute Cy")
     await expect(cy.field("Message")).to_be_enabled()
 
