@@ -21,8 +21,8 @@ async def ann(firefox, link):
         yield tab
 
 
-async def choose(tab, title):
-    await tab.click(title, "a.game h3")
+async def choose(tab, game):
+    await tab.click(selector=f"a[href='#/game/{game}']")
 
 
 async def invite(tab):
@@ -32,7 +32,7 @@ async def invite(tab):
 
 async def test_a_game_by_invitation_with_a_lost_move_a_replay_and_a_rematch(server, link, ann):
     bob = await server.telnet("Bob")
-    await choose(ann, "Tic-tac-toe")
+    await choose(ann, "tictactoe")
     bob.send(f"join {await invite(ann)}")
     await ann.click("Cell 1, empty")
     await bob.expect("put X on 1")
@@ -64,7 +64,7 @@ async def test_a_game_by_invitation_with_a_lost_move_a_replay_and_a_rematch(serv
 
 
 async def test_a_turn_of_taboo(server, ann):
-    await choose(ann, "Taboo")
+    await choose(ann, "taboo")
     code = await invite(ann)
     lines = [await server.telnet(name) for name in ("Bob", "Cy", "Dee")]
     for line in lines:
@@ -81,7 +81,7 @@ async def test_a_turn_of_taboo(server, ann):
 
 
 async def test_a_turn_of_rummy(ann):
-    await choose(ann, "Rummy 500")
+    await choose(ann, "rummy")
     await ann.click("Play a bot")
     assert await ann.is_above_the_fold(".own")
     await ann.click("Draw")
@@ -91,14 +91,14 @@ async def test_a_turn_of_rummy(ann):
 
 
 async def test_a_cell_of_symbols(ann):
-    await choose(ann, "Match Symbols")
+    await choose(ann, "symbols")
     await ann.click("Play a bot")
     await ann.click("1A, closed")
     await ann.shows(".status", "Find its twin")
 
 
 async def test_a_level_of_eggdrop(ann):
-    await choose(ann, "Eggdrop")
+    await choose(ann, "eggdrop")
     await ann.click("Play alone")
     await ann.click("Play First roll")
     assert await ann.is_above_the_fold(".controls")

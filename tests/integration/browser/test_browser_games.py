@@ -265,3 +265,14 @@ async def test_a_grid_of_symbols_says_when_it_has_more_columns(visit, cols, is_t
     await ann.check_screen(ann.button("4F, closed"))
     await expect(ann.page.get_by_text("scroll sideways")).to_have_count(int(is_too_wide))
     assert (await ann.button("4F, closed").bounding_box())["width"] >= 44
+
+
+async def test_eggdrop_counts_down_the_time_to_undo(visit):
+    ann = await visit("Ann")
+    await ann.choose("Eggdrop")
+    await ann.click("Play alone")
+    await ann.click("Play First roll")
+    for direction in ("up", "down", "left"):  # all its moves, and none of them of use
+        await ann.click(f"Tilt {direction}")
+    await expect(ann.status).to_contain_text("Undo, restart")
+    await expect(ann.field("Time left")).to_have_text(re.compile(r"0:\d\d"))

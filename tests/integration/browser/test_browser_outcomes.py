@@ -216,3 +216,19 @@ async def test_a_stand_ins_moves_are_not_told_as_the_players_own(server, visit):
     await ann.page.goto(url)
     await expect(ann.log).to_contain_text("Ann's stand-in put O")
     bob.close()
+
+
+async def test_the_home_screen_shows_a_pause_and_then_a_lost_seat(server, visit):
+    ann, bob = await visit("Ann"), await server.telnet("Bob")
+    await ann.choose("Tic-tac-toe")
+    await bob.ask(f"join {await ann.invite_code()}", "begins")
+    await ann.click("Home")
+    await bob.expect("Ann is offline")
+    await bob.ask("pause", "paused")
+    home = ann.page.get_by_role("main")
+    await expect(home).to_contain_text(re.compile("paused", re.I))
+    await bob.ask("kick Ann", "removed")
+    await expect(home).not_to_contain_text(re.compile("paused", re.I))
+    await ann.page.locator("main a[href^='#/table/']").click()
+    await expect(ann.result).to_contain_text("You were removed from the table")
+    bob.close()
