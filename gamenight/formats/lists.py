@@ -18,10 +18,15 @@ from .text import decode_text
 from .workbook import is_workbook, read_workbook
 
 MAX_CARDS = 50_000
+MAX_TITLE_ROWS = 10  # above a table's header
 HEADERS = ("word", "words", "prompt", "prompts", "question", "questions", "text")
 
 _JSON = re.compile(r'\s*+(?:\{\s*+"|\[\s*+[\[\]{"])')
 _MARKUP = re.compile(r"\s*+<(?:\?xml|!doctype|html|table)", re.IGNORECASE)
+# A comment, a Markdown fence, or Excel's note of the separator.
+_NO_CARD = re.compile(
+    rf'^ *+(?:# .*|```\w*+ *+|"?sep=[{SEPARATORS}]++"?[{SEPARATORS}]*+)$', re.MULTILINE
+)
 _BULLET = re.compile(r"^(?:[-*•]|\d{1,5}[.)]) +")
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 
@@ -67,7 +72,7 @@ def summary(count: int) -> str:
 def _cells(data: bytes, report: Report) -> Iterator[tuple[int, str]]:
     if is_workbook(data):
         return _column(read_workbook(data, report), report)
-    text = decode_text(data, report)
+    text = _NO_CARD.sub("", decode_text(data, report))
     if _MARKUP.match(text):
         raise error_at(1, "this is a web page or an XML document; save the cards as plain text")
     if _JSON.match(text):
@@ -75,11 +80,12 @@ def _cells(data: bytes, report: Report) -> Iterator[tuple[int, str]]:
     if separator := _separator(text, report.options):
         report.layout.separator = "tab" if separator == "\t" else separator
         rows = list(split_rows(text, separator))
-        if len(rows) == 1 and not report.options.word:  # the cards are side by side
+        if len(rows) == 1 and not (report.options.word or _is_header(rows[0].cells)):
+            # The cards are side by side.
             rows = [Row(rows[0].line, [cell]) for cell in rows[0].cells]
         return _column(rows, report)
     lines = enumerate(map(str.strip, text.split("\n")), 1)
-    rows = [Row(n, [_unwrapped(line)]) for n, line in lines if line and not line.startswith("# ")]
+    rows = [Row(n, [_unwrapped(line)]) for n, line in lines if line]
     return _column(rows, report)
 
 
@@ -89,14 +95,18 @@ def _separator(text: str, options: ReadOptions) -> str | None:
         if (separator := options.separator.replace("tab", "\t")) not in list(SEPARATORS):
             raise Invalid("a separator is one of , ; | or tab.")
         return separator
-    first = text.lstrip().partition("\n")[0]
-    for separator in filter(first.__contains__, SEPARATORS):
-        if any(name_key(cell).strip('"') in HEADERS for cell in first.split(separator)):
-            return separator
+    for line in text.lstrip().split("\n", MAX_TITLE_ROWS)[:MAX_TITLE_ROWS]:
+        for separator in filter(line.__contains__, SEPARATORS):
+            if _is_header(line.split(separator)):
+                return separator
     found = find_separator(text)
     # In a sentence, a space follows a comma.
     is_table = found and (options.word or found == "\t" or f"{found} " not in _QUOTED.sub("", text))
     return found if is_table and found and (found.isascii() or options.word) else None
+
+
+def _is_header(cells: Sequence[str]) -> bool:
+    return any(name_key(cell[:40]).strip('"') in HEADERS for cell in cells)
 
 
 def _unwrapped(line: str) -> str:
@@ -109,6 +119,13 @@ def _column(rows: list[Row], report: Report) -> Iterator[tuple[int, str]]:
     if not rows:
         return
     options, width = report.options, max(len(row.cells) for row in rows)
+    if width > 1 and options.header is not False:
+        tops = enumerate(rows[:MAX_TITLE_ROWS])
+        if at := next((at for at, row in tops if row.filled > 1 and _is_header(row.cells)), 0):
+            report.warn(
+                rows[0].line, f"what is above the header, on line {rows[at].line}, is left out"
+            )
+            rows = rows[at:]
     names = [clean_cell(cell, rows[0].line) for cell in rows[0].cells]
     named = [at for at, name in enumerate(names) if name_key(name) in HEADERS]
     is_chosen_by_name = name_key(options.word) in map(name_key, filter(None, names))

@@ -35,6 +35,7 @@ def words(data, **options):
         "\n".join(f"- {line}" for line in PROMPTS),
         "\n".join(CSV),
         "id,prompt,author\n" + "\n".join(f"{n},{cell},Ann" for n, cell in enumerate(CSV)),
+        "```\nsep=;\nOur prompts\nid;prompt\n" + "".join(f"1;{cell}\n" for cell in CSV) + "```",
         "\n".join(f"{n};{cell}" for n, cell in enumerate(CSV)),
         "\n".join(f"{line}\tnote" for line in PROMPTS),
         r'["Well, well, well", "The \"best\" café", "Why?"]',
@@ -65,6 +66,7 @@ def test_a_column_can_be_chosen_and_one_that_is_left_out_is_reported():
     [
         ("", "line 1: the file has no cards"),
         (f"ok\n{'x' * 41}", "line 2: .* is longer than 40 characters"),
+        ("id,prompt", "the file has no cards"),
         ("<html>", "a web page"),
         ('[{"name": 1}]', 'an object with a "word"'),
         ('["open', "line 1"),

@@ -6,7 +6,6 @@ The picture is the game's stream, so a stroke costs the same however full the ca
 """
 
 from collections.abc import Sequence
-from math import ceil
 
 from gamenight import Dice, IllegalMove, ListDecks, PhasedGame, Result, typed_text
 
@@ -262,7 +261,7 @@ def _guess(state: State, seat: int, text: str, table: Table) -> None:
             time_left = (turn.time_up_at - table.now) / table.options.seconds
             points = BASE_POINTS + round(SPEED_POINTS * time_left)
             _score(state, seat, points)
-            _score(state, turn.drawer, ceil(DRAWER_POINTS / len(state.phase.asked)))
+            _score(state, turn.drawer, DRAWER_POINTS // len(state.phase.asked))
             table.emit(m.Guessed(seat, points))
 
 

@@ -52,7 +52,8 @@ export function players(source) {
    * @param {Player} player
    * @param {number} seat
    */
-  const player = ({ name, online, left, bot, muted, emoji }, seat) => {
+  const player = ({ name, online: isConnected, left, bot, muted, emoji }, seat) => {
+    const online = isConnected || table.next; // they have only gone on to the next table
     if (left && table.status === "waiting") return null;
     const graceS = source.countDown ? update.timers?.grace_s[seat] : null;
     const timeS = update.timers?.time_s?.[seat];
