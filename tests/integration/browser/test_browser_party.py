@@ -82,7 +82,7 @@ async def test_a_sketch_is_seen_as_it_is_drawn_and_after_a_reload_and_is_saved(v
             await ann.click("Save the gallery")
         assert Path(await (await download.value).path()).read_bytes().startswith(b"\x89PNG")
         await ann.click("Replay")
-        await ann.page.keyboard.press("End")
+        await ann.page.get_by_role("slider").press("End")
         await expect(ann.page.locator(".gallery path")).to_have_count(2)
 
 
