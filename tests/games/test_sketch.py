@@ -101,6 +101,7 @@ def test_undo_takes_back_a_whole_line_and_the_gallery_has_what_is_left():
     table.wait(100)
     assert table.view().gallery == [m.Exhibit("lighthouse", 0, 0, 1)]
     assert table.stream() == [(1, 0, False, (0, 300, 800, 300, 800, 0))]
+    assert "\n lighthouse\n by P0\nScores" in board(table, 1, stream=table.stream())
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from math import ceil
 from gamenight import InvalidMove, Scene, Text, name_key
 
 from . import messages as m
-from .blocks import draw_picture
+from .blocks import draw_gallery, draw_picture
 
 HOW_TO_PLAY = (
     "1. One player draws a word, in a browser.\n"
@@ -63,13 +63,12 @@ class SketchText(Text[m.Action, m.View, m.Event]):
             who = f"{view.picture} of {view.pictures}, by {scene.names[view.drawer]}"
             return f"{draw_picture(scene.stream, scene)}\n {scene.paint(word, 'bold')}   ({who})"
         gallery = [
-            f"{draw_picture(scene.stream[each.start : each.end], scene)}\n"
-            f" {each.word}, by {scene.names[each.drawer]}\n"
+            (scene.stream[each.start : each.end], each.word, scene.names[each.drawer])
             for each in view.gallery
         ]
         ranked = sorted(range(len(view.scores)), key=lambda seat: -view.scores[seat])
         scores = [f"{view.scores[seat]:>7,}  {scene.names[seat]}" for seat in ranked]
-        return "\n".join([*gallery, "Scores", *scores])
+        return "\n".join([draw_gallery(gallery, scene), "Scores", *scores]).lstrip("\n")
 
     def tell(self, event: m.Event, scene: Scene) -> str:
         match event:
