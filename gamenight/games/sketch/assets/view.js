@@ -8,7 +8,7 @@ import { COLOURS, PEN_WIDTHS, picture, saveGallery } from "./picture.js";
 /** @typedef {Update<"sketch">} Sketch */
 
 const MAX_GUESS_CHARS = 40;
-const MAX_FEED = 8;
+const MAX_FEED = 6;
 const PENS = ["Thin", "Medium", "Thick"];
 const HOW_TO_PLAY = [
   ["🖍️", "One player picks a word, and draws it. No letters!"],
