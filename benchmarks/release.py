@@ -96,7 +96,7 @@ async def _taboo(seat: Seat) -> Play:
     await host.create("taboo", mode="typed", seconds=300)
     for guest in guests:
         await guest.request("join", code=host.code)
-    await host.until(lambda: host.update["table"]["status"] == "playing")
+    await host.request("start")
     giver = players[host.update["view"]["turn"]["cluegiver"]]
     await giver.until(lambda: any(move["type"] == "begin" for move in giver.update["moves"]))
     await giver.act(next(move for move in giver.update["moves"] if move["type"] == "begin"))
