@@ -44,21 +44,24 @@ def duration(seconds: float) -> str:
 class Narrator:
     """Puts one update into words, for one screen."""
 
-    def __init__(self, update: Update, screen: Screen) -> None:
+    def __init__(self, update: Update, screen: Screen, only_events: bool = False) -> None:
+        """With `only_events` it does not give the view its types, which is most of the work."""
         self.update = update
         self.table = update.table
         self.game = game_at(update.table)
         names = [player.name for player in update.table.players]
         self.me = None if update.seat is None else names[update.seat]
-        if not self._guarded(None, lambda: (update.view, update.moves, update.stream)):
+        if not (
+            only_events or self._guarded(None, lambda: (update.view, update.moves, update.stream))
+        ):
             update.view, update.moves, update.stream = None, [], []
         self.scene = Scene(
             **vars(screen),
             names=names,
             seat=update.seat,
-            moves=update.moves,
+            moves=_OnDemand(lambda: update.moves) if only_events else update.moves,
             time_left_s=update.time_left_s,
-            stream=update.stream,
+            stream=() if only_events else update.stream,
         )
         self._telling = self.scene  # which changes for the events of a stand-in's moves
 
@@ -68,6 +71,11 @@ class Narrator:
 
     def events(self) -> list[Any]:
         return self._guarded([], lambda: self.update.events)
+
+    def sentences(self) -> list[str]:
+        """What `tell` gives for each event."""
+        told = self._guarded(None, lambda: [self._tell(event) for event in self.update.events])
+        return [""] * len(self.events()) if told is None else told
 
     def takes_any_text(self) -> bool:
         """Whether any line could be a move now."""
@@ -95,10 +103,13 @@ class Narrator:
 
         `ending` tells the result, under the last board.
         """
+        return self._guarded("", lambda: self._tell(event))
+
+    def _tell(self, event: Any) -> str:
         if is_table_event(event):
             self._follow_stand_in(event)
             return self._tell_table_event(event)
-        return self._text(lambda: self.game.text.tell(event, self._telling))
+        return _checked(self.game.text.tell(event, self._telling) or "")
 
     def ending(self, result: Result) -> str:
         names = self.scene.names
@@ -216,6 +227,19 @@ class Narrator:
 def _minutes(seconds: float) -> str:
     minutes, rest = divmod(ceil(seconds), 60)
     return f"{minutes}:{rest:02}" if minutes < 120 else duration(seconds)
+
+
+class _OnDemand(Sequence[Any]):
+    """A list that is made only if it is read."""
+
+    def __init__(self, make: Callable[[], list[Any]]) -> None:
+        self._make = make
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._make()[index]
+
+    def __len__(self) -> int:
+        return len(self._make())
 
 
 def _checked(text: str) -> str:

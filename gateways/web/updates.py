@@ -55,11 +55,8 @@ def _stream_change(update: RawUpdate, last: RawUpdate | None) -> StreamChange:
 
 
 def _sentences(update: RawUpdate) -> messages.Words:
-    """The events alone. The view is left out, since giving it its types is most of the work."""
-    if not update.events:
-        return messages.Words([], "", "")
-    narrator = Narrator(Update(replace(update, view=None, stream=None)), SCREEN)
-    return messages.Words([narrator.tell(event) for event in narrator.events()], "", "")
+    told = Narrator(Update(update), SCREEN, only_events=True).sentences() if update.events else []
+    return messages.Words(told, "", "")
 
 
 def _words(raw: RawUpdate) -> messages.Words:
@@ -67,7 +64,7 @@ def _words(raw: RawUpdate) -> messages.Words:
     update = Update(replace(raw, stream=None) if raw.stream else raw)
     narrator, result = Narrator(update, SCREEN), update.table.result
     return messages.Words(
-        [narrator.tell(event) for event in narrator.events()],
+        narrator.sentences(),
         narrator.board(),
         narrator.ending(result) if result else narrator.whose_turn(),
     )
