@@ -62,7 +62,11 @@ function players({ update, view }) {
     const [badge, detail] = update.view == null
       ? []
       : [view.badge(update, seat), view.detail(update, seat)];
-    const note = player.left ? "left" : player.online || player.bot || table.next ? detail : "offline";
+    const note = player.left
+      ? "left"
+      : player.online || player.bot || table.next
+      ? detail
+      : "offline";
     return h(
       "li",
       {
