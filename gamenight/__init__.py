@@ -19,7 +19,7 @@ from .rules.game import Game
 from .rules.limits import RateLimit, typed_text
 from .rules.mcts import MctsBot
 from .rules.phases import Phase, PhasedGame
-from .rules.text import Ink, Scene, Screen, Text
+from .rules.text import Arrow, Ink, Scene, Screen, Text
 
 if TYPE_CHECKING:
     from .client import Client, Feed, Forfeit, Room, Seat, Update, autoplay, connect
@@ -44,10 +44,10 @@ else:
 
 
 __all__ = [
-    "Bot", "Client", "Column", "Computation", "Content", "Context", "Dice", "Encoding", "Fault",
-    "Feed", "Forfeit", "Game", "GameStorage", "GamenightError", "IllegalMove", "Ink", "Invalid",
-    "InvalidMove", "Layout", "ListDecks", "Lookup", "MctsBot", "Phase", "PhasedGame", "Player",
-    "RandomBot", "RateLimit", "ReadOptions", "Result", "Room", "Scene", "Screen", "Seat", "Shelf",
-    "Simulator", "TableInfo", "Tagged", "Text", "Unreadable", "Update", "autoplay", "check_game",
-    "connect", "name_key", "near_miss", "plain_text", "typed_text",
+    "Arrow", "Bot", "Client", "Column", "Computation", "Content", "Context", "Dice", "Encoding",
+    "Fault", "Feed", "Forfeit", "Game", "GameStorage", "GamenightError", "IllegalMove", "Ink",
+    "Invalid", "InvalidMove", "Layout", "ListDecks", "Lookup", "MctsBot", "Phase", "PhasedGame",
+    "Player", "RandomBot", "RateLimit", "ReadOptions", "Result", "Room", "Scene", "Screen", "Seat",
+    "Shelf", "Simulator", "TableInfo", "Tagged", "Text", "Unreadable", "Update", "autoplay",
+    "check_game", "connect", "name_key", "near_miss", "plain_text", "typed_text",
 ]  # fmt: skip

@@ -9,7 +9,7 @@ from gamenight.gateways.shell.shell import Shell
 
 
 class Terminal:
-    screen, height, can_redraw = Screen(), 24, False
+    screen, height, can_redraw, is_fixed = Screen(), 24, False, False
 
     def __init__(self, cluster):
         self.shell = Shell(cluster.gateway.requester_for("192.0.2.1"), self)

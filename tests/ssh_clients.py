@@ -14,11 +14,10 @@ def connect(port, key=None, host="127.0.0.1", **options):
         host,
         port,
         config=None,
-        agent_path=None,
         gss_host=None,
         x509_trusted_certs=None,
         client_keys=[key] if key else None,
-        **settings | options,
+        **{"agent_path": None} | settings | options,
     )
 
 

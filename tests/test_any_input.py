@@ -158,7 +158,7 @@ def no_server():
 @given(st.lists(LINES, max_size=4))
 def test_shell_lines(lines):
     async def main():
-        terminal = Mock(screen=Screen(colour=False), height=24, can_redraw=False)
+        terminal = Mock(screen=Screen(colour=False), height=24, can_redraw=False, is_fixed=False)
         shell = Shell(no_server(), terminal)
         for line in ["Ann", *lines]:
             shell.completions(line)

@@ -11,6 +11,7 @@ from gamenight.errors import InvalidMove
 from .bot import Action, Event, View
 
 Ink = Literal["bold", "dim", "reverse", "red", "green", "yellow", "blue", "magenta", "cyan"]
+Arrow = Literal["up", "down", "left", "right"]
 _SGR = dict(zip(get_args(Ink), (1, 2, 7, 31, 32, 33, 34, 35, 36), strict=True))  # ANSI codes
 
 
@@ -42,6 +43,9 @@ class Scene(Screen):
     moves: Sequence[Any] = ()  # on offer to the seat
     time_left_s: float | None = None  # until the game's next deadline
     stream: Sequence[Any] = ()  # what `Game.public_stream` gave
+    pinned: bool = False  # the board is redrawn in place, each second while a deadline runs
+    typed: str = ""  # the line being typed, under a pinned board
+    height: int | None = None  # how many rows of a pinned board are in view
 
     def who(self, seat: int) -> str:
         """The subject for a sentence in the past tense: "You", or a name."""
@@ -77,6 +81,13 @@ class Text(Generic[Action, View, Event]):
     def frames(self, event: Event, scene: Scene) -> Sequence[str]:
         """Pictures of equal height that animate an event."""
         return ()
+
+    def on_arrow(self, arrow: Arrow, view: View, scene: Scene) -> str | None:
+        """The line that an arrow key puts in place of `scene.typed`; a final newline enters it.
+
+        With None, the key moves the cursor or recalls a line, as usual.
+        """
+        return None
 
     def takes_any_text(self, view: View, scene: Scene) -> bool:
         """Whether any line could be a move now, so that commands need a leading slash."""

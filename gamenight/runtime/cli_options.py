@@ -47,6 +47,7 @@ telnet_port = option("--telnet-port", type=click.IntRange(0, 65535), default=106
 game = option("--game", metavar="NAME", help="Take newcomers straight into this game.")
 club = option("--club", metavar="CODE", default="", help="Act within this club.")
 ascii_ = option("--ascii", "plain", is_flag=True, help="Draw in plain ASCII, without colour.")
+lines = option("--lines", is_flag=True, help="Print plain lines, with no fixed screen.")
 bot_pace = option(
     "--bot-pace",
     type=click.FloatRange(0, 10),

@@ -13,7 +13,7 @@ from gamenight.client.update import Update, is_table_event
 from gamenight.core.faults import TableFault
 from gamenight.core.model import Result
 from gamenight.errors import GamenightError
-from gamenight.rules.text import Scene, Screen
+from gamenight.rules.text import Arrow, Scene, Screen
 from gamenight.rules.unknown_game import game_at
 
 from .faults import faults
@@ -64,6 +64,20 @@ class Narrator:
             stream=() if only_events else update.stream,
         )
         self._telling = self.scene  # which changes for the events of a stand-in's moves
+
+    def pin(self, typed: str, height: int, time_left_s: float | None) -> None:
+        """Speak for a fixed screen, some time after the update."""
+        self.scene = replace(
+            self.scene, pinned=True, typed=typed, height=height, time_left_s=time_left_s
+        )
+
+    def on_arrow(self, arrow: Arrow) -> str | None:
+        def line() -> str | None:
+            text = self.game.text.on_arrow(arrow, self.update.view, self.scene)
+            return None if text is None else _checked(text)
+
+        is_playing = self.update.seat is not None and self.table.status != "over"
+        return self._guarded(None, line) if is_playing and self.update.view is not None else None
 
     def board(self) -> str:
         view = self.update.view
@@ -142,15 +156,19 @@ class Narrator:
 
     def clocks(self) -> str:
         """The players' own clocks; and the deadline, unless the game's own text shows it."""
-        timers, left_s, view = self.update.timers, self.update.time_left_s, self.update.view
-        times = zip(self.scene.names, timers.time_s if timers else (), strict=False)
-        parts = [f"{name} {_minutes(seconds)}" for name, seconds in times]
+        timers, left_s, view = self.update.timers, self.scene.time_left_s, self.update.view
+        # A fixed screen has the players' clocks beside their names.
+        own = timers.time_s if timers and not self.scene.pinned else ()
+        times = zip(self.scene.names, own, strict=False)
+        parts = [f"{name} {clock_face(seconds)}" for name, seconds in times]
         if left_s is not None and view is not None and self.update.waiting_on:
-            text, untimed = self.game.text, replace(self.scene, time_left_s=0.0)
+            text, earlier = self.game.text, replace(self.scene, time_left_s=left_s + 100)
             is_shown = self.hint() and self.hint() != self._text(
-                lambda: text.prompt(view, untimed)
+                lambda: text.prompt(view, earlier)
             ).rstrip(".")
-            parts += [] if is_shown else [f"{_minutes(left_s)} left"]
+            if self.scene.pinned and not is_shown:
+                is_shown = self.board() != self._text(lambda: text.draw(view, earlier))
+            parts += [] if is_shown else [f"{clock_face(left_s)} left"]
         return f" [{', '.join(parts)}]" if parts else ""
 
     def hint(self) -> str:
@@ -224,7 +242,7 @@ class Narrator:
         return "You" if name == self.me else name
 
 
-def _minutes(seconds: float) -> str:
+def clock_face(seconds: float) -> str:
     minutes, rest = divmod(ceil(seconds), 60)
     return f"{minutes}:{rest:02}" if minutes < 120 else duration(seconds)
 

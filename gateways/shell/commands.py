@@ -22,7 +22,7 @@ from . import pages, room_pages, scoreboard
 from .presenter import Presenter
 
 Run = Callable[[Presenter, str], Awaitable[None]]
-Where = Literal["lobby", "table", "host", "room", "anywhere"]
+Where = Literal["lobby", "table", "host", "room", "anywhere", "terminal"]
 
 
 class Quit(Exception):
@@ -209,6 +209,8 @@ async def board(shell: Presenter, argument: str) -> None:
         await shell.session.return_to_table()
     if not shell.session.feed:
         raise Conflict("You are not at a table.")
+    if shell.terminal.is_fixed and (narrator := shell.narrator):
+        shell.print(narrator.board())
     shell.redraw()
 
 
@@ -279,6 +281,15 @@ async def colour(shell: Presenter, argument: str) -> None:
     _restyle(shell, f"Colour is {'on' if wanted else 'off'}.", colour=wanted)
 
 
+@command("screen [off]", "pin the board, or print plain lines", "terminal")
+async def screen(shell: Presenter, argument: str) -> None:
+    terminal = shell.terminal
+    terminal.wants_lines = argument.lower() == "off"
+    if not (terminal.wants_lines or terminal.is_fixed):
+        raise Conflict("This terminal cannot show a fixed screen, or its window is too small.")
+    shell.print("Printing plain lines." if terminal.wants_lines else "The screen is fixed.")
+
+
 def _restyle(shell: Presenter, news: str, **changes: bool) -> None:
     shell.terminal.screen = replace(shell.terminal.screen, **changes)
     shell.print(news)
@@ -288,7 +299,7 @@ def _restyle(shell: Presenter, news: str, **changes: bool) -> None:
 @command("help", "show this", "anywhere")
 async def help_(shell: Presenter, argument: str) -> None:
     session, game = shell.session, shell.game
-    places = {"anywhere", "room"} if session.room else {"anywhere"}
+    places = {"anywhere", "terminal", *["room"] * bool(session.room)}
     if session.feed or session.queued_for:
         places.add("table")
     if not session.is_in_a_game:
@@ -300,11 +311,12 @@ async def help_(shell: Presenter, argument: str) -> None:
         shell.print(game.text.help + "\n")
         taken = game.text.words
     rows = [
-        (f"/{each.usage}" if word in taken else each.usage, each.about)
+        (f"/{each.usage}" if word in taken or each.where == "terminal" else each.usage, each.about)
         for word, each in COMMANDS.items()
         if (each.where in places and each.suits(game)) or (word == "room" and session.room)
     ]
-    shell.print(pages.columns(rows, shell.terminal.screen))
+    keys = pages.KEYS if shell.terminal.is_fixed else []
+    shell.print(pages.columns(rows + keys, shell.terminal.screen))
 
 
 @command("quit", "disconnect", "anywhere")

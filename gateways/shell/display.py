@@ -18,6 +18,11 @@ class Terminal(Protocol):
     """What a shell needs of a terminal, whether it is local or on the network."""
 
     screen: Screen
+    wants_lines: bool  # even if it could have a fixed screen
+
+    @property
+    def is_fixed(self) -> bool:
+        """Whether it asks for the board and the status itself, and pins them."""
 
     @property
     def height(self) -> int: ...
@@ -26,7 +31,10 @@ class Terminal(Protocol):
     def can_redraw(self) -> bool: ...
 
     def show(self, lines: list[str], status: list[str], prompt: str) -> None:
-        """Print lines. The status stays just above the prompt, until the next call."""
+        """Print lines. The status stays just above the prompt, until the next call.
+
+        The last call has no prompt.
+        """
 
     def bell(self) -> None: ...
 
@@ -54,6 +62,7 @@ class Display:
 
     def __init__(self, terminal: Terminal, footer: Callable[[], tuple[str, str, str]]) -> None:
         """`footer` gives what ends each burst of output: text, the status and the prompt."""
+        self.frame = ""  # of an animation, for a fixed screen to show now
         self._terminal = terminal
         self._footer = footer
         self._queue: deque[str] = deque()
@@ -78,6 +87,9 @@ class Display:
         elif height < self._terminal.height - 1:
             self._queue.extend(map(AnimationFrame, frames))
 
+    def skip_animations(self) -> None:
+        self._queue = deque(text for text in self._queue if not isinstance(text, AnimationFrame))
+
     def refresh(self) -> None:
         if self._timer is None:
             self._timer = asyncio.get_running_loop().call_soon(self._flush)
@@ -86,17 +98,19 @@ class Display:
         """Print what is left, with no prompt after it."""
         if self._timer:
             self._timer.cancel()
-        texts = [text for text in self._queue if not isinstance(text, AnimationFrame)]
+        self.skip_animations()
+        texts = list(self._queue)
         self._queue.clear()
         self._show(texts, "", "")
 
     def _flush(self) -> None:
-        self._timer, self._frames_drawn = None, 0
+        self._timer, self._frames_drawn, self.frame = None, 0, ""
         texts: list[str] = []
         while self._queue:
             text = self._queue.popleft()
             if isinstance(text, AnimationFrame):
                 self._timer = asyncio.get_running_loop().call_later(FRAME_S, self._flush)
+                self.frame = text
                 self._show(texts, text, "> ")
                 return
             texts.append(text)
@@ -105,5 +119,8 @@ class Display:
 
     def _show(self, texts: list[str], status: str, prompt: str) -> None:
         width = self._terminal.screen.width
+        if self._terminal.is_fixed and prompt:  # it wraps them itself, again at each resize
+            self._terminal.show([line for text in texts for line in text.split("\n")], [], prompt)
+            return
         lines = [line for text in texts for line in wrap(text, width)]
         self._terminal.show(lines, wrap(status, width) if status else [], prompt)

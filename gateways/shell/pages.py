@@ -15,6 +15,13 @@ from gamenight.rules.registry import installed
 from gamenight.rules.text import Screen
 
 MAX_ROWS = 50
+MIN_COLUMN = 24  # a narrower one runs on under the first
+
+KEYS = [
+    ("PgUp, PgDn", "scroll back, and forward again"),
+    ("Ctrl-P, Ctrl-N; Tab", "recall a line; complete a word"),
+    ("Ctrl-C", "clear the line; then disconnect, and keep your seat"),
+]
 
 _DOING = {
     "idle": "in the lobby",
@@ -26,9 +33,13 @@ _DOING = {
 
 def columns(rows: Sequence[tuple[str, str]], screen: Screen) -> str:
     width = max((wcwidth.width(left) for left, _ in rows), default=0)
-    return "\n".join(
-        f"  {screen.paint(wcwidth.ljust(left, width), 'bold')}  {right}" for left, right in rows
-    )
+    room = screen.width - width - 4
+    lines = []
+    for left, right in rows:
+        if MIN_COLUMN <= room < wcwidth.width(right):
+            right = f"\n{' ' * (width + 4)}".join(wcwidth.wrap(right, room))
+        lines.append(f"  {screen.paint(wcwidth.ljust(left, width), 'bold')}  {right}")
+    return "\n".join(lines)
 
 
 def shortened(lines: list[str]) -> str:

@@ -9,6 +9,7 @@ from gamenight.client.update import RawUpdate, Update
 from gamenight.errors import GamenightError, SignedOut
 from gamenight.protocol.room import ChatLine, RoomInfo
 from gamenight.rules.game import AnyGame
+from gamenight.rules.text import Arrow
 from gamenight.rules.unknown_game import game_at
 
 from ..common.narration import Narrator, chat_line, listing
@@ -17,6 +18,7 @@ from ..common.session import SessionListener
 from . import pages, room_pages
 from .catch_up import catch_up
 from .display import Display, Terminal
+from .panel import LiveTable, Panel
 from .stream_pacer import StreamPacer
 from .tournament_presenter import TournamentPresenter
 
@@ -38,8 +40,9 @@ class Presenter(SessionListener):
         self._asked: tuple[bool, bool] | None = None  # whether it is over, and this seat's turn
         self._pacer = StreamPacer(self._draw_stream)
         self._undrawn: Narrator | None = None
+        self._live: LiveTable | None = None
         self._board = ""
-        self._token = ""
+        self._token = self._key_advice = ""
         self._is_returning = False
         self._room: RoomInfo | None = None  # as it was last told
         self._is_score_due = False
@@ -73,6 +76,11 @@ class Presenter(SessionListener):
         finally:
             self._is_returning = False
 
+    def say_goodbye(self) -> None:
+        if self.terminal.is_fixed and self.session.player:  # the log is about to vanish
+            self.print(self._key_advice.replace("them", self.session.name, 1))
+        self.print("Goodbye!")
+
     def redraw(self) -> None:
         self._board, self._undrawn = "", self.narrator
         self.display.refresh()
@@ -100,7 +108,8 @@ class Presenter(SessionListener):
             self.print(f"Your rejoin code, in case you are disconnected: {paint(token, 'bold')}")
 
     def on_update(self, raw: RawUpdate) -> None:
-        if (paced := self._pacer.pace(raw)) is None:
+        self._live = LiveTable(raw)
+        if (paced := raw if self.terminal.is_fixed else self._pacer.pace(raw)) is None:
             return
         update = Update(paced)
         narrator = Narrator(update, self.terminal.screen)
@@ -147,7 +156,7 @@ class Presenter(SessionListener):
     def on_room(self, room: RoomInfo, is_new: bool) -> None:
         old, self._room = self._room, room
         if is_new or old is None:
-            self.print(f"\n{room_pages.overview(room)}")
+            self.print("" if self.terminal.is_fixed else f"\n{room_pages.overview(room)}")
         else:
             for sentence in room_pages.changes(old, room, self.session.requester.caller.ids):
                 self.print(sentence)
@@ -178,37 +187,64 @@ class Presenter(SessionListener):
     def on_new_device(self, key: str) -> None:
         self.print(f"You are now the player {self.session.name}.")
         if not (self.session.own_key or self.save_key(key)):
-            self.print(
+            self._key_advice = (
                 "To be them next time, type this key in place of your name. Keep it secret:\n"
                 + self.terminal.screen.paint(key, "bold")
             )
+            self.print(self._key_advice)
 
     def on_signed_out(self, why: SignedOut) -> None:
         self.print_error("This device has been signed out.")
         self.on_disconnect()
+
+    # A fixed screen's source
+
+    def panel(self, typed: str) -> Panel:
+        session, room = self.session, self.session.room
+        if not session.name:
+            return Panel("gamenight", status="For a screen reader, or for plain lines: /screen off")
+        if session.feed and self._live:
+            narrator = self._live.narrator(self.terminal, typed)
+            corner = f"Room {room.code}" if room else session.name
+            return self._live.panel(narrator, corner, self._status(narrator), self.display.frame)
+        if room:
+            title, people = room_pages.title(room), room_pages.members(room)
+            board = "\n".join([room_pages.invitation(room), *room_pages.details(room)])
+            return Panel(title, session.name, people, board, self._status(None), room.id)
+        title = f"gamenight: {session.club_name}" if session.club_name else "gamenight"
+        return Panel(title, session.name, status=self._status(None))
+
+    def on_arrow(self, arrow: Arrow, typed: str) -> str | None:
+        if not (self.session.seat and self._live):
+            return None
+        return self._live.narrator(self.terminal, typed).on_arrow(arrow)
 
     # The end of each burst of output
 
     def _footer(self) -> tuple[str, str, str]:
         if not self.session.name:
             return "", "", "Enter your name: "
+        if self.terminal.is_fixed:
+            return "", "", "> "
         narrator = self.narrator
         if narrator is None:
             self._undrawn = None
-        is_due = narrator and narrator.update.my_turn and narrator.table.status == "playing"
-        status = self.terminal.screen.paint(self._status(narrator), "green" if is_due else "cyan")
-        return self._draw(), status, "> "
+        return self._draw(), self._status(narrator), "> "
 
     def _draw(self) -> str:
         """The board, if it is not the one that was last shown."""
         narrator, self._undrawn = self._undrawn, None
-        board = narrator.board() if narrator else ""
+        board = narrator.board() if narrator and not self.terminal.is_fixed else ""
         if board in ("", self._board):
             return ""
         self._board = board
         return f"\n{board}\n"
 
     def _status(self, narrator: Narrator | None) -> str:
+        is_due = narrator and narrator.update.my_turn and narrator.table.status == "playing"
+        return self.terminal.screen.paint(self._advice(narrator), "green" if is_due else "cyan")
+
+    def _advice(self, narrator: Narrator | None) -> str:
         if game := self.session.queued_for:
             offer = f", or 'add bot' to play one ({', '.join(game.bots)})" if game.bots else ""
             return f"Waiting for an opponent in {game.name}. Type 'leave' to stop{offer}."

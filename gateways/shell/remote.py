@@ -76,7 +76,7 @@ class RemoteShell(asyncio.Protocol, ABC):
         self._address = rate_limit_key((transport.get_extra_info("peername") or [""])[0])
         requester = self._gateway.requester_for(self._address)
         self.shell = Shell(requester, self.terminal, self._gateway.game)
-        self.terminal.editor.complete = self.shell.completions
+        self.terminal.on_hang_up = self.close
         try:
             self._access.connect(self._address)
         except LimitExceeded as error:
@@ -121,19 +121,16 @@ class RemoteShell(asyncio.Protocol, ABC):
         if self._is_closing or not self._is_reading:
             return
         try:
-            for line in self.terminal.editor.feed(keys):
+            for line in self.terminal.feed(keys):
                 self._access.count_messages(self._address, self._number)
                 if self._wants_password:
                     self._try_password(line)
                 elif self.shell.backlog >= MAX_BACKLOG_LINES:
                     raise LimitExceeded("That is too many lines at once.")
                 else:
-                    self.terminal.echo_line(line)
                     self.shell.type(line)
         except LimitExceeded as error:
             self.stop(str(error))
-        if keys and not self._wants_password:
-            self.terminal.echo_keys()
 
     def end_keys(self) -> None:
         """The client has no more to type. A script that has sent its lines still gets answers."""
@@ -171,6 +168,7 @@ class RemoteShell(asyncio.Protocol, ABC):
             self._transport.abort()
 
     def _start_shell(self) -> None:
+        self.shell.take_keys_from(self.terminal)
         self._task = asyncio.create_task(self.shell.run(self._open_shell))
         self._task.add_done_callback(lambda _: self.close())
 

@@ -27,10 +27,27 @@ def code_in(text: str) -> str:
 
 
 def overview(room: RoomInfo) -> str:
+    people = [f"  {member}" for member in members(room)]
+    return "\n".join([f"{title(room)}. {invitation(room)}", *people, *details(room)])
+
+
+def title(room: RoomInfo) -> str:
+    club = f", of the club {room.club}" if room.club else ""
+    return f"Room {room.code}{club}{' (locked)' * room.locked}"
+
+
+def invitation(room: RoomInfo) -> str:
+    return f"Others come in with: room join {room.code}"
+
+
+def members(room: RoomInfo) -> list[str]:
     names = labels(room)
-    title = f"Room {room.code}" + (f", of the club {room.club}" if room.club else "")
-    lines = [f"{title}{' (locked)' * room.locked}. Others come in with: room join {room.code}"]
-    lines += [f"  {names[each.id]}{_notes(room, each)}" for each in room.members]
+    return [names[each.id] + _notes(room, each) for each in room.members]
+
+
+def details(room: RoomInfo) -> list[str]:
+    """The room's tables, bans, votes and score."""
+    names, lines = labels(room), []
     for table in room.tables:
         if not table.over:
             seated = listing([names.get(seat.player or "", seat.name) for seat in table.seats])
@@ -41,7 +58,7 @@ def overview(room: RoomInfo) -> str:
         lines.append(votes(room))
     if room.scores:
         lines.append(scores(room))
-    return "\n".join(lines)
+    return lines
 
 
 def scores(room: RoomInfo) -> str:

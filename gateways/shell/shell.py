@@ -31,8 +31,10 @@ from . import (
     room_commands,
     tournament_commands,
 )
+from .ansi_terminal import AnsiTerminal
 from .commands import ALIASES, COMMANDS, Quit
 from .display import Terminal
+from .line_editor import MAX_LINE_CHARS
 from .presenter import Presenter
 
 # Importing the modules of commands registers them.
@@ -40,7 +42,6 @@ __all__ = ["Shell", "club_commands", "player_commands", "room_commands", "tourna
 
 log = logging.getLogger(__name__)
 
-MAX_LINE_CHARS = 1000
 SLOW_S = 2.0
 
 YES = ("y", "yes", "again", "rematch")
@@ -55,14 +56,27 @@ class Shell:
         self.session = self.presenter.session
         self._game = game  # that a newcomer goes straight into
         self.destination = ""  # the code of a room or a table to go to instead
+        self._has_hung_up = False
         self._lines: asyncio.Queue[tuple[str, int] | None] = asyncio.Queue()
 
     @property
     def backlog(self) -> int:
         return self._lines.qsize()
 
+    def take_keys_from(self, terminal: AnsiTerminal) -> None:
+        """Give the shell's terminal completion, Ctrl-C, and what a fixed screen shows."""
+        terminal.editor.complete, terminal.on_hang_up = self.completions, self.hang_up
+        terminal.attach(self.presenter)
+
     def type(self, line: str) -> None:
         self._lines.put_nowait((line, self.presenter.question))
+        if self.presenter.terminal.is_fixed:  # so that the board keeps up with quick keys
+            self.presenter.display.skip_animations()
+
+    def hang_up(self) -> None:
+        """End the shell at the user's wish, and keep any seat."""
+        self._has_hung_up = True
+        self.end_input()
 
     def end_input(self) -> None:
         """End the shell, once the lines that have been typed are run."""
@@ -91,8 +105,12 @@ class Shell:
             self.presenter.display.refresh()
             while typed := await self._lines.get():
                 await self._attempt(self._run_line(*typed))
+            if self._has_hung_up:
+                if self.session.seat and self.session.is_in_a_game:
+                    self.presenter.print(pages.how_to_return(self.session.seat))
+                raise Quit
         except Quit:
-            self.presenter.print("Goodbye!")
+            self.presenter.say_goodbye()
         finally:
             self.presenter.tournament.close()
             self.session.close()
@@ -164,11 +182,15 @@ class Shell:
         if len(line) > MAX_LINE_CHARS:
             raise Invalid(f"A line has at most {MAX_LINE_CHARS} characters.")
         line = plain_text(line)
+        typed, _, argument = line.removeprefix("/").partition(" ")
+        word = ALIASES.get(typed.lower(), typed.lower())
+        # These need their slash where a line could be a name or a move.
+        if line.startswith("/") and word in COMMANDS and COMMANDS[word].where == "terminal":
+            await COMMANDS[word].run(self.presenter, argument)
+            return
         if not self.session.name:
             await self._log_in(line)
             return
-        typed, _, argument = line.removeprefix("/").partition(" ")
-        word = ALIASES.get(typed.lower(), typed.lower())
         narrator = self.presenter.narrator if self.session.seat else None
         is_timely = question == self.presenter.question
         if narrator and narrator.table.status == "over" and line.lower() in YES + NO:
@@ -248,6 +270,8 @@ class Shell:
                 await COMMANDS[word].run(self.presenter, line.partition(" ")[2])
                 return
             command = COMMANDS.get(ALIASES.get(word, word))
+            if command and command.where == "terminal":
+                raise Conflict(f"During a game, type it with a slash: /{line}") from None
             if command and command.suits(narrator.game) and word not in text.words:
                 raise Conflict(
                     f"'{word}' is not for now. To go to the lobby, type: leave"
@@ -267,7 +291,7 @@ def _table_commands(narrator: Narrator) -> list[str]:
     return rooms + [
         word
         for word, command in COMMANDS.items()
-        if command.where not in ("lobby", "room")
+        if command.where not in ("lobby", "room", "terminal")
         and (is_waiting or command.status != "waiting")
         and command.suits(narrator.game)
     ]

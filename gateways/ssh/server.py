@@ -17,6 +17,7 @@ from ..shell.room_pages import code_in
 from .host_key import host_key
 
 GUEST = "guest"  # the user name of someone who wants their keys left out of it
+LINES = "lines"  # asks for no fixed screen
 ONLY_GAMES = (
     "This server has games, and no shell, commands or files. "
     "After its name, give nothing, or the code of a room or a table."
@@ -129,8 +130,10 @@ class Session(asyncssh.SSHServerSession[bytes]):
         return True  # nothing is run: it is a code, or else is refused in words
 
     def session_started(self) -> None:
+        words = (self._channel.get_command() or "").split()
+        self._client.terminal.wants_lines = LINES in words
         try:
-            code = _destination(self._channel.get_command() or "")
+            code = _destination(" ".join(word for word in words if word != LINES))
         except Invalid:
             ending = "\r\n" if self._client.terminal.can_redraw else "\n"
             self._channel.write_stderr(f"{ONLY_GAMES}{ending}".encode())
@@ -155,6 +158,6 @@ class Session(asyncssh.SSHServerSession[bytes]):
 
 def _destination(command: str) -> str:
     """The code that a command consists of, alone or at the end of a link. Raises `Invalid`."""
-    if not re.fullmatch(r"(https?://\S+|[\w-]*)", command := command.strip()):
+    if not re.fullmatch(r"(https?://\S+|[\w-]*)", command):
         raise Invalid(ONLY_GAMES)
     return command and read_code(code_in(command))

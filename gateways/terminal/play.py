@@ -1,7 +1,5 @@
 """`gamenight play`."""
 
-import asyncio
-import sys
 from contextlib import suppress
 
 import click
@@ -14,11 +12,12 @@ from gamenight.errors import Forbidden, InternalError, NotFound, SignedOut
 from gamenight.rules.registry import find_game
 from gamenight.runtime import cli_options
 from gamenight.runtime.process import run
+from gamenight.runtime.stdin import read_lines
 
 from ..shell.shell import Shell
 from .saved_seats import SavedSeats
 from .screen import local_screen
-from .terminals import EditingTerminal, PipeTerminal
+from .terminals import LocalTerminal, PipeTerminal, is_interactive
 
 
 @click.command()
@@ -28,8 +27,15 @@ from .terminals import EditingTerminal, PipeTerminal
 @cli_options.data
 @cli_options.bus
 @cli_options.ascii_
+@cli_options.lines
 def play(
-    game: str | None, name: str | None, club: str, folder: DataDir, bus: str | None, plain: bool
+    game: str | None,
+    name: str | None,
+    club: str,
+    folder: DataDir,
+    bus: str | None,
+    plain: bool,
+    lines: bool,
 ) -> None:
     """Play in this terminal: resume a game that you are in, queue for GAME, or go to the lobby."""
     game = find_game(game).name if game else None
@@ -37,8 +43,8 @@ def play(
 
     async def main() -> None:
         async with open_requester(bus, folder) as requester:
-            is_interactive = sys.stdin.isatty() and sys.stdout.isatty()
-            terminal = (EditingTerminal if is_interactive else PipeTerminal)(local_screen(plain))
+            screen = local_screen(plain)
+            terminal = LocalTerminal(screen, lines) if is_interactive() else PipeTerminal(screen)
             shell = Shell(requester, terminal, game)
             saved = SavedSeats(requester.connection.address)
             shell.session.on_seat_change = saved.save
@@ -56,14 +62,13 @@ def play(
                 elif name:
                     await shell.welcome(name)
 
-            typing = asyncio.create_task(terminal.feed(shell))
-            typing.add_done_callback(lambda _: shell.end_input())
-            try:
+            if isinstance(terminal, LocalTerminal):
+                shell.take_keys_from(terminal)
+                with terminal.reading(shell.type):
+                    await shell.run(opening)
+            else:
+                read_lines(shell.type, shell.end_input)
                 await shell.run(opening)
-            finally:
-                await asyncio.sleep(0)  # the last lines are printed above the prompt
-                typing.cancel()
-                await asyncio.wait([typing])
 
     with suppress(KeyboardInterrupt):
         run(main())

@@ -1,36 +1,45 @@
-"""This process's own terminal, for the shell: with line editing, or as plain pipes."""
+"""This process's own terminal: with its keys read one by one, or as plain pipes."""
 
 import asyncio
 import shutil
-from collections.abc import Iterator
-from contextlib import suppress
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 import click
-from prompt_toolkit import ANSI, PromptSession
-from prompt_toolkit.application import run_in_terminal
-from prompt_toolkit.buffer import Buffer
-from prompt_toolkit.completion import CompleteEvent, Completer, Completion
-from prompt_toolkit.document import Document
+from prompt_toolkit.input import create_input
+from prompt_toolkit.input.ansi_escape_sequences import REVERSE_ANSI_SEQUENCES
+from prompt_toolkit.keys import Keys
+from prompt_toolkit.output import create_output
+from prompt_toolkit.utils import is_dumb_terminal
 
 from gamenight.rules.text import Screen
-from gamenight.runtime.stdin import read_lines
 
-from ..shell.shell import Shell
+from ..shell.ansi_terminal import MIN_COLUMNS, MIN_ROWS, AnsiTerminal
+
+SIZE_POLL_S = 0.2  # Windows has no signal for a resize
+
+
+def is_interactive() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty() and not is_dumb_terminal()
+
+
+def has_room_for_a_screen() -> bool:
+    columns, rows = shutil.get_terminal_size()
+    return is_interactive() and columns >= MIN_COLUMNS and rows >= MIN_ROWS
 
 
 class PipeTerminal:
-    can_redraw = False
+    """Standard input and output, as plain lines."""
+
+    can_redraw = is_fixed = False
+    wants_lines = True
     height = 24
 
     def __init__(self, screen: Screen) -> None:
         self.screen = screen
         self._footer: list[str] = []
-
-    async def feed(self, shell: Shell) -> None:
-        """Pass lines to the shell until the input ends."""
-        ended = asyncio.Event()
-        read_lines(shell.type, ended.set)
-        await ended.wait()
 
     def show(self, lines: list[str], status: list[str], prompt: str) -> None:
         footer = status or ([prompt.rstrip()] if prompt else [])
@@ -42,59 +51,45 @@ class PipeTerminal:
         pass
 
 
-class EditingTerminal:
-    """A terminal with line editing. Its prompt stays open, and output is printed above it."""
+class LocalTerminal(AnsiTerminal):
+    """An interactive terminal. prompt_toolkit deals with the operating system."""
 
-    can_redraw = True
+    def __init__(self, screen: Screen, wants_lines: bool = False) -> None:
+        super().__init__(self._send)
+        self.screen, self.can_redraw, self.wants_lines = screen, True, wants_lines
+        self._output = create_output()
+        self._size = (0, 0)
 
-    def __init__(self, screen: Screen) -> None:
-        self.screen = screen
-        self._footer = self._prompt = ""
-        self._session: PromptSession[str] = PromptSession(
-            lambda: ANSI(self._footer),
-            erase_when_done=True,
-            complete_while_typing=False,
-            reserve_space_for_menu=0,
-        )
+    @contextmanager
+    def reading(self, on_line: Callable[[str], None]) -> Iterator[None]:
+        """Read keys and follow the window's size for the block, and then restore the terminal."""
+        keyboard, loop = create_input(), asyncio.get_running_loop()
 
-    @property
-    def height(self) -> int:
-        return shutil.get_terminal_size().lines
+        def read() -> None:
+            for press in keyboard.read_keys():
+                named = isinstance(press.key, Keys) and REVERSE_ANSI_SEQUENCES.get(press.key)
+                for line in self.feed((press.data or named or "").encode(errors="replace")):
+                    on_line(line)
+            if keyboard.closed:
+                self.on_hang_up()
 
-    async def feed(self, shell: Shell) -> None:
-        """Pass lines to the shell until Ctrl-C or Ctrl-D."""
+        old = signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(self.on_hang_up))
+        self._follow_size()
+        try:
+            with keyboard.raw_mode(), keyboard.attach(read):
+                yield
+        finally:
+            self._poll.cancel()
+            self.show([], [], "")
+            signal.signal(signal.SIGTERM, old)
 
-        def accept(buffer: Buffer) -> bool:
-            self._print(self._prompt + buffer.text)
-            shell.type(buffer.text)
-            return False
+    def _follow_size(self) -> None:
+        rows, columns = self._output.get_size()
+        if (columns, rows) != self._size:
+            self._size = columns, rows
+            self.resize(columns, rows)
+        self._poll = asyncio.get_running_loop().call_later(SIZE_POLL_S, self._follow_size)
 
-        self._session.default_buffer.accept_handler = accept
-        self._session.completer = _ShellCompleter(shell)
-        with suppress(EOFError, KeyboardInterrupt):
-            await self._session.prompt_async()
-
-    def show(self, lines: list[str], status: list[str], prompt: str) -> None:
-        self._footer, self._prompt = "\n".join([*status, prompt]), prompt
-        if lines:
-            self._print("\n".join(lines))
-        self._session.app.invalidate()
-
-    def bell(self) -> None:
-        self._session.output.bell()
-
-    def _print(self, text: str) -> None:
-        if self._session.app.is_running:
-            run_in_terminal(lambda: click.echo(text))
-        else:
-            click.echo(text)
-
-
-class _ShellCompleter(Completer):
-    def __init__(self, shell: Shell) -> None:
-        self._shell = shell
-
-    def get_completions(self, document: Document, _: CompleteEvent) -> Iterator[Completion]:
-        line = document.text_before_cursor
-        for word in self._shell.completions(line):
-            yield Completion(f"{word} ", -len(line.rpartition(" ")[2]))
+    def _send(self, text: str) -> None:
+        self._output.write_raw(text)
+        self._output.flush()

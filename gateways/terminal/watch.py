@@ -23,8 +23,10 @@ from gamenight.runtime.process import run
 from ..common.narration import Narrator
 from ..shell.display import wrap
 from .screen import local_screen
+from .terminals import LocalTerminal, has_room_for_a_screen
+from .watch_screen import WatchScreen
 
-Show = Callable[[Update], None]
+Show = Callable[[RawUpdate], None]
 
 
 @click.command()
@@ -34,15 +36,27 @@ Show = Callable[[Update], None]
 @cli_options.bus
 @click.option("--json", "as_json", is_flag=True, help="Print each update as a line of JSON.")
 @cli_options.ascii_
+@cli_options.lines
 def watch(
-    code: str | None, club: str, folder: DataDir, bus: str | None, as_json: bool, plain: bool
+    code: str | None,
+    club: str,
+    folder: DataDir,
+    bus: str | None,
+    as_json: bool,
+    plain: bool,
+    lines: bool,
 ) -> None:
     """Watch a table until its game ends, or without CODE all listed tables."""
-    show = _print_json if as_json else Commentary(local_screen(plain)).show
+    print_update = _print_json if as_json else Commentary(local_screen(plain)).show
+
+    def show(update: RawUpdate) -> None:
+        print_update(Update(update))
 
     async def main() -> None:
         async with open_requester(bus, folder) as requester:
-            if code:
+            if code and not (as_json or lines) and has_room_for_a_screen():
+                await _follow_on_screen(await requester.watch(code), local_screen(plain))
+            elif code:
                 await _follow(await requester.watch(code), show)
             else:
                 click.echo("Watching all listed tables. Ctrl-C stops.", err=True)
@@ -60,11 +74,21 @@ async def _follow(feed: Subscription, show: Show) -> None:
         while update := await updates.get():
             if isinstance(update, GamenightError):
                 raise update
-            show(Update(update))
+            show(update)
             if update.table.result:
                 return
     finally:
         feed.close()
+
+
+async def _follow_on_screen(feed: Subscription, screen: Screen) -> None:
+    terminal = LocalTerminal(screen)
+    view = WatchScreen(terminal, feed.latest)
+    terminal.on_hang_up = feed.close
+    terminal.attach(view)
+    with terminal.reading(lambda line: feed.close() if line in ("q", "quit") else None):
+        await _follow(feed, view.show)
+        view.finish()
 
 
 async def _follow_listed(requester: Requester, show: Show) -> None:

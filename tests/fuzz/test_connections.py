@@ -113,7 +113,7 @@ async def test_telnet_input_gives_the_same_plain_lines_however_it_is_split(fuzz,
     def check(data):
         lines, *_ = whole = read([data])
         assert read(cut(random, data)) == whole
-        for line in lines:
+        for line in (each for each in lines if isinstance(each, str)):
             assert len(line) <= MAX_LINE_CHARS + 1
             assert not any(char < " " or "\x7f" <= char <= "\x9f" for char in line)
 

@@ -11,7 +11,11 @@ from gamenight.gateways.shell.display import Display
 async def test_a_burst_of_events_draws_a_bounded_number_of_frames(can_redraw, height):
     shown, drawn = asyncio.Event(), []
     terminal = SimpleNamespace(
-        screen=Screen(), height=height, can_redraw=can_redraw, show=lambda *_: shown.set()
+        screen=Screen(),
+        height=height,
+        can_redraw=can_redraw,
+        is_fixed=False,
+        show=lambda *_: shown.set(),
     )
     display = Display(terminal, lambda: ("", "", ""))
 

@@ -3,19 +3,26 @@ import wcwidth
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gamenight.gateways.shell.line_editor import LineEditor
+from gamenight.gateways.shell.line_editor import Key, LineEditor
+
+
+def fed(editor, data):
+    lines = []
+    for each in editor.feed(data):
+        editor.press(each) if isinstance(each, Key) else lines.append(each)
+    return lines
 
 
 def typed(data, editor=None):
     """A byte at a time, as Windows telnet sends them."""
     editor = editor or LineEditor()
-    return [line for byte in data for line in editor.feed(bytes([byte]))]
+    return [line for byte in data for line in fed(editor, bytes([byte]))]
 
 
 @pytest.mark.parametrize("end", [b"\r\n", b"\r\0", b"\n", b"\r", b"\r\0\n"])
 def test_line_ends(end):
     data = b"one" + end + end + b"two" + end
-    assert typed(data) == LineEditor().feed(data) == ["one", "", "two"]
+    assert typed(data) == fed(LineEditor(), data) == ["one", "", "two"]
 
 
 @pytest.mark.parametrize(
@@ -47,7 +54,7 @@ def test_history_and_completion():
 @given(st.binary(max_size=200) | st.text(max_size=100).map(str.encode))
 def test_any_bytes_give_the_same_harmless_lines_however_they_are_split(data):
     editor = LineEditor()
-    lines = editor.feed(data)
+    lines = fed(editor, data)
     assert lines == typed(data)
     assert not any(char < " " or "\x7f" <= char <= "\x9f" for char in "".join(lines))
     assert wcwidth.width("".join(editor.visible(20))) <= 20

@@ -198,3 +198,30 @@ async def test_subsystems_and_tunnels_are_refused(ssh, tmp_path):
         with pytest.raises(asyncssh.ChannelOpenError):
             await connection.start_sftp_client()
     assert not reached and not (tmp_path / "new").exists()
+
+
+async def test_neither_an_agent_nor_a_display_is_forwarded(ssh, cluster, tmp_path):
+    own_agent = {"agent_path": tmp_path / "agent", "agent_forwarding": True}
+    await (await ssh.session(new_key(), **own_agent)).expect("Enter your name")
+    [client] = cluster.gateway.clients
+    assert client._ssh.get_agent_path() is None
+
+    async with await asyncio.start_server(lambda *_: None, "127.0.0.1", 0) as own:
+        display = f"127.0.0.1:{own.sockets[0].getsockname()[1] - 6000}"
+        x11 = {"x11_forwarding": True, "x11_display": display, "x11_auth_path": tmp_path / "auth"}
+        with pytest.raises(asyncssh.ChannelOpenError, match="X11"):
+            await converse(await ssh.connect(new_key()), **x11)
+
+
+async def test_a_client_that_reads_nothing_is_dropped(ssh, cluster, monkeypatch):
+    monkeypatch.setattr(remote, "MAX_UNREAD_BYTES", 10_000)
+    eve = await converse(await ssh.connect(), window=1000)
+    eve.send("Eve\n" + "help\n" * 50)
+    await until(lambda: not cluster.gateway.clients)
+
+
+@pytest.mark.parametrize(("size", "is_fixed"), [((80, 24), 1), ((0, 0), 0), ((2**31, 2**31), 1)])
+async def test_any_size_of_window(ssh, size, is_fixed):
+    ann = await converse(await ssh.connect(), term_type="xterm", term_size=size)
+    await ann.expect("name:")
+    assert ("\x1b[?1049h" in ann.text) == is_fixed and len(ann.text) < 5000

@@ -18,8 +18,10 @@ async def test_news_is_printed_above_a_half_typed_line(server, client, tmp_path)
         command = [*GAMENIGHT, "play", "--bus", server.bus]
     else:
         command = ["telnet", "127.0.0.1", str(server.telnet_port)]
-    with window(command, 50, PROMPT_TOOLKIT_NO_CPR="1", XDG_STATE_HOME=str(tmp_path)) as zoe:
+    with window(command, 50, XDG_STATE_HOME=str(tmp_path)) as zoe:
         await zoe.shows("Enter your name:$")
+        zoe.type("/screen off\r")
+        await zoe.shows("Printing plain lines.\nEnter your name:$")
         zoe.type("Zoë\r")
         await zoe.shows("Hello, Zoë![\\s\\S]*>$")
         zoe.type("create tict\t")

@@ -9,7 +9,8 @@ import sys
 from pathlib import Path
 
 import pytest
-from harness import Server, environment, gamenight, invoke
+from harness import GAMENIGHT, Server, environment, gamenight, invoke
+from terminal_window import window
 
 from gamenight import Context, Game, GameStorage, ListDecks, PhasedGame, Text, connect
 
@@ -90,6 +91,17 @@ def test_the_pages_commands(folder, command):
     assert done.returncode == 0, done.stdout + done.stderr
     assert "forfeit" not in done.stderr
     assert "NOT checked" not in done.stdout
+
+
+async def test_the_example_gets_a_fixed_screen_from_its_text(server, tmp_path):
+    play = [*GAMENIGHT, "play", "--name=Ann", "--bus", server.bus, "--load", EXAMPLE]
+    with window(play, XDG_STATE_HOME=str(tmp_path)) as ann:
+        await ann.shows("Lobby")
+        ann.type("play connect4 vs random\r")
+        await ann.shows("Your turn")
+        ann.type("\x1b[D1\r")
+        screen = await ann.shows(r"1 2 3 4 5 6 7[\s\S]*────[\s\S]*random\S* dropped a disc")
+        assert screen.count("1 2 3 4 5 6 7") == 1
 
 
 async def test_the_example_over_telnet_against_mcts_through_a_restart(server):

@@ -4,7 +4,7 @@ import re
 
 from wcwidth import clip, ljust, wcswidth
 
-from gamenight import InvalidMove, Scene, Text, name_key, near_miss
+from gamenight import Arrow, InvalidMove, Scene, Text, name_key, near_miss
 
 from . import messages as m
 from .effects import MAX_LISTED
@@ -106,10 +106,13 @@ class EggdropText(Text[m.Action, m.View, m.Event]):
         clock = "" if scene.time_left_s is None else f" ({scene.time_left_s:.0f} s left)"
         if view.board.ended:
             return f"undo, restart, or done to keep this score{clock}"
-        tilt = "tilt with l, r, f (up), b (down)"
+        tilt = "tilt with " + ("the arrow keys" if scene.pinned else "l, r, f (up), b (down)")
         if not view.racers:
             return f"{tilt}; or undo, hint, restart, done"
         return f"{tilt}; or done{clock}"
+
+    def on_arrow(self, arrow: Arrow, view: m.View, scene: Scene) -> str | None:
+        return f"{arrow}\n" if view.board and not scene.typed else None
 
     def frames(self, event: m.Event, scene: Scene) -> list[str]:
         return animation(event.before, event.moves, scene) if isinstance(event, m.Tilted) else []

@@ -27,16 +27,18 @@ def draw_board(view: View, scene: Scene) -> str:
     columns = {"Cards": view.hand_sizes, "Played": view.played, "Total": view.totals}
     turn = None if view.over else view.turn
     stock = pluralize(view.stock, "card") + (", remade: the deal ends with it" * view.restocked)
-    lines = [
-        scene.paint(title, "bold"),
-        *_seat_table(columns, scene, turn, view.retired),
+    seats = _seat_table(columns, scene, turn, view.retired)
+    cards = [
         *_melds(view, scene),
         "Stock".ljust(_MARGIN) + stock,
         *_pile(view, scene),
     ]
     if scene.seat is not None and view.hand:
-        lines += _hand(view, scene)
-    return "\n".join(lines)
+        cards += _hand(view, scene)
+    # A small window hides the end of a pinned board, and the cards matter most.
+    return "\n".join(
+        [scene.paint(title, "bold"), *(cards + seats if scene.pinned else seats + cards)]
+    )
 
 
 def draw_scores(event: DealEnded, scene: Scene) -> str:

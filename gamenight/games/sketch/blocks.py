@@ -26,6 +26,11 @@ def draw_picture(strokes: Iterable[Stroke], screen: Screen, columns: int = COLUM
     return _draw(tuple(strokes), columns, Screen(screen.colour, screen.unicode))
 
 
+def columns_for(height: int | None) -> int:
+    """The width of a picture that fits so many rows, with its frame and its word."""
+    return COLUMNS if height is None else min(COLUMNS, (height - 3) * 2 * WIDTH // HEIGHT)
+
+
 def draw_gallery(pictures: Sequence[tuple[Sequence[Stroke], str, str]], screen: Screen) -> str:
     """Draw small pictures side by side, each over its word and its drawer's name."""
     width = THUMBNAIL_COLUMNS + 2

@@ -5,7 +5,7 @@ from math import ceil
 from gamenight import InvalidMove, Scene, Text, name_key
 
 from . import messages as m
-from .blocks import draw_gallery, draw_picture
+from .blocks import columns_for, draw_gallery, draw_picture
 
 HOW_TO_PLAY = (
     "1. One player draws a word, in a browser.\n"
@@ -61,7 +61,8 @@ class SketchText(Text[m.Action, m.View, m.Event]):
         if view.phase in ("drawing", "reveal") and view.drawer is not None:
             word = " ".join(view.word) if "_" in view.word else view.word
             who = f"{view.picture} of {view.pictures}, by {scene.names[view.drawer]}"
-            return f"{draw_picture(scene.stream, scene)}\n {scene.paint(word, 'bold')}   ({who})"
+            picture = draw_picture(scene.stream, scene, columns_for(scene.height))
+            return f"{picture}\n {scene.paint(word, 'bold')}   ({who})"
         gallery = [
             (scene.stream[each.start : each.end], each.word, scene.names[each.drawer])
             for each in view.gallery

@@ -5,7 +5,7 @@ from string import ascii_uppercase
 
 from wcwidth import wcswidth
 
-from gamenight import InvalidMove, Scene, Text
+from gamenight import Arrow, InvalidMove, Scene, Text
 
 from .rules import Event, Grid, Matched, Missed, Open, Opened, cell_names
 
@@ -58,9 +58,23 @@ class SymbolsText(Text[Open, Grid, Event]):
         if not scene.moves:
             return ""
         example = scene.moves[0].cells[0]
+        arrows = ", or pick it with the arrow keys" * scene.pinned
         if len(view.showing) == 1:
-            return f"type a second cell to go with {view.showing[0]}"
-        return f"type a cell to open, like {example}"
+            return f"type a second cell to go with {view.showing[0]}{arrows}"
+        return f"type a cell to open, like {example}{arrows}"
+
+    def on_arrow(self, arrow: Arrow, view: Grid, scene: Scene) -> str | None:
+        cell = _typed_cell(scene) if scene.typed else next(reversed(view.showing), None)
+        if cell is None:
+            return None if scene.typed else "1A"
+        row = int(cell[0]) - 1 + (arrow == "down") - (arrow == "up")
+        column = ascii_uppercase.index(cell[1]) + (arrow == "right") - (arrow == "left")
+        return f"{row % view.rows + 1}{ascii_uppercase[column % view.cols]}"
+
+
+def _typed_cell(scene: Scene) -> str | None:
+    typed = scene.typed.upper()
+    return "".join(sorted(typed)) if re.fullmatch(_CELL, typed) else None
 
 
 def _symbol(symbol: int, scene: Scene) -> str:
@@ -68,6 +82,9 @@ def _symbol(symbol: int, scene: Scene) -> str:
 
 
 def _cell(view: Grid, cell: str, scene: Scene) -> str:
+    if scene.typed and cell == _typed_cell(scene):
+        face = _symbol(view.symbols[cell], scene) if cell in view.symbols else "[]"
+        return scene.paint(face, "reverse", "green")
     if cell not in view.symbols:
         return scene.paint(scene.pick("░░", ". "), "dim")
     symbol = _symbol(view.symbols[cell], scene)

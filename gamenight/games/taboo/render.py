@@ -1,10 +1,11 @@
 """Renders Taboo's board and events for a terminal.
 
-The board is printed again whenever it changes, so the clock and the tally are left off it.
+A board that is not pinned is printed again whenever it changes, so it has no clock or tally.
 """
 
 from bisect import bisect_right
 from itertools import accumulate
+from math import ceil
 
 from wcwidth import wrap
 
@@ -31,6 +32,9 @@ def draw(view: m.View, scene: Scene) -> str:
         lines += _team(team, view.teams[team], scene)
     if view.phase == "waiting" and view.cards:
         lines += _wrap(_deck_summary(view), scene)
+    if scene.pinned and view.turn and view.phase == "clueing":
+        clock = scene.paint(f"{seconds_left(view.turn, scene)} s left", "bold", "yellow")
+        lines.append(f"  {clock}, {view.turn.tally} guessed")
     if view.turn and view.turn.card:
         lines += _card(view.turn.card, scene)
     if view.turn and view.turn.played:
@@ -43,6 +47,10 @@ def tell(event: m.Event, scene: Scene) -> str:
     if isinstance(event, m.TimeUp) and not event.review:  # in a review the board has them
         lines += _played(event.played, scene)
     return "\n".join(lines)
+
+
+def seconds_left(turn: m.TurnView, scene: Scene) -> int:
+    return ceil((scene.time_left_s or 0) + turn.reserve_s)
 
 
 def _heading(view: m.View, scene: Scene) -> str:

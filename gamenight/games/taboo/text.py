@@ -1,7 +1,6 @@
 """Taboo's terminal interface: parses typed lines, and prompts for them."""
 
 import re
-from math import ceil
 
 from gamenight import InvalidMove, Scene, Text, name_key
 
@@ -53,9 +52,10 @@ class TabooText(Text[m.Action, m.View, m.Event]):
 
     def prompt(self, view: m.View, scene: Scene) -> str:
         instruction = _instruction(view, scene)
-        if not (instruction and view.turn and view.phase == "clueing") or scene.time_left_s is None:
+        needs_clock = view.phase == "clueing" and scene.time_left_s is not None and not scene.pinned
+        if not (instruction and view.turn and needs_clock):
             return instruction
-        return f"{instruction} ({ceil(scene.time_left_s + view.turn.reserve_s)} s)"
+        return f"{instruction} ({render.seconds_left(view.turn, scene)} s)"
 
     def draw(self, view: m.View, scene: Scene) -> str:
         return render.draw(view, scene)

@@ -1,6 +1,6 @@
 """Tic-tac-toe's terminal interface, which numbers the cells 1-9."""
 
-from gamenight import InvalidMove, Scene, Text
+from gamenight import Arrow, InvalidMove, Scene, Text
 
 from .rules import MARKS, Board, Mark, Marked
 
@@ -25,11 +25,22 @@ class TicTacToeText(Text[Mark, Board, Marked]):
         return f"{scene.who(event.seat)} put {MARKS[event.seat]} on {event.cell + 1}."
 
     def prompt(self, view: Board, scene: Scene) -> str:
-        return f"type a free cell, 1-9, for your {MARKS[view.turn]}" if scene.moves else ""
+        arrows = ", or pick it with the arrow keys" * scene.pinned
+        return f"type a free cell, 1-9, for your {MARKS[view.turn]}{arrows}" if scene.moves else ""
+
+    def on_arrow(self, arrow: Arrow, view: Board, scene: Scene) -> str | None:
+        if scene.typed not in list("123456789"):
+            return None if scene.typed else "5"
+        row, column = divmod(int(scene.typed) - 1, 3)
+        row += (arrow == "down") - (arrow == "up")
+        column += (arrow == "right") - (arrow == "left")
+        return str(row % 3 * 3 + column % 3 + 1)
 
 
 def _cell(view: Board, cell: int, scene: Scene) -> str:
     mark = view.cells[cell]
+    if scene.typed == str(cell + 1):
+        return scene.paint(mark or scene.typed, "reverse")
     if mark is None:
         return scene.paint(str(cell + 1), "dim")
     return scene.paint(mark, "bold", "reverse") if cell in view.line else _mark(mark, scene)

@@ -1,6 +1,9 @@
 """Werewolf's terminal interface."""
 
+from itertools import zip_longest
 from textwrap import fill
+
+from wcwidth import ljust, width
 
 from gamenight import InvalidMove, Scene, Text, name_key
 
@@ -74,7 +77,7 @@ class WerewolfText(Text[m.Action, m.View, m.Event]):
         lines = [scene.paint(title.get(view.phase, f"{when} {view.day}"), "bold")]
         if view.phase == "roles":
             lines.append(fill(HOW_TO_PLAY, scene.width - 1))
-        lines += [_row(seat, each, scene) for seat, each in enumerate(view.village)]
+        lines += _fitted([_row(seat, each, scene) for seat, each in enumerate(view.village)], scene)
         me = None if scene.seat is None else view.village[scene.seat]
         if me and me.role and view.phase != "over":
             about = f"You are {_a(me.role)}. {GOALS[me.role]}"
@@ -109,6 +112,17 @@ class WerewolfText(Text[m.Action, m.View, m.Event]):
 
 def _a(role: m.Role) -> str:
     return f"the {role}" if role in ("seer", "doctor") else f"a {role}"
+
+
+def _fitted(rows: list[str], scene: Scene) -> list[str]:
+    """Put a large village in two columns, if a pinned board needs that and has the width."""
+    half = (len(rows) + 1) // 2
+    indent = max(map(width, rows[:half]), default=0) + 1
+    is_tall = scene.height is not None and len(rows) > scene.height // 2
+    if not is_tall or any(indent + width(row) > scene.width for row in rows[half:]):
+        return rows
+    pairs = zip_longest(rows[:half], rows[half:], fillvalue="")
+    return [ljust(left, indent) + right for left, right in pairs]
 
 
 def _row(seat: int, villager: m.Villager, scene: Scene) -> str:
