@@ -2,8 +2,9 @@
 //
 // The tab stays in its room on every screen, until it goes to a table or a queue outside it.
 
-import { app, navigate, redraw } from "./app.js";
+import { app, navigate, redraw, toast } from "./app.js";
 import { on, request } from "./socket.js";
+import { keepAwake } from "./wake-lock.js";
 import { MAX_LOG } from "./components/chat.js";
 
 /** @import { LogLine, Room } from "#types" */
@@ -52,16 +53,8 @@ function tabsRoom(code) {
 function forget() {
   [room, roomLog, lastLine, isFollowing] = [null, [], 0, false];
   tabsRoom("");
+  keepAwake(false, "room");
   redraw();
-}
-
-/**
- * @param {string} code
- * @param {string} message
- */
-function refuse(code, message) {
-  refusal = { code, message };
-  forget();
 }
 
 export function forgetRefusal() {
@@ -81,7 +74,11 @@ export async function openRoom(ofClub = false) {
 export async function enterRoom(code) {
   if (isFollowing && room.code === code) return;
   try {
-    await request("room_join", { code });
+    const joined = await request("room_join", { code });
+    // A member may come by a code that has been replaced.
+    if (joined.code !== code && location.hash === `#/room/${code}`) {
+      navigate(`room/${joined.code}`, true);
+    }
   } catch (error) {
     if (["offline", "retry"].includes(error.code)) throw error;
     refusal = { code, message: error.message };
@@ -138,16 +135,20 @@ function shutOut(code, message) {
   const [, screen, argument] = location.hash.split("/");
   const isThere = ["pick", "organise", "table", "watch"].includes(screen) ||
     (screen === "room" && argument === code);
-  refuse(code, message);
-  if (isThere) navigate(`room/${code}`, true);
-  else forgetRefusal();
+  forget();
+  if (!isThere) return toast(message);
+  refusal = { code, message };
+  navigate(`room/${code}`, true);
 }
 
 on("room", (message) => {
   const old = room;
   if (old && old.id !== message.room.id) forget();
-  [room, refusal, isFollowing] = [message.room, null, true];
+  [room, isFollowing] = [message.room, true];
+  if (refusal?.code === room.code) forgetRefusal();
   tabsRoom(room.code);
+  // A phone that falls asleep between two games gets no seat in the second.
+  keepAwake(!room.podium && room.next_up.length > 1, "room");
   if (location.hash === `#/room/${old?.code}` && old.id === room.id) {
     history.replaceState(null, "", `/#/room/${room.code}`); // the host may have replaced it
   }

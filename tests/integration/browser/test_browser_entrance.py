@@ -74,6 +74,17 @@ async def test_links_survive_the_password(server, come_in):
     await expect(phone.field("Players")).to_contain_text(re.compile("Ann ?you"))
 
 
+async def test_the_shared_screen_asks_for_the_password_and_keeps_its_code(server, come_in):
+    ann = await come_in("Ann", f"{server.url}/#/home")
+    await ann.click("Play with friends")
+    code = (await ann.field("Invitation link").input_value()).rpartition("=")[2]
+    tv = await come_in(url=f"{server.url}/tv/{code}")
+    await tv.page.set_viewport_size({"width": 1280, "height": 720})
+    await expect(tv.field("Who is here")).to_contain_text("Ann")
+    picture = tv.page.get_by_role("img", name="QR code")
+    await expect(picture).not_to_have_js_property("naturalWidth", 0)
+
+
 async def test_a_new_password_is_asked_for_and_the_game_goes_on(server, come_in):
     ann = await come_in("Ann", f"{server.url}/#/game/tictactoe")
     await ann.click("Play a bot")

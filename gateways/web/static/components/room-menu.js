@@ -75,7 +75,7 @@ const item = (label, note, onclick) =>
     "li",
     h(
       "button",
-      { "aria-label": label, "aria-description": note, onclick },
+      { onclick },
       h("span", label),
       h("small.note", note),
     ),
@@ -93,7 +93,7 @@ const toggle = (label, note, isOn, set) =>
     "li",
     h(
       "button",
-      { role: "switch", "aria-label": label, "aria-checked": isOn, onclick: () => set(!isOn) },
+      { role: "switch", "aria-checked": isOn, onclick: () => set(!isOn) },
       h("span", label),
       h("small.note", note),
     ),

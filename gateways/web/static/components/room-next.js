@@ -3,11 +3,10 @@
 
 import { app, tryRequest } from "../app.js";
 import { h } from "../dom.js";
-import { pluralize } from "../format.js";
 import { gameOf, iconOf } from "../games.js";
 import { isHost, isInTournament, myself, room } from "../room-session.js";
 import { avatar } from "./avatar.js";
-import { hostOf, podium, verdict, votersFor } from "./evening.js";
+import { hostOf, podium, someNames, verdict, votersFor } from "./evening.js";
 import { endEvening, keepGroup } from "./room-menu.js";
 import { tournamentPanel } from "./tournament-panel.js";
 
@@ -27,14 +26,14 @@ function ballot() {
       h(
         "button",
         {
-          "aria-label": `${game.title}, ${pluralize(voters.length, "vote")}`,
           "aria-pressed": mine === name,
           onclick: () => tryRequest("room_vote", { game: name }),
         },
-        h("span.icon", iconOf(game)),
+        h("span.icon", { "aria-hidden": true }, iconOf(game)),
         h("span.what", game.title),
         h("span.faces", voters.slice(0, MAX_VOTERS).map((voter) => avatar(voter))),
         h("strong", voters.length),
+        h("span.unseen", voters.length === 1 ? "vote" : "votes"),
       ),
     );
   }
@@ -104,6 +103,14 @@ function guestsWait() {
   ];
 }
 
+/** Warns the host of those who would miss a game that began now. */
+export function awayNote() {
+  const away = room.members.filter(({ online, table }) =>
+    !online && (table || !room.tables.length)
+  );
+  return away.length > 0 && h("p.note", `Away, and will get no seat: ${someNames(away)}.`);
+}
+
 /** Draws it. For use while no game is on. */
 export function whatsNext() {
   // Keyed, so that a second tap cannot land on a button that has just changed its meaning.
@@ -111,6 +118,7 @@ export function whatsNext() {
   if (room.podium) return h(".next.stack", { key: "podium" }, finale());
   return [
     room.tournament && tournamentPanel(room.code, room.tournament),
-    !isInTournament() && h(".next.stack", { key: "pick" }, isHost() ? hostsChoice() : guestsWait()),
+    !isInTournament() &&
+    h(".next.stack", { key: "pick" }, isHost() ? [hostsChoice(), awayNote()] : guestsWait()),
   ];
 }

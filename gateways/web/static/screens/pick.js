@@ -10,6 +10,7 @@ import { closeSession, session } from "../table-session.js";
 import { loadCatalog } from "../components/content-picker.js";
 import { rulesButton } from "../components/dialogs.js";
 import { newOptions, optionsForm } from "../components/options.js";
+import { awayNote } from "../components/room-next.js";
 
 /** @import { Draft, Game, Screen } from "#types" */
 
@@ -177,6 +178,7 @@ function setUp(game) {
       ),
       counts.at(-1) > 0 && botPickers,
       h("p.note", { role: "status" }, plan),
+      awayNote(),
     ),
     optionsForm(game, draft, { inRoom: true }),
   ];

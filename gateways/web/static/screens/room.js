@@ -147,7 +147,7 @@ function people() {
     "section.panel.stack",
     { "aria-label": "Who is here" },
     h("h2", `${here} here`),
-    h("ul.people", room.members.map(entry)),
+    h("ul.people.scrolls", { tabindex: 0 }, room.members.map(entry)),
     here === 1 && h("p.note", "Friends appear as they open the link."),
   );
 }
@@ -157,7 +157,7 @@ const score = () =>
   h(
     "section.panel.stack",
     h("h2", "Tonight", h("span.of", `after ${pluralize(room.games_played, "game")}`)),
-    scoreboard(room.scores, app.me?.id),
+    h(".scrolls", { tabindex: 0 }, scoreboard(room.scores, app.me?.id)),
   );
 
 function tournaments() {
@@ -176,6 +176,10 @@ export const roomScreen = {
   allowsAnonymous: true,
   keepsTable: true,
   title: () => room && `${session?.isMyTurn ? "● Your turn · " : ""}${roomName(room)}`,
+
+  close() {
+    if (location.hash !== `#/room/${refusal?.code}`) forgetRefusal();
+  },
 
   async open(code) {
     [invitedTo, problem] = [null, ""];

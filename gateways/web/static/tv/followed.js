@@ -61,10 +61,10 @@ export class FollowedTable {
     if (update.view != null) this.view.updated(update, this.#isLive);
     this.#isLive = true;
     update.events.forEach((event, index) => {
-      if (String(event?.type).startsWith("table.") || this.view.hides(event)) return;
+      if (String(event?.type).startsWith("table.")) return;
       const told = update.view != null ? this.view.tell(event, update) : null;
       const text = told ?? withDisplayNames(update.text.events[index], update.table);
-      if (text && !text.includes("\n")) this.latest = text;
+      if (text) this.latest = this.view.hides(event) || text.includes("\n") ? "" : text;
     });
   }
 

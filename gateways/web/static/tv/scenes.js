@@ -34,7 +34,7 @@ import { caption, headline, playersBeside, tiles, wholeTable } from "./table.js"
  * @property {Child} [note] In the bottom right corner.
  */
 
-const MAX_SCORES = 10;
+const MAX_SCORES = 8;
 const MAX_VOTERS = 12; // whose faces are drawn under a game
 const CONFETTI = 60;
 
@@ -84,7 +84,7 @@ export function gathering(code, { title, people, note, locked }) {
         h("p", "or enter the code at ", h("strong", address())),
         roomCode(code),
         isLocal &&
-        h("small", "For phones to join, start the server with ", h("code", "--host\u00a00.0.0.0")),
+        h("small", "For phones to join, start the server with ", h("code", "--host 0.0.0.0")),
       ],
     ),
     h(
