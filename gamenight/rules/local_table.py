@@ -80,8 +80,8 @@ class LocalTable(Simulator):
         if self.match.effects:
             self._after_step(self._deliver_first(self.match.effects))
 
-    def fork(self, seed: bytes) -> "LocalTable":
-        """A copy with an empty log, and with other dice from here on."""
+    def fork(self, seed: bytes | None) -> "LocalTable":
+        """A copy with an empty log. With a seed, it has other dice from here on."""
         other = self.clone(seed)
         other.log.clear()
         other.answers = []

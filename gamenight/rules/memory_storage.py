@@ -1,7 +1,7 @@
 """Game storage for tables that have no server."""
 
+import pickle
 from collections.abc import Mapping, Sequence
-from copy import deepcopy
 from functools import lru_cache
 from hashlib import sha256
 from typing import Any
@@ -32,7 +32,7 @@ class MemoryStorage:
     def copy(self) -> "MemoryStorage":
         other = MemoryStorage()
         other.digests, other._encoded = dict(self.digests), dict(self._encoded)
-        other.memory = deepcopy(self.memory) if self.memory else {}
+        other.memory = pickle.loads(pickle.dumps(self.memory))  # far quicker than `deepcopy`
         other._bests = {player: dict(bests) for player, bests in self._bests.items()}
         return other
 

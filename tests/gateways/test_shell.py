@@ -31,10 +31,10 @@ async def sit(cluster):
 class GreedyText(TicTacToeText):
     """Has words that the terminal has too, and one move that it does not list."""
 
-    words = ("mute", "list")
+    words = ("mute", "list", "add")
 
     def parse(self, line, view, scene):
-        cells = {"mute Bob": 0, "list": 1, "mate": 2}
+        cells = {"mute Bob": 0, "list": 1, "mate": 2, "add 1": 3}
         if line not in cells:
             raise InvalidMove("That is no move.")
         return Mark(cells[line])
@@ -64,6 +64,7 @@ async def test_a_games_words_win_and_commands_then_take_a_slash(sit, monkeypatch
     assert latest.view["cells"][:2] == ["X", "O"] and not latest.table.players[1].muted
     await ann.ask("/mute Bob", "Bob got muted.")
     await bob.ask("/list", "tictactoe")
+    await ann.ask("add 1", "Waiting for Bob")
 
 
 async def test_a_move_that_resembles_a_hosts_command_is_played(sit, monkeypatch):

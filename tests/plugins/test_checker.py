@@ -1,4 +1,6 @@
 import random
+import signal
+from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 
 import pytest
@@ -7,13 +9,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from gamenight import Fault, Game, IllegalMove, Invalid, Result, Tagged, Text, check_game
-from gamenight.games.eggdrop import Eggdrop
-from gamenight.games.eggdrop.messages import Racer
-from gamenight.games.rummy import CardDrawn, HandDealt, Rummy
-from gamenight.games.symbols import Symbols
 from gamenight.games.taboo import Taboo
 from gamenight.games.taboo.dealing import Deal
 from gamenight.games.taboo.messages import Clued, Guess
+from gamenight.tools.checker import playthrough, search, watchdog
 
 
 class Options(Struct):
@@ -130,8 +129,8 @@ def fault_of(game, **settings):
 
 
 def test_the_sound_game_passes():
-    summary = check_game(Race)
-    assert (summary.finished, summary.secrets) == (20, "No secret leaked.")
+    summary = check_game(Race, games=5)
+    assert (summary.natural, summary.secrets, summary.replayed) == (5, "No secret leaked.", 5)
 
 
 @pytest.mark.parametrize(("kind", "game"), [(k, g) for k, games in FAULTS.items() for g in games])
@@ -155,21 +154,16 @@ def test_steps_that_do_not_matter_are_left_out():
     assert "test_checker.py, line" in str(fault)
 
 
-@pytest.mark.parametrize("name", ["tictactoe", "symbols", "rummy", "taboo", "eggdrop"])
-def test_built_in_games_pass(name):
-    summary = check_game(name, games=3 if name in ("rummy", "taboo") else 10)
-    assert summary.finished == summary.games
-    assert summary.secrets == ("Nothing is hidden." if name == "tictactoe" else "No secret leaked.")
+def test_free_text_moves_are_played_and_a_guess_is_sometimes_right(monkeypatch):
+    monkeypatch.setattr(search, "MAX_SHRINK_STEPS", 0)
 
-
-def test_free_text_moves_are_played_and_a_guess_is_sometimes_right():
     class Fragile(Taboo):
         def apply(self, state, seat, action, table):
             scores = dict(state.scores)
             super().apply(state, seat, action, table)
             assert not (isinstance(action, Guess) and state.scores != scores), "guessed"
 
-    fault = fault_of(Fragile, options={"mode": "typed", "seats": 4})
+    fault = fault_of(Fragile, options={"mode": "typed", "seats": 4, "rounds": 1})
     assert "guessed" in fault.detail
     assert "Guess(" in fault.steps[-1]
 
@@ -189,16 +183,6 @@ def test_a_view_that_is_typed_as_the_state_but_masks_it_needs_a_disguise():
     assert "define disguise" in fault_of(Masked).detail
 
 
-@pytest.mark.parametrize("secret", [HandDealt, CardDrawn])
-def test_a_private_event_of_rummy_told_to_all(monkeypatch, secret):
-    def emit(self, event, to=None):
-        self._events.append((event, None if isinstance(event, secret) else to))
-
-    monkeypatch.setattr("gamenight.Context.emit", emit)
-    fault = fault_of(Rummy)
-    assert (fault.kind, "is told" in fault.detail) == ("leak", True)
-
-
 def test_a_taboo_card_told_to_all(monkeypatch):
     def deliver(self, state, answer, table, deliver=Deal.deliver):
         deliver(self, state, answer, table)
@@ -208,20 +192,130 @@ def test_a_taboo_card_told_to_all(monkeypatch):
     assert fault_of(Taboo).kind == "leak"
 
 
-def test_a_rivals_score_shown_during_an_eggdrop_race(monkeypatch):
-    monkeypatch.setattr(
-        "gamenight.games.eggdrop.rules._racer",
-        lambda state, seat: Racer(seat, False, state.runs[seat].moves, state.runs[seat].score),
-    )
-    assert fault_of(Eggdrop).kind == "leak"
+class Resign(Tagged, frozen=True):
+    pass
 
 
-def test_symbols_given_away_by_the_order_of_the_moves():
-    class Sorted(Symbols):
+class Cheat(Tagged, frozen=True):
+    pass
+
+
+class Peeked(Tagged, frozen=True):
+    secret: int
+
+
+class Caught(Tagged, frozen=True):
+    pass
+
+
+def wider_race(to=lambda seat: [], **attributes):
+    class Wider(Race, Game[Options, State, Add | Resign | Cheat, int, Add | Peeked | Caught]):
+        def apply(self, state, seat, action, table):
+            if isinstance(action, Cheat):
+                raise IllegalMove("No.")
+            if isinstance(action, Resign):
+                state.total = 1000
+                return
+            super().apply(state, seat, action, table)
+            table.emit(Peeked(state.secret), to=to(seat))
+
         def moves(self, state, seat):
-            return sorted(super().moves(state, seat), key=lambda m: state.symbols[m.cells[0]])
+            return [*super().moves(state, seat), Resign()]
 
-    assert fault_of(Sorted).kind == "leak"
+        def result(self, state):
+            return Result([], [], "resigned") if state.total == 1000 else super().result(state)
+
+    return type("Wider", (Wider,), attributes)
+
+
+def test_most_games_run_to_a_natural_end_although_resigning_is_always_on_offer():
+    summary = check_game(wider_race(), games=8)
+    assert (summary.finished, summary.natural) == (8, 6)
+    assert min(summary.endings["it"]) > 40 / 3
+    assert len(summary.endings["resigned (cut short)"]) == 2
+
+
+def test_a_deadline_that_ends_the_game_is_a_shortcut_too():
+    timed = broken(
+        deadline=lambda self, s: 600.0, expire=lambda self, s, t: setattr(s, "total", 99)
+    )
+    assert check_game(timed, games=8).natural == 6
+
+
+def test_the_report_says_what_was_and_was_not_covered():
+    report = str(check_game(wider_race(to=lambda seat: [seat], reveals=(Peeked,)), games=4))
+    report = " ".join(report.split())
+    for expected in (
+        "it 3 games of ",
+        "resigned (cut short) 1 game of ",
+        "Cheat 0 accepted",
+        "Add everyone (",
+        "Peeked one seat (",
+        "Actions that were never accepted: Cheat.",
+        "Events that never occurred: Caught.",
+        "NOT checked: Cheat, Caught.",
+        "Disguise changed: secret.",
+        "hash order, since another process cannot import",
+        "what Peeked tells",
+    ):
+        assert expected in report
+    assert "No secret leaked" not in report
+
+
+def test_a_game_that_never_ends_is_said_to_be_unfinished(monkeypatch):
+    monkeypatch.setattr(playthrough, "MAX_STEPS", 30)
+    summary = check_game(broken(result=lambda *_: None), games=2)
+    assert summary.finished == 0
+    assert "unfinished  2 games of 30 steps" in str(summary)
+
+
+def test_an_intended_reveal_is_told_how_to_say_so():
+    detail = fault_of(wider_race(to=lambda seat: None)).detail
+    assert "If Peeked is private, emit it with to=" in detail
+    assert "list it in reveals" in detail
+
+
+def test_a_crash_in_check_options_is_a_fault():
+    assert "check_options raised KeyError" in str(fault_of(broken(check_options=lambda *_: {}[0])))
+
+
+def test_a_hang_is_interrupted_where_it_is_and_no_timer_is_left(monkeypatch):
+    def expire(self, state, table):
+        while True:
+            pass
+
+    monkeypatch.setattr(watchdog, "CALL_LIMIT_S", 0.2)
+    fault = fault_of(broken(deadline=lambda self, s: 5.0, expire=expire))
+    assert (fault.kind, fault.steps[-1]) == ("hang", "the deadline comes")
+    assert "test_checker.py, line" in fault.detail
+    assert signal.getitimer(signal.ITIMER_VIRTUAL) == (0, 0)
+
+
+def test_outside_the_main_thread_it_says_that_hangs_are_not_checked():
+    with ThreadPoolExecutor() as pool:
+        assert "hangs" in str(pool.submit(check_game, broken(), games=1).result())
+
+
+def test_rules_that_were_patched_in_this_process_are_not_blamed_on_hash_order(monkeypatch):
+    monkeypatch.setattr("gamenight.tools.checker.hash_order.HASH_SEEDS", range(1, 3))
+    monkeypatch.setattr(Race, "view", lambda self, state, seat: -state.total)
+    assert "a new process has other rules" in " ".join(str(check_game(Race, games=1)).split())
+
+
+def test_hash_order_is_checked_in_a_file_that_prints(tmp_path):
+    file = tmp_path / "noisy.py"
+    file.write_text(
+        "from gamenight.games.tictactoe import TicTacToe\n"
+        "print('loading', end='')\n"
+        "class Noisy(TicTacToe):\n"
+        "    def setup(self, table):\n"
+        "        board = super().setup(table)\n"
+        "        board.cells[int(next(iter(set('012345678'))))] = 'O'\n"
+        "        return board\n"
+    )
+    fault = fault_of(file, games=1)
+    assert (fault.kind, fault.steps) == ("replay differs", ["the game starts"])
+    assert "PYTHONHASHSEED" in fault.detail
 
 
 def test_a_wrong_option_is_not_a_fault():

@@ -6,24 +6,28 @@ from enum import Enum
 from functools import cached_property
 from typing import Any
 
-from msgspec import json
+from msgspec import Struct, json
 
 _ATOMS = (int, float, str, bytes, type(None), Enum)
 
 
 def snapshot(value: Any, within: tuple[int, ...] = ()) -> Any:
     """Copy a value as plain data, which compares by value even where the original does not."""
-    if isinstance(value, _ATOMS) or callable(value):
-        return value if isinstance(value, _ATOMS) else type(value).__name__
+    if isinstance(value, _ATOMS):
+        return value
+    if callable(value):
+        return type(value).__name__
     if id(value) in within:
         return "..."
     within += (id(value),)
+    if isinstance(value, Struct) and not hasattr(value, "__dict__"):  # the common case, made quick
+        return {name: snapshot(getattr(value, name), within) for name in value.__struct_fields__}
+    if isinstance(value, list | tuple | deque):
+        return [snapshot(item, within) for item in value]
     if isinstance(value, Set):
         return sorted(repr(snapshot(item, within)) for item in value)
     if isinstance(value, Mapping):
         return {repr(snapshot(key, within)): snapshot(item, within) for key, item in value.items()}
-    if isinstance(value, list | tuple | deque):
-        return [snapshot(item, within) for item in value]
     kind = type(value)
     names = [name for base in kind.__mro__ for name in vars(base).get("__slots__", ())]
     names += [*getattr(value, "__struct_fields__", ()), *getattr(value, "__dict__", ())]
@@ -34,6 +38,17 @@ def snapshot(value: Any, within: tuple[int, ...] = ()) -> Any:
         for name in names
         if not (name.startswith("__") or isinstance(getattr(kind, name, None), cached_property))
     }
+
+
+def leaves(plain: Any, path: str = "") -> dict[str, Any]:
+    """The numbers, texts and other single values in plain data, by their paths."""
+    if isinstance(plain, dict):
+        parts = [(item, f"{path}.{key}") for key, item in plain.items()]
+    elif isinstance(plain, list | tuple):
+        parts = [(item, f"{path}[{at}]") for at, item in enumerate(plain)]
+    else:
+        return {path: plain}
+    return {where: value for part in parts for where, value in leaves(*part).items()}
 
 
 def sent_difference(one: bytes, other: bytes) -> str:

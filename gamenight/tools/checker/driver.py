@@ -4,6 +4,7 @@ from typing import Any, Literal, NamedTuple
 
 from gamenight.core.model import Player
 from gamenight.rules.effects import Effect
+from gamenight.rules.game import AnyGame
 from gamenight.rules.local_table import LocalTable
 
 
@@ -14,6 +15,11 @@ class Step(NamedTuple):
     seat: int = 0  # for `start`, how many seats there are
     action: Any = None
     after_s: float = 0.0  # the time that passes first
+
+    @property
+    def kind(self) -> str:
+        """The name of a move's type, or else the verb."""
+        return type(self.action).__name__ if self.verb == "move" else self.verb
 
     def __str__(self) -> str:
         return {
@@ -51,9 +57,9 @@ class Step(NamedTuple):
 class ReplayTable(LocalTable):
     """A table that repeats another, and takes the answers to its effects from it."""
 
-    def __init__(self, original: LocalTable, seed: bytes) -> None:
-        super().__init__(original.match.game, original.match.table.options, seed, None)
-        self._recorded = original.answers
+    def __init__(self, game: AnyGame, options: Any, seed: bytes, answers: list[Any]) -> None:
+        super().__init__(game, options, seed, None)
+        self._recorded = answers
 
     def _answer(self, effect: Effect) -> Any:
         self.answers.append(self._recorded[len(self.answers)])

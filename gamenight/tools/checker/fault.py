@@ -4,6 +4,7 @@ from typing import Literal
 
 Kind = Literal[
     "crash",
+    "hang",
     "dead end",
     "listed move refused",
     "refusal changes state",

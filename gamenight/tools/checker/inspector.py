@@ -1,5 +1,6 @@
 """Looks for every kind of fault after each step of a game."""
 
+import traceback
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
@@ -15,25 +16,35 @@ from gamenight.rules.memory_storage import MemoryStorage
 from gamenight.rules.options import split_options
 from gamenight.rules.plugins import with_location
 from gamenight.rules.text import Scene
+from gamenight.runtime.tracebacks import describe_place
 
 from . import leaks
-from .compare import difference, sent_difference, snapshot
+from .compare import difference, leaves, sent_difference, snapshot
+from .coverage import Summary
 from .driver import ReplayTable, Step
 from .fault import Fault, Kind
 from .leaks import audiences, describe_seat
 from .samples import check_sample
+from .watchdog import Hang
 
 # At the start all is chance, so few twins look alike, even to a spectator.
 TWINS_AT_START = 200
+SEATS_AT_ONCE = 2  # that get a twin at one step
+
+Twins = list[tuple[int | None, LocalTable]]  # each after the audience that it is disguised for
 
 
 @contextmanager
-def as_fault(kind: Kind, what: str) -> Iterator[None]:
-    """Turn any exception in the block into a `Fault` of this kind."""
+def as_fault(kind: Kind, what: str, passing: type[Exception] = Fault) -> Iterator[None]:
+    """Turn any exception in the block into a `Fault` of this kind, unless it is `passing`."""
     try:
         yield
-    except Fault:
+    except (Fault, passing):
         raise
+    except Hang as hang:
+        frames = traceback.extract_tb(hang.__traceback__)
+        place = describe_place([(frame.filename, frame.lineno or 0) for frame in frames[::-1]])
+        raise Fault("hang", f"{hang}, and was interrupted{place}") from None
     except (Exception, SystemExit) as error:
         raise Fault(kind, f"{what} raised {with_location(error)}") from error
 
@@ -42,15 +53,21 @@ class Inspector:
     """Takes the steps of one game, beside a replay of it, and checks each."""
 
     def __init__(
-        self, game: AnyGame, options: Mapping[str, Any], seed: int, storage: MemoryStorage
+        self,
+        game: AnyGame,
+        options: Mapping[str, Any],
+        seed: int,
+        storage: MemoryStorage,
+        summary: Summary,
     ):
         self.game = game
         self._seed = b"%d" % seed
-        self.table = LocalTable(game, split_options(game, options)[0], self._seed, storage.copy())
-        self._replay = ReplayTable(self.table, self._seed)
+        own_options = split_options(game, options)[0]
+        self.table = LocalTable(game, own_options, self._seed, storage.copy())
+        self._replay = ReplayTable(game, own_options, self._seed, self.table.answers)
+        self._summary = summary
         self.steps: list[Step] = []
-        self.disguises = 0  # that changed something
-        self.samples = 0
+        self.accepted: list[Step] = []
 
     def scene(self, seat: int | None, **screen: Any) -> Scene:
         match = self.table.match
@@ -76,6 +93,7 @@ class Inspector:
         before = snapshot(match.state) if step.verb == "move" and not is_listed else None
         due = match.deadline() if step.verb == "expire" else None
         twins = self._twins(looks, TWINS_AT_START if looks and step.verb == "start" else 0)
+        earlier = table.fork(None) if twins and step.verb == "move" else None
         try:
             step.take(table)
         except (IllegalMove, InvalidMove) as refusal:
@@ -88,7 +106,11 @@ class Inspector:
             for seat, twin in twins:
                 if seat == step.seat:
                     leaks.check_refusal(str(refusal), twin, step)
+            self._summary.refused[step.kind] += 1
             return False
+        self.accepted.append(step)
+        if step.verb == "move":
+            self._summary.accepted[step.kind] += 1
         if match.is_set_up and not match.result():
             self._check_return_types()
         if due is not None and match.deadline() == due and not match.result():
@@ -97,15 +119,28 @@ class Inspector:
         if looks or match.result():
             self._check_output(since)
         self._check_replay(step, since, bool(looks))
-        for seat, twin in twins:
-            leaks.check_events(table, since, twin, seat, step)
-        state = snapshot(match.state) if twins else None
-        for seat, twin in self._twins(looks):
-            self.disguises += not self.disguises and snapshot(twin.match.state) != state
-            leaks.check_view(table, twin, seat)
+        if twins:
+            self._check_secrets(step, since, twins, earlier, looks)
         if looks and samples_states(type(self.game)) and not match.result():
             self._check_samples(every_seat=looks > 1)
         return True
+
+    def _check_secrets(
+        self, step: Step, since: int, twins: Twins, earlier: LocalTable | None, looks: int
+    ) -> None:
+        """`twins` and `earlier` are copies of the table from before the step."""
+        table, count = self.table, len(self.steps)
+        for seat, twin in twins:
+            leaks.check_events(table, since, twin, seat, step)
+        if earlier:
+            leaks.check_secret_move(table, since, earlier, step, b"%s/%d" % (self._seed, count))
+        twins = self._twins(looks)
+        for seat, twin in twins:
+            leaks.check_view(table, twin, seat)
+        if count % 7 == 0 or not self._summary.disguised:
+            state = leaves(snapshot(table.match.state))
+            for seat, twin in twins:
+                self._summary.add_disguise(leaks.disguised_parts(state, twin), seat)
 
     @as_fault("bad sample", "sample_state, or play in its sample,")
     def _check_samples(self, every_seat: bool) -> None:
@@ -113,7 +148,7 @@ class Inspector:
         seats = [seat for seat, player in enumerate(self.table.players) if not player.left]
         for seat in seats if every_seat else [seats[len(self.steps) % len(seats)]]:
             check_sample(self.table, seat, b"%s/%d/sample" % (self._seed, len(self.steps)))
-            self.samples += 1
+            self._summary.samples += 1
 
     def _check_return_types(self) -> None:
         """A wrong type would otherwise fail later, in code that is not the game's."""
@@ -125,22 +160,30 @@ class Inspector:
 
     def _is_listed(self, step: Step) -> bool:
         moves = self.listed_moves(step.seat)
-        if step.seat in self.table.match.waiting_on():
+        if step.seat in self.table.match.awaited():
             moves.append(self.game.default_move(self.table.match.state, step.seat))
         if step.action not in moves:
             return False
         _round_trip(step.action, self.game.action_type, f"seat {step.seat}'s move")
         return True
 
-    def _twins(self, each: int, more_spectators: int = 0) -> list[tuple[int | None, LocalTable]]:
+    def _twins(self, each: int, more_spectators: int = 0) -> Twins:
         if not has_secrets(type(self.game)):
             return []
         seed = b"%s/%d/" % (self._seed, len(self.steps))
         return [
             (seat, leaks.twin_for(self.table, seat, seed + b"%d" % number))
-            for seat in audiences(self.table)
+            for seat in self._audiences(every_seat=each > 1 or len(self.steps) == 1)
             for number in range(each + (more_spectators if seat is None else 0))
         ]
+
+    def _audiences(self, every_seat: bool) -> list[int | None]:
+        """A spectator, the seat that moves, and the others by turns."""
+        count, seats = len(self.steps), len(self.table.players)
+        if every_seat:
+            return audiences(self.table)
+        in_turn = [(SEATS_AT_ONCE * count + n) % seats for n in range(SEATS_AT_ONCE)]
+        return [*dict.fromkeys([self.steps[-1].seat, *in_turn]), None]
 
     def _check_replay(self, step: Step, since: int, whole_state: bool) -> None:
         """The replay gets no refused move and is never asked for a view, as after a restart."""

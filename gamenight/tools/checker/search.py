@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
 from os import PathLike
 from random import Random
@@ -10,41 +9,25 @@ from typing import Any
 
 import msgspec
 
-from gamenight.errors import Invalid
-from gamenight.rules.game import AnyGame, Game, has_secrets, hides_nothing
+from gamenight.errors import GamenightError, Invalid
+from gamenight.rules.game import AnyGame, Game
 from gamenight.rules.memory_storage import built_in_storage
 from gamenight.rules.options import resolve_options
 from gamenight.rules.plugins import games_in_file, make_game
 from gamenight.rules.registry import find_game
 from gamenight.rules.simulator import resolve_game
 
+from .coverage import Summary
 from .driver import Step
 from .fault import Fault
+from .hash_order import NotReplayed, Recording, check_hash_order
 from .inspector import Inspector, as_fault
-from .step_chooser import StepChooser
+from .playthrough import Playthrough
+from .watchdog import can_interrupt, interrupting_hangs
 
-MAX_STEPS = 3000  # in one game
-CLOSE_STEPS = 100  # each is looked at closely; of later ones, a sample
-FREE_TEXT_TRIES = 300
+ROUGH_EVERY = 4  # games
+REPLAYED_STEPS = 3000  # in other processes; the last game is replayed whole
 MAX_SHRINK_STEPS = 20_000
-
-
-@dataclass
-class Summary:
-    """What `check_game` covered, when it found no fault."""
-
-    title: str
-    games: int = 0
-    finished: int = 0
-    steps: int = 0
-    secrets: str = ""
-    samples: int = 0
-
-    def __str__(self) -> str:
-        return (
-            f"{self.title}: no fault in {self.steps:,} steps. "
-            f"Games played: {self.games}; to their end: {self.finished}. {self.secrets}"
-        ) + (f" {self.samples:,} sampled states agreed with their views." if self.samples else "")
 
 
 def check_game(
@@ -63,26 +46,24 @@ def check_game(
     __tracebackhide__ = True
     rules = _resolve(game)
     resolve_options(rules, options or {})
-    storage, summary, disguises = built_in_storage(rules), Summary(rules.title, games), 0
-    for number in range(seed, seed + games):
-        random = Random(number)
-        chosen = _vary(rules, options or {}, random)
-        resolved = resolve_options(rules, chosen)
-        new_inspector = partial(Inspector, rules, resolved, number, storage)
-        inspector = new_inspector()
-        rules.check_options(inspector.table.match.table.options, storage)
-        try:
-            _play(inspector, resolved["seats"], random)
-        except Fault as found:
-            fault, steps = _shrink(new_inspector, found, inspector.steps)
-            fault.seed, fault.steps = number, [str(step) for step in steps]
-            fault.table = " ".join(f"{key}={value}" for key, value in chosen.items())
-            raise fault from fault.__cause__
-        summary.finished += inspector.table.match.result() is not None
-        summary.steps += len(inspector.steps)
-        summary.samples += inspector.samples
-        disguises += inspector.disguises
-    summary.secrets = _verdict_on_secrets(type(rules), disguises)
+    summary, recordings = Summary(rules.title, games), list[Recording]()
+    with interrupting_hangs():
+        for number in range(seed, seed + games):
+            recording = _play(rules, options or {}, number, summary)
+            if sum(len(each.steps) for each in recordings) < REPLAYED_STEPS:
+                recordings.append(recording)
+    try:
+        check_hash_order(rules, recordings)
+        summary.replayed = len(recordings)
+    except NotReplayed as reason:
+        summary.unchecked.append(f"hash order, since {reason}")
+    summary.unchecked += ["hangs, which takes the main thread on Unix"] * (not can_interrupt())
+    summary.unchecked += ["moves in the waiting room"] * rules.opens_early
+    summary.unchecked += ["chat"] * any(
+        getattr(type(rules), hook) is not getattr(Game, hook)
+        for hook in ("check_chat", "chat_audience")
+    )
+    summary.conclude(rules)
     return summary
 
 
@@ -112,51 +93,41 @@ def _vary(game: AnyGame, fixed: Mapping[str, Any], random: Random) -> dict[str, 
     return {"seats": seats, **fixed}
 
 
-def _play(inspector: Inspector, seats: int, random: Random) -> None:
-    inspector.take(Step("start", seats))
-    chooser, match = StepChooser(inspector, random), inspector.table.match
-    with as_fault("crash", "the rules"):
-        while not match.result() and len(inspector.steps) < MAX_STEPS:
-            looks = int(len(inspector.steps) < CLOSE_STEPS or random.random() < 0.05)
-            legal, roll = chooser.legal_steps(), random.random()
-            if not legal:
-                _get_unstuck(inspector, chooser)
-            elif roll < 0.02:
-                inspector.take(chooser.presence_change(), looks)
-            elif roll < 0.4 and looks and (step := chooser.doubtful_move()):
-                inspector.take(step)
-            else:
-                inspector.take(random.choice(legal), looks)
-
-
-def _get_unstuck(inspector: Inspector, chooser: StepChooser) -> None:
-    for seat, player in enumerate(inspector.table.players):
-        if not (player.online or player.left):
-            inspector.take(Step("return", seat))
-            return
-    for _ in range(FREE_TEXT_TRIES):
-        if step := chooser.doubtful_move():
-            if inspector.take(step):
-                return
-            inspector.steps.pop()
-    waiting = list(inspector.table.match.waiting_on())
-    raise Fault(
-        "dead end",
-        f"no result, no deadline, no listed move, and no typed one accepted; waiting on {waiting}",
-    )
+def _play(game: AnyGame, fixed: Mapping[str, Any], seed: int, summary: Summary) -> Recording:
+    """Play the game that has this seed, and add it to the summary. Raises `Fault`."""
+    random = Random(seed)
+    chosen = _vary(game, fixed, random)
+    options, words = resolve_options(game, chosen), " ".join(f"{k}={v}" for k, v in chosen.items())
+    new_inspector = partial(Inspector, game, options, seed, built_in_storage(game))
+    inspector = new_inspector(summary)
+    playthrough = Playthrough(inspector, random, is_rough=seed % ROUGH_EVERY == ROUGH_EVERY - 1)
+    table = inspector.table
+    try:
+        with as_fault("crash", "check_options", passing=GamenightError):
+            game.check_options(table.match.table.options, table.storage)
+        playthrough.play(options["seats"])
+    except Fault as found:
+        fault, steps = _shrink(lambda: new_inspector(Summary("")), found, inspector.steps)
+        fault.seed, fault.table, fault.steps = seed, words, [str(step) for step in steps]
+        raise fault from fault.__cause__
+    summary.add_events(table.log)
+    summary.add_game(table.result, len(inspector.steps), playthrough.is_cut_short)
+    return Recording(seed, dict(options), inspector.accepted, table.answers, words)
 
 
 def _shrink(
     new_inspector: Callable[[], Inspector], fault: Fault, steps: list[Step]
 ) -> tuple[Fault, list[Step]]:
     """Leave out ever shorter stretches, for as long as the same kind of fault remains."""
-    work, size = 0, len(steps) // 2
+    work, size = 0, 0 if fault.kind == "hang" else len(steps) // 2  # each try would hang again
     while size and work < MAX_SHRINK_STEPS:
         at, before = 1, len(steps)
         while at + size <= len(steps) and work < MAX_SHRINK_STEPS:
             inspector = new_inspector()
             found = _fault_in(inspector, steps[:at] + steps[at + size :])
             work += len(inspector.steps) + 80  # for the close look at the end
+            if found and found.kind == "hang":
+                return fault, steps
             if found and found.kind == fault.kind:
                 fault, steps = found, inspector.steps
             else:
@@ -174,18 +145,7 @@ def _fault_in(inspector: Inspector, steps: list[Step]) -> Fault | None:
                 return None
             if not inspector.take(step, looks=3 * (number == len(steps))):
                 inspector.steps.pop()
-        chooser = StepChooser(inspector, Random(0))
-        with as_fault("crash", "the rules"):
-            if not (table.match.result() or chooser.legal_steps()):
-                _get_unstuck(inspector, chooser)
+        Playthrough(inspector, Random(0), is_rough=True).check_for_dead_end()
     except Fault as fault:
         return fault
     return None
-
-
-def _verdict_on_secrets(kind: type[AnyGame], disguises: int) -> str:
-    if hides_nothing(kind):
-        return "Nothing is hidden."
-    if not has_secrets(kind):
-        return "Secrets were NOT checked: the game does not define disguise."
-    return "No secret leaked." if disguises else "Secrets were NOT checked: disguise did nothing."
