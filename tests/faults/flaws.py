@@ -14,7 +14,7 @@ from gamenight.gateways.ssh.connection import SshConnection
 from gamenight.protocol.commands import Say
 from gamenight.services.engine.live import LiveTable
 from gamenight.services.engine.room.games import Finished
-from gamenight.services.engine.table.logs import EventLog, RequestLog
+from gamenight.services.engine.table.logs import EventLog
 from gamenight.services.engine.tournament.tournament import Tournament
 from gamenight.services.notifier.push import PushSender
 from gamenight.services.notifier.sender import SENT
@@ -107,7 +107,15 @@ def _emit_twice(patch, kind):
 
 
 def carries_out_a_repeated_request(patch):
-    patch(RequestLog, "__contains__", lambda *_: False)
+    record = LiveTable.record
+
+    def forget_the_id_of_chat(self, input, *more):
+        record(self, input, *more)
+        if type(input) is Say:
+            seat, id = more
+            del seat.applied_requests.recent[id]
+
+    patch(LiveTable, "record", forget_the_id_of_chat)
 
 
 def acknowledges_a_failed_commit(patch):

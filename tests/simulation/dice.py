@@ -4,16 +4,16 @@ from collections import Counter
 from random import Random
 
 CHANCES = {
-    "request lost": 0.001,
-    "reply lost": 0.001,
-    "reply repeated": 0.003,
-    "frame delayed": 0.002,
-    "update lost": 0.005,
-    "update repeated": 0.005,
-    "update reordered": 0.005,
-    "commit failed": 0.01,
-    "commit reported as failed": 0.01,
-    "crash after a commit": 0.003,
+    "request lost": 0.002,
+    "reply lost": 0.002,
+    "reply repeated": 0.02,
+    "frame delayed": 0.003,
+    "update lost": 0.02,
+    "update repeated": 0.02,
+    "update reordered": 0.02,
+    "commit failed": 0.02,
+    "commit reported as failed": 0.02,
+    "crash after a commit": 0.005,
 }
 
 

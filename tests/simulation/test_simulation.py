@@ -50,10 +50,11 @@ def test_long_simulation(long, tmp_path, seed):
         reports.append(report := simulate(seed, tmp_path / f"{seed}.db", GAMES))
         assert not report.problems, "\n".join([f"with seed {seed}:", *report.problems])
         faults += report.faults
+        print(f"seed {seed}: {report.faults.total()} faults")
         seed += 1
     print(
         f"{faults.total()} faults in {len(reports)} runs: {dict(faults.most_common())}\n"
-        f"{sum(each.games for each in reports)} games, "
+        f"{sum(each.games for each in reports)} parties, "
         f"{sum(each.commands for each in reports)} commands, "
         f"{sum(each.seconds for each in reports):.0f} s on the fake clock"
     )
