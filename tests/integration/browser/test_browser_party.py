@@ -108,3 +108,15 @@ async def test_chess_has_clocks_and_a_draw_can_be_agreed(visit, server):
         await ann.click("Accept the draw")
         await ann.click("Accept")
         await expect(ann.result).to_contain_text("The players agreed")
+
+
+async def test_a_host_pastes_a_list_and_adds_a_card_to_it(visit, server):
+    ann = await visit("Ann")
+    await ann.choose("Quips")
+    await ann.bring("deck", "Our first prompt\nWell, another one")
+    await expect(ann.page.get_by_role("dialog")).to_contain_text("Well, another one")
+    await ann.click("Use this deck")
+    await ann.click("Edit decks")
+    await ann.page.get_by_role("button", name="Edit: ").first.click()
+    await ann.enter("Card", "A third")
+    await expect(ann.page.get_by_text("3 cards")).to_be_visible()
