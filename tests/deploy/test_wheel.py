@@ -65,7 +65,7 @@ def test_it_has_every_file_in_one_package(wheel):
 
 def test_it_serves_from_a_new_environment(installed, tmp_path):
     with harness.Server(tmp_path / "data") as server:
-        assert "eggdrop, rummy, symbols, taboo, tictactoe" in server.greeting
+        assert "tictactoe, quips, sketch, werewolf" in server.greeting
         for path, expected in {
             "/": b"<html",
             "/api/games/taboo/catalog": b"food",
@@ -98,7 +98,7 @@ async def test_the_example_game_is_played_by_telnet_browser_and_mcts(installed, 
             await ann.click("Replay")
             await ann.click("Last step")
             await expect(ann.page.locator("pre")).to_contain_text("X O . . . . .")
-            await ann.click("Back to the history")
+            await ann.click("Back to the table")
             await ann.click("gamenight")
             await ann.choose("Connect Four")
             await ann.field("Bot").select_option("mcts")
