@@ -52,7 +52,7 @@ async def test_history_replay_and_standings(tmp_path, store_url):
         await ann.ask("history", f"{listed} .* Ann beat =1")
         assert "Pruned 2 tables" in run("prune", "--older-than=0", f"--store={store_url}")
         await ann.ask("history", "No games have been finished")
-        await ann.ask("standings", r"1\. ANN +2 +2 +0 +\d")
+        await ann.ask("standings", r"1\. ANN\* +2 +2 +0 +\d")
         await ann.ask("play tictactoe vs random", "Your turn")
         await ann.ask("leave", "back in the lobby")
         await ann.ask("standings tictactoe", r"random-bot \(bot\) +1 +1")

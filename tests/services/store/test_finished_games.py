@@ -96,7 +96,8 @@ async def test_a_replay_is_what_was_published_page_by_page(bench, monkeypatch):
     assert [(each.seq, each.events, each.view) for each in steps[1:]] == published
     assert steps[0].table and steps[-1].table.result
 
-    for module, name, value in ((rebuild, "installed", dict), (replay, "MAX_REPLAY_BYTES", 5)):
+    no_rules, too_long = (rebuild, "rules_of", lambda *_: None), (replay, "MAX_REPLAY_BYTES", 5)
+    for module, name, value in (no_rules, too_long):
         with monkeypatch.context() as patch:
             patch.setattr(module, name, value)
             bench = bench.restarted()
