@@ -15,7 +15,7 @@ from gamenight.rules.game import AnyGame
 from gamenight.rules.registry import find_game
 
 from .context import CONTEXT
-from .static_files import STATIC, page, versioned_file
+from .static_files import CODE_TYPES, STATIC, page, revalidated, versioned_file
 
 VIEW_FILES = ("view.js", "view.css", "tv.js", "tv.css")  # of a game that has no `asset_folder`
 
@@ -50,10 +50,9 @@ async def asset(request: web.Request) -> web.StreamResponse:
     game, name = find_game(request.match_info["game"]), request.match_info["file"]
     if not (file := _asset(game, name)):
         raise NotFound(f"{game.title} has no {name[:100]}.")
-    response = web.FileResponse(file)
-    if name.endswith((".js", ".css")):
-        response.enable_compression()
-    return response
+    if kind := CODE_TYPES.get(file.suffix):
+        return revalidated(request, file.read_bytes(), kind)
+    return web.FileResponse(file)  # never compressed: aiohttp then sends a body even with a 304
 
 
 @routes.get("/qr/{code}.svg")

@@ -11,6 +11,7 @@ from aiohttp import hdrs, web
 from gamenight.errors import NotFound
 
 STATIC = Path(__file__).parent / "static"
+CODE_TYPES = {".js": "text/javascript", ".css": "text/css"}
 FOR_GOOD = "max-age=31536000, immutable"
 
 # Only a comment that has its lines to itself, which no string in our own code can be taken for.
@@ -29,7 +30,7 @@ async def versioned_file(request: web.Request) -> web.Response:
     name = request.match_info["file"]
     if name not in _files():
         raise NotFound("There is no such file.")
-    kind = "text/javascript" if name.endswith(".js") else guess_type(name)[0]
+    kind = CODE_TYPES.get(Path(name).suffix) or guess_type(name)[0]
     response = _compressed(_files()[name], kind)
     if request.match_info["version"] == _version():  # else a page from before an upgrade asks
         response.headers[hdrs.CACHE_CONTROL] = FOR_GOOD

@@ -99,7 +99,7 @@ async def test_the_example_game_is_played_by_telnet_browser_and_mcts(installed, 
             await ann.click("Last step")
             await expect(ann.page.locator("pre")).to_contain_text("X O . . . . .")
             await ann.click("Back to the table")
-            await ann.click("gamenight")
+            await ann.click("Home")
             await ann.choose("Connect Four")
             await ann.field("Bot").select_option("mcts")
             await ann.click("Play a bot")

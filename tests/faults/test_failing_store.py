@@ -1,7 +1,9 @@
 """While the store fails no move is acknowledged, and play goes on when it is back."""
 
 import asyncio
+import os
 import resource
+import signal
 import sqlite3
 from contextlib import closing, contextmanager
 
@@ -103,7 +105,10 @@ async def test_postgres_is_gone_and_its_password_shows_nowhere(tmp_path, postgre
 
     with Server(tmp_path / "data", "--store", postgres_url) as server:
         await play_through(server, gone(), "its database does not answer")
-        commands = "\n".join(map(command_line, server.pids()))
-    assert "engine" in commands
-    assert PASSWORD not in commands + server.greeting + server.log.read_text()
+        (first,) = server.pids("engine")  # a copy of `serve`, with that command line
+        os.kill(first, signal.SIGKILL)
+        (second,) = wait_for(lambda: set(server.pids("engine")) - {first})
+        command = command_line(second)
+    assert "gamenight engine" in command
+    assert PASSWORD not in command + server.greeting + server.log.read_text()
     assert not (server.data / "gamenight.db").exists()

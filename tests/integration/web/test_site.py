@@ -109,11 +109,22 @@ async def test_a_second_visit_needs_no_file_again(web, http):
     async with http.get(web.url + script.replace("main.js", "..%2Fapp.py")) as file:
         assert file.status == 404
 
-    for path in ("/", "/games.json"):
-        async with http.get(web.url + path) as first:
-            known = {"If-None-Match": first.headers["ETag"]}
-        async with http.get(web.url + path, headers=known) as second:
-            assert second.status == 304
+
+@pytest.mark.parametrize(
+    "path", ["/", "/tv", "/games.json", "/games/taboo/view.js", "/games/taboo/view.css"]
+)
+async def test_a_browser_that_has_a_file_gets_headers_and_not_a_byte_more(web, http, path):
+    async with http.get(web.url + path) as first:
+        known = f"If-None-Match: {first.headers['ETag']}\r\n"
+    for method, header, status in ("GET", known, b" 304 "), ("HEAD", "", b" 200 "):
+        reader, writer = await asyncio.open_connection("127.0.0.1", first.url.port)
+        writer.write(
+            f"{method} {path} HTTP/1.1\r\nHost: {first.url.host}\r\n{header}"
+            "Accept-Encoding: gzip\r\nConnection: close\r\n\r\n".encode()
+        )
+        head, _, body = (await reader.read()).partition(b"\r\n\r\n")
+        writer.close()
+        assert status in head and body == b""
 
 
 @pytest.mark.parametrize("boards", [[], ["tictactoe"]])

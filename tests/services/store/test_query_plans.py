@@ -8,6 +8,7 @@ FINISHED = {
     "tables": "'T' || n, '', 'rummy', 1, 1, ?, n, ?, 1, 0, NULL, n, NULL",
     "journal": "n, 'T' || n, 1, ?",
     "results": "'T' || n, '', 'rummy', 1, n, ?, ?",
+    "struck_out": "'T' || n",  # PostgreSQL rightly scans a table that is empty
 }
 
 
