@@ -112,6 +112,6 @@ async def test_the_example_game_is_played_by_telnet_browser_and_mcts(installed, 
                 before = await mine.count()
                 await drop.click()
                 await expect(mine).to_have_count(before + 1)
-            await expect(ann.log).to_contain_text("mcts-bot dropped a disc")
+            await expect(ann.log).to_contain_text("Hard bot dropped a disc")
             await expect(ann.result).to_contain_text(re.compile("Four in a row|board is full"))
             assert ann.faults == []
