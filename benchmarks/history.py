@@ -31,7 +31,7 @@ def store(bench: Bench) -> Iterator[Measurement]:
     empty, full = bench.new_folder(), bench.new_folder()
     for data in (empty, full):
         with Gamenight(data) as server:
-            server.drive("ws", "cycle")
+            run(_play_as_a_player(server))
     _multiply(DataDir(full).store, GAMES)
     found = bench.medians({data: partial(_trial, data) for data in (empty, full)})
     for name, what in MEASURES.items():
