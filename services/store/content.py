@@ -2,7 +2,7 @@
 
 from asyncio import to_thread
 from collections import OrderedDict, UserDict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache, partial
 from hashlib import sha256
 from typing import Any, TypeVar
@@ -19,7 +19,7 @@ from gamenight.rules.game import AnyGame
 from .bests import Bests
 from .catalog import CatalogEntry, CatalogStore, Place, retire, scope_of_player
 from .database import Database
-from .decks import DAMAGED, Pile, start_index, word_lists
+from .decks import DAMAGED, Pile, index_decks, start_index, word_lists
 
 T = TypeVar("T")
 
@@ -143,7 +143,7 @@ class ContentStore:
 
     def put(self, content: Content) -> str:
         """Store content if it is new, and return its digest."""
-        return _put(self._db, content)
+        return _put(self._db, [content])[0]
 
     def prunable(self, now: float, limit: int) -> list[tuple[str, str]]:
         """Retired content, with its game, that is older than all that game's unfinished tables."""
@@ -217,9 +217,12 @@ class StoredGameStorage:
 
     def save_built_in(self) -> None:
         """Store the built-in content, which a table may still need after a release changes it."""
-        for name, entry in _built_in(self._game).items():
-            if not self._db.value("SELECT 1 FROM contents WHERE digest = ?", entry.digest):
-                _put(self._db, self._game.built_in_content()[name])
+        missing = [
+            self._game.built_in_content()[name]
+            for name, entry in _built_in(self._game).items()
+            if not self._db.value("SELECT 1 FROM contents WHERE digest = ?", entry.digest)
+        ]
+        _put(self._db, missing)
 
     def recall(self) -> Mapping[str, Any]:
         return self._memory.recall()
@@ -266,10 +269,8 @@ def _built_in(game: AnyGame) -> dict[str, CatalogEntry]:
     }
 
 
-def _put(database: Database, content: Content) -> str:
-    value = encode(content.value)
-    digest = _digest(value)
+def _put(database: Database, contents: Iterable[Content]) -> list[str]:
+    values = {_digest(value): value for value in (encode(each.value) for each in contents)}
     sql = "INSERT INTO contents VALUES (?, ?) ON CONFLICT DO NOTHING"
-    if database.execute(sql, digest, value) and (index := start_index(digest, value)):
-        index.run(database)
-    return digest
+    index_decks(database, [row for row in values.items() if database.execute(sql, *row)])
+    return list(values)

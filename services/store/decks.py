@@ -106,7 +106,7 @@ class Numbering:
 
     def __init__(self, keys: Iterable[str]) -> None:
         self.numbers: dict[str, int] = {}
-        self._wanted = dict.fromkeys(keys)
+        self.wanted = dict.fromkeys(keys)
         self._start = self._stop = 0
         self._added = b""
 
@@ -115,10 +115,10 @@ class Numbering:
         # A damaged row must not stop uploads. Its words only count as new ones in later decks.
         with suppress(*DAMAGED):
             known = enumerate(decode(keys, type=list[str]), start)
-            self.numbers |= {key: number for number, key in known if key in self._wanted}
+            self.numbers |= {key: number for number, key in known if key in self.wanted}
 
     def finish(self) -> None:
-        added = [key for key in self._wanted if key not in self.numbers]
+        added = [key for key in self.wanted if key not in self.numbers]
         self.numbers.update(zip(added, count(self._start), strict=False))
         self._stop, self._added = self._start + len(added), encode(added)
 
@@ -175,6 +175,17 @@ def start_index(digest: str, content: bytes) -> DeckIndex | None:
     return DeckIndex(digest, dict(zip(keys, decode(content, type=list[Raw]), strict=True)))
 
 
+def index_decks(database: "Database", contents: Iterable[tuple[str, bytes]]) -> None:
+    """Index those of some contents, by digest, that are decks. It reads the word lists once."""
+    if indexes := [index for row in contents if (index := start_index(*row))]:
+        words = Numbering(key for index in indexes for key in index.wanted)
+        words.run(database)
+        for index in indexes:
+            index.numbers = words.numbers
+            index.finish()
+            index.save(database)
+
+
 def word_lists(database: "Database") -> Iterator[tuple[int, int, bytes]]:
     """Yield the words that have numbers, a list at a time: its range of numbers, and its keys."""
     for start, stop in database.rows("SELECT start, stop FROM words ORDER BY start"):
@@ -185,8 +196,7 @@ def index_all(database: "Database") -> None:
     """Index every stored deck and every word that has been seen."""
     for (digest,) in database.rows("SELECT digest FROM contents"):
         sql = "SELECT value FROM contents WHERE digest = ?"
-        if index := start_index(digest, database.value(sql, digest)):
-            index.run(database)
+        index_decks(database, [(digest, database.value(sql, digest))])
     seen: dict[_Owner, dict[str, int]] = defaultdict(dict)
     sql = "SELECT scope, game, key, value FROM memory WHERE key LIKE ?"
     for scope, game, key, value in database.rows(sql, f"{SEEN}%"):
