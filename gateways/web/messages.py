@@ -189,7 +189,7 @@ class GameInfo(Struct, frozen=True):
     tv: str | None  # the path of its layout for the shared screen
     tv_style: str | None
     icon: str  # an emoji, or nothing
-    has_assets: bool  # its files have a folder of their own, and are loaded when they are needed
+    loads_lazily: bool  # the menu needs nothing from its view
     allows_resigning: bool
     allows_agreed_draws: bool
 

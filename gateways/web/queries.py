@@ -107,7 +107,7 @@ def _describe(game: AnyGame) -> messages.GameInfo:
         tv=view_path(game, "tv.js"),
         tv_style=view_path(game, "tv.css"),
         icon=game.menu_icon,
-        has_assets=bool(game.asset_folder),
+        loads_lazily=bool(game.menu_icon or game.asset_folder),
         allows_resigning=game.allows_resigning,
         allows_agreed_draws=game.allows_agreed_draws,
     )

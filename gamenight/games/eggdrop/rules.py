@@ -39,6 +39,7 @@ class Eggdrop(Game[m.Options, State, m.Action, m.View, m.Event]):
     name = "eggdrop"
     title = "Eggdrop"
     summary = "tilt eggs into nests"
+    menu_icon = "🥚"
     rules = (
         "Tilt the tray left, right, forward (up) or back (down). Every egg rolls until a wall, a "
         "full nest, a stopped egg, a hole or the edge stops it. A tilt that moves nothing still "

@@ -135,7 +135,6 @@ const titleOf = (name) =>
     (c) => c.toUpperCase(),
   );
 
-export const icon = "🥚";
 export const controls = "Swipe on the tray or press the arrow keys. U is undo, and H a hint.";
 /** @type {ContentView<{ rows: string[] }>} */
 export const content = {

@@ -25,6 +25,7 @@ class Rules(Game[Options, State, Action, View, Event]):
     name = "rummy"
     title = "Rummy 500"
     summary = "meld your way to 500"
+    menu_icon = "🃏"
     rules = (
         "Score by playing melds: three or more of a rank, or a run of three or more in one suit, "
         "with aces high or low. You can also lay cards off on anyone's meld, and score them "

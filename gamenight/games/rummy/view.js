@@ -33,7 +33,6 @@ const offered = (
   type,
 ) => /** @type {ActionOf<"rummy", T>[]} */ (moves.filter((move) => move.type === type));
 
-export const icon = "🃏";
 export const controls =
   "Tap the stock to draw, or the deepest card that you want from the pile and then Take. " +
   "Choose cards in your hand, then Meld, Discard, or tap a meld to lay them off on it. " +

@@ -71,6 +71,7 @@ class Rules(Game[Options, State, Open, Grid, Event]):
     name = "symbols"
     title = "Match Symbols"
     summary = "find the pairs"
+    menu_icon = "🍄"
     rules = (
         "Every symbol is in the grid twice, face down. On your turn you open two cells, and "
         "everyone sees them. A pair scores 1 and you go again. Otherwise they close, once the "

@@ -6,7 +6,6 @@
 const PICTURES = [..."🍎🐸🚀🌙🎲🔑🐙🌵🎈🍋🐝🎸🍄🐳🔥🎩🍇🦊🌈🔔🍕🐢💎🚲🌻🐧"];
 const GLIMPSE_MS = 1200; // a cell stays open this long, however quickly the next one is opened
 
-export const icon = "🍄";
 export const controls = "Tap a cell; or move with the arrow keys, and open one with Enter.";
 
 /** @type {CreateView<"symbols">} */

@@ -21,6 +21,7 @@ class Taboo(Game[m.Options, State, m.Action, m.View, m.Event]):
     name = "taboo"
     title = "Taboo"
     summary = "get your team to say the word"
+    menu_icon = "🤐"
     rules = (
         "Two teams take turns against the clock. The cluegiver sees a card and gets their team "
         "to say its word, without using the word, a part of it or the forbidden words. An "

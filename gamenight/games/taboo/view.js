@@ -41,7 +41,6 @@ const titleOf = (name) =>
     (c) => c.toUpperCase(),
   );
 
-export const icon = "🤐";
 export const controls = "On a keyboard: Enter for a guessed card, S to skip, B to buzz, U to undo.";
 /** @type {ContentView<Turn["card"][]>} */
 export const content = {

@@ -48,6 +48,7 @@ class Rules(Game[Options, Board, Mark, Board, Marked]):
     name = "tictactoe"
     title = "Tic-tac-toe"
     summary = "three in a row"
+    menu_icon = "⭕"
     rules = (
         "Two players take turns to mark a free cell, X first. Three of your marks in a row, "
         "across, down or diagonally, win. A full board without one is a draw."

@@ -4,7 +4,6 @@
 
 const MARKS = "XO";
 
-export const icon = "⭕";
 export const controls = "Tap a cell, or press 1 to 9.";
 
 /** @type {CreateView<"tictactoe">} */

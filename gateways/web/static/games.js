@@ -33,7 +33,7 @@ export const gameOf = ({ game }) => app.games.get(game) ?? { name: game, title: 
 export const iconOf = (game) => game.icon || (game.module?.icon ?? "🎲");
 
 /**
- * A game with a folder of assets loads its files when its `module` is first asked for.
+ * A game that `loads_lazily` gets its files when its `module` is first asked for.
  * @param {GameInfo} info
  * @param {boolean} forTv
  * @returns {Promise<[string, Game]>}
@@ -61,13 +61,13 @@ async function loadGame(info, forTv) {
   const game = {
     ...info,
     isLoading: true,
-    load: () => (loading ??= loadFiles().then(info.has_assets ? redraw : null)),
+    load: () => (loading ??= loadFiles().then(info.loads_lazily ? redraw : null)),
     get module() {
       game.load();
       return module;
     },
   };
-  if (!info.has_assets || app.games.get(info.name)?.isLoading === false) await game.load();
+  if (!info.loads_lazily || app.games.get(info.name)?.isLoading === false) await game.load();
   return [game.name, game];
 }
 

@@ -23,6 +23,7 @@ export async function loadPlayback(code) {
     for (const update of page.updates) steps.push(wholeUpdate(update, steps.at(-1)));
     more = page.more;
   }
+  await gameOf(steps[0].table).load?.();
   return new Playback(code, steps);
 }
 

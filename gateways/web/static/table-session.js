@@ -182,8 +182,11 @@ export class TableSession {
     // The host may have scrolled down through the waiting room.
     if (before?.table.status === "waiting" && table.status === "playing") scrollTo(0, 0);
     if (update.view != null) this.view.updated(update, live);
-    this.addToLog(logLines(update, this.view));
-    if (this.isInRoom && !live) this.addToLog(roomLog);
+    const chat = this.isInRoom && !live ? [...roomLog] : [];
+    const addLines = () => this.addToLog([...logLines(update, this.view), ...chat]);
+    // The view rewords some events, and hides others.
+    if (this.game.isLoading) this.game.load().then(addLines).then(redraw);
+    else addLines();
     this.#announce(before);
     keepAwake(table.status !== "over");
   }

@@ -51,7 +51,7 @@ async def test_quips_shows_a_full_ballot_as_text_and_loads_only_when_it_is_playe
         await ann.click("<b>Joke 2</b>")
         await until(lambda: seats[0].latest.waiting_on == [0, 1, 2, 3, 4])
     assert "games/quips/" in (loaded := await ann.page.evaluate(files))
-    assert "games/sketch/" not in loaded
+    assert "games/sketch/" not in loaded and "games/taboo/" not in loaded
 
 
 async def test_a_sketch_is_seen_as_it_is_drawn_and_after_a_reload_and_is_saved(visit, server):
@@ -94,6 +94,16 @@ async def test_a_village_of_twenty_fits_a_phone(visit, server):
         await ann.check_screen(tiles.nth(18))
         await ann.page.locator("button.tile.open").first.click()
         await expect(ann.status).to_contain_text("You can change your mind")
+
+        # The log keeps her pick from anyone who looks over her shoulder, also if the view is late.
+        await expect(picks := ann.log.locator(".unseen")).to_have_count(1)
+        held = []
+        await ann.page.route("**/games/werewolf/view.js", lambda route: held.append(route))
+        await ann.page.reload(wait_until="commit")
+        await expect(ann.log).to_be_attached()
+        await until(lambda: held)
+        await held[0].continue_()
+        await expect(picks).to_have_count(1)
 
 
 async def test_chess_has_clocks_and_a_draw_can_be_agreed(visit, server):

@@ -61,7 +61,7 @@ export class FollowedTable {
     if (update.view != null) this.view.updated(update, this.#isLive);
     this.#isLive = true;
     update.events.forEach((event, index) => {
-      if (String(event?.type).startsWith("table.")) return;
+      if (String(event?.type).startsWith("table.") || this.game?.isLoading) return;
       const told = update.view != null ? this.view.tell(event, update) : null;
       const text = told ?? withDisplayNames(update.text.events[index], update.table);
       if (text) this.latest = this.view.hides(event) || text.includes("\n") ? "" : text;
