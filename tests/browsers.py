@@ -52,6 +52,8 @@ class Person:
         self.status = page.get_by_role("region", name="Game", exact=True).get_by_role("status")
         self.result = page.locator(".result")
         self.log = page.get_by_role("log")
+        says_offline = page.get_by_text(re.compile("Reconnecting|No connection"))
+        self.offline_notice = says_offline.filter(visible=True)
         page.on("pageerror", lambda error: self.faults.append(error.stack))
         page.on("console", self._hear_console)
 

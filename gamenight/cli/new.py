@@ -14,6 +14,7 @@ TEMPLATES = Path(__file__).parent / "data"
 FILES = {
     "game.py.txt": "mygame.py",
     "test.py.txt": "test_mygame.py",
+    "pytest.ini.txt": "pytest.ini",
     "view.js.txt": "assets/view.js",
     "view.css.txt": "assets/view.css",
     "prompts.txt": "data/prompts.txt",
@@ -44,4 +45,4 @@ def new(name: str) -> None:
     except OSError as error:
         raise Invalid(f"{name} cannot be written: {error.strerror}.") from None
     click.echo(f"\nPlay it:  gamenight serve --reload --load {Path(name, name)}.py")
-    click.echo(f"Test it:  pytest {name}")
+    click.echo(f"Test it:  pip install pytest && pytest {name}")

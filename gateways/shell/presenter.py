@@ -76,9 +76,14 @@ class Presenter(SessionListener):
         finally:
             self._is_returning = False
 
+    @property
+    def key_reminder(self) -> str:
+        """Repeats a key that was made in this session and has not been saved; or is empty."""
+        return self._key_advice.replace("them", self.session.name, 1) if self.session.player else ""
+
     def say_goodbye(self) -> None:
-        if self.terminal.is_fixed and self.session.player:  # the log is about to vanish
-            self.print(self._key_advice.replace("them", self.session.name, 1))
+        if self.terminal.is_fixed:  # the log is about to vanish
+            self.print(self.key_reminder)
         self.print("Goodbye!")
 
     def redraw(self) -> None:

@@ -150,7 +150,8 @@ class RemoteShell(asyncio.Protocol, ABC):
         seat = self.shell.session.seat
         if self._wants_password:
             self.write("\r\n")
-        self.terminal.show([why, pages.how_to_return(seat)] if seat else [why], [], "")
+        lines = [why, self.shell.presenter.key_reminder, pages.how_to_return(seat) if seat else ""]
+        self.terminal.show([line for line in lines if line], [], "")
         self.close()
 
     def close(self) -> None:

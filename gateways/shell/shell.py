@@ -228,6 +228,10 @@ class Shell:
             except NotFound:
                 if line.count("-") == 2 or line.startswith("rejoin "):
                     raise
+        if line.lower().startswith("rejoin "):
+            raise Invalid(
+                "That is no rejoin code. To return by a table's code, first give your player's key."
+            )
         if line:
             await self.welcome(line)
 

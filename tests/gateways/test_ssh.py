@@ -66,6 +66,20 @@ async def test_someone_with_no_key_is_a_guest_and_so_is_the_user_guest(ssh):
         await guest.ask("me", "only a name")
 
 
+async def test_a_guest_in_a_room_is_told_at_a_stop_how_to_get_the_seat_back(ssh, cluster):
+    guest = await ssh.session()
+    await guest.ask("Eve", "Hello, Eve")
+    await guest.ask("room new", "You are the host")
+    await guest.ask("next tictactoe vs random", "Your turn")
+    for client in list(cluster.gateway.clients):
+        client.stop("The server is stopping.")
+    advice = await guest.expect(r"(?s)is stopping.*secret:\s+(\S+).*type: (rejoin \w+)")
+
+    again = await ssh.session()
+    await again.ask(advice[2], "That is no rejoin code")
+    await again.ask(advice[1], "Your turn")
+
+
 async def test_a_public_key_is_no_device_key_on_another_transport(ssh, cluster):
     await ssh.player("Ann", key := new_key())
     blob = key.public_data

@@ -2,6 +2,8 @@
 
 import contextlib
 import json
+import subprocess
+import sys
 import urllib.request
 
 import pytest
@@ -27,6 +29,12 @@ def folder(tmp_path):
 def test_a_name_that_will_not_do_is_refused(folder, name, reason):
     assert reason in invoke("new", name).stderr
     assert [*folder.parent.iterdir()] == [folder]
+
+
+def test_its_tests_ignore_the_settings_of_a_project_around_it(folder):
+    (folder.parent / "pyproject.toml").write_text('[tool.pytest.ini_options]\naddopts = "--odd"\n')
+    command = [sys.executable, "-m", "pytest", "--collect-only", folder.name]
+    assert "2 tests collected" in subprocess.run(command, capture_output=True, text=True).stdout
 
 
 def test_an_edit_reaches_a_server_that_reloads(folder, tmp_path):

@@ -183,7 +183,7 @@ export class TableSession {
     if (before?.table.status === "waiting" && table.status === "playing") scrollTo(0, 0);
     if (update.view != null) this.view.updated(update, live);
     const chat = this.isInRoom && !live ? [...roomLog] : [];
-    const addLines = () => this.addToLog([...logLines(update, this.view), ...chat]);
+    const addLines = () => this.addToLog([...chat, ...logLines(update, this.view)]);
     // The view rewords some events, and hides others.
     if (this.game.isLoading) this.game.load().then(addLines).then(redraw);
     else addLines();

@@ -302,7 +302,7 @@ async def test_a_game_goes_on_by_itself_after_a_restart(server, visit):
     await ann.click("Play a bot")
     await ann.click("Cell 5, empty")
     await expect(ann.button("Cell 5, X")).to_be_visible()
-    banner = ann.page.get_by_text("Reconnecting")
+    banner = ann.offline_notice
 
     server.stop()
     try:

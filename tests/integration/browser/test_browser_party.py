@@ -1,5 +1,6 @@
 """Quips, Sketch, Werewolf and the chess example, on a phone."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -50,6 +51,10 @@ async def test_quips_shows_a_full_ballot_as_text_and_loads_only_when_it_is_playe
         await ann.check_screen(answers.last)
         await ann.click("<b>Joke 2</b>")
         await until(lambda: seats[0].latest.waiting_on == [0, 1, 2, 3, 4])
+        await expect(done := ann.page.get_by_text(re.compile(r"\bdone\b"))).to_have_count(2)
+        server.console(f"end {seats[0].code}", "Ended")
+        await expect(ann.result).to_be_visible()
+        await expect(done).to_have_count(0)
     assert "games/quips/" in (loaded := await ann.page.evaluate(files))
     assert "games/sketch/" not in loaded and "games/taboo/" not in loaded
 

@@ -97,10 +97,10 @@ async def test_an_evening_of_three_games_with_a_terminal_and_a_restart(server, v
         server.stop()
         try:
             for screen in ann, bob, cy, tv:
-                await expect(screen.page.get_by_text("Reconnecting")).to_be_visible()
+                await expect(screen.offline_notice).to_be_visible()
         finally:
             server.start()
-        await expect(cy.page.get_by_text("Reconnecting")).to_be_hidden()
+        await expect(cy.offline_notice).to_be_hidden()
         await cy.click("1B, closed")
         await dee.expect("opened 1B")
         await expect(bob.log).to_contain_text("opened 1B")

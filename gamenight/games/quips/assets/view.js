@@ -68,6 +68,7 @@ export default function ({ h, act, confirm, secondsLeft }) {
 
   /** @param {Quips} update */
   function progress({ table, waiting_on }) {
+    if (table.result) return null; // a game that was stopped waits for nobody
     const present = table.players.filter(({ left }) => !left).length;
     const done = present - waiting_on.length;
     return h(
@@ -215,8 +216,9 @@ export default function ({ h, act, confirm, secondsLeft }) {
     badge: ({ view }, seat) => view.round > 0 && view.scores[seat],
     hides: (event) => event.type === "revealed",
 
-    detail: ({ view, waiting_on }, seat) =>
-      ["intro", "writing", "voting"].includes(view.phase) && !waiting_on.includes(seat) && "✓ done",
+    detail: ({ view, table, waiting_on }, seat) =>
+      !table.result && ["intro", "writing", "voting"].includes(view.phase) &&
+      !waiting_on.includes(seat) && "✓ done",
 
     tell(event, update) {
       if (event.type !== "revealed") return undefined;

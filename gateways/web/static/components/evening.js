@@ -50,6 +50,15 @@ export const roomCode = (code) =>
   h("code.room-code", h("span", code.slice(0, 4)), h("span", code.slice(4)));
 
 /**
+ * Shows a player's wins, if they have broken a tie in points.
+ * @param {Score} score
+ * @param {Score[]} scores
+ */
+const tieBreak = ({ points, place, won }, scores) =>
+  scores.some((other) => other.points === points && other.place !== place) &&
+  h("small.tie-break", pluralize(won, "win"));
+
+/**
  * The evening's score, with what the last game added.
  * @param {Score[]} scores
  * @param {string} [me] The id of the player to mark.
@@ -63,6 +72,7 @@ export function scoreboard(scores, me) {
       h("span.place", score.place),
       avatar(score),
       h("bdi", score.name),
+      tieBreak(score, scores),
       score.gained > 0 && h("small.gained", `+${score.gained}`),
       h("strong", { "aria-label": pluralize(score.points, "point") }, score.points),
     );
@@ -95,6 +105,7 @@ export function podium(scores) {
       `li.step-${place}`,
       h(".faces", people.slice(0, MAX_ON_A_STEP).map((score) => avatar(score))),
       h("bdi", someNames(people, MAX_ON_A_STEP - 1)),
+      tieBreak(people[0], scores),
       h(".block", h("strong", place), h("span", pluralize(people[0].points, "point"))),
     );
   }

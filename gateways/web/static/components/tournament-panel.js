@@ -38,8 +38,9 @@ export function myNext(tournament) {
       h("a.button.primary.big", { href: `#/table/${match.table}` }, "Go to your game"),
     ];
   }
-  const when = match.starts_at ? `It starts ${matchNote(match)}.` : "It starts after this round.";
-  return [say(`Next: ${title}`), h("p.note", when)];
+  const when = match.starts_at ? matchNote({ ...match, draws: 0 }) : "after this round";
+  const start = match.draws ? "That was a draw, so you play again" : "It starts";
+  return [say(`Next: ${title}`), h("p.note", `${start} ${when}.`)];
 }
 
 /**
