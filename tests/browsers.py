@@ -76,6 +76,14 @@ class Person:
     async def click(self, name):
         await self.button(name).or_(self.page.get_by_role("link", name=name, exact=True)).click()
 
+    async def moves_answered(self):
+        """A move's `ok` comes just after its update, and until then the page takes no other."""
+        await expect(self.page.locator(".status.sending")).to_have_count(0)
+
+    async def press(self, key):
+        await self.moves_answered()
+        await self.page.keyboard.press(key)
+
     async def enter(self, label, text):
         await self.field(label).fill(text)
         await self.field(label).press("Enter")

@@ -46,12 +46,13 @@ async def test_taboo_settles_one_card_for_a_gesture_and_can_undo_it(server, visi
 
     await ann.click("Skip")
     await expect(undo).to_contain_text(f"→ {word}")
+    await ann.moves_answered()
     await ann.page.keyboard.down("Enter")
     await expect(undo).to_contain_text("✓")
     for _ in range(5):
         await ann.page.keyboard.down("Enter")
     await ann.page.keyboard.up("Enter")
-    await ann.page.keyboard.press("S")
+    await ann.press("S")
     await expect(ann.log.get_by_text("You skipped a card")).to_have_count(2)
     await expect(ann.page.locator(".clock")).to_contain_text("1 this turn")
 

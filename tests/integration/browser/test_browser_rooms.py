@@ -62,10 +62,12 @@ async def test_an_evening_of_three_games_with_a_terminal_and_a_restart(server, v
         await expect(tv.field("Who is here").locator("bdi")).to_have_text(EVERYONE)
         await bob.enter("Message", "<b>hello</b>")
         await dee.expect("<b>hello</b>")
+        assert await tv.accessibility_faults() == []
 
         # Tic-tac-toe at two tables, with one chat
         await start(ann, "Tic-tac-toe")
         await expect(heading(tv)).to_have_text("2 of 2 tables playing")
+        assert await tv.accessibility_faults() == []
         for person, cell in (ann, 1), (cy, 4), (ann, 2), (cy, 5), (ann, 3):
             await mark(person, cell)
         await expect(ann.result).to_contain_text("1 table still playing")
@@ -87,6 +89,7 @@ async def test_an_evening_of_three_games_with_a_terminal_and_a_restart(server, v
         await bob.click("Match Symbols 0 votes")
         await dee.ask("vote symbols", "symbols 2")
         await expect(tv.page.locator(".leading")).to_contain_text(re.compile("Match Symbols.*2"))
+        assert await tv.accessibility_faults() == []
         await ann.click("Play the winner")
         await expect(tv.page.get_by_text("Watching: Ann and Bob")).to_be_visible()
         await expect(bob.status).to_contain_text("Watching")
@@ -109,6 +112,7 @@ async def test_an_evening_of_three_games_with_a_terminal_and_a_restart(server, v
         await cy.click("Leave the game")
         await expect(heading(tv)).to_have_text("Dee wins!")
         await expect_scores(tv, Dee=6, Ann=3, Bob=0, Cy=0)
+        assert await tv.accessibility_faults() == []
 
         # Taboo, with everyone
         await bob.click("Count me in")
@@ -117,6 +121,7 @@ async def test_an_evening_of_three_games_with_a_terminal_and_a_restart(server, v
         await dee.expect("team [AB]")
         for screen in ann, bob, cy, tv:
             await expect(screen.field("Team B").locator("bdi")).to_have_count(2)
+        assert await tv.accessibility_faults() == []
         await ann.click("Table")
         await ann.click("Stop the game")
         await ann.click("Stop it")
@@ -124,6 +129,7 @@ async def test_an_evening_of_three_games_with_a_terminal_and_a_restart(server, v
         await ann.click("End the evening")
         await ann.click("Show the podium")
         await expect(heading(tv)).to_have_text("Dee wins the night!")
+        assert await tv.accessibility_faults() == []
         await dee.expect("In first place: Dee")
         await expect_scores(cy, Dee=6, Ann=3, Bob=0, Cy=0)
 
