@@ -170,6 +170,7 @@ async def test_a_turn_of_taboo_with_a_pasted_deck(server, visit):
     await expect(bob.page.locator(".word-card")).to_contain_text(MARKUP)
     await ann.click("Got it")
     await expect(ann.log).to_contain_text("That makes 1")
+    await expect(ann.page.locator(".word-card")).to_be_visible()
     await ann.press("s")
     await expect(bob.log).to_contain_text("Ann skipped a card")
     await bob.click("Buzz")
