@@ -152,6 +152,15 @@ class Person:
         yield self.page.clock
         await self.page.clock.resume()
 
+    @contextlib.asynccontextmanager
+    async def next_taboo_card(self):
+        """Waits for the card that follows a move, which comes in an update of its own."""
+        word = self.page.locator(".word-card h2")
+        before = await word.text_content()
+        yield
+        await expect(word).not_to_have_text(before)
+        await self.moves_answered()
+
     async def middle_of(self, control):
         await control.hover()
         box = await control.bounding_box()

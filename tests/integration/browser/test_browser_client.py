@@ -168,10 +168,11 @@ async def test_a_turn_of_taboo_with_a_pasted_deck(server, visit):
     bob = await start_taboo(server, ann, visit)
 
     await expect(bob.page.locator(".word-card")).to_contain_text(MARKUP)
-    await ann.click("Got it")
+    async with ann.next_taboo_card(), bob.next_taboo_card():
+        await ann.click("Got it")
     await expect(ann.log).to_contain_text("That makes 1")
-    await expect(ann.page.locator(".word-card")).to_be_visible()
-    await ann.press("s")
+    async with bob.next_taboo_card():
+        await ann.press("s")
     await expect(bob.log).to_contain_text("Ann skipped a card")
     await bob.click("Buzz")
     await expect(ann.log).to_contain_text("Bob voided the card")

@@ -44,13 +44,12 @@ async def test_taboo_settles_one_card_for_a_gesture_and_can_undo_it(server, visi
     await expect(card.locator("h2")).to_have_text(word)
     await expect(ann.page.locator(".clock")).to_contain_text("0 this turn")
 
-    await ann.click("Skip")
+    async with ann.next_taboo_card():
+        await ann.click("Skip")
     await expect(undo).to_contain_text(f"→ {word}")
-    await expect(card).to_be_visible()  # the next one, which comes in an update of its own
-    await ann.moves_answered()
-    await ann.page.keyboard.down("Enter")
+    async with ann.next_taboo_card():
+        await ann.page.keyboard.down("Enter")
     await expect(undo).to_contain_text("✓")
-    await expect(card).to_be_visible()
     for _ in range(5):
         await ann.page.keyboard.down("Enter")
     await ann.page.keyboard.up("Enter")
@@ -77,10 +76,10 @@ async def test_typed_taboo_keeps_the_keyboard_on_the_clue(server, visit):
     await ann.check_screen(
         ann.page.locator(".word-card"), ann.field("Your clue"), ann.button("Skip")
     )
-    await ann.click("Skip")
+    async with ann.next_taboo_card():
+        await ann.click("Skip")
     await cy.expect("Ann skipped a card")
     await expect(ann.field("Clues and guesses")).to_contain_text("skipped")
-    await expect(ann.page.locator(".word-card")).to_be_visible()  # a new card empties the field
     await ann.page.keyboard.type("qqq zzz qqq\n")
     await cy.expect("Clue from Ann: qqq zzz qqq")
     await expect(ann.log.get_by_text("You skipped a card")).to_have_count(1)
