@@ -1,7 +1,7 @@
-"""Files that say which game code a process was running when it died.
+"""Files that say which game code a process was running when it died or got stuck.
 
 Each process maps one into memory, so that marking it costs no system call, and locks it for as long
-as it lives. After a fatal signal, `faulthandler` appends the traceback to it.
+as it lives. `faulthandler` appends the traceback to it after a fatal signal, or once it is stuck.
 """
 
 import mmap
@@ -43,11 +43,15 @@ class CrashMarker:
     def clear(self) -> None:
         self._memory[0] = 0
 
+    def erase_traceback(self) -> None:
+        if self._memory.size() > SUBJECT_BYTES:  # the file's size
+            self.file.truncate(SUBJECT_BYTES)
+
 
 class Crash(NamedTuple):
     subject: str
     reason: str
-    files: list[Path]
+    files: list[Path]  # of dead processes: one that is stuck may yet go on
 
     @property
     def table(self) -> str:
@@ -66,27 +70,34 @@ class Crash(NamedTuple):
 
 
 def find_crashes(folder: Path) -> list[Crash]:
-    """Read the markers of dead processes, and delete those that no longer matter.
+    """Read the markers of dead or stuck processes, and delete those that no longer matter.
 
     A process that left no traceback may have been killed from outside, so it takes two of those.
     """
     found: defaultdict[str, dict[Path, str]] = defaultdict(dict)
+    living = set()
     for path in folder.iterdir() if folder.is_dir() else ():
-        with suppress(OSError, portalocker.LockException):
+        with suppress(OSError):
             with path.open("rb") as file:
-                portalocker.lock(file, portalocker.LOCK_SH | portalocker.LOCK_NB)
+                try:
+                    portalocker.lock(file, portalocker.LOCK_SH | portalocker.LOCK_NB)
+                except portalocker.LockException:
+                    living.add(path)
                 subject = file.read(SUBJECT_BYTES).partition(b"\0")[0].decode(errors="replace")
                 trace = file.read().decode(errors="replace")
             age_s = time.time() - path.stat().st_mtime
+            if path in living and not (subject and trace):
+                continue
             if subject and age_s < KEPT_S:
                 found[subject][path] = trace
-            elif age_s > 10:  # a newer one may be about to be locked
+            elif age_s > 10 and path not in living:  # a newer one may be about to be locked
                 path.unlink()
     crashes = []
     for subject, traces in found.items():
+        files = [path for path in traces if path not in living]
         if trace := max(traces.values()):
             what = "it crashed" if "Fatal" in trace else "it could not be interrupted"
-            crashes.append(Crash(subject, what + describe_place(read_stack(trace)), list(traces)))
+            crashes.append(Crash(subject, what + describe_place(read_stack(trace)), files))
         elif len(traces) > 1:
-            crashes.append(Crash(subject, "it ended its process twice", list(traces)))
+            crashes.append(Crash(subject, "it ended its process twice", files))
     return crashes

@@ -33,7 +33,11 @@ Ts = TypeVarTuple("Ts")
 
 TICK_S = 0.1
 LIMIT_S = 0.7  # from the first tick, so a call is interrupted within 1 s
-GIVE_UP_S = 2.5  # under the broker's 5 s, so that the marker is there when the table moves on
+MAX_INTERRUPTIONS = 10  # code that outlasts these catches whatever is raised
+# With no tick for this much CPU time, the traceback goes to the marker. Even on a busy machine, it
+# is then there when the broker gives the table to another engine, after 5 s.
+STUCK_S = 0.8
+GIVE_UP_S = 2.5  # and after this much, the process ends
 BAN_S = 60.0
 MAX_MESSAGE_CHARS = 2000
 NO_PLACE = ", outside the game's code. If a hook returned a bad value, `gamenight check` names it"
@@ -53,7 +57,7 @@ class Guard:
         self._has_timer = self._is_armed = self._is_running = False
         self._is_timed = False  # whether a tick has seen the current call
         self._used_s = self._cpu_s = 0.0
-        self._sleeps = 0
+        self._sleeps = self._interruptions = 0
         self._banned: dict[str, tuple[float, str]] = {}  # by subject: until when, and why
 
     def install(self, folder: Path) -> None:
@@ -64,7 +68,8 @@ class Guard:
             signal.signal(signal.SIGALRM, self._on_tick)
             # Python removes the handler as it exits, and a last tick would then kill the process.
             atexit.register(self._set_timers, 0)
-            # This needs no interpreter: it writes the traceback, and lets the signal kill us.
+            # These need no interpreter. Both write the traceback, and the second then kills us.
+            faulthandler.register(signal.SIGVTALRM, self._marker.file, all_threads=False)
             faulthandler.register(signal.SIGPROF, self._marker.file, chain=True)
             self._has_timer = True
 
@@ -120,7 +125,10 @@ class Guard:
     def _set_timers(self, tick_s: float) -> None:
         self._is_armed = bool(tick_s)
         signal.setitimer(signal.ITIMER_REAL, tick_s, tick_s)
+        signal.setitimer(signal.ITIMER_VIRTUAL, tick_s and STUCK_S)
         signal.setitimer(signal.ITIMER_PROF, tick_s and GIVE_UP_S)
+        if self._marker:
+            self._marker.erase_traceback()  # whatever was stuck has returned
 
     def _on_tick(self, _signal: int, frame: FrameType | None) -> None:
         """Count the time that the call computes or sleeps, not that the machine was busy for."""
@@ -131,16 +139,17 @@ class Guard:
         is_in_store = any(str(name).startswith(STORE_PACKAGE) for name in modules)
         cpu_s, sleeps = time.thread_time(), resource.getrusage(resource.RUSAGE_SELF).ru_nvcsw
         if not self._is_timed:
-            self._is_timed, self._used_s = True, 0.0
+            self._is_timed, self._used_s, self._interruptions = True, 0.0, 0
         elif sleeps > self._sleeps and not is_in_store and cpu_s - self._cpu_s < TICK_S / 10:
             self._used_s += TICK_S
         else:
             self._used_s += cpu_s - self._cpu_s
         self._cpu_s, self._sleeps = cpu_s, sleeps
         self._set_timers(TICK_S if self._used_s < LIMIT_S else TICK_S / 10)
-        if self._used_s > GIVE_UP_S:  # it catches whatever is raised
+        if self._used_s > GIVE_UP_S or self._interruptions >= MAX_INTERRUPTIONS:
             os.kill(os.getpid(), signal.SIGPROF)
         if self._used_s >= LIMIT_S and not is_in_store and modules[0] != __name__:
+            self._interruptions += 1
             raise Interrupted
 
 

@@ -1,7 +1,10 @@
 """Game code that loops or kills its process, in a real server with two engines."""
 
 import asyncio
+import faulthandler
+import os
 import re
+import signal
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,6 +15,7 @@ from web_clients import Web
 
 from gamenight import connect
 from gamenight.errors import InternalError
+from gamenight.runtime.crash_markers import CrashMarker, find_crashes
 
 GAME = Path(__file__).with_name("unruly_game.py")
 
@@ -49,6 +53,11 @@ def restarts(server):
     return server.log.read_text().count("restarting")
 
 
+def assert_restarts(server, expected):
+    wait_for(lambda: restarts(server) >= expected and len(server.pids("engine")) == 2)
+    assert restarts(server) == expected
+
+
 @pytest.mark.parametrize(
     ("trouble", "hook", "line_in", "most_restarts"),
     [
@@ -75,8 +84,50 @@ async def test_only_its_table_stops(server, trouble, hook, line_in, most_restart
         await bystander.say("still here")
     why = reason(server, seat.code)
     assert not line_in or function_at(why) in (line_in, trouble)
-    wait_for(lambda: len(server.pids("engine")) == 2)
-    assert restarts(server) - before == most_restarts
+    assert_restarts(server, before + most_restarts)
+
+
+@pytest.mark.extended
+async def test_a_loop_in_c_costs_one_restart_on_a_machine_too_busy_to_run_it(server):
+    def markers():
+        """The text of each marker that names the table, by its process's id."""
+        texts = {}
+        for path in (server.data / "running").iterdir():
+            with suppress(FileNotFoundError):
+                texts[int(path.name.partition("-")[0])] = path.read_text()
+        return {pid: text for pid, text in texts.items() if text.startswith(seat.code)}
+
+    def has_stopped_the_engine():
+        for pid, text in markers().items():
+            if "spin_in_c" in text:
+                with suppress(ProcessLookupError):
+                    os.kill(pid, signal.SIGSTOP)
+                return True
+        return f"table {seat.code}: unruly is set aside" in server.log.read_text()  # too late
+
+    before = restarts(server)
+    async with connect(server.bus) as client:
+        seat = await client.create("unruly", "Bob")
+        await seat.act(cause("spin_in_c", "expire"))
+        wait_for(has_stopped_the_engine)
+        why = await asyncio.to_thread(reason, server, seat.code)
+    assert function_at(why) == "spin_in_c"
+    wait_for(lambda: not markers())
+    assert_restarts(server, before + 1)
+
+
+def test_a_living_process_is_blamed_only_while_it_is_stuck(tmp_path):
+    marker = CrashMarker(tmp_path)
+    with marker.file:
+        marker.set("ABCD2345")
+        assert find_crashes(tmp_path) == []
+        faulthandler.dump_traceback(marker.file, all_threads=False)
+        (crash,) = find_crashes(tmp_path)
+        assert crash.reason.startswith(f"it could not be interrupted at {__file__}")
+        crash.forget()
+        assert Path(marker.file.name).exists()
+        marker.erase_traceback()
+        assert find_crashes(tmp_path) == []
 
 
 @pytest.mark.parametrize(
