@@ -11,17 +11,16 @@ from gamenight.rules.registry import loaded_files
 from gamenight.runtime.supervisor import Child
 
 POLL_S = 0.5
-WATCHED = (
-    "*.py",
-    "data/*.txt",
-)  # beside each file. A browser asks for a view's files at each reload.
+# Beside each file. A browser asks for a view's files at each reload.
+WATCHED = ("*.py", "data/*.txt")
+
+Versions = set[tuple[Path, int]]  # files, and when each was last written
 
 
-async def restart_on_changes(children: Sequence[Child]) -> None:
-    seen = _versions()
+async def restart_on_changes(children: Sequence[Child], seen: Versions) -> None:
     while True:
         await asyncio.sleep(POLL_S)
-        before, seen = seen, _versions()
+        before, seen = seen, file_versions()
         if changed := sorted({file.name for file, _ in before ^ seen}):
             click.echo(f"{', '.join(changed)} changed: restarting")
             for child in children:
@@ -29,7 +28,7 @@ async def restart_on_changes(children: Sequence[Child]) -> None:
                     child.ask_to_stop()
 
 
-def _versions() -> set[tuple[Path, int]]:
+def file_versions() -> Versions:
     folders, versions = {Path(file).parent for file in loaded_files()}, set()
     for file in (each for folder in folders for mask in WATCHED for each in folder.glob(mask)):
         with suppress(OSError):  # an editor may be replacing it

@@ -33,7 +33,7 @@ from gamenight.services.store.identity import open_store  # type: ignore[import-
 
 from .console import Console
 from .content import Upload
-from .reload import restart_on_changes
+from .reload import file_versions, restart_on_changes
 
 # What several children need. Imported before they are forked, it is loaded and kept only once.
 SHARED_MODULES = ("uvloop", "gamenight.services.engine.main", "gamenight.gateways.common.session")
@@ -172,13 +172,14 @@ async def _supervise(
         signal.signal(number, lambda *_: loop.is_closed() or loop.call_soon_threadsafe(task.cancel))
     bus = Requester(Connection(ZmqTransport(address, secret)), SERVER)
     with closing(bus.connection), suppress(asyncio.CancelledError):
+        versions = file_versions()  # now, so that an edit while the server starts is not missed
         await _until_ready(bus, children)
         for upload in uploads:
             await upload.add(bus)
         await bus.call(CheckDefaults())
         click.echo(greeting)
         with closing(Console(bus)):
-            watchers = [restart_on_changes(children)] if reload else []
+            watchers = [restart_on_changes(children, versions)] if reload else []
             await asyncio.gather(*(child.keep_running() for child in children), *watchers)
 
 
