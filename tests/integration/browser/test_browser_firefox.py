@@ -30,10 +30,16 @@ async def invite(tab):
     return await tab.shows(".share code")
 
 
+async def has_begun(tab):
+    """Waits until the board has taken the invitation's place, so that a click finds it there."""
+    await tab.shows(".log", "begins")
+
+
 async def test_a_game_by_invitation_with_a_lost_move_a_replay_and_a_rematch(server, link, ann):
     bob = await server.telnet("Bob")
     await choose(ann, "tictactoe")
     bob.send(f"join {await invite(ann)}")
+    await has_begun(ann)
     await ann.click("Cell 1, empty")
     await bob.expect("put X on 1")
     bob.send("4")
@@ -70,6 +76,7 @@ async def test_a_turn_of_taboo(server, ann):
     for line in lines:
         await line.ask(f"join {code}", "You are on team")
     await ann.click("Start the game")
+    await has_begun(ann)
     await ann.click("Start the clock")
     assert await ann.is_above_the_fold(".undo")
     await ann.click("Got it")
@@ -83,6 +90,7 @@ async def test_a_turn_of_taboo(server, ann):
 async def test_a_turn_of_rummy(ann):
     await choose(ann, "rummy")
     await ann.click("Play a bot")
+    await has_begun(ann)
     assert await ann.is_above_the_fold(".own")
     await ann.click("Draw")
     await ann.click(selector=".fresh")
@@ -93,6 +101,7 @@ async def test_a_turn_of_rummy(ann):
 async def test_a_cell_of_symbols(ann):
     await choose(ann, "symbols")
     await ann.click("Play a bot")
+    await has_begun(ann)
     await ann.click("1A, closed")
     await ann.shows(".status", "Find its twin")
 
