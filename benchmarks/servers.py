@@ -29,7 +29,6 @@ class Server:
     """A server process under measurement, which is stopped at the end of a `with` block."""
 
     port: int
-    bus_port = 0
     processes: dict[str, int]  # pids, by name
 
     def __init__(self, command: list[str], **variables: str) -> None:
@@ -71,7 +70,7 @@ class Server:
     def drive(self, protocol: str, workload: str, seconds: float = 0, **counts: int) -> Figures:
         """Run a workload and return its figures. With no `seconds`, it runs once."""
         job = {"protocol": protocol, "workload": workload, "seconds": seconds, "matches": 1}
-        where = {"port": self.port, "busPort": self.bus_port, "processes": self.processes}
+        where = {"port": self.port, "processes": self.processes}
         command = ["node", str(HERE / "driver/main.cjs"), json.dumps(job | counts | where)]
         figures: Figures = json.loads(output_of(command, TIMEOUT_S + seconds))
         return figures
@@ -98,7 +97,6 @@ class Gamenight(Server):
         super().__init__(command if limited else [*command, "--no-rate-limits"], **variables)
         self.data = data
         self.port = self._number(r"web: +http://\S+:(\d+)")
-        self.bus_port = self._number(r"gamenight://\S+:(\d+)/")
         pid = self.process.pid
         self.processes = {"serve": pid}
         for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split():

@@ -5,6 +5,7 @@ import itertools
 from dataclasses import dataclass
 
 from gamenight.access.control import AccessControl, rate_limit_key
+from gamenight.bus.address import LOOPBACK
 from gamenight.bus.keys import Keys, password_key, public_key
 
 
@@ -39,4 +40,11 @@ class Authenticator:
         source, is_service = rate_limit_key(host), hmac.compare_digest(key, self._service_key)
         if self._password_key and not is_service and not hmac.compare_digest(key, self._local_key):
             self._access.check_proof(source, key, self._password_key)
+        return self._user_id(is_service, source)
+
+    def admit_local_service(self) -> bytes:
+        """Return a user id for a connection to the socket folder, which only services can enter."""
+        return self._user_id(True, LOOPBACK)
+
+    def _user_id(self, is_service: bool, source: str) -> bytes:
         return f"{next(self._numbers)} {is_service:d} {source}".encode()

@@ -10,6 +10,7 @@ import click
 from gamenight.bus.address import DEFAULT_PORT, BusAddress, Endpoint
 from gamenight.bus.data_dir import DataDir
 from gamenight.bus.keys import Keys, public_key
+from gamenight.bus.socket_folder import inherited_socket_folder
 from gamenight.core.heartbeat import BEAT_S, until_next_beat
 from gamenight.errors import Invalid
 from gamenight.runtime import access_options, cli_options
@@ -43,7 +44,8 @@ def broker(
     async def main() -> None:
         keys = folder.keys()
         port = free_bus_port(bus_host, bus_port)
-        address = BusAddress(bus_host, port, public_key(keys.broker), partners)
+        key = public_key(keys.broker)
+        address = BusAddress(bus_host, port, key, partners, inherited_socket_folder())
         if not (partners and store):
             with closing(Sockets(address, keys, access_options.access())) as sockets:
                 announce(address)

@@ -10,7 +10,7 @@ from gamenight.access.control import AccessControl
 from gamenight.bus.address import BusAddress
 from gamenight.bus.async_socket import DONTWAIT, LOCKED_OUT, MORE, REFUSED, AsyncSocket, new_socket
 from gamenight.bus.keys import Keys
-from gamenight.errors import Forbidden, LimitExceeded
+from gamenight.errors import Forbidden, Invalid, LimitExceeded
 from gamenight.protocol import codec
 from gamenight.runtime.listen import cannot_listen
 
@@ -18,6 +18,7 @@ from .auth import Authenticator, PeerConnection
 from .router import Router
 
 SUBSCRIBE, UNSUBSCRIBE = b"\x01", b"\x00"
+LOCAL_DOMAIN = b"local"  # how ZAP tells of a connection to the socket folder
 
 _connection = lru_cache(maxsize=1024)(PeerConnection.parse)
 
@@ -47,6 +48,10 @@ class Sockets:
         _bind(events, address.events, address.host, address.port + 1)
         self._events = AsyncSocket(events, self._read_subscription, self._flush)
 
+        if address.socket_folder:
+            _bind_locally(requests, address.local_requests)
+            _bind_locally(events, address.local_events)
+
     def beat(self) -> None:
         self._router.beat()
         self._flush()
@@ -57,9 +62,12 @@ class Sockets:
 
     def _read_handshake(self) -> None:
         """Answer ZeroMQ about a new connection. It puts our user id on each of its frames."""
-        version, request_id, _, host, *_, key = self._zap.socket.recv_multipart()
+        version, request_id, domain, host, *_, key = self._zap.socket.recv_multipart()
         try:
-            status, user_id = 200, self._authenticator.authenticate(host.decode(), key)
+            if domain == LOCAL_DOMAIN:
+                status, user_id = 200, self._authenticator.admit_local_service()
+            else:
+                status, user_id = 200, self._authenticator.authenticate(host.decode(), key)
         except Forbidden:
             status, user_id = REFUSED, b""
         except LimitExceeded:
@@ -126,3 +134,12 @@ def _bind(socket: zmq.Socket[bytes], endpoint: str, host: str, port: int) -> Non
         socket.bind(endpoint)
     except zmq.ZMQError as error:
         raise cannot_listen(host, port, "--bus-port", error.errno, error.strerror) from None
+
+
+def _bind_locally(socket: zmq.Socket[bytes], endpoint: str) -> None:
+    """Listen without CURVE too. An earlier endpoint keeps the options that it was bound with."""
+    socket.curve_server, socket.zap_domain = False, LOCAL_DOMAIN
+    try:
+        socket.bind(endpoint)
+    except zmq.ZMQError as error:
+        raise Invalid(f"Cannot listen at {endpoint}: {error.strerror}.") from None

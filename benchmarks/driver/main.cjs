@@ -10,7 +10,7 @@ const DRAWN_GAME = [0, 1, 2, 4, 3, 5, 7, 6, 8];
 const SETTLE_MS = 150;
 const PAUSE_MS = 20;
 
-const { workload, protocol, port, busPort, processes, matches, spectators, seconds } = JSON.parse(
+const { workload, protocol, port, processes, matches, spectators, seconds } = JSON.parse(
   process.argv[2],
 );
 const url = `ws://127.0.0.1:${port}`;
@@ -107,9 +107,9 @@ const workloads = {
     let bytes = 0;
     await repeatedly(async () => {
       await instruct({ code: await tables[0].seat() });
-      bytes -= busBytes(processes.web, busPort);
+      const before = await busBytes(port);
       await games.during(() => games.play(tables[0], (cell) => instruct({ cell })));
-      bytes += busBytes(processes.web, busPort);
+      bytes += await busBytes(port) - before;
       await tables[0].leave();
     });
     return { bus_bytes: bytes / games.latencies.length, ...games.report() };

@@ -1,6 +1,6 @@
 // Measures a server's CPU, memory and bus traffic on Linux. `processes` maps names to pids.
 const fs = require("node:fs");
-const { execFileSync } = require("node:child_process");
+const { setTimeout: sleep } = require("node:timers/promises");
 
 const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
 const read = (path) => fs.readFileSync(path, "utf8");
@@ -43,14 +43,11 @@ const residentKib = (processes) =>
       .map((pid) => Number(read(`/proc/${pid}/smaps_rollup`).match(/\nRss: +(\d+)/)[1])),
   );
 
-// The bytes that a process has received on its connections to the bus.
-function busBytes(pid, port) {
-  const filter = `dport = :${port} or dport = :${port + 1}`;
-  const sockets = execFileSync("ss", ["-tinpHO", filter], { encoding: "utf8" }).split("\n");
-  return sum(
-    sockets.filter((line) => line.includes(`pid=${pid},`))
-      .map((line) => Number(line.match(/bytes_received:(\d+)/)?.[1] ?? 0)),
-  );
+// The bytes that the web gateway has received from the bus. It reports them once a second.
+async function busBytes(port) {
+  await sleep(1100);
+  const metrics = await (await fetch(`http://127.0.0.1:${port}/metrics`)).text();
+  return Number(metrics.match(/bus_received_bytes_total\{.*role="web".*\} (\S+)/)[1]);
 }
 
 module.exports = { Meter, residentKib, busBytes };

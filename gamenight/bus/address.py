@@ -7,6 +7,8 @@ from urllib.parse import urlsplit
 
 from gamenight.errors import Invalid
 
+from .socket_folder import EVENTS, REQUESTS
+
 DEFAULT_PORT = 10671
 LOOPBACK = "127.0.0.1"
 ANYWHERE = ("0.0.0.0", "::", "")
@@ -22,6 +24,7 @@ class BusAddress:
     port: int  # for requests; events are on the next
     key: bytes  # the broker's public one
     partners: tuple[Endpoint, ...] = ()  # the other brokers; whichever is active listens
+    socket_folder: str = ""  # where it also listens, for the processes of its own `serve`
 
     @classmethod
     def parse(cls, url: str) -> "BusAddress":
@@ -54,6 +57,14 @@ class BusAddress:
     @property
     def events(self) -> str:
         return f"tcp://{self._at(self.port + 1)}"
+
+    @property
+    def local_requests(self) -> str:
+        return f"ipc://{self.socket_folder}/{REQUESTS}"
+
+    @property
+    def local_events(self) -> str:
+        return f"ipc://{self.socket_folder}/{EVENTS}"
 
     def from_here(self) -> "BusAddress":
         """How this machine reaches a broker that listens at this address."""

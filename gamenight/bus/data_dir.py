@@ -31,6 +31,7 @@ class DataDir:
         self.path = Path(path or platformdirs.user_data_path("gamenight", appauthor=False))
         self.store = self.path / "gamenight.db"
         self.crash_markers = self.path / "running"
+        self.sockets = self.path.absolute() / "bus.sockets"
         self._keys = self.path / "keys.json"
         self._bus = self.path / "bus.url"
         self._mark = self.path / "store.json"  # empty until the folder has a store

@@ -101,6 +101,7 @@ class Link:
         if self._role in ("engine", addresses.LOBBY):
             self.check_silence()
         self._heard_at = time.monotonic()
+        metrics.counts["bus_received_bytes"] += len(frame)
         for sender, ref, body in codec.decode_frame(frame):
             try:
                 message = codec.decode(body)

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from gamenight.core import metrics
 from gamenight.errors import Invalid
 from gamenight.protocol import codec
 from gamenight.protocol.base import Message
@@ -78,6 +79,7 @@ class Subscriber:
             self._channel.close()
 
     def _on_frame(self, name: bytes, frame: bytes) -> None:
+        metrics.counts["bus_received_bytes"] += len(frame)
         topic = self._topics.get(name)
         if topic is None:
             return

@@ -1,4 +1,4 @@
-"""The transport over ZeroMQ, encrypted with CURVE."""
+"""The transport over ZeroMQ: TCP with CURVE, or within one `serve` its Unix sockets."""
 
 import asyncio
 import secrets
@@ -51,23 +51,28 @@ class ZmqTransport:
             lambda: on_frame(socket.recv()),
             lambda: on_state(bool(reader.events & POLLOUT)),
         )
-        return _Channel(reader, self.address.requests, lambda code: on_refusal(self._error(code)))
+        address = self.address
+        endpoint = address.local_requests if address.socket_folder else address.requests
+        return _Channel(reader, endpoint, lambda code: on_refusal(self._error(code)))
 
     def open_topics(self, on_frame: Callable[[bytes, bytes], None]) -> TopicChannel:
         if self.address.partners:
             return FailoverTopics(self._to_each_broker(), on_frame)
         socket = self._socket(zmq.SUB)
         reader = AsyncSocket(socket, lambda: on_frame(*socket.recv_multipart()))
-        return _Channel(reader, self.address.events, lambda _: None)
+        address = self.address
+        endpoint = address.local_events if address.socket_folder else address.events
+        return _Channel(reader, endpoint, lambda _: None)
 
     def _to_each_broker(self) -> list["ZmqTransport"]:
         return [replace(self, address=each) for each in self.address.brokers]
 
     def _socket(self, kind: int) -> Socket:
         socket = new_socket(kind, self.address)
-        socket.curve_secretkey = secret = self.secret or secrets.token_bytes(32)
-        socket.curve_publickey = public_key(secret)
-        socket.curve_serverkey = self.address.key
+        if not self.address.socket_folder:
+            socket.curve_secretkey = secret = self.secret or secrets.token_bytes(32)
+            socket.curve_publickey = public_key(secret)
+            socket.curve_serverkey = self.address.key
         return socket
 
     def _error(self, status: int) -> GamenightError:

@@ -15,6 +15,7 @@ from gamenight.access.caller import SERVER
 from gamenight.bus.address import DEFAULT_PORT, BusAddress, Endpoint, host_for_others
 from gamenight.bus.data_dir import DataDir
 from gamenight.bus.keys import public_key
+from gamenight.bus.socket_folder import SOCKET_FOLDER, socket_folder
 from gamenight.bus.zmq_transport import ZmqTransport
 from gamenight.client.connection import Connection
 from gamenight.client.requester import Requester
@@ -102,7 +103,7 @@ def serve(
     game = find_game(game).name if game else None
     defaults_by_game(installed(), settings)
 
-    with folder.exclusively("serve"):
+    with folder.exclusively("serve"), socket_folder(folder.sockets) as sockets:
         with folder.exclusively("broker"):  # not one that was started by itself, either
             telnet_port = free_port(host, telnet_port, "--telnet-port")
             http_port = free_port(host, http_port, "--http-port", besides=[telnet_port])
@@ -113,7 +114,8 @@ def serve(
             # An upgrade may take longer than the children are given to start.
             open_store(folder, store).close()
             keys = folder.keys()
-        address = BusAddress(bus_host, bus_port, public_key(keys.broker), partners)
+        sockets = "" if partners else sockets  # the active broker may be on another machine
+        address = BusAddress(bus_host, bus_port, public_key(keys.broker), partners, sockets)
 
         local = address.from_here()
         data = f"--data={folder.path.absolute()}"
@@ -138,19 +140,21 @@ def serve(
         greeting = _greeting(host, telnet_port, ssh_port, http_port, public_url, folder, address)
         children: list[Child] = []
         try:
-            _start(plan, store, children)
+            _start(plan, store, sockets, children)
             run(_supervise(children, local, keys.service, uploads, greeting, reload))
         finally:
             stop_all(children)
 
 
-def _start(plan: Sequence[tuple[str, list[str]]], store: str | None, children: list[Child]) -> None:
+def _start(
+    plan: Sequence[tuple[str, list[str]]], store: str | None, sockets: str, children: list[Child]
+) -> None:
     """Start each role of the plan with its arguments, and add it to `children`."""
     # Children take their settings from us alone.
     environment = {k: v for k, v in os.environ.items() if not k.startswith("GAMENIGHT_")}
     if store:  # not as an argument, which anyone can read: it may hold a password
         environment["GAMENIGHT_STORE"] = store
-    environment |= loading_variables() | access_options.for_children()
+    environment |= loading_variables() | access_options.for_children() | {SOCKET_FOLDER: sockets}
     if can_fork():
         for module in SHARED_MODULES:
             import_module(module)

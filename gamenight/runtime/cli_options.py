@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -18,6 +19,7 @@ from gamenight.bus.address import (
     parse_endpoint,
 )
 from gamenight.bus.data_dir import DataDir
+from gamenight.bus.socket_folder import inherited_socket_folder
 from gamenight.errors import Invalid, Unavailable
 from gamenight.rules.options import parse_settings
 
@@ -218,7 +220,7 @@ async def find_broker(folder: DataDir, url: str | None, port: int | None) -> Bus
     if url:
         address = BusAddress.parse(url)
         folder.check_keys(address)
-        return address
+        return replace(address, socket_folder=inherited_socket_folder())
     while True:
         with suppress(Unavailable):
             address = folder.bus()  # only the broker knows its host

@@ -37,6 +37,7 @@ METRICS: dict[str, tuple[type[Counter | Gauge], str]] = {
     "notifications_sent": (Counter, "Notifications that a push or chat service has accepted."),
     "notification_failures": (Counter, "Attempts to send a notification that have failed."),
     "connections": (Gauge, "Open connections to a gateway; for the broker, outside clients."),
+    "bus_received_bytes": (Counter, "Bytes that a service has been sent by the broker."),
     "service_joins": (Counter, "Times that a service has joined the bus, or joined it again."),
 }
 

@@ -2,10 +2,15 @@ import os
 import signal
 import socket
 import stat
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
+import zmq
 from harness import Server, gamenight, invoke
 from processes import is_running
+from zmq.utils.monitor import recv_monitor_message
 
 from gamenight import connect
 
@@ -29,6 +34,39 @@ def test_status_lists_separate_processes(server):
 def test_secrets_on_disk_are_for_the_owner_only(server):
     for name in ("keys.json", "gamenight.db"):
         assert stat.S_IMODE(os.stat(server.data / name).st_mode) == 0o600
+
+
+def admits_without_a_key(endpoint, kind=zmq.DEALER):
+    with zmq.Context() as context, context.socket(kind) as peer:
+        peer.linger = 0
+        events = peer.get_monitor_socket(zmq.EVENT_HANDSHAKE_SUCCEEDED | zmq.EVENT_DISCONNECTED)
+        peer.connect(endpoint)
+        with events:
+            assert events.poll(30_000)
+            return recv_monitor_message(events)["event"] == zmq.EVENT_HANDSHAKE_SUCCEEDED
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+def test_its_own_processes_use_a_private_folder_and_others_still_need_a_key():
+    with TemporaryDirectory() as short, Server(Path(short, "data")) as server:
+        folder = server.data / "bus.sockets"
+        server.stop(signal.SIGKILL)
+        assert folder.exists()
+        server.start()
+        assert stat.S_IMODE(folder.stat().st_mode) == 0o700
+        accepted = Path("/proc/net/unix").read_text().count(str(folder / "requests")) - 1
+        assert accepted >= len(server.pids()) - 1
+        assert admits_without_a_key(f"ipc://{folder}/requests")
+        assert not admits_without_a_key(f"tcp://127.0.0.1:{server.bus_port}")
+        assert not admits_without_a_key(f"tcp://127.0.0.1:{server.bus_port + 1}", zmq.SUB)
+        server.stop()
+        assert not folder.exists()
+
+
+async def test_a_data_folder_whose_path_is_too_long_for_a_socket_serves_all_the_same(tmp_path):
+    with Server(tmp_path / ("long" * 30)) as server:
+        async with connect(server.bus) as client:
+            assert (await client.create("tictactoe", "Ann")).latest.seat == 0
 
 
 def test_a_second_server_on_the_same_data_is_refused(server):
