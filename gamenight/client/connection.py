@@ -15,11 +15,11 @@ from gamenight.bus.transport import Transport
 from gamenight.core.heartbeat import until_next_beat
 from gamenight.errors import GamenightError, InternalError, Unavailable, error_for
 from gamenight.protocol import OPERATIONS, codec
-from gamenight.protocol.base import Error, Message, Request
+from gamenight.protocol.base import Done, Error, Message, Request
 from gamenight.protocol.broker import Welcome
 from gamenight.protocol.entity import EntityUpdate
 from gamenight.protocol.lobby import SeatLocation
-from gamenight.protocol.table import Released, TableUpdate
+from gamenight.protocol.table import GroupedUpdates, Released, TableUpdate
 
 from .player_watch import PlayerWatch
 
@@ -111,7 +111,12 @@ class Connection:
             renew()
 
     def _on_message(self, _sender: str, ref: int, message: Message) -> None:
-        if ref:
+        if isinstance(message, GroupedUpdates):
+            for part in message.parts:
+                self.listeners.get(part.hold, _ignore)(part.added_to(message.shared))
+            if ref:
+                self.requests.on_reply(ref, Done(message.done))
+        elif ref:
             self.requests.on_reply(ref, message)
         elif isinstance(message, (TableUpdate, Released)):
             self.listeners.get(message.hold or "", _ignore)(message)

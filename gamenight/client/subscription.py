@@ -212,7 +212,7 @@ class SeatSubscription(Subscription):
         self._key = ""  # that its commands need, if the token is not the seat's
         self._public_seq = 0
         # A gateway holds thousands of seats, and has their public events sent along with their
-        # views, all in one frame. Other clients get them from the table's topic.
+        # views, in one message for each table. Other clients get them from the table's topic.
         self._uses_topic = uses_topic or not connection.is_service
         self._own: list[TableUpdate] = []  # waiting for the public updates that they follow
         connection.listeners[join.id] = self._on_own
@@ -270,8 +270,8 @@ class SeatSubscription(Subscription):
     def request_since(self, after: int | None) -> Join:
         join = self._join
         name = "" if join.device else join.name  # or a player who lost the seat would get another
-        return Join(
-            join.id, self.token, name, after, not self._uses_topic, join.device, hidden=join.hidden
+        return self._with_delivery(
+            Join(join.id, self.token, name, after, device=join.device, hidden=join.hidden)
         )
 
     def set_hidden(self, hidden: bool) -> None:
@@ -287,7 +287,11 @@ class SeatSubscription(Subscription):
         self._own.clear()
         if self._is_open:
             return self.request_since(self._seq)
-        return structs.replace(self._join, public_events=not self._uses_topic)  # it may create
+        return self._with_delivery(self._join)  # it may create
+
+    def _with_delivery(self, join: Join) -> Join:
+        is_direct = not self._uses_topic
+        return structs.replace(join, public_events=is_direct, grouped=is_direct)
 
     def _on_snapshot(self, reply: Message) -> None:
         if isinstance(reply, TableUpdate):

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from msgspec import Meta
+from msgspec import UNSET, Meta, Struct
 
 from gamenight.core.model import TableInfo, Timers
 from gamenight.core.streams import StreamChange
@@ -32,6 +32,46 @@ class TableUpdate(Message, tag="update", frozen=True):
     stream: StreamChange | None = None  # when it has changed; in a reply, the whole of it
 
 
+class SeatPart(Struct, frozen=True, omit_defaults=True):
+    """What one connection's update has that the spectators' lacks."""
+
+    hold: str
+    seat: int
+    seq: int
+    moves: list[Any] = []
+    events: list[Any] = []  # the seat's own
+    view: Any = UNSET  # if it is not the spectators'
+    waiting_on: list[int] | None = None  # if the seat's turn is a secret; and then also:
+    timers: Timers | None = None
+
+    def added_to(self, shared: TableUpdate) -> TableUpdate:
+        """The connection's whole update. What is shared is not copied."""
+        turn = shared if self.waiting_on is None else self
+        return TableUpdate(
+            self.seq,
+            shared.events + self.events if self.events else shared.events,
+            shared.view if self.view is UNSET else self.view,
+            turn.waiting_on or [],
+            shared.time_left_s,
+            shared.table,
+            self.hold,
+            self.seat,
+            shared.seq,
+            self.moves,
+            False,
+            turn.timers,
+            shared.stream,
+        )
+
+
+class GroupedUpdates(Message, tag="updates", frozen=True):
+    """One step's updates for all of a peer's seats at a table. It may also answer a command."""
+
+    shared: TableUpdate
+    parts: list[SeatPart]
+    done: int = 0  # as an answer, it stands for a `Done` with this number
+
+
 @Operation()
 class Join(Request[TableUpdate], tag="join", frozen=True):
     """Take a seat, or retake the token's, and get its updates.
@@ -48,6 +88,7 @@ class Join(Request[TableUpdate], tag="join", frozen=True):
     device: ShortText = ""
     member_of: ShortText | None = None  # the club code that a newcomer holds; "" for none
     hidden: bool = False  # nobody is looking at this connection, so turns are worth a notification
+    grouped: bool = False  # with `public_events`: its updates may come as `GroupedUpdates`
 
 
 @Operation()

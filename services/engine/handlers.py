@@ -18,7 +18,7 @@ from .commands import validate
 from .commands.seating import check_newcomer
 from .display import as_now
 from .jobs import Deferred, after_the_commit
-from .live import DISPLACED, NEW_TOKEN, NO_SEAT, LiveTable, SeatConnection
+from .live import DISPLACED, NEW_TOKEN, NO_SEAT, Ack, LiveTable, SeatConnection
 from .repository import LoadedTable
 from .snapshots import PUBLIC, SnapshotCache
 from .table.logs import EventLog, hash_id
@@ -41,7 +41,27 @@ def handle(
         for serial, log in _logs_to_send(live.table, request, envelope.caller, keys).items():
             if not log.can_catch_up(after := log.absolute(request.after)):
                 raise Deferred(cache.fetch(live.table, loaded.checkpoint, serial, after))
-    live.queue_message(envelope.sender, _answer(live, envelope, keys, store), envelope.ref)
+    if isinstance(request, requests.SeatCommand):
+        _carry_out(live, envelope, request, keys)
+    else:
+        live.queue_message(envelope.sender, _answer(live, envelope, keys, store), envelope.ref)
+
+
+def _carry_out(
+    live: LiveTable, envelope: Envelope, command: requests.SeatCommand, keys: Keys
+) -> None:
+    table, id = live.table, command.id
+    seat = _seat_of(table, keys.token_hash(command.token), envelope.caller)
+    if table.spec.done_before and _was_done_before(table.spec, seat, id):
+        live.queue_message(envelope.sender, Done(), envelope.ref)
+    elif id in seat.applied_requests:
+        done = Done(seat.applied_requests.recent.get(id, 0))
+        live.queue_message(envelope.sender, done, envelope.ref)
+    elif not table.roster.has(seat):
+        raise NotFound(NO_SEAT)
+    else:
+        ack = Ack(envelope.sender, envelope.ref)
+        live.record(validate(table, seat, command.do, keys), seat, id, ack)
 
 
 def _logs_to_send(
@@ -59,15 +79,6 @@ def _logs_to_send(
 def _answer(live: LiveTable, envelope: Envelope, keys: Keys, store: Store) -> Message:
     table, request, caller = live.table, envelope.message, envelope.caller
     match request:
-        case requests.SeatCommand():
-            seat = _seat_of(table, keys.token_hash(request.token), caller)
-            if table.spec.done_before and _was_done_before(table.spec, seat, request.id):
-                return Done()
-            if request.id not in seat.applied_requests:
-                if not table.roster.has(seat):
-                    raise NotFound(NO_SEAT)
-                live.record(validate(table, seat, request.do, keys), seat, request.id)
-            return Done(seat.applied_requests.recent.get(request.id, 0))
         case Create(name=""):
             if _is_new(table):
                 live.record(Tick(), None, request.id)
@@ -146,7 +157,7 @@ def _join(live: LiveTable, envelope: Envelope, join: Join, keys: Keys, store: St
         if not is_bot:
             _adopt(live, seat, caller)
             _claim_seat(live, seat, join.id)
-        about = join.public_events, is_bot, seat.token_hash, join.hidden
+        about = join.public_events, is_bot, seat.token_hash, join.hidden, join.grouped
         live.attach(seat, SeatConnection(envelope.sender, join.id, *about))
     update = seat_update(
         table, live.now(), seat.event_log.since(join.after), live.info, seat, join.id

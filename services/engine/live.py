@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from msgspec import Raw
+from msgspec.structs import replace
 
 from gamenight.access.caller import caller_at
 from gamenight.core.faults import TableFault
@@ -14,7 +15,7 @@ from gamenight.protocol.base import Done, Message
 from gamenight.protocol.broker import Beat
 from gamenight.protocol.commands import Move, Start
 from gamenight.protocol.entity import EntityRequest
-from gamenight.protocol.table import AssignBot, Released, TableUpdate
+from gamenight.protocol.table import AssignBot, GroupedUpdates, Released, SeatPart, TableUpdate
 from gamenight.rules.effects import Lookup
 
 from ..store.journal import Entry, Input, Offline, Tick
@@ -24,7 +25,7 @@ from .reports import reports_of
 from .table.roster import SeatState
 from .table.step import Step
 from .table.table import Table, without_refusal
-from .updates import public_update, public_view, seat_update, with_stream
+from .updates import public_update, public_view, seat_part
 
 RECONNECT_S = 5.0  # for a connection to come back before its seat goes offline
 ASSIGN_BOT_S = 2.0
@@ -46,6 +47,7 @@ class SeatConnection(NamedTuple):
     is_bot: bool
     token_hash: bytes  # the seat's, when it connected
     is_hidden: bool
+    is_grouped: bool
 
     def is_current(self, seat: SeatState) -> bool:
         if self.is_bot:
@@ -53,6 +55,13 @@ class SeatConnection(NamedTuple):
         if seat.owner:
             return self.token_hash == seat.token_hash and not seat.bot
         return self.id == seat.connection_id
+
+
+class Ack(NamedTuple):
+    """Where the answer to a command goes."""
+
+    address: str
+    ref: int
 
 
 class ReconnectWindow(NamedTuple):
@@ -83,8 +92,10 @@ class LiveTable:
         """The table time, which stands still while no engine runs the table."""
         return self._clock() + self._offset
 
-    def record(self, input: Input, seat: SeatState | None = None, id: str = "") -> None:
-        """Apply an input, and queue its entry and its updates for the next commit."""
+    def record(
+        self, input: Input, seat: SeatState | None = None, id: str = "", ack: Ack | None = None
+    ) -> None:
+        """Apply an input, and queue its entry, its updates and any `ack` for the next commit."""
         table, at, number = self.table, self.now(), None if seat is None else seat.number
         if table.head >= 2 * commands.MAX_ENTRIES:
             raise TableFault("its rules take steps without end")
@@ -97,7 +108,7 @@ class LiveTable:
         else:
             step = without_refusal(commands.apply, table, entry)
         view = public_view(table) if step.is_public else None
-        self._queue_updates(step, at, view)
+        self._queue_updates(step, at, view, ack, seat.event_log.seq if seat else 0)
         self.unsaved.append(Entry(at, stored_input, number, id, checksum(step, view)))
         if table.spec.parent:
             self.reports += reports_of(table, was_over)
@@ -229,25 +240,46 @@ class LiveTable:
         is_needed = self.table.is_attended or seat in self.table.turn_clock.running
         return is_needed and self.table.status != "over"
 
-    def _queue_updates(self, step: Step, now: float, view: Raw | None) -> None:
+    def _queue_updates(
+        self, step: Step, now: float, view: Raw | None, ack: Ack | None, done: int
+    ) -> None:
+        """Queue a message for the topic, and one for each gateway. The sender's carries `ack`."""
         table, news = self.table, None
         if step.is_about_table and (info := table.info()) != self.info:
             news = self.info = info
+        shared = public_update(table, now, step.public, news, view, step.stream)
         if view is not None:
-            self.publish(
-                with_stream(public_update(table, now, step.public, news, view), step.stream)
-            )
+            self.publish(shared)
+        groups: dict[str, list[SeatPart]] = {}
         for seat, connection in self._attached():
             if not connection.is_current(seat):
                 # A player's devices join again, and those whose keys still work get back in.
                 is_shared = seat.owner and not (seat.bot or connection.is_bot)
                 why = Unavailable(NEW_TOKEN) if is_shared else Displaced(DISPLACED)
                 self.release(seat, connection, why)
-                continue
-            if step.reaches(seat) and seat in table.roster.seats:
-                skipped = 0 if connection.public_events else len(step.public)
-                events = seat.event_log.updates[-1][skipped:]
-                update = seat_update(table, now, events, news, seat, connection.id)
-                self.queue_message(connection.address, with_stream(update, step.stream))
-            if step.is_about_table and not table.roster.has(seat):
+            elif step.reaches(seat) and seat in table.roster.seats:
+                events = step.private.get(seat.number, [])
+                part = seat_part(table, now, events, seat, connection.id, view)
+                if connection.is_grouped and connection.public_events:
+                    groups.setdefault(connection.address, []).append(part)
+                else:
+                    heard = shared if connection.public_events else replace(shared, events=[])
+                    self.queue_message(connection.address, part.added_to(heard))
+        for address, parts in groups.items():
+            ref = ack.ref if ack and ack.address == address else 0
+            if self._queue_group(address, GroupedUpdates(shared, parts, ref and done), ref) and ref:
+                ack = None
+        for seat, connection in self._attached() if step.is_about_table else ():
+            if not table.roster.has(seat):
                 self.release(seat, connection, NotFound(NO_SEAT))
+        if ack:
+            self.queue_message(ack.address, Done(done), ack.ref)
+
+    def _queue_group(self, address: str, group: GroupedUpdates, ref: int) -> bool:
+        """Returns False if it is too large, and its updates had to be queued one by one."""
+        if len(body := codec.encode(group)) <= MAX_MESSAGE_BYTES:
+            self.outbox.append((address, ref, body))
+            return True
+        for part in group.parts:
+            self.queue_message(address, part.added_to(group.shared))
+        return False

@@ -112,10 +112,11 @@ class Replays:
                 continue
             events: Any = Raw(encode(step.public))
             info = table.info() if info is None or step.is_about_table else info
-            update = public_update(table, table.head_at, events, info, public_view(table))
+            view = public_view(table)
+            update = public_update(table, table.head_at, events, info, view, step.stream)
             if byte_sum(events) != byte_sum(record.events[update.seq - 1]):
                 break
-            yield with_stream(update, step.stream)
+            yield update
             if table.result:
                 is_same_version = table.game.version == stored.spec.rules_version
                 is_other_view = is_same_version and byte_sum(update.view) != byte_sum(record.view)

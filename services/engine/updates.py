@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from msgspec import Raw
+from msgspec import UNSET, Raw
 from msgspec.msgpack import encode
 from msgspec.structs import replace
 
 from gamenight.core.model import TableInfo, Timers
 from gamenight.core.streams import StreamChange
-from gamenight.protocol.table import TableUpdate
+from gamenight.protocol.table import SeatPart, TableUpdate
 
 from .table.roster import SeatState
 from .table.table import Table, without_refusal
@@ -20,25 +20,40 @@ def public_view(table: Table) -> Raw:
 
 
 def public_update(
-    table: Table, now: float, events: list[Raw], info: TableInfo | None, view: Raw
+    table: Table,
+    now: float,
+    events: list[Raw],
+    info: TableInfo | None,
+    view: Raw | None,
+    stream: StreamChange | None = None,
 ) -> TableUpdate:
-    seq, left_s, timers = table.public.seq, _left(table, now), _timers(table, now, table.waiting_on)
-    return TableUpdate(seq, events, view, table.waiting_on, left_s, info, timers=timers)
+    """The spectators' update. Without a view, it is only for seats' parts to be added to."""
+    waiting_on, left_s = table.waiting_on, _left(table, now)
+    timers = _timers(table, now, waiting_on)
+    return TableUpdate(
+        table.public.seq, events, view, waiting_on, left_s, info, timers=timers, stream=stream
+    )
+
+
+def seat_part(
+    table: Table, now: float, events: list[Raw], seat: SeatState, id: str, shared_view: Raw | None
+) -> SeatPart:
+    number, waiting_on, timers = seat.number, None, None
+    can_move = table.is_live and table.paused_at is None and not table.roster.players[number].left
+    moves = list(without_refusal(table.match.moves, number)) if can_move else []
+    if number in table.awaited and number not in table.waiting_on:
+        waiting_on = [*table.waiting_on, number]
+        timers = _timers(table, now, waiting_on)
+    view = Raw(encode(_view(table, number)))
+    own_view = UNSET if view == shared_view else view
+    return SeatPart(id, number, seat.event_log.seq, moves, events, own_view, waiting_on, timers)
 
 
 def seat_update(
-    table: Table, now: float, events: list[Raw], info: TableInfo | None, seat: SeatState, id: str
+    table: Table, now: float, events: list[Raw], info: TableInfo, seat: SeatState, id: str
 ) -> TableUpdate:
-    number, seq, follows = seat.number, seat.event_log.seq, table.public.seq
-    can_move = table.is_live and table.paused_at is None and not table.roster.players[number].left
-    moves = list(without_refusal(table.match.moves, number)) if can_move else []
-    waiting_on = table.waiting_on
-    if number in table.awaited and number not in waiting_on:
-        waiting_on = [*waiting_on, number]
-    view, left_s, timers = _view(table, number), _left(table, now), _timers(table, now, waiting_on)
-    return TableUpdate(
-        seq, events, view, waiting_on, left_s, info, id, number, follows, moves, timers=timers
-    )
+    shared = public_update(table, now, [], info, None)
+    return seat_part(table, now, events, seat, id, None).added_to(shared)
 
 
 def with_stream(update: TableUpdate, stream: StreamChange | None) -> TableUpdate:
