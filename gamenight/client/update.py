@@ -1,14 +1,15 @@
 """A table's state for one seat or for a spectator, with the events that led to it."""
 
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any
 
 import msgspec
 
+from gamenight.core.convert import convert
 from gamenight.core.model import TableInfo, Timers
 from gamenight.events import PREFIX, AnyTableEvent, TableEvent
 from gamenight.protocol.table import TableUpdate
-from gamenight.rules.game import stream_type
+from gamenight.rules.game import AnyGame, stream_type
 from gamenight.rules.registry import rules_of
 
 
@@ -78,24 +79,24 @@ class Update:
     def view(self) -> Any:
         """All that the seat may see, or None until the game is set up."""
         view, game = self._raw.view, self._game
-        return view if game is None or view is None else _convert(view, game.view_type)
+        return view if game is None or view is None else convert(view, game.view_type)
 
     @cached_property
     def stream(self) -> Any:
         """The game's stream, such as the strokes of a picture. For most games it is empty."""
         stream, game = self._raw.stream or [], self._game
-        return msgspec.convert(stream, stream_type(type(game))) if game and stream else stream
+        return convert(stream, stream_type(type(game))) if game and stream else stream
 
     @cached_property
     def moves(self) -> list[Any]:
         """The legal moves that the game offers the seat now."""
         moves, game = self._raw.moves, self._game
-        return _convert(moves, list[game.action_type]) if game and moves else moves  # type: ignore[name-defined]
+        return convert(moves, list[game.action_type]) if game and moves else moves  # type: ignore[name-defined]
 
     @cached_property
     def events(self) -> list[Any]:
         """The game's events and those of `gamenight.events`, each once and in order."""
-        return [self._typed(event) for event in self._raw.events]
+        return typed_events(self._raw.events, self._game)
 
     def as_data(self) -> dict[str, Any]:
         """The whole update as plain data, ready for JSON."""
@@ -105,23 +106,16 @@ class Update:
         timers = data.pop("timers")
         return data | {"timers": msgspec.to_builtins(timers)} if timers else data
 
-    def _typed(self, event: Any) -> Any:
-        own = self._game.event_type if self._game else Any
-        union = AnyTableEvent if is_table_event(event) else own
+
+def typed_events(events: list[Any], game: AnyGame | None) -> list[Any]:
+    """Give events their types. One from a newer server, or of a missing game, stays plain data."""
+    own, typed = game.event_type if game else Any, []
+    for event in events:
         try:
-            return _convert(event, union)
+            typed.append(convert(event, AnyTableEvent if is_table_event(event) else own))
         except msgspec.ValidationError:
-            return event  # from a newer server
-
-
-def _convert(value: Any, kind: Any) -> Any:
-    """As `msgspec.convert`, which analyses any type but a struct again at each call."""
-    return msgspec.convert((value,), _struct_of(kind)).value
-
-
-@cache
-def _struct_of(kind: Any) -> Any:
-    return msgspec.defstruct("Holder", [("value", kind)], array_like=True)
+            typed.append(event)
+    return typed
 
 
 def is_table_event(event: object) -> bool:

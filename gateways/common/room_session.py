@@ -152,7 +152,7 @@ class RoomSession(Session):
             self._move_in_background(room_requests.go_to_table(requester, table))
 
     def _on_update(self, update: RawUpdate) -> None:
-        if self._is_member and self.is_at_rooms_table:
+        if self._is_member and self.is_at_rooms_table and any(map(_is_rooms_chat, update.events)):
             update = replace(update, events=[e for e in update.events if not _is_rooms_chat(e)])
         super()._on_update(update)
 

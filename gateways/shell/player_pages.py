@@ -8,7 +8,7 @@ from gamenight.core.model import Profile
 from gamenight.protocol.clubs import ClubDetails
 from gamenight.protocol.players import Device, Devices, PlayerRecord
 
-from ..common.narration import listing
+from ..common.sentences import listing
 
 ONLY_A_NAME = (
     "You are only a name so far. To keep your games and standings, type: player new\n"

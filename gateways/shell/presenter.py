@@ -12,8 +12,9 @@ from gamenight.rules.game import AnyGame
 from gamenight.rules.text import Arrow
 from gamenight.rules.unknown_game import game_at
 
-from ..common.narration import Narrator, chat_line, listing
+from ..common.narration import Narrator
 from ..common.room_session import RoomSession
+from ..common.sentences import chat_line, listing
 from ..common.session import SessionListener
 from . import pages, room_pages
 from .catch_up import catch_up

@@ -10,7 +10,7 @@ from gamenight.core.profiles import labels_by_id
 from gamenight.protocol.room import Banned, RoomInfo, RoomMember, Score
 from gamenight.rules.registry import installed
 
-from ..common.narration import listing
+from ..common.sentences import listing
 
 MEDALS = {1: "first", 2: "second", 3: "third"}
 

@@ -8,7 +8,7 @@ import wcwidth
 
 from gamenight.core.model import PastGame, Standing
 
-from ..common.narration import listing
+from ..common.sentences import listing
 
 
 def history(games: Sequence[PastGame]) -> str:

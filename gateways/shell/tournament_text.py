@@ -12,7 +12,7 @@ from gamenight.protocol.tournament_info import (
 )
 from gamenight.rules.text import Screen
 
-from ..common.narration import duration, listing
+from ..common.sentences import duration, listing
 
 MAX_BRACKET_MATCHES = 15  # a larger bracket is drawn from the round of 16
 

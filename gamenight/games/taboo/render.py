@@ -189,4 +189,8 @@ def _pluralize(number: int, noun: str) -> str:
 
 
 def _wrap(text: str, scene: Scene, first: str = "", rest: str = "") -> list[str]:
-    return wrap(text, max(scene.width, 30), initial_indent=first, subsequent_indent=rest)
+    width = max(scene.width, 30)
+    is_plain = text.isascii() and text.isprintable() and text == text.strip()
+    if is_plain and 0 < len(text) <= width - len(first):
+        return [first + text]  # as most sentences are, and `wrap` is slow
+    return wrap(text, width, initial_indent=first, subsequent_indent=rest)

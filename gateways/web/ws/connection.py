@@ -87,6 +87,9 @@ class WebSocket(asyncio.Protocol):
     def send(self, message: object) -> None:
         self._write(frames.frame(frames.TEXT, _encode(message)))
 
+    def send_encoded(self, json: bytes) -> None:
+        self._write(frames.frame(frames.TEXT, json))
+
     def pause_dispatch(self) -> None:
         self._is_busy = True
 
