@@ -4,11 +4,11 @@ import asyncio
 import os
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager, closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, cast
 
-from msgspec import structs
+from msgspec.structs import replace
 
 from gamenight.access.caller import SERVER, Caller, Role
 from gamenight.access.control import PASSWORD_VARIABLE
@@ -92,11 +92,11 @@ class Requester:
     ) -> Reply:
         """Make a request, with the caller's club and key if it takes them, and return its reply."""
         if getattr(request, "club", None) == "":
-            request = structs.replace(request, club=self.caller.club)
+            request = replace(request, club=self.caller.club)
         if self.caller.key and getattr(request, "device", None) == "":
-            request = structs.replace(request, device=self.caller.key)
+            request = replace(request, device=self.caller.key)
         if getattr(request, "request_id", None) == "":
-            request = structs.replace(request, request_id=new_id())
+            request = replace(request, request_id=new_id())
         future: asyncio.Future[Message] = asyncio.get_running_loop().create_future()
         sent = self.connection.send(self.caller, request, partial(resolve, future), table, timeout)
         try:
@@ -121,7 +121,7 @@ class Requester:
 
     async def open_seat(self, code: str, join: Join) -> SeatSubscription:
         member_of = self.caller.club if join.name else None
-        join = structs.replace(join, device=self.caller.key, member_of=member_of)
+        join = replace(join, device=self.caller.key, member_of=member_of)
         return await SeatSubscription(self.connection, code, join).open(self.caller)
 
     async def create(

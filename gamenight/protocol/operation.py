@@ -8,6 +8,7 @@ import inspect
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import cached_property
 from typing import Any, NamedTuple, TypeVar, get_args
 
 from gamenight.core.model import Status
@@ -95,7 +96,7 @@ class Operation:
         """The type of its request on `/ws`. An entity's has its kind first, as in `room_play`."""
         return self.to.replace("/", "_") * (self.to in addresses.ENTITIES) + self.name
 
-    @property
+    @cached_property
     def is_for_hosts(self) -> bool:
         return self.who in (Who.HOST, Who.MODERATOR)
 
@@ -105,7 +106,7 @@ class Operation:
         id = "id" if self.to in addresses.ENTITIES else "request_id"
         return (*self.bus_only, "club", "device", id)
 
-    @property
+    @cached_property
     def needs_player(self) -> bool:
         return self.who in (Who.SIGNED_IN, Who.CLUB_ADMIN)
 

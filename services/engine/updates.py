@@ -39,7 +39,8 @@ def seat_part(
     table: Table, now: float, events: list[Raw], seat: SeatState, id: str, shared_view: Raw | None
 ) -> SeatPart:
     number, waiting_on, timers = seat.number, None, None
-    can_move = table.is_live and table.paused_at is None and not table.roster.players[number].left
+    is_due = number in table.awaited or (table.game.out_of_turn and table.is_live)
+    can_move = is_due and table.paused_at is None and not table.roster.players[number].left
     moves = list(without_refusal(table.match.moves, number)) if can_move else []
     if number in table.awaited and number not in table.waiting_on:
         waiting_on = [*table.waiting_on, number]

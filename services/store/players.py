@@ -1,8 +1,9 @@
 """Players, their devices, and the codes that add a device. Only hashes of secrets are stored."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING, Literal
+
+from msgspec.structs import replace
 
 from gamenight.access.caller import Caller
 from gamenight.bus.keys import Keys
@@ -35,15 +36,17 @@ class Players:
     def identify(self, keys: Keys, caller: Caller, key: str) -> Caller:
         """The caller as the player who has a device's key. Raises `SignedOut`."""
         rows = self._db.rows(
-            f"SELECT devices.id, {_PROFILE} FROM devices JOIN players ON players.id = player"
-            " WHERE key_hash = ?",
+            f"SELECT merged_players.id, devices.id, {_PROFILE} FROM devices"
+            " JOIN players ON players.id = devices.player"
+            " LEFT JOIN merged_players ON merged_players.player = players.id WHERE key_hash = ?",
             _hash(keys, "device", key),
         )
         if not rows:
             raise SignedOut("That player key is wrong, or its device has been removed.")
-        device, *profile = rows[0]
+        _, device, *profile = rows[0]
         player = Profile(*profile)
-        return replace(caller, key=key, player=player, ids=self.ids(player.id), device=device)
+        ids = player.id, *(merged for merged, *_ in rows if merged)
+        return replace(caller, key=key, player=player, ids=ids, device=device)
 
     def has_key(self, keys: Keys, key: str) -> bool:
         sql = "SELECT 1 FROM devices WHERE key_hash = ?"

@@ -48,11 +48,19 @@ class Tally(Struct):
     def rating(self) -> float | None:
         return None if self.mu is None or self.sigma is None else self.mu - 3 * self.sigma
 
+    @property
+    def skill(self) -> tuple[float, float]:
+        """`mu` and `sigma`, or a newcomer's."""
+        return (
+            _MODEL.mu if self.mu is None else self.mu,
+            _MODEL.sigma if self.sigma is None else self.sigma,
+        )
+
     def since(self, old: "Tally") -> tuple[int, int, float, float, float]:
         """What has been added since it was `old`, in the form that `without` takes."""
         counts = self.played - old.played, self.won - old.won, self.points - old.points
-        now, then = (_MODEL.rating(each.mu, each.sigma) for each in (self, old))
-        return *counts, now.mu - then.mu, now.sigma / then.sigma
+        (mu, sigma), (old_mu, old_sigma) = self.skill, old.skill
+        return *counts, mu - old_mu, sigma / old_sigma
 
     def without(
         self, played: int, won: int, points: float, mu_change: float, sigma_factor: float

@@ -42,7 +42,10 @@ class Sqlite:
             raise StoreError(error) from error
 
     def rows(self, sql: str, values: Sequence[object] = ()) -> list[Any]:
-        return list(self.stream(sql, values))
+        try:
+            return self._connected().execute(sql, values).fetchall()
+        except sqlite3.Error as error:
+            raise StoreError(error) from error
 
     def execute(self, sql: str, rows: Iterable[Sequence[object]]) -> int:
         try:

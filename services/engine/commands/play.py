@@ -1,9 +1,10 @@
 """The course of a game: its start, moves, chat, effects and the rematch."""
 
-from msgspec import ValidationError, convert
+from msgspec import ValidationError
 
 from gamenight import events
 from gamenight.bus.keys import Keys
+from gamenight.core.convert import convert
 from gamenight.core.model import Result
 from gamenight.core.sanitize import clean_chat
 from gamenight.errors import Conflict, Forbidden, IllegalMove, InvalidMove, LateMove

@@ -38,10 +38,9 @@ def kill_before_step(fatal_step, driver):
         return step
 
     os.replace = counted(os.replace)
-    if driver is Sqlite:  # each driver sends all its statements through one method
+    driver.rows = counted(driver.rows)
+    if driver is Sqlite:  # whose backup is read with it
         driver.stream = counted(driver.stream)
-    else:
-        driver.rows = counted(driver.rows)
 
 
 def open_store(store, kill_at):
