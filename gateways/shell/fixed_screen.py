@@ -8,7 +8,6 @@ import wcwidth
 
 from gamenight.rules.text import Screen
 
-from .canvas import Canvas
 from .display import wrap
 from .line_editor import Key, LineEditor
 from .log import Log
@@ -35,6 +34,8 @@ class FixedScreen:
         window: Callable[[], tuple[Screen, int, int]],
     ) -> None:
         """`window` gives the terminal's style, columns and rows."""
+        from .canvas import Canvas  # prompt_toolkit is large, and many servers see no terminal
+
         self._canvas = Canvas(write)
         self._source = source
         self._editor = editor

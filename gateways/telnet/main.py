@@ -1,5 +1,7 @@
 """`gamenight telnet`."""
 
+import asyncio
+
 import click
 
 from gamenight.core import metrics
@@ -9,7 +11,6 @@ from gamenight.runtime.listen import listen
 from gamenight.runtime.process import run_service
 
 from ..common.gateway import DataDir, Gateway
-from .connection import TelnetConnection
 
 
 @click.command()
@@ -33,6 +34,12 @@ def telnet(
         listener = listen(host, telnet_port, "--telnet-port")
         gateway = await Gateway.connect("telnet", folder, bus, bus_port, first_game)
         metrics.gauges["connections"] = lambda: len(gateway.clients)
-        await gateway.serve(listener, lambda: TelnetConnection(gateway))
+        await gateway.serve(listener, lambda: _accept(gateway))
 
     run_service("telnet", main)
+
+
+def _accept(gateway: Gateway) -> asyncio.Protocol:
+    from .connection import TelnetConnection  # it is large, and many servers get only browsers
+
+    return TelnetConnection(gateway)

@@ -1,14 +1,13 @@
-"""`/metrics`: the readings of all the server's processes, for Prometheus."""
+"""`/metrics`: the readings of all the server's processes, for Prometheus.
+
+Its library is imported with the first request, since most servers never get one.
+"""
 
 from collections.abc import Iterator, Sequence
 from ipaddress import ip_address
+from typing import TYPE_CHECKING
 
 from aiohttp import web
-from prometheus_client.core import CounterMetricFamily as Counter
-from prometheus_client.core import GaugeMetricFamily as Gauge
-from prometheus_client.core import Metric
-from prometheus_client.exposition import choose_encoder
-from prometheus_client.registry import Collector
 
 from gamenight.errors import Forbidden
 from gamenight.protocol.broker import GetMetrics, Metrics
@@ -16,29 +15,32 @@ from gamenight.runtime.access_options import Network
 
 from .context import CONTEXT
 
+if TYPE_CHECKING:
+    from prometheus_client.core import Metric
+
 TIMEOUT_S = 2.0
 PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Real-IP")
 
-METRICS: dict[str, tuple[type[Counter | Gauge], str]] = {
-    "start_time_seconds": (Gauge, "When the process started, in Unix time."),
-    "cpu_seconds": (Counter, "CPU time that the process has used."),
-    "moves": (Counter, "Moves committed."),
-    "commits": (Counter, "Transactions that an engine has committed."),
-    "commit_seconds": (Counter, "Time taken by those, with the wait for the store."),
-    "commit_failures": (Counter, "Passes of an engine that the store failed."),
-    "store_failing": (Gauge, "1 while an engine or the lobby cannot write to the store."),
-    "tables_opened": (Counter, "Tables opened."),
-    "tables_ended": (Counter, "Tables ended."),
-    "tables_in_memory": (Gauge, "Tables in an engine's memory."),
-    "entities_in_memory": (Gauge, "Rooms in an engine's memory."),
-    "backlog": (Gauge, "Messages that wait for an engine or the lobby."),
-    "queued_players": (Gauge, "Players who wait for an opponent."),
-    "bot_seats": (Gauge, "Seats that house bots are playing."),
-    "notifications_sent": (Counter, "Notifications that a push or chat service has accepted."),
-    "notification_failures": (Counter, "Attempts to send a notification that have failed."),
-    "connections": (Gauge, "Open connections to a gateway; for the broker, outside clients."),
-    "bus_received_bytes": (Counter, "Bytes that a service has been sent by the broker."),
-    "service_joins": (Counter, "Times that a service has joined the bus, or joined it again."),
+METRICS = {
+    "start_time_seconds": ("gauge", "When the process started, in Unix time."),
+    "cpu_seconds": ("counter", "CPU time that the process has used."),
+    "moves": ("counter", "Moves committed."),
+    "commits": ("counter", "Transactions that an engine has committed."),
+    "commit_seconds": ("counter", "Time taken by those, with the wait for the store."),
+    "commit_failures": ("counter", "Passes of an engine that the store failed."),
+    "store_failing": ("gauge", "1 while an engine or the lobby cannot write to the store."),
+    "tables_opened": ("counter", "Tables opened."),
+    "tables_ended": ("counter", "Tables ended."),
+    "tables_in_memory": ("gauge", "Tables in an engine's memory."),
+    "entities_in_memory": ("gauge", "Rooms in an engine's memory."),
+    "backlog": ("gauge", "Messages that wait for an engine or the lobby."),
+    "queued_players": ("gauge", "Players who wait for an opponent."),
+    "bot_seats": ("gauge", "Seats that house bots are playing."),
+    "notifications_sent": ("counter", "Notifications that a push or chat service has accepted."),
+    "notification_failures": ("counter", "Attempts to send a notification that have failed."),
+    "connections": ("gauge", "Open connections to a gateway; for the broker, outside clients."),
+    "bus_received_bytes": ("counter", "Bytes that a service has been sent by the broker."),
+    "service_joins": ("counter", "Times that a service has joined the bus, or joined it again."),
 }
 
 
@@ -46,6 +48,8 @@ async def serve(readers: Sequence[Network], request: web.Request) -> web.Respons
     if not may_read(request, readers):
         who = "the addresses in --metrics-from" if readers else "private addresses"
         raise Forbidden(f"Metrics are for {who}, without a proxy.")
+    from prometheus_client.exposition import choose_encoder
+
     requester = request.app[CONTEXT].gateway.own_requester
     readings = _Readings(await requester.call(GetMetrics(), timeout=TIMEOUT_S))
     encode, content_type = choose_encoder(request.headers.get("Accept", ""))
@@ -61,14 +65,17 @@ def may_read(request: web.Request, readers: Sequence[Network]) -> bool:
     return any(address in network for network in readers) if readers else not address.is_global
 
 
-class _Readings(Collector):
+class _Readings:
     def __init__(self, metrics: Metrics) -> None:
         # The broker may not yet have dropped the old connection of a process that has a new one.
         self._by_process = dict(metrics.readings)
 
-    def collect(self) -> Iterator[Metric]:
+    def collect(self) -> Iterator["Metric"]:
+        from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
+
         for name, (kind, meaning) in METRICS.items():
-            family = kind(f"gamenight_{name}", meaning, labels=["role", "host", "pid"])
+            make = CounterMetricFamily if kind == "counter" else GaugeMetricFamily
+            family = make(f"gamenight_{name}", meaning, labels=["role", "host", "pid"])
             for process, readings in self._by_process.items():
                 if name in readings:
                     labels = [process.role, process.host, str(process.pid)]

@@ -6,7 +6,6 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-import segno
 from aiohttp import web
 
 from gamenight.core.codes import read_code
@@ -57,6 +56,8 @@ async def asset(request: web.Request) -> web.StreamResponse:
 
 @routes.get("/qr/{code}.svg")
 async def qr_code(request: web.Request) -> web.Response:
+    import segno  # on first use, so that an idle server is smaller
+
     code = read_code(request.match_info["code"])
     link = f"{request.app[CONTEXT].url(request)[:300]}/?join={code}"
     svg = io.BytesIO()

@@ -1,6 +1,5 @@
 """The web requests about players in which the gateway has a part. The rest are derived."""
 
-import segno
 from msgspec import Struct
 
 from gamenight.client import home
@@ -89,6 +88,8 @@ class Link(Request, tag="link", frozen=True):
     """A code that adds a device to you. It is good once, for 10 minutes, and voids the last."""
 
     async def run(self, session: WebSession) -> DeviceLink:
+        import segno  # on first use, so that an idle server is smaller
+
         code = (await session.requester.call(players.CreateLinkCode())).code
         url = f"{session.url[:300]}/#/link/{code}"
         return DeviceLink(code, url, segno.make_qr(url).svg_data_uri(light="white", omitsize=True))

@@ -3,15 +3,16 @@
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from enum import Enum, IntEnum, auto
-from typing import NamedTuple
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec import Struct
-from openskill.models import PlackettLuce
 
 from gamenight.core.model import Player, Result
 from gamenight.core.sanitize import name_key
 
-_MODEL = PlackettLuce()
+if TYPE_CHECKING:
+    from openskill.models import PlackettLuce
 
 
 class Kind(IntEnum):
@@ -52,8 +53,8 @@ class Tally(Struct):
     def skill(self) -> tuple[float, float]:
         """`mu` and `sigma`, or a newcomer's."""
         return (
-            _MODEL.mu if self.mu is None else self.mu,
-            _MODEL.sigma if self.sigma is None else self.sigma,
+            _model().mu if self.mu is None else self.mu,
+            _model().sigma if self.sigma is None else self.sigma,
         )
 
     def since(self, old: "Tally") -> tuple[int, int, float, float, float]:
@@ -117,10 +118,17 @@ def add_result(
         _rate(list(sides.values()), [int(lost) for lost, _ in sides])
 
 
+@cache
+def _model() -> "PlackettLuce":
+    from openskill.models import PlackettLuce  # on first use: most processes rate no game
+
+    return PlackettLuce()
+
+
 def _rate(sides: list[list[Tally]], ranks: list[float]) -> None:
-    before = [[_MODEL.rating(tally.mu, tally.sigma) for tally in side] for side in sides]
+    before = [[_model().rating(tally.mu, tally.sigma) for tally in side] for side in sides]
     start = [[(rating.mu, rating.sigma) for rating in side] for side in before]
-    after = _MODEL.rate(before, ranks=ranks)
+    after = _model().rate(before, ranks=ranks)
     for side, old_side, new_side in zip(sides, start, after, strict=True):
         for tally, (mu, sigma), new in zip(side, old_side, new_side, strict=True):
             # As changes, since one bot may have had several seats.
