@@ -6,7 +6,6 @@ import platform
 import signal
 from collections.abc import Sequence
 from contextlib import closing, suppress
-from importlib import import_module
 from pathlib import Path
 
 import click
@@ -25,19 +24,15 @@ from gamenight.protocol.lobby import CheckDefaults
 from gamenight.rules.options import defaults_by_game
 from gamenight.rules.registry import find_game, installed, loaded_files, loading_variables
 from gamenight.runtime import access_options, cli_options
-from gamenight.runtime.fork import can_fork
 from gamenight.runtime.listen import free_bus_port, free_port
 from gamenight.runtime.logs import start_logging
 from gamenight.runtime.process import run
-from gamenight.runtime.supervisor import Child, stop_all
+from gamenight.runtime.supervisor import Child, start_all, stop_all
 from gamenight.services.store.identity import open_store  # type: ignore[import-not-found]
 
 from .console import Console
 from .content import Upload
 from .reload import file_versions, restart_on_changes
-
-# What several children need. Imported before they are forked, it is loaded and kept only once.
-SHARED_MODULES = ("uvloop", "gamenight.services.engine.main", "gamenight.gateways.common.session")
 
 
 @click.command()
@@ -128,7 +123,7 @@ def serve(
         others = [f"--partner={each.places}" for each in address.brokers[1:]]
         plan = [
             ("broker", [data, f"--bus-host={bus_host}", f"--bus-port={bus_port}", *others]),
-            ("web", [*gateway, f"--http-port={http_port}", *web]),  # the slowest to load
+            ("web", [*gateway, f"--http-port={http_port}", *web]),
             ("lobby", defaults),
             ("bots", [*service, f"--bot-pace={bot_pace}"]),
             ("notifier", [*service, site, *push, f"--push-contact={push_contact or ''}"]),
@@ -155,10 +150,7 @@ def _start(
     if store:  # not as an argument, which anyone can read: it may hold a password
         environment["GAMENIGHT_STORE"] = store
     environment |= loading_variables() | access_options.for_children() | {SOCKET_FOLDER: sockets}
-    if can_fork():
-        for module in SHARED_MODULES:
-            import_module(module)
-    children.extend(Child(role, arguments, environment) for role, arguments in plan)
+    children.extend(start_all([[role, *arguments] for role, arguments in plan], environment))
 
 
 async def _supervise(

@@ -1,15 +1,26 @@
-"""Starts a `gamenight` command as a copy of this process, which shares the imported code."""
+"""Starts `gamenight` commands as copies of this process, which share its memory.
+
+A page is shared until a process writes to it, and Python writes to every object that it uses, to
+count the references. So whatever can be done before the fork is done then, once for all.
+"""
 
 import gc
 import os
 import signal
 import sys
 import threading
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from importlib import import_module
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import NoReturn
+
+import click
+
+from gamenight.errors import GamenightError
+from gamenight.rules.fingerprint import fingerprint
+from gamenight.rules.registry import installed
 
 
 def can_fork() -> bool:
@@ -21,14 +32,11 @@ def can_fork() -> bool:
 class ForkedCommand:
     """A child in a process group of its own, with the part of `Popen` that `serve` uses."""
 
-    def __init__(self, arguments: Sequence[str], environment: Mapping[str, str]) -> None:
+    def __init__(self, command: click.Context) -> None:
         (child_in, our_out), (our_in, child_out) = os.pipe(), os.pipe()
-        sys.stdout.flush()
-        sys.stderr.flush()
-        gc.freeze()  # or a collection would write to every shared page
         self.pid = os.fork()
         if self.pid == 0:
-            _become(arguments, environment, child_in, child_out)
+            _become(command, child_in, child_out)
         os.close(child_in)
         os.close(child_out)
         self.stdin, self.stdout = os.fdopen(our_out, "wb"), os.fdopen(our_in, "rb")
@@ -54,9 +62,43 @@ class ForkedCommand:
                 os.kill(self.pid, signal.SIGKILL)
 
 
-def _become(
-    arguments: Sequence[str], environment: Mapping[str, str], stdin: int, stdout: int
-) -> NoReturn:
+def fork_all(
+    commands: Sequence[Sequence[str]], environment: Mapping[str, str]
+) -> Iterator[ForkedCommand]:
+    """Start each command with its arguments. This process has their environment meanwhile."""
+    with _environment(environment):
+        parsed = [_parse(arguments) for arguments in commands]
+        import_module("uvloop")
+        for game in installed().values():
+            fingerprint(game)
+        sys.stdout.flush()
+        sys.stderr.flush()
+        gc.freeze()  # or a collection would write to every shared page
+        yield from map(ForkedCommand, parsed)
+
+
+def _parse(arguments: Sequence[str]) -> click.Context:
+    """Import a command and read its options."""
+    name, *options = arguments
+    main: click.Group = resolve_name("gamenight.cli:main")
+    command = main.get_command(click.Context(main), name)
+    assert command
+    return command.make_context(name, options)
+
+
+@contextmanager
+def _environment(variables: Mapping[str, str]) -> Iterator[None]:
+    own = dict(os.environ)
+    os.environ.clear()
+    os.environ.update(variables)
+    try:
+        yield
+    finally:
+        os.environ.clear()
+        os.environ.update(own)
+
+
+def _become(command: click.Context, stdin: int, stdout: int) -> NoReturn:
     """Run the command, and never return into the parent's code."""
     status = 1
     try:
@@ -64,11 +106,13 @@ def _become(
         os.dup2(stdin, 0)
         os.dup2(stdout, 1)
         os.closerange(3, os.sysconf("SC_OPEN_MAX"))  # the parent's locks, and siblings' pipes
-        os.environ.clear()
-        os.environ.update(environment)
-        with suppress(OSError):
-            Path("/proc/self/comm").write_text(arguments[0])  # the name that `top` shows
-        resolve_name("gamenight.cli:main")(arguments, prog_name="gamenight")
+        with suppress(OSError), open("/proc/self/comm", "wb", buffering=0) as name:
+            name.write(str(command.info_name).encode())  # which `top` shows
+        with command:
+            command.command.invoke(command)
+        status = 0
+    except GamenightError as error:
+        click.ClickException(str(error)).show()
     except SystemExit as exit:
         status = exit.code if isinstance(exit.code, int) else int(exit.code is not None)
     except BaseException as error:

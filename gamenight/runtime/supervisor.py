@@ -7,13 +7,13 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from gamenight.core.heartbeat import until_next_beat
 
 from . import logs
-from .fork import ForkedCommand, can_fork
+from .fork import ForkedCommand, can_fork, fork_all
 from .process import STOP_WITHIN_S, SUPERVISED
 
 log = logging.getLogger(__name__)
@@ -29,17 +29,16 @@ Process = subprocess.Popen[bytes] | ForkedCommand
 class Child:
     """A supervised process. It writes heartbeats to stdout, and stops when its stdin closes."""
 
-    def __init__(self, role: str, arguments: Sequence[str], environment: Mapping[str, str]) -> None:
-        """Start the process, as a copy of this one where that is safe. Call it before any thread.
-
-        A restart is always a new interpreter, since this process has threads by then.
-        """
-        self.role = role
-        self._arguments = [role, *arguments]
-        self._environment = {**environment, **logs.chosen, SUPERVISED: "1"}
+    def __init__(
+        self, arguments: Sequence[str], environment: Mapping[str, str], process: Process
+    ) -> None:
+        """Watch a running process. A restart is a new interpreter, since we have threads by then."""
+        self.role = arguments[0]
+        self.process = process
+        self._arguments = arguments
+        self._environment = environment
         self._ended = asyncio.Event()
         self._beats_left = STARTING_BEATS
-        self.process = self._start()
 
     @property
     def pid(self) -> int:
@@ -58,7 +57,7 @@ class Child:
             failed_early = status > 0 and time.monotonic() - started_at < STEADY_S
             delay_s = min(2 * delay_s + 0.2, MAX_DELAY_S) if failed_early else 0.0
             await asyncio.sleep(delay_s)
-            self.process = self._start()
+            self.process = _spawn(self._arguments, self._environment)
 
     def ask_to_stop(self) -> None:
         assert self.process.stdin
@@ -80,17 +79,6 @@ class Child:
                 self._beats_left = HUNG_BEATS
         return status
 
-    def _start(self) -> Process:
-        if can_fork():
-            return ForkedCommand(self._arguments, self._environment)
-        return subprocess.Popen(
-            [sys.executable, "-P", "-m", "gamenight", *self._arguments],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env=self._environment,
-            process_group=None if sys.platform == "win32" else 0,  # Ctrl-C is for us to pass on
-        )
-
     def _read_heartbeat(self, process: Process, loop: asyncio.AbstractEventLoop) -> None:
         assert process.stdout
         with process.stdout:
@@ -99,6 +87,18 @@ class Child:
         process.wait()
         with suppress(RuntimeError):  # the loop has closed
             loop.call_soon_threadsafe(self._ended.set)
+
+
+def start_all(commands: Sequence[Sequence[str]], environment: Mapping[str, str]) -> Iterator[Child]:
+    """Start `gamenight` commands, as copies of this process if it can fork and has no threads."""
+    environment = {**environment, **logs.chosen, SUPERVISED: "1"}
+    processes: Iterator[Process] = (
+        fork_all(commands, environment)
+        if can_fork()
+        else (_spawn(arguments, environment) for arguments in commands)
+    )
+    for arguments, process in zip(commands, processes, strict=True):
+        yield Child(arguments, environment, process)
 
 
 def stop_all(children: Sequence[Child]) -> None:
@@ -110,3 +110,13 @@ def stop_all(children: Sequence[Child]) -> None:
     for child in children:
         child.process.kill()
         child.process.wait()
+
+
+def _spawn(arguments: Sequence[str], environment: Mapping[str, str]) -> Process:
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", "gamenight", *arguments],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        env=environment,
+        process_group=None if sys.platform == "win32" else 0,  # Ctrl-C is for us to pass on
+    )
