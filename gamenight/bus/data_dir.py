@@ -12,6 +12,7 @@ import platformdirs
 from gamenight.errors import Conflict, Invalid, Unavailable
 
 from .address import BusAddress
+from .file_lock import LOCK_EX, LOCK_NB, LockException, lock
 from .keys import Keys, public_key
 
 
@@ -141,19 +142,18 @@ class DataDir:
     @contextmanager
     def exclusively(self, name: str, wait: bool = False) -> Iterator[None]:
         """Hold the lock of this name for the block. If it is taken, wait or raise `Conflict`."""
-        import portalocker  # slow to import, and clients never lock
-
         with ExitStack() as stack:
             try:
                 self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
                 file = stack.enter_context((self.path / f"{name}.lock").open("a"))
-                portalocker.lock(file, portalocker.LOCK_EX | (0 if wait else portalocker.LOCK_NB))
-            except portalocker.LockException:
+            except OSError as error:
+                raise Invalid(f"Cannot use {self.path} for data: {error.strerror}.") from None
+            try:
+                lock(file, LOCK_EX | (0 if wait else LOCK_NB))
+            except LockException:
                 raise Conflict(
                     f"A server is already running on {self.path}. Stop it, or give another --data."
                 ) from None
-            except OSError as error:
-                raise Invalid(f"Cannot use {self.path} for data: {error.strerror}.") from None
             yield
 
     def _has_run(self) -> bool:

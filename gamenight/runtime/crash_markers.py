@@ -12,8 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-import portalocker
-
+from gamenight.bus.file_lock import LOCK_EX, LOCK_NB, LOCK_SH, LockException, lock
 from gamenight.core.codes import is_code, new_id
 from gamenight.errors import Invalid
 
@@ -30,7 +29,7 @@ class CrashMarker:
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             self.file = (folder / f"{os.getpid()}-{new_id()}").open("a+b", buffering=0)
-            portalocker.lock(self.file, portalocker.LOCK_EX)
+            lock(self.file, LOCK_EX)
             self.file.write(bytes(SUBJECT_BYTES))
             self._memory = mmap.mmap(self.file.fileno(), SUBJECT_BYTES)
         except OSError as error:
@@ -80,8 +79,8 @@ def find_crashes(folder: Path) -> list[Crash]:
         with suppress(OSError):
             with path.open("rb") as file:
                 try:
-                    portalocker.lock(file, portalocker.LOCK_SH | portalocker.LOCK_NB)
-                except portalocker.LockException:
+                    lock(file, LOCK_SH | LOCK_NB)
+                except LockException:
                     living.add(path)
                 subject = file.read(SUBJECT_BYTES).partition(b"\0")[0].decode(errors="replace")
                 trace = file.read().decode(errors="replace")

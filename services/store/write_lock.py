@@ -1,28 +1,17 @@
 """A file lock that queues SQLite's writers, whom SQLite's own busy handler can starve."""
 
 import asyncio
-import sys
 import threading
 from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TextIO
+
+from gamenight.bus.file_lock import LOCK_EX, LOCK_NB, LockException, lock, unlock
 
 from .driver import StoreError
 
 TIMEOUT_S = 3.0
-
-if sys.platform == "win32":
-    from portalocker import LOCK_EX, LOCK_NB, LockException, lock, unlock
-else:  # portalocker's own checks would be a sixth of an engine's work on a lone move
-    from fcntl import LOCK_EX, LOCK_NB, LOCK_UN
-    from fcntl import flock as lock
-
-    LockException = OSError
-
-    def unlock(file: TextIO) -> None:
-        lock(file, LOCK_UN)
 
 
 class WriteLock:
