@@ -24,6 +24,7 @@ CONNECT_MS = 3000
 REFUSED, LOCKED_OUT = 400, 500  # the only failures that a handshake can report
 # ZeroMQ's default is 1,023. A connection takes 3, of which the event loop watches 2.
 MAX_SOCKETS = (WINDOWS_SELECT_LIMIT - 32) * 3 // 2 if sys.platform == "win32" else 2**15
+FEW_SOCKETS = 256
 SPARE_FILES = 16  # ZeroMQ opens TCP connections later, and says nothing if it has no file for one
 
 # Plain ints: pyzmq's flag enums are slow enough to show in a profile.
@@ -51,6 +52,11 @@ def new_monitor(socket: Socket, events: int) -> Socket:
     with _explaining_limits():
         monitor: Socket = socket.get_monitor_socket(events, f"inproc://{new_id()}")
     return monitor
+
+
+def expect_few_sockets() -> None:
+    """Call this before the first socket, to save the 400 KB that ZeroMQ sets aside for many."""
+    _context(os.getpid()).set(zmq.MAX_SOCKETS, FEW_SOCKETS)
 
 
 @cache

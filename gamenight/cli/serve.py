@@ -12,6 +12,7 @@ import click
 
 from gamenight.access.caller import SERVER
 from gamenight.bus.address import DEFAULT_PORT, BusAddress, Endpoint, host_for_others
+from gamenight.bus.async_socket import expect_few_sockets
 from gamenight.bus.data_dir import DataDir
 from gamenight.bus.keys import public_key
 from gamenight.bus.socket_folder import SOCKET_FOLDER, socket_folder
@@ -166,6 +167,7 @@ async def _supervise(
     assert task
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: loop.is_closed() or loop.call_soon_threadsafe(task.cancel))
+    expect_few_sockets()
     bus = Requester(Connection(ZmqTransport(address, secret)), SERVER)
     with closing(bus.connection), suppress(asyncio.CancelledError):
         versions = file_versions()  # now, so that an edit while the server starts is not missed

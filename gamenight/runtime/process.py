@@ -11,6 +11,7 @@ import time
 from collections.abc import Callable, Coroutine
 from typing import Any, TypeVar
 
+from gamenight.bus.async_socket import expect_few_sockets
 from gamenight.core.heartbeat import until_next_beat
 
 from .logs import log_loop_error, start_logging
@@ -31,6 +32,7 @@ def run_service(role: str, main: Callable[[], Coroutine[Any, Any, None]]) -> Non
     """Run until a signal, or until the `serve` that started this process is gone."""
     start_logging(role)
     allow_many_files()
+    expect_few_sockets()  # a service has one connection to the broker, however many it serves
     gc.freeze()
     gc.set_threshold(GC_THRESHOLD)
 
