@@ -67,14 +67,23 @@ def fork_all(
 ) -> Iterator[ForkedCommand]:
     """Start each command with its arguments. This process has their environment meanwhile."""
     with _environment(environment):
+        _import_libraries()
         parsed = [_parse(arguments) for arguments in commands]
-        import_module("uvloop")
-        for game in installed().values():
+        for game in installed().values():  # only now, since parsing `--load` forgets them
             fingerprint(game)
         sys.stdout.flush()
         sys.stderr.flush()
         gc.freeze()  # or a collection would write to every shared page
         yield from map(ForkedCommand, parsed)
+
+
+def _import_libraries() -> None:
+    """Import what the commands would otherwise each import later, or at greater cost."""
+    # aiohttp would read every root certificate for its client. The notifier reads them itself.
+    with _environment({**os.environ, "SSL_CERT_FILE": os.devnull}):
+        import_module("aiohttp")
+    for module in ("uvloop", "encodings.idna"):
+        import_module(module)
 
 
 def _parse(arguments: Sequence[str]) -> click.Context:

@@ -2,6 +2,7 @@
 
 import asyncio
 import hmac
+import ssl
 from collections import Counter
 from collections.abc import Sequence
 from importlib import import_module
@@ -98,10 +99,12 @@ class PushSender:
         async with self._loading:
             if self._session is None:
                 await asyncio.to_thread(import_module, "pywebpush")  # while heartbeats go on
+                # Under `serve`, aiohttp's own context lacks the root certificates.
+                trust = await asyncio.to_thread(ssl.create_default_context)
                 from aiohttp import ClientSession, ClientTimeout, DummyCookieJar, TCPConnector
 
                 self._session = ClientSession(
-                    connector=TCPConnector(limit=0),
+                    connector=TCPConnector(limit=0, ssl=trust),
                     timeout=ClientTimeout(TIMEOUT_S),
                     cookie_jar=DummyCookieJar(),
                     trust_env=True,  # for HTTPS_PROXY

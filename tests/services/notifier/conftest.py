@@ -1,10 +1,7 @@
 import asyncio
-import functools
 import socket
-import ssl
 from contextlib import aclosing, closing
 
-import aiohttp
 import pytest
 from engine_bench import KEYS
 from receivers import Services
@@ -80,9 +77,7 @@ class NotifierBench:
 @pytest.fixture
 async def services(tmp_path, monkeypatch):
     async with Services(tmp_path) as running:
-        trust = ssl.create_default_context(cafile=running.certificate)
-        trusting = functools.partial(aiohttp.TCPConnector, ssl=trust)
-        monkeypatch.setattr(aiohttp, "TCPConnector", trusting)
+        monkeypatch.setenv("SSL_CERT_FILE", str(running.certificate))
         yield running
 
 
