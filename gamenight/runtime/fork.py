@@ -4,6 +4,7 @@ A page is shared until a process writes to it, and Python writes to every object
 count the references. So whatever can be done before the fork is done then, once for all.
 """
 
+import ctypes
 import gc
 import os
 import signal
@@ -21,6 +22,10 @@ import click
 from gamenight.errors import GamenightError
 from gamenight.rules.fingerprint import fingerprint
 from gamenight.rules.registry import installed
+
+SMALL_OBJECT_BYTES = range(16, 513, 16)  # Python keeps each of these sizes on pages of its own
+ROOMY_BYTES = 4096  # a gap of this size is as good as new memory
+MAX_GAPS = 10_000  # of each size
 
 
 def can_fork() -> bool:
@@ -73,7 +78,7 @@ def fork_all(
             fingerprint(game)
         sys.stdout.flush()
         sys.stderr.flush()
-        gc.freeze()  # or a collection would write to every shared page
+        _settle_heap()
         yield from map(ForkedCommand, parsed)
 
 
@@ -93,6 +98,28 @@ def _parse(arguments: Sequence[str]) -> click.Context:
     command = main.get_command(click.Context(main), name)
     assert command
     return command.make_context(name, options)
+
+
+def _settle_heap() -> None:
+    """Keep copies from writing to pages whose objects they never use."""
+    gc.freeze()  # a collection writes to every object
+    gc.collect()  # it finds nothing now, but frees the objects that Python keeps for reuse
+    sys._clear_type_cache()  # noqa: SLF001 - a new entry releases the name in the old one
+    for size in SMALL_OBJECT_BYTES:
+        _fill_gaps(ctypes.pythonapi["PyMem_Malloc"], size)
+    _fill_gaps(ctypes.pythonapi["PyMem_RawMalloc"], 16)  # C's `malloc`, for all the rest
+
+
+def _fill_gaps(allocate: "ctypes._NamedFuncPointer", size: int) -> None:
+    """Use up the gaps between objects: a copy would fill them first, and each costs it a page."""
+    allocate.argtypes, allocate.restype = [ctypes.c_size_t], ctypes.c_size_t
+    start = last = 0  # of the blocks that have come side by side
+    for _ in range(MAX_GAPS):
+        block = allocate(size)
+        if not last < block <= last + 2 * size:
+            start = block
+        if (last := block) - start >= ROOMY_BYTES:
+            return
 
 
 @contextmanager

@@ -32,7 +32,7 @@ class Child:
     def __init__(
         self, arguments: Sequence[str], environment: Mapping[str, str], process: Process
     ) -> None:
-        """Watch a running process. A restart is a new interpreter, since we have threads by then."""
+        """Take over a running process. A restart cannot be a fork: we have threads by then."""
         self.role = arguments[0]
         self.process = process
         self._arguments = arguments
