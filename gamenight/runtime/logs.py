@@ -7,6 +7,7 @@ never by its message, which may quote a hand, a card or a token.
 import asyncio
 import json
 import logging
+import os
 import sys
 import threading
 import traceback
@@ -23,6 +24,10 @@ chosen = {"GAMENIGHT_LOG_FORMAT": "text", "GAMENIGHT_LOG_LEVEL": "warning"}
 
 
 def start_logging(role: str) -> None:
+    for inherited in (each.formatter for each in logging.root.handlers):
+        if isinstance(inherited, LineFormatter) and inherited.pid != os.getpid():
+            inherited.role = role  # a fork: setting up again would copy the page of every logger
+            return
     handler = logging.StreamHandler()
     handler.setFormatter(LineFormatter(role, as_json=chosen["GAMENIGHT_LOG_FORMAT"] == "json"))
     logging.basicConfig(handlers=[handler], force=True)
@@ -44,7 +49,8 @@ class LineFormatter(logging.Formatter):
 
     def __init__(self, role: str, as_json: bool) -> None:
         super().__init__()
-        self._role = role
+        self.role = role
+        self.pid = os.getpid()
         self._as_json = as_json
 
     def format(self, record: logging.LogRecord) -> str:
@@ -53,10 +59,10 @@ class LineFormatter(logging.Formatter):
         message = record.getMessage()
         error = record.exc_info[1] if record.exc_info else None
         if not self._as_json:
-            line = f"{time} {level} {self._role}[{record.process}] {message}"
+            line = f"{time} {level} {self.role}[{record.process}] {message}"
             line += f" | Traceback: {_traceback_line(error)}" if error else ""
             return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in line)
-        fields = {"time": time, "level": level, "process": self._role, "pid": record.process}
+        fields = {"time": time, "level": level, "process": self.role, "pid": record.process}
         if str(record.msg).startswith(TABLE_PREFIX):
             fields["table"], _, message = message.removeprefix("table ").partition(": ")
         fields["message"] = message

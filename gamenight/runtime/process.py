@@ -53,6 +53,7 @@ def run_service(role: str, main: Callable[[], Coroutine[Any, Any, None]]) -> Non
         with contextlib.suppress(asyncio.CancelledError):
             await task
 
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # or asyncio adds a handler, costly to replace
     run(until_stopped())
 
 
