@@ -1,8 +1,9 @@
 """Playing cards. A card is its rank and suit, as `3h` or `Tc`; a set of cards is a bit mask."""
 
-from collections.abc import Iterable
-from functools import cache, lru_cache
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
 
+T = TypeVar("T")
 Card = str
 Cards = tuple[Card, ...]
 
@@ -22,22 +23,27 @@ def mask_of(cards: Iterable[Card]) -> int:
     return mask
 
 
-@lru_cache(maxsize=256)  # a hand is listed for its moves, its views and its next turn
-def cards_of(mask: int) -> Cards:
-    """Return the cards in a mask, by suit and then from ace to king."""
-    return (
-        _in_suit(mask & SPADES)
-        + _in_suit(mask & HEARTS)
-        + _in_suit(mask & CLUBS)
-        + _in_suit(mask & DIAMONDS)
-    )
+def lister(items: Sequence[T]) -> Callable[[int], tuple[T, ...]]:
+    """Return a function that lists a mask's cards as `items`, which has one for each of `DECK`."""
+    # A table for each byte of a mask: bigger ones would not stay in the processor's cache.
+    t0, t1, t2, t3, t4, t5, t6 = (_subsets(items[at : at + 8]) for at in range(0, 52, 8))
+
+    def items_of(mask: int) -> tuple[T, ...]:
+        b6, b5, b4, b3, b2, b1, b0 = mask.to_bytes(7)
+        return t0[b0] + t1[b1] + t2[b2] + t3[b3] + t4[b4] + t5[b5] + t6[b6]
+
+    return items_of
 
 
-@cache
-def _in_suit(mask: int) -> Cards:
-    top = mask.bit_length() - 1
-    return (*_in_suit(mask ^ 1 << top), DECK[top]) if mask else ()
+def _subsets(items: Sequence[T]) -> list[tuple[T, ...]]:
+    """Return every subset of the items, each at the index that is its mask."""
+    subsets: list[tuple[T, ...]] = [()]
+    for item in items:
+        subsets += [(*subset, item) for subset in subsets]
+    return subsets
 
+
+cards_of = lister(DECK)  # the cards in a mask, by suit and then from ace to king
 
 ACES = mask_of(card for card in DECK if card[0] == "A")
 _TENS_AND_UP = mask_of(card for card in DECK if card[0] in "ATJQK")

@@ -4,7 +4,7 @@ from functools import cache
 
 from gamenight import Dice, Game, Result
 
-from .cards import BIT, DECK, cards_of, mask_of, points
+from .cards import BIT, DECK, cards_of, lister, mask_of, points
 from .melds import in_order
 from .messages import Action, CallRummy, Discard, Draw, Event, Options, Play, Retired, Take, View
 from .moves import make_move
@@ -12,7 +12,7 @@ from .state import State, Table, end_deal, end_turn, new_deal
 
 # Moves are listed at every step, so the common ones are made once.
 _DRAW = Draw()
-_DISCARDS = {card: Discard(card) for card in DECK}
+_discards_of = lister([Discard(card) for card in DECK])
 _TAKES = [Take(count) for count in range(len(DECK))]
 
 
@@ -59,6 +59,9 @@ class Rules(Game[Options, State, Action, View, Event]):
 
     def view(self, state: State, seat: int | None) -> View:
         deal = state.deal
+        hand_sizes: tuple[int, ...] = ()  # for so few, quicker than `tuple(map(...))`
+        for hand in deal.hands:
+            hand_sizes += (hand.bit_count(),)
         # By position: Python passes this many keywords through a dict, which is slow.
         return View(
             state.options,
@@ -73,7 +76,7 @@ class Rules(Game[Options, State, Action, View, Event]):
             deal.pile,
             deal.layout.melds,
             deal.plays,
-            tuple(map(int.bit_count, deal.hands)),
+            hand_sizes,
             deal.played,
             state.totals,
             state.retired,
@@ -114,8 +117,7 @@ class Rules(Game[Options, State, Action, View, Event]):
             for cards, meld in layout.plays(hand, BIT[deal.debt] if deal.debt else 0):
                 moves.append(_placement(Play, cards, meld, layout.wrap))
             if not deal.debt:
-                for card in cards_of(hand):
-                    moves.append(_DISCARDS[card])
+                moves += _discards_of(hand)
         if may_call:
             for cards, meld in layout.placements(mask_of(deal.pile)):
                 moves.append(_placement(CallRummy, cards, meld, layout.wrap))
