@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from .cards import BIT, Card, mask_of, points
-from .melds import triples
+from .cards import Card, mask_of, points
+from .melds import can_meld
 from .messages import Action, Play, View
 from .strategy import Strategy
 
@@ -34,10 +34,9 @@ class Greedy(Nop):
     def pick_up_cards(self, view: View, counts: Sequence[int]) -> int:
         held = mask_of(view.hand) if counts else 0
         for count in counts:
-            hand = held | mask_of(view.pile[-count:])
-            for meld in triples(view.options.wrap)[BIT[view.pile[-count]]]:
-                if meld & hand == meld and meld != hand:
-                    return count
+            taken = view.pile[-count:]
+            if can_meld(taken[0], held | mask_of(taken), view.options.wrap):
+                return count
         return 0
 
     def play_cards(self, view: View, plays: Sequence[Play]) -> Play | None:

@@ -1,15 +1,30 @@
 """Finds melds and lay-offs. Sets of cards are bit masks here."""
 
 from functools import cache, lru_cache, reduce
-from itertools import combinations, repeat
+from itertools import combinations
 from operator import or_
 
-from .cards import ACES, ALL_CARDS, BIT, DECK, RANKS, SUIT_MASKS, SUITS, Cards, cards_of, mask_of
+from .cards import (
+    ACES,
+    ALL_CARDS,
+    BIT,
+    DECK,
+    HEARTS,
+    RANKS,
+    SPADES,
+    SUIT_MASKS,
+    SUITS,
+    Card,
+    Cards,
+    cards_of,
+    mask_of,
+)
 
 # Cards, and the index of the meld that they are laid off on: None for a new meld.
 Placement = tuple[int, int | None]
 
 _ENDS = ACES | ACES << 12  # aces and kings
+_TWO_SUITS = SPADES | HEARTS
 
 
 @cache
@@ -56,17 +71,28 @@ def _meld_index(wrap: bool) -> dict[str, tuple[int, int, set[int]]]:
     return found
 
 
+def can_meld(card: Card, hand: int, wrap: bool) -> bool:
+    """Whether a hand can make a new meld with one of its cards, and keep a card to discard."""
+    _, near, choices = _meld_index(wrap)[card]
+    return hand & near in choices and hand.bit_count() > 3
+
+
 def melds_in(cards: int, wrap: bool) -> list[Placement]:
     """Return every new meld among some cards, including those that overlap."""
     found: list[Placement] = []
     # A run has three cards in a row, or else an ace beside its king.
-    if hints := cards & cards >> 1 & cards >> 2 | cards & ACES & cards >> 12:
+    if hints := cards & (cards >> 1 & cards >> 2 | cards >> 12 & ACES):
         linked = cards & (cards << 1 | cards >> 1 | _ENDS)  # fewer distinct masks to cache
         for suit in SUIT_MASKS:
             if hints & suit:
                 found += _melds_among(linked & suit, suit, wrap)
-    a, b, c, d = cards, cards >> 13, cards >> 26, cards >> 39
-    thrice = (a & b & (c | d) | c & d & (a | b)) & 0x1FFF
+    # Of three cards of a rank, two have the same colour, and so meet when the deck is folded.
+    low, high = cards & _TWO_SUITS, cards >> 26
+    both = low & high
+    if not both:
+        return found
+    either = low | high
+    thrice = both & either >> 13 | either & both >> 13
     while thrice:
         rank = thrice.bit_length() - 1
         thrice, group = thrice ^ 1 << rank, ACES << rank
@@ -86,8 +112,8 @@ def _melds_of(group: int, wrap: bool) -> list[int]:
 
 
 @cache
-def _layoffs(meld: int, wrap: bool) -> tuple[list[int], int, int]:
-    """Return a meld's lay-offs, the cards that fit it alone, and all the cards in its lay-offs.
+def _layoffs(meld: int, wrap: bool) -> tuple[Cards, list[int], int, int]:
+    """Return a meld's cards, its lay-offs, the cards that fit alone, and all those in lay-offs.
 
     A lay-off is a card that fits, or that and the next beyond it: three would be a meld anyway.
     """
@@ -100,7 +126,7 @@ def _layoffs(meld: int, wrap: bool) -> tuple[list[int], int, int]:
     singles = fitting(meld)
     pairs = [near | far for near in singles for far in fitting(meld | near) if far not in singles]
     layoffs = singles + pairs
-    return layoffs, sum(singles), reduce(or_, layoffs, 0)
+    return melds[meld], layoffs, sum(singles), reduce(or_, layoffs, 0)
 
 
 class Layout:
@@ -109,24 +135,35 @@ class Layout:
     __slots__ = ("fits", "layoffs", "masks", "melds", "reach", "wrap")
 
     def __init__(self, masks: tuple[int, ...], wrap: bool) -> None:
-        self.masks = masks
+        self.masks: tuple[int, ...] = ()
         self.wrap = wrap
         self.melds: tuple[Cards, ...] = ()
         self.layoffs: list[Placement] = []
         self.fits = 0  # every card that is a lay-off by itself
         self.reach = 0  # every card in `layoffs`
-        if masks:
-            rest = _layout(masks[:-1], wrap)
-            layoffs, fits, reach = _layoffs(masks[-1], wrap)
-            self.melds = (*rest.melds, all_melds(wrap)[masks[-1]])
-            self.layoffs = [*rest.layoffs, *zip(layoffs, repeat(len(rest.masks)))]
-            self.fits, self.reach = rest.fits | fits, rest.reach | reach
+        for mask in masks:
+            self._add(mask)
 
     def after(self, cards: int, index: int | None) -> "Layout":
         masks = self.masks
-        if index is None:
-            return _layout((*masks, cards), self.wrap)
-        return _layout((*masks[:index], masks[index] | cards, *masks[index + 1 :]), self.wrap)
+        if index is not None:
+            return Layout((*masks[:index], masks[index] | cards, *masks[index + 1 :]), self.wrap)
+        layout = Layout((), self.wrap)
+        layout.masks, layout.melds, layout.layoffs = masks, self.melds, [*self.layoffs]
+        layout.fits, layout.reach = self.fits, self.reach
+        layout._add(cards)
+        return layout
+
+    def _add(self, meld: int) -> None:
+        """Add a meld to a layout that is still being built."""
+        cards, layoffs, fits, reach = _layoffs(meld, self.wrap)
+        index = len(self.masks)
+        for layoff in layoffs:
+            self.layoffs.append((layoff, index))
+        self.masks += (meld,)
+        self.melds += (cards,)
+        self.fits |= fits
+        self.reach |= reach
 
     def accepting_melds(self, cards: int) -> list[int]:
         """Return the indexes of the melds that all of these cards fit, sets first."""
@@ -148,8 +185,7 @@ class Layout:
         """Whether the owed card can be played from a hand, with a card left over to discard."""
         if debt & self.fits:
             return hand != debt
-        _, near, choices = _meld_index(self.wrap)[DECK[debt.bit_length() - 1]]
-        if hand & near in choices and hand.bit_count() > 3:
+        if can_meld(DECK[debt.bit_length() - 1], hand, self.wrap):
             return True
         if debt & self.reach and hand & self.fits:
             for cards, _ in self.layoffs:
@@ -174,17 +210,15 @@ class Layout:
     def takes(self, hand: int, pile: Cards) -> list[int]:
         """Return each number of cards that a hand may take from the pile."""
         counts, reach, meld_index = [], self.reach, _meld_index(self.wrap)
-        for count, card in enumerate(reversed(pile), 1):
+        for count, card in enumerate(pile[::-1], 1):
             bit, near, choices = meld_index[card]
             hand |= bit
-            # Most cards fail this first test, which is much the cheaper.
-            if (hand & near in choices or bit & reach) and self.can_pay(bit, hand):
+            # The first test is `can_meld`, without the cost of a call for each card.
+            if (hand & near in choices and hand.bit_count() > 3) or (
+                bit & reach and self.can_pay(bit, hand)
+            ):
                 counts.append(count)
         return counts
-
-
-# Cached, since a play's layout is needed to list it, check it, apply it and build the next one.
-_layout = lru_cache(maxsize=256)(Layout)
 
 
 @lru_cache(maxsize=256)
