@@ -20,17 +20,21 @@ class Options(Struct, frozen=True):
     call: Annotated[bool, Meta(description="players may call rummy on the pile")] = True
 
 
-class Draw(Tagged, tag="draw", frozen=True):
+class _Message(Tagged, frozen=True, gc=False):
+    """An action or event. None is in a reference cycle, and `gc=False` makes them cheaper."""
+
+
+class Draw(_Message, tag="draw", frozen=True):
     """Pick up the top card of the stock."""
 
 
-class Take(Tagged, tag="take", frozen=True):
+class Take(_Message, tag="take", frozen=True):
     """Pick up the top cards of the pile. The deepest must be played in this turn."""
 
     count: int
 
 
-class Play(Tagged, tag="play", frozen=True):
+class Play(_Message, tag="play", frozen=True):
     """Lay cards off on `View.melds[meld]`.
 
     With no `meld` they make a new one if they can, and else go where they fit, a set first.
@@ -40,55 +44,55 @@ class Play(Tagged, tag="play", frozen=True):
     meld: int | None = None
 
 
-class CallRummy(Tagged, tag="call_rummy", frozen=True):
+class CallRummy(_Message, tag="call_rummy", frozen=True):
     """Claim cards from the pile and play them. The fields are as in `Play`."""
 
     cards: _SomeCards
     meld: int | None = None
 
 
-class Discard(Tagged, tag="discard", frozen=True):
+class Discard(_Message, tag="discard", frozen=True):
     card: Card
 
 
 Action = Draw | Take | Play | CallRummy | Discard
 
 
-class DealStarted(Tagged, tag="deal_started", frozen=True):
+class DealStarted(_Message, tag="deal_started", frozen=True):
     deal: int  # from 1
     first: int  # the seat that starts
     upturned: Card
 
 
-class HandDealt(Tagged, tag="hand_dealt", frozen=True):
+class HandDealt(_Message, tag="hand_dealt", frozen=True):
     """A seat's new hand. Sent only to that seat."""
 
     seat: int
     cards: Cards
 
 
-class TurnStarted(Tagged, tag="turn_started", frozen=True):
+class TurnStarted(_Message, tag="turn_started", frozen=True):
     seat: int
     turn_number: int
 
 
-class Drew(Tagged, tag="drew", frozen=True):
+class Drew(_Message, tag="drew", frozen=True):
     seat: int
 
 
-class CardDrawn(Tagged, tag="card_drawn", frozen=True):
+class CardDrawn(_Message, tag="card_drawn", frozen=True):
     """The card that a seat drew. Sent after `Drew`, and only to that seat."""
 
     seat: int
     card: Card
 
 
-class Took(Tagged, tag="took", frozen=True):
+class Took(_Message, tag="took", frozen=True):
     seat: int
     cards: Cards  # the deepest first
 
 
-class Played(Tagged, tag="played", frozen=True):
+class Played(_Message, tag="played", frozen=True):
     seat: int
     cards: Cards
     meld: int  # where they now lie in `View.melds`
@@ -97,24 +101,24 @@ class Played(Tagged, tag="played", frozen=True):
     called: bool  # claimed from the pile by calling rummy
 
 
-class Discarded(Tagged, tag="discarded", frozen=True):
+class Discarded(_Message, tag="discarded", frozen=True):
     seat: int
     card: Card
 
 
-class Restocked(Tagged, tag="restocked", frozen=True):
+class Restocked(_Message, tag="restocked", frozen=True):
     """The pile, less its top card, has been shuffled into a new stock."""
 
     stock: int
 
 
-class Retired(Tagged, tag="retired", frozen=True):
+class Retired(_Message, tag="retired", frozen=True):
     """A player has left. Their hand is out of play, and counts when the deal ends."""
 
     seat: int
 
 
-class DealEnded(Tagged, tag="deal_ended", frozen=True):
+class DealEnded(_Message, tag="deal_ended", frozen=True):
     deal: int
     ending: Ending
     out: int | None  # the seat whose hand is empty
@@ -128,7 +132,7 @@ _MoveEvent = Drew | CardDrawn | Took | Played | Discarded
 Event = DealStarted | HandDealt | TurnStarted | _MoveEvent | Restocked | Retired | DealEnded
 
 
-class View(Struct, frozen=True):
+class View(Struct, frozen=True, gc=False):
     """What one seat sees. Only `hand` and `drawn` are private."""
 
     options: Options

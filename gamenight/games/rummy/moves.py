@@ -6,7 +6,7 @@ from typing import Any
 from gamenight import IllegalMove
 
 from . import messages as m
-from .cards import BIT, Cards, cards_of, format_cards, mask_of, mask_points, pluralize
+from .cards import BIT, Card, Cards, cards_of, format_cards, mask_of, mask_points, pluralize
 from .melds import Layout, all_melds, in_order
 from .state import Deal, State, Table, end_turn
 
@@ -25,7 +25,7 @@ def make_move(state: State, seat: int, action: m.Action, table: Table) -> None:
         raise IllegalMove("The game is over.")
     if seat in state.retired:
         raise IllegalMove("You have left this game.")
-    if isinstance(action, m.CallRummy):
+    if type(action) is m.CallRummy:
         _call_rummy(deal, seat, action, table)
         return
     if seat != deal.turn:
@@ -58,20 +58,24 @@ def _draw(deal: Deal, _: m.Draw, table: Table) -> None:
 def _take(deal: Deal, action: m.Take, table: Table) -> None:
     if action.count < 1:
         raise IllegalMove("Take one card or more, or draw from the stock.")
-    cannot = f"You can't take {pluralize(action.count, 'card')}"
     if action.count > len(deal.pile):
-        raise IllegalMove(f"{cannot}: the pile has {len(deal.pile) or 'none'}.")
+        raise _cannot_take(action, f"the pile has {len(deal.pile) or 'none'}")
     cards = deal.pile[-action.count :]
     hand, debt = deal.hands[deal.turn] | mask_of(cards), cards[0]
     if not deal.layout.can_pay(BIT[debt], hand):
         owed = format_cards(debt)
-        if any(placed & BIT[debt] for placed, _ in deal.layout.placements(hand)):
-            raise IllegalMove(f"{cannot}: playing {owed} would leave nothing to discard.")
-        raise IllegalMove(f"{cannot}: you would have to play {owed}, and it fits no meld.")
+        for placed, _ in deal.layout.placements(hand):
+            if placed & BIT[debt]:
+                raise _cannot_take(action, f"playing {owed} would leave nothing to discard")
+        raise _cannot_take(action, f"you would have to play {owed}, and it fits no meld")
 
     deal.hands[deal.turn], deal.pile = hand, deal.pile[: -action.count]
     deal.debt, deal.discarder = debt, None
     table.emit(m.Took(deal.turn, cards))
+
+
+def _cannot_take(action: m.Take, why: str) -> IllegalMove:
+    return IllegalMove(f"You can't take {pluralize(action.count, 'card')}: {why}.")
 
 
 def _play(deal: Deal, action: m.Play, table: Table) -> None:
@@ -91,16 +95,17 @@ def _play(deal: Deal, action: m.Play, table: Table) -> None:
 
 
 def _discard(deal: Deal, action: m.Discard, table: Table) -> None:
-    card = _parse_cards((action.card,), deal.hands[deal.turn], "your hand")
+    seat, card = deal.turn, action.card
+    bit = _parse_card(card, deal.hands[seat], "your hand")
     if deal.debt:
         raise IllegalMove(
             f"You owe a play with {format_cards(deal.debt)}, which you took from the pile."
         )
 
-    deal.hands[deal.turn] ^= card
-    deal.pile += (action.card,)
-    deal.discarder = deal.turn if table.options.call else None
-    table.emit(m.Discarded(deal.turn, action.card))
+    deal.hands[seat] ^= bit
+    deal.pile += (card,)
+    deal.discarder = seat if table.options.call else None
+    table.emit(m.Discarded(seat, card))
 
 
 _HANDLERS: dict[type[m.Action], Callable[[Deal, Any, Table], None]] = {
@@ -125,17 +130,23 @@ def _call_rummy(deal: Deal, seat: int, action: m.CallRummy, table: Table) -> Non
     _lay(deal, seat, cards, index, table, called=True)
 
 
+def _parse_card(card: Card, among: int, where: str) -> int:
+    """Return the bit of a card that a client named, which must be in `among`."""
+    if card not in BIT:
+        raise IllegalMove("There is no such card: one is a rank and a suit, as 3h or Tc.")
+    bit = BIT[card]
+    if not bit & among:
+        raise IllegalMove(f"{format_cards(card)} is not in {where}.")
+    return bit
+
+
 def _parse_cards(cards: Cards, among: int, where: str) -> int:
     """Return the mask of the cards that a client named, which must all be in `among`."""
     mask = 0
     for card in cards:
-        bit = BIT.get(card)
-        if bit is None:
-            raise IllegalMove("There is no such card: one is a rank and a suit, as 3h or Tc.")
+        bit = _parse_card(card, among, where)
         if bit & mask:
             raise IllegalMove(f"You named {format_cards(card)} twice.")
-        if not bit & among:
-            raise IllegalMove(f"{format_cards(card)} is not in {where}.")
         mask |= bit
     if not mask:
         raise IllegalMove("Name one card or more.")

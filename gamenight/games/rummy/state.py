@@ -1,5 +1,7 @@
 """The state of a game of rummy, and the transitions between its turns and deals."""
 
+from dataclasses import dataclass
+
 from msgspec import Struct
 
 from gamenight import Context, Result
@@ -11,7 +13,8 @@ from .messages import DealEnded, DealStarted, Ending, HandDealt, Options, Phase,
 Table = Context[Options]
 
 
-class Deal(Struct):
+@dataclass(slots=True)  # every move sets several fields, which is slower in a `Struct`
+class Deal:
     number: int
     first: int
     hands: list[int]  # masks
