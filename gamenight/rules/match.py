@@ -80,10 +80,8 @@ class Match:
         return events + self._step(self.game.start)
 
     def act(self, seat: int, action: object) -> list[Emitted]:
-        if not self._may_move(seat):
-            names = [self.table.players[other].name for other in self.waiting_on()]
-            whose = f": waiting for {', '.join(names)}" if names else ""
-            raise IllegalMove(f"It is not your turn{whose}.")
+        if not (self.game.out_of_turn or self._is_awaited(seat)):
+            raise self._not_your_turn()
         self.game.apply(self.state, seat, action, self.table.begin_step())
         return self.table.end_step(self.effects)
 
@@ -112,12 +110,15 @@ class Match:
     def awaited(self) -> list[int]:
         """All the seats that the rules wait for, openly or in secret."""
         seats = self.waiting_on()
-        if secret := self.game.waiting_in_secret(self.state):
-            seats += [s for s in secret if s < len(self.table.players) and s not in seats]
+        for seat in self.game.waiting_in_secret(self.state):
+            if seat < len(self.table.players) and seat not in seats:
+                seats.append(seat)
         return seats
 
     def moves(self, seat: int) -> Sequence[Any]:
-        return self.game.moves(self.state, seat) if self._may_move(seat) else ()
+        if self.game.out_of_turn or self._is_awaited(seat):
+            return self.game.moves(self.state, seat)
+        return ()
 
     def deadline(self) -> float | None:
         return self.game.deadline(self.state)
@@ -125,13 +126,14 @@ class Match:
     def result(self) -> Result | None:
         return self.game.result(self.state)
 
-    def _may_move(self, seat: int) -> bool:
+    def _is_awaited(self, seat: int) -> bool:
         game, state = self.game, self.state
-        return (
-            game.out_of_turn
-            or seat in game.waiting_on(state)
-            or seat in game.waiting_in_secret(state)
-        )
+        return seat in game.waiting_on(state) or seat in game.waiting_in_secret(state)
+
+    def _not_your_turn(self) -> IllegalMove:
+        names = [self.table.players[other].name for other in self.waiting_on()]
+        whose = f": waiting for {', '.join(names)}" if names else ""
+        return IllegalMove(f"It is not your turn{whose}.")
 
     def _step(self, rule: Callable[..., None], *arguments: object) -> list[Emitted]:
         rule(self.state, *arguments, self.table.begin_step())

@@ -78,6 +78,17 @@ def test_anyone_elses_bot_gets_copies_even_of_what_is_frozen():
     assert play_one(Rummy(), Vandal, Nop) == play_one(Rummy(), Greedy, Nop)
 
 
+def test_an_unlisted_answer_is_checked_even_from_a_games_own_bot():
+    class Clumsy(Nop):
+        def discard(self, view, cards):
+            return 7
+
+    class WithClumsy(Rummy):
+        bots = {"clumsy": Clumsy}
+
+    assert "is not a move" in play_one(WithClumsy(), Clumsy, Nop).forfeit.details
+
+
 @pytest.mark.parametrize("number", range(1, 5))
 def test_bots_play_the_same_with_and_without_copies(number):
     own = (Expert, Greedy, Nop)

@@ -51,10 +51,10 @@ class SeatedBot:
 
     def move(self, view: object, moves: Sequence[Any]) -> Any:
         """Ask for the bot's action, which may be None. Raises `InvalidMove` for anything else."""
-        view, moves = (view, [*moves]) if self._shares else self._decode(_encode((view, moves)))
+        view, choices = (view, [*moves]) if self._shares else self._decode(_encode((view, moves)))
         self._on_call(self.number)  # as in `_call`, which is too slow for every step
         try:
-            answer = self._bot.move(view, moves)
+            answer = self._bot.move(view, choices)
         except BaseException as error:
             raise self._forfeit(error) from None
         finally:
@@ -62,6 +62,8 @@ class SeatedBot:
         if answer is None:
             return None
         try:
+            if self._shares and answer in moves:  # a listed move needs no check of its type
+                return answer
             return self._decode_action(_encode(answer))
         except (TypeError, ValueError, RecursionError, msgspec.MsgspecError) as error:
             raise InvalidMove(f"{reprlib.repr(answer)} is not a move: {error}") from None
