@@ -1,12 +1,13 @@
 """Renders rummy's table and scores for a terminal."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 
 from wcwidth import ljust, rjust, width
 
 from gamenight import Scene
 
-from .cards import Card, format_cards, pluralize
+from .cards import DECK, Card, format_cards, pluralize
 from .messages import DealEnded, View
 
 GLYPHS = {"s": "♠", "h": "♥", "c": "♣", "d": "♦"}
@@ -16,7 +17,8 @@ _Columns = Mapping[str, Sequence[int | str]]  # by heading, then by seat
 
 
 def draw_cards(cards: Iterable[Card], scene: Scene) -> str:
-    return " ".join(_card(card, scene) for card in cards)
+    faces = _faces(scene.colour, scene.unicode)
+    return " ".join([faces[card] for card in cards])
 
 
 def draw_board(view: View, scene: Scene) -> str:
@@ -53,8 +55,17 @@ def draw_scores(event: DealEnded, scene: Scene) -> str:
 
 
 def _card(card: Card, scene: Scene) -> str:
-    text = format_cards(card)[:-1] + scene.pick(GLYPHS[card[1]], card[1])
-    return scene.paint(text, "red") if card[1] in "hd" else text
+    return _faces(scene.colour, scene.unicode)[card]
+
+
+@cache
+def _faces(colour: bool, unicode: bool) -> dict[Card, str]:
+    """Draw every card, for one kind of screen."""
+    scene, faces = Scene(colour, unicode), {}
+    for card in DECK:
+        text = format_cards(card)[:-1] + scene.pick(GLYPHS[card[1]], card[1])
+        faces[card] = scene.paint(text, "red") if card[1] in "hd" else text
+    return faces
 
 
 def _seat_table(

@@ -66,16 +66,11 @@ class RummyText(Text[m.Action, m.View, m.Event]):
         return draw_board(view, scene)
 
     def tell(self, event: m.Event, scene: Scene) -> str:
-        match event:
-            case m.DealStarted():
-                title = scene.paint(f"Deal {event.deal}.", "bold")
-                starts = "start" if event.first == scene.seat else "starts"
-                upturned = draw_cards([event.upturned], scene)
-                return f"{title} {upturned} is turned up. {scene.who(event.first)} {starts}."
-            case m.HandDealt():
-                return f"You were dealt {draw_cards(event.cards, scene)}."
+        match event:  # the commonest first
             case m.TurnStarted():
                 return ""
+            case m.Discarded():
+                return f"{scene.who(event.seat)} discarded {draw_cards([event.card], scene)}."
             case m.Drew():
                 mine = event.seat == scene.seat
                 return "" if mine else f"{scene.who(event.seat)} drew from the stock."
@@ -89,8 +84,13 @@ class RummyText(Text[m.Action, m.View, m.Event]):
                 return f"{scene.who(event.seat)} took {cards} from the pile."
             case m.Played():
                 return _tell_play(event, scene)
-            case m.Discarded():
-                return f"{scene.who(event.seat)} discarded {draw_cards([event.card], scene)}."
+            case m.DealStarted():
+                title = scene.paint(f"Deal {event.deal}.", "bold")
+                starts = "start" if event.first == scene.seat else "starts"
+                upturned = draw_cards([event.upturned], scene)
+                return f"{title} {upturned} is turned up. {scene.who(event.first)} {starts}."
+            case m.HandDealt():
+                return f"You were dealt {draw_cards(event.cards, scene)}."
             case m.Restocked():
                 if not event.stock:
                     return "The stock ran out, with no pile to remake it: this turn ends the deal."
