@@ -8,13 +8,13 @@ import msgspec
 from gamenight.core.convert import convert
 from gamenight.core.model import TableInfo, Timers
 from gamenight.events import PREFIX, AnyTableEvent, TableEvent
-from gamenight.protocol.table import TableUpdate
+from gamenight.protocol.table import TableUpdate, decoded
 from gamenight.rules.game import AnyGame, stream_type
 from gamenight.rules.registry import rules_of
 
 
 class RawUpdate(msgspec.Struct, frozen=True):
-    """An update with its view, moves and events as plain data.
+    """An update with its events as plain data. So are its view and moves, or else `Encoded`.
 
     Gateways pass these on as they came: giving them their types costs more than the rest of a move.
     """
@@ -24,7 +24,7 @@ class RawUpdate(msgspec.Struct, frozen=True):
     seat: int | None
     events: list[Any]
     view: Any
-    moves: list[Any]
+    moves: Any
     waiting_on: list[int]
     time_left_s: float | None
     timers: Timers | None = None
@@ -47,7 +47,10 @@ class RawUpdate(msgspec.Struct, frozen=True):
         """Whether nothing but the stream and the clocks has changed since the `last` update."""
         if self.stream is None or self.events or last is None or self.table != last.table:
             return False
-        return (self.view, self.moves, self.waiting_on) == (last.view, last.moves, last.waiting_on)
+        return self.waiting_on == last.waiting_on and all(
+            now == before or decoded(now) == decoded(before)
+            for now, before in ((self.view, last.view), (self.moves, last.moves))
+        )
 
     @property
     def my_turn(self) -> bool:
@@ -78,7 +81,7 @@ class Update:
     @cached_property
     def view(self) -> Any:
         """All that the seat may see, or None until the game is set up."""
-        view, game = self._raw.view, self._game
+        view, game = decoded(self._raw.view), self._game
         return view if game is None or view is None else convert(view, game.view_type)
 
     @cached_property
@@ -90,7 +93,8 @@ class Update:
     @cached_property
     def moves(self) -> list[Any]:
         """The legal moves that the game offers the seat now."""
-        moves, game = self._raw.moves, self._game
+        moves: list[Any] = decoded(self._raw.moves)
+        game = self._game
         return convert(moves, list[game.action_type]) if game and moves else moves  # type: ignore[name-defined]
 
     @cached_property
@@ -101,6 +105,7 @@ class Update:
     def as_data(self) -> dict[str, Any]:
         """The whole update as plain data, ready for JSON."""
         data = msgspec.structs.asdict(self._raw) | {"table": msgspec.to_builtins(self.table)}
+        data["view"], data["moves"] = decoded(data["view"]), decoded(data["moves"])
         if data["stream"] is None:
             del data["stream"]
         timers = data.pop("timers")

@@ -1,8 +1,9 @@
 """The messages to and from a table."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Generic, TypeVar
 
-from msgspec import UNSET, Meta, Struct
+import msgspec
+from msgspec import Meta, Struct
 
 from gamenight.core.model import TableInfo, Timers
 from gamenight.core.streams import StreamChange
@@ -10,6 +11,10 @@ from gamenight.core.streams import StreamChange
 from .base import Count, Done, Id, Message, Request, ShortText, Token
 from .commands import AnyCommand
 from .operation import Limit, Operation, Who
+
+T = TypeVar("T")
+
+_to_msgpack, _to_json = msgspec.msgpack.Encoder().encode, msgspec.json.Encoder().encode
 
 
 class TableUpdate(Message, tag="update", frozen=True):
@@ -32,25 +37,45 @@ class TableUpdate(Message, tag="update", frozen=True):
     stream: StreamChange | None = None  # when it has changed; in a reply, the whole of it
 
 
-class SeatPart(Struct, frozen=True, omit_defaults=True):
+class Encoded(Struct, frozen=True, array_like=True):
+    """A view or a list of moves, which a gateway can relay to a browser without decoding it."""
+
+    msgpack: bytes
+    json: bytes  # empty if JSON cannot carry it
+
+    @classmethod
+    def of(cls, value: object) -> "Encoded":
+        packed = _to_msgpack(value)
+        try:
+            return cls(packed, _to_json(value))
+        except (TypeError, ValueError):  # a terminal may show it all the same
+            return cls(packed, b"")
+
+
+def decoded(value: Any) -> Any:
+    """A view or a list of moves as plain data, whether or not it came `Encoded`."""
+    return msgspec.msgpack.decode(value.msgpack) if isinstance(value, Encoded) else value
+
+
+class SeatPart(Struct, Generic[T], frozen=True, omit_defaults=True):
     """What one connection's update has that the spectators' lacks."""
 
     hold: str
     seat: int
     seq: int
-    moves: list[Any] = []
+    view: T
+    moves: T
     events: list[Any] = []  # the seat's own
-    view: Any = UNSET  # if it is not the spectators'
     waiting_on: list[int] | None = None  # if the seat's turn is a secret; and then also:
     timers: Timers | None = None
 
-    def added_to(self, shared: TableUpdate) -> TableUpdate:
+    def added_to(self: "SeatPart[Any]", shared: TableUpdate) -> TableUpdate:
         """The connection's whole update. What is shared is not copied."""
         turn = shared if self.waiting_on is None else self
         return TableUpdate(
             self.seq,
             shared.events + self.events if self.events else shared.events,
-            shared.view if self.view is UNSET else self.view,
+            self.view,
             turn.waiting_on or [],
             shared.time_left_s,
             shared.table,
@@ -67,8 +92,8 @@ class SeatPart(Struct, frozen=True, omit_defaults=True):
 class GroupedUpdates(Message, tag="updates", frozen=True):
     """One step's updates for all of a peer's seats at a table. It may also answer a command."""
 
-    shared: TableUpdate
-    parts: list[SeatPart]
+    shared: TableUpdate  # the spectators', without its view
+    parts: list[SeatPart[Encoded]]
     done: int = 0  # as an answer, it stands for a `Done` with this number
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from gamenight.client.update import RawUpdate
+from gamenight.protocol.table import decoded
 
 REDRAW_S = 3.0
 
@@ -22,7 +23,7 @@ class StreamPacer:
     def pace(self, update: RawUpdate) -> RawUpdate | None:
         """Return the update as it should be shown now, or None if it can wait."""
         last, shown, self._latest = self._latest, self._shown, update
-        if update.stream is None or shown is None or shown.view != update.view:
+        if update.stream is None or shown is None or decoded(shown.view) != decoded(update.view):
             self._shown = update
             return update
         if update.stream != shown.stream and self._timer is None:

@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
-from msgspec import UNSET
+from msgspec import UNSET, Raw
 from msgspec.json import Encoder
 from msgspec.structs import replace
 
 from gamenight.client.update import RawUpdate, Update, typed_events
 from gamenight.core.streams import StreamChange
 from gamenight.errors import GamenightError
+from gamenight.protocol.table import Encoded, decoded
 from gamenight.rules.text import Scene, Screen
 
 from ..common.faults import faults
@@ -50,8 +51,8 @@ class UpdateWriter:
             update.seq,
             update.seat,
             update.events,
-            update.view,
-            update.moves,
+            _as_json(update.view),
+            _as_json(update.moves),
             update.waiting_on,
             update.time_left_s,
             update.table if with_table else UNSET,
@@ -141,7 +142,12 @@ class _MovesOnDemand(Sequence[Any]):
         return iter(Update(self.update).moves)
 
     def __len__(self) -> int:
-        return len(self.update.moves)
+        return len(decoded(self.update.moves))
+
+
+def _as_json(value: Any) -> Any:
+    """A view or moves for a message, which relays any JSON that the engine has made of them."""
+    return Raw(value.json) if isinstance(value, Encoded) and value.json else decoded(value)
 
 
 def _stream_change(update: RawUpdate, last: RawUpdate | None) -> StreamChange:

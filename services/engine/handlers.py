@@ -159,9 +159,9 @@ def _join(live: LiveTable, envelope: Envelope, join: Join, keys: Keys, store: St
             _claim_seat(live, seat, join.id)
         about = join.public_events, is_bot, seat.token_hash, join.hidden, join.grouped
         live.attach(seat, SeatConnection(envelope.sender, join.id, *about))
-    update = seat_update(
-        table, live.now(), seat.event_log.since(join.after), live.info, seat, join.id
-    )
+    now = live.now()
+    shared = public_update(table, now, [], live.info, None)
+    update = seat_update(table, now, shared, seat.event_log.since(join.after), seat, join.id)
     return replace(update, by_key=not is_bot and token_hash != seat.token_hash)
 
 

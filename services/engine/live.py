@@ -15,7 +15,14 @@ from gamenight.protocol.base import Done, Message
 from gamenight.protocol.broker import Beat
 from gamenight.protocol.commands import Move, Start
 from gamenight.protocol.entity import EntityRequest
-from gamenight.protocol.table import AssignBot, GroupedUpdates, Released, SeatPart, TableUpdate
+from gamenight.protocol.table import (
+    AssignBot,
+    Encoded,
+    GroupedUpdates,
+    Released,
+    SeatPart,
+    TableUpdate,
+)
 from gamenight.rules.effects import Lookup
 
 from ..store.journal import Entry, Input, Offline, Tick
@@ -25,7 +32,7 @@ from .reports import reports_of
 from .table.roster import SeatState
 from .table.step import Step
 from .table.table import Table, without_refusal
-from .updates import public_update, public_view, seat_part
+from .updates import public_update, public_view, seat_part, seat_update
 
 RECONNECT_S = 5.0  # for a connection to come back before its seat goes offline
 ASSIGN_BOT_S = 2.0
@@ -247,10 +254,10 @@ class LiveTable:
         table, news = self.table, None
         if step.is_about_table and (info := table.info()) != self.info:
             news = self.info = info
-        shared = public_update(table, now, step.public, news, view, step.stream)
+        shared = public_update(table, now, step.public, news, None, step.stream)
         if view is not None:
-            self.publish(shared)
-        groups: dict[str, list[SeatPart]] = {}
+            self.publish(replace(shared, view=view))
+        groups: dict[str, list[SeatPart[Encoded]]] = {}
         for seat, connection in self._attached():
             if not connection.is_current(seat):
                 # A player's devices join again, and those whose keys still work get back in.
@@ -259,12 +266,13 @@ class LiveTable:
                 self.release(seat, connection, why)
             elif step.reaches(seat) and seat in table.roster.seats:
                 events = step.private.get(seat.number, [])
-                part = seat_part(table, now, events, seat, connection.id, view)
                 if connection.is_grouped and connection.public_events:
+                    part = seat_part(table, now, events, seat, connection.id, Encoded.of)
                     groups.setdefault(connection.address, []).append(part)
                 else:
                     heard = shared if connection.public_events else replace(shared, events=[])
-                    self.queue_message(connection.address, part.added_to(heard))
+                    update = seat_update(table, now, heard, events, seat, connection.id)
+                    self.queue_message(connection.address, update)
         for address, parts in groups.items():
             ref = ack.ref if ack and ack.address == address else 0
             if self._queue_group(address, GroupedUpdates(shared, parts, ref and done), ref) and ref:
@@ -281,5 +289,6 @@ class LiveTable:
             self.outbox.append((address, ref, body))
             return True
         for part in group.parts:
-            self.queue_message(address, part.added_to(group.shared))
+            plain = replace(part, view=Raw(part.view.msgpack), moves=Raw(part.moves.msgpack))
+            self.queue_message(address, plain.added_to(group.shared))
         return False

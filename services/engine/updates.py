@@ -1,8 +1,9 @@
 """Makes the updates for seats and spectators. Every view that leaves an engine is made here."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
-from msgspec import UNSET, Raw
+from msgspec import Raw
 from msgspec.msgpack import encode
 from msgspec.structs import replace
 
@@ -12,6 +13,8 @@ from gamenight.protocol.table import SeatPart, TableUpdate
 
 from .table.roster import SeatState
 from .table.table import Table, without_refusal
+
+T = TypeVar("T")
 
 
 def public_view(table: Table) -> Raw:
@@ -36,25 +39,30 @@ def public_update(
 
 
 def seat_part(
-    table: Table, now: float, events: list[Raw], seat: SeatState, id: str, shared_view: Raw | None
-) -> SeatPart:
+    table: Table,
+    now: float,
+    events: list[Raw],
+    seat: SeatState,
+    id: str,
+    form: Callable[[Any], T],
+) -> SeatPart[T]:
+    """`form` is applied to the moves and to the view, at once."""
     number, waiting_on, timers = seat.number, None, None
     is_due = number in table.awaited or (table.game.out_of_turn and table.is_live)
     can_move = is_due and table.paused_at is None and not table.roster.players[number].left
-    moves = list(without_refusal(table.match.moves, number)) if can_move else []
+    moves = form(list(without_refusal(table.match.moves, number)) if can_move else [])
     if number in table.awaited and number not in table.waiting_on:
         waiting_on = [*table.waiting_on, number]
         timers = _timers(table, now, waiting_on)
-    view = Raw(encode(_view(table, number)))
-    own_view = UNSET if view == shared_view else view
-    return SeatPart(id, number, seat.event_log.seq, moves, events, own_view, waiting_on, timers)
+    view = form(_view(table, number))
+    return SeatPart(id, number, seat.event_log.seq, view, moves, events, waiting_on, timers)
 
 
 def seat_update(
-    table: Table, now: float, events: list[Raw], info: TableInfo, seat: SeatState, id: str
+    table: Table, now: float, shared: TableUpdate, events: list[Raw], seat: SeatState, id: str
 ) -> TableUpdate:
-    shared = public_update(table, now, [], info, None)
-    return seat_part(table, now, events, seat, id, None).added_to(shared)
+    """A seat's whole update: what is `shared`, with its own `events`. Encode it at once."""
+    return seat_part(table, now, events, seat, id, lambda value: value).added_to(shared)
 
 
 def with_stream(update: TableUpdate, stream: StreamChange | None) -> TableUpdate:

@@ -17,6 +17,7 @@ from gamenight.core.model import Timers
 from gamenight.games.sketch.blocks import columns_for, draw_picture
 from gamenight.gateways.shell import panel
 from gamenight.gateways.shell.log import MAX_ROWS, Log
+from gamenight.protocol.table import decoded
 
 
 @pytest.fixture
@@ -167,7 +168,9 @@ async def test_a_long_answer_is_paged_and_a_tall_board_scrolls(terminal):
     await ann.ask("help\r", r"^.*\nTilt with[\s\S]*Enter: \d+ more rows")
     await ann.ask("\r", "Ctrl-C[\\s\\S]*Enter: close")
     await ann.ask("\r", " 1  first-roll")
-    assert ann.shell.session.feed.latest.view["phase"] == "picking"  # Enter would have picked
+    assert (
+        decoded(ann.shell.session.feed.latest.view)["phase"] == "picking"
+    )  # Enter would have picked
 
 
 async def test_history_and_completion(terminal):

@@ -11,6 +11,7 @@ from gamenight.errors import Conflict, Displaced, LimitExceeded, NotFound
 from gamenight.gateways.common.session import Session, SessionListener
 from gamenight.protocol.commands import Move, Rematch
 from gamenight.protocol.lobby import GetPeople, GetStandings, GetTables
+from gamenight.protocol.table import decoded
 
 
 class Person(SessionListener):
@@ -175,7 +176,7 @@ async def test_a_club_has_its_own_tables(ann, bob):
 async def test_a_house_bot_answers(ann):
     await ann.session.create("tictactoe", {}, bots=["random"])
     await ann.session.send_command(Move({"cell": 4}))
-    await until(lambda: "O" in ann.session.feed.latest.view["cells"])
+    await until(lambda: "O" in decoded(ann.session.feed.latest.view)["cells"])
     assert ann.session.feed.latest.my_turn
 
 

@@ -6,6 +6,7 @@ from memory_terminal import Terminal
 from gamenight import InvalidMove
 from gamenight.games.tictactoe import Mark, TicTacToe
 from gamenight.games.tictactoe.text import TicTacToeText
+from gamenight.protocol.table import decoded
 
 
 @pytest.fixture
@@ -61,7 +62,7 @@ async def test_a_games_words_win_and_commands_then_take_a_slash(sit, monkeypatch
     await bob.expect("Your turn")
     await bob.ask("list", "Waiting for Ann")
     latest = bob.shell.session.feed.latest
-    assert latest.view["cells"][:2] == ["X", "O"] and not latest.table.players[1].muted
+    assert decoded(latest.view)["cells"][:2] == ["X", "O"] and not latest.table.players[1].muted
     await ann.ask("/mute Bob", "Bob got muted.")
     await bob.ask("/list", "tictactoe")
     await ann.ask("add 1", "Waiting for Bob")

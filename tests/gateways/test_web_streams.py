@@ -11,7 +11,7 @@ from gamenight.gateways.web.endpoint import WebSession
 from gamenight.gateways.web.follow import Follow
 from gamenight.gateways.web.overview import FollowOverview
 from gamenight.protocol.commands import AddBot
-from gamenight.protocol.table import SetAside
+from gamenight.protocol.table import SetAside, decoded
 from gamenight.services.lobby.overview import MAX_SHOWN
 
 
@@ -55,7 +55,7 @@ async def test_several_tables_are_followed_as_a_spectator_sees_them(connect):
         await Follow(code.lower(), after=0).run(screen)
     assert [push.code for push in screen.pushed] == [rummy, tictactoe]
     update = screen.pushed[0].update
-    assert ann.feed.latest.view["hand"] and not update.view["hand"]
+    assert decoded(ann.feed.latest.view)["hand"] and not update.view["hand"]
     assert "hand_dealt" not in [event["type"] for event in update.events]
 
     await Follow(rummy, on=False).run(screen)

@@ -19,7 +19,7 @@ from gamenight.games.tictactoe import Mark, TicTacToe
 from gamenight.games.tictactoe.rules import MARKS
 from gamenight.protocol.base import Error, Message
 from gamenight.protocol.commands import AddBot, Move
-from gamenight.protocol.table import Join, SeatCommand
+from gamenight.protocol.table import Join, SeatCommand, decoded
 
 from ...common.gateway import Gateway
 from ..ws.connection import WebSocket
@@ -258,9 +258,9 @@ def _read(text: bytes) -> Any:
 
 def _cells(update: RawUpdate) -> list[str | None]:
     # A table whose rules have failed has no view.
-    return update.view["cells"] if update.view else []
+    return view["cells"] if (view := decoded(update.view)) else []
 
 
 def _turn(update: RawUpdate) -> str:
-    turn: int = update.view["turn"]
+    turn: int = decoded(update.view)["turn"]
     return MARKS[turn]

@@ -1,11 +1,13 @@
 """A gateway gets one message for all its seats at a table, and that answers the command too."""
 
+import json
+
 from engine_bench import GATEWAY, token
 
 from gamenight.protocol import codec
 from gamenight.protocol.base import Done, Error
 from gamenight.protocol.commands import Move
-from gamenight.protocol.table import GroupedUpdates, SeatCommand, TableUpdate
+from gamenight.protocol.table import Encoded, GroupedUpdates, SeatCommand, TableUpdate, decoded
 from gamenight.services.engine import live
 from gamenight.services.store import StoreError
 
@@ -28,13 +30,18 @@ async def sent_for(bench, name, action, sender=GATEWAY):
     return ref, sent
 
 
-async def test_a_move_is_one_message_with_one_view_where_nothing_is_hidden(bench):
+async def test_a_move_is_one_message_with_views_and_moves_ready_for_a_browser(bench):
     await seat_grouped(bench, "tictactoe")
     ref, [(to, answers, group)] = await sent_for(bench, "Ann", Move({"cell": 4}))
     ann, bob = (part.added_to(group.shared) for part in group.parts)
     assert (to, answers, group.done) == (GATEWAY, ref, ann.seq)
-    assert ann.view is bob.view and ann.view["cells"][4] == "X"
-    assert (len(ann.moves), len(bob.moves)) == (0, 8)
+    assert json.loads(ann.view.json)["cells"][4] == "X" and group.shared.view is None
+    assert (ann.moves.json, len(json.loads(bob.moves.json))) == (b"[]", 8)
+
+
+def test_what_json_cannot_carry_is_still_there_for_terminals():
+    encoded = Encoded.of({(1, 2): "X"})
+    assert (encoded.json, decoded(encoded)) == (b"", {(1, 2): "X"})
 
 
 async def test_each_part_gives_what_its_seat_alone_would_be_told(bench):
@@ -49,8 +56,9 @@ async def test_each_part_gives_what_its_seat_alone_would_be_told(bench):
         ]
         for update, reply in zip(updates, replies, strict=True):
             fields = set(TableUpdate.__struct_fields__) - {"table"}
-            assert all(getattr(update, name) == getattr(reply, name) for name in fields)
-        assert group.shared.view == (await bench.look()).view != updates[0].view
+            assert all(decoded(getattr(update, name)) == getattr(reply, name) for name in fields)
+            assert json.loads(update.view.json) == reply.view != (await bench.look()).view
+            assert json.loads(update.moves.json) == reply.moves
 
 
 async def test_a_command_from_another_gateway_gets_its_own_answer(bench):
@@ -63,10 +71,11 @@ async def test_a_command_from_another_gateway_gets_its_own_answer(bench):
 async def test_updates_that_are_too_large_together_come_one_by_one(bench, monkeypatch):
     await seat_grouped(bench, "tictactoe")
     _, [(_, _, group)] = await sent_for(bench, "Ann", Move({"cell": 4}))
-    monkeypatch.setattr(live, "MAX_MESSAGE_BYTES", len(codec.encode(group)) - 30)
+    monkeypatch.setattr(live, "MAX_MESSAGE_BYTES", len(codec.encode(group)) * 3 // 5)
     ref, sent = await sent_for(bench, "Bob", Move({"cell": 0}))
     kinds = [(answers, type(message)) for _, answers, message in sent]
     assert kinds == [(0, TableUpdate), (0, TableUpdate), (ref, Done)]
+    assert sent[0][2].view["cells"][0] == "O" and len(sent[0][2].moves) == 7
 
 
 async def test_a_move_that_is_not_committed_is_neither_shown_nor_acknowledged(bench, monkeypatch):
