@@ -113,7 +113,8 @@ class Connection:
     def _on_message(self, _sender: str, ref: int, message: Message) -> None:
         if isinstance(message, GroupedUpdates):
             for part in message.parts:
-                self.listeners.get(part.hold, _ignore)(part.added_to(message.shared))
+                update = part.added_to(message.shared, message.values)
+                self.listeners.get(part.hold, _ignore)(update)
             if ref:
                 self.requests.on_reply(ref, Done(message.done))
         elif ref:

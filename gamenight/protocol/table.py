@@ -1,6 +1,7 @@
 """The messages to and from a table."""
 
-from typing import Annotated, Any, Generic, TypeVar
+from collections.abc import Sequence
+from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta, Struct
@@ -11,10 +12,6 @@ from gamenight.core.streams import StreamChange
 from .base import Count, Done, Id, Message, Request, ShortText, Token
 from .commands import AnyCommand
 from .operation import Limit, Operation, Who
-
-T = TypeVar("T")
-
-_to_msgpack, _to_json = msgspec.msgpack.Encoder().encode, msgspec.json.Encoder().encode
 
 
 class TableUpdate(Message, tag="update", frozen=True):
@@ -43,46 +40,38 @@ class Encoded(Struct, frozen=True, array_like=True):
     msgpack: bytes
     json: bytes  # empty if JSON cannot carry it
 
-    @classmethod
-    def of(cls, value: object) -> "Encoded":
-        packed = _to_msgpack(value)
-        try:
-            return cls(packed, _to_json(value))
-        except (TypeError, ValueError):  # a terminal may show it all the same
-            return cls(packed, b"")
-
 
 def decoded(value: Any) -> Any:
     """A view or a list of moves as plain data, whether or not it came `Encoded`."""
     return msgspec.msgpack.decode(value.msgpack) if isinstance(value, Encoded) else value
 
 
-class SeatPart(Struct, Generic[T], frozen=True, omit_defaults=True):
+class SeatPart(Struct, frozen=True, omit_defaults=True):
     """What one connection's update has that the spectators' lacks."""
 
     hold: str
     seat: int
     seq: int
-    view: T
-    moves: T
+    view: int  # an index into the values that come with it
+    moves: int  # likewise
     events: list[Any] = []  # the seat's own
     waiting_on: list[int] | None = None  # if the seat's turn is a secret; and then also:
     timers: Timers | None = None
 
-    def added_to(self: "SeatPart[Any]", shared: TableUpdate) -> TableUpdate:
+    def added_to(self, shared: TableUpdate, values: Sequence[Any]) -> TableUpdate:
         """The connection's whole update. What is shared is not copied."""
         turn = shared if self.waiting_on is None else self
         return TableUpdate(
             self.seq,
             shared.events + self.events if self.events else shared.events,
-            self.view,
+            values[self.view],
             turn.waiting_on or [],
             shared.time_left_s,
             shared.table,
             self.hold,
             self.seat,
             shared.seq,
-            self.moves,
+            values[self.moves],
             False,
             turn.timers,
             shared.stream,
@@ -93,7 +82,8 @@ class GroupedUpdates(Message, tag="updates", frozen=True):
     """One step's updates for all of a peer's seats at a table. It may also answer a command."""
 
     shared: TableUpdate  # the spectators', without its view
-    parts: list[SeatPart[Encoded]]
+    parts: list[SeatPart]
+    values: list[Encoded]  # views and lists of moves; each comes once, however many seats have it
     done: int = 0  # as an answer, it stands for a `Done` with this number
 
 

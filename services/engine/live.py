@@ -1,5 +1,6 @@
 """A table in an engine's memory: the connections to its seats, and its uncommitted work."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -15,14 +16,7 @@ from gamenight.protocol.base import Done, Message
 from gamenight.protocol.broker import Beat
 from gamenight.protocol.commands import Move, Start
 from gamenight.protocol.entity import EntityRequest
-from gamenight.protocol.table import (
-    AssignBot,
-    Encoded,
-    GroupedUpdates,
-    Released,
-    SeatPart,
-    TableUpdate,
-)
+from gamenight.protocol.table import AssignBot, GroupedUpdates, Released, TableUpdate
 from gamenight.rules.effects import Lookup
 
 from ..store.journal import Entry, Input, Offline, Tick
@@ -32,7 +26,7 @@ from .reports import reports_of
 from .table.roster import SeatState
 from .table.step import Step
 from .table.table import Table, without_refusal
-from .updates import public_update, public_view, seat_part, seat_update
+from .updates import UpdateGroup, public_update, public_view, seat_update
 
 RECONNECT_S = 5.0  # for a connection to come back before its seat goes offline
 ASSIGN_BOT_S = 2.0
@@ -257,7 +251,7 @@ class LiveTable:
         shared = public_update(table, now, step.public, news, None, step.stream)
         if view is not None:
             self.publish(replace(shared, view=view))
-        groups: dict[str, list[SeatPart[Encoded]]] = {}
+        groups: defaultdict[str, UpdateGroup] = defaultdict(UpdateGroup)
         for seat, connection in self._attached():
             if not connection.is_current(seat):
                 # A player's devices join again, and those whose keys still work get back in.
@@ -267,28 +261,22 @@ class LiveTable:
             elif step.reaches(seat) and seat in table.roster.seats:
                 events = step.private.get(seat.number, [])
                 if connection.is_grouped and connection.public_events:
-                    part = seat_part(table, now, events, seat, connection.id, Encoded.of)
-                    groups.setdefault(connection.address, []).append(part)
+                    groups[connection.address].add(table, now, events, seat, connection.id)
                 else:
                     heard = shared if connection.public_events else replace(shared, events=[])
                     update = seat_update(table, now, heard, events, seat, connection.id)
                     self.queue_message(connection.address, update)
-        for address, parts in groups.items():
+        for address, group in groups.items():
             ref = ack.ref if ack and ack.address == address else 0
-            if self._queue_group(address, GroupedUpdates(shared, parts, ref and done), ref) and ref:
-                ack = None
+            body = codec.encode(GroupedUpdates(shared, group.parts, group.values, ref and done))
+            if len(body) <= MAX_MESSAGE_BYTES:
+                self.outbox.append((address, ref, body))
+                ack = None if ref else ack
+            else:
+                for update in group.one_by_one(shared):
+                    self.queue_message(address, update)
         for seat, connection in self._attached() if step.is_about_table else ():
             if not table.roster.has(seat):
                 self.release(seat, connection, NotFound(NO_SEAT))
         if ack:
             self.queue_message(ack.address, Done(done), ack.ref)
-
-    def _queue_group(self, address: str, group: GroupedUpdates, ref: int) -> bool:
-        """Returns False if it is too large, and its updates had to be queued one by one."""
-        if len(body := codec.encode(group)) <= MAX_MESSAGE_BYTES:
-            self.outbox.append((address, ref, body))
-            return True
-        for part in group.parts:
-            plain = replace(part, view=Raw(part.view.msgpack), moves=Raw(part.moves.msgpack))
-            self.queue_message(address, plain.added_to(group.shared))
-        return False

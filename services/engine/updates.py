@@ -1,25 +1,23 @@
 """Makes the updates for seats and spectators. Every view that leaves an engine is made here."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
-from msgspec import Raw
-from msgspec.msgpack import encode
+from msgspec import Raw, json, msgpack
 from msgspec.structs import replace
 
 from gamenight.core.model import TableInfo, Timers
 from gamenight.core.streams import StreamChange
-from gamenight.protocol.table import SeatPart, TableUpdate
+from gamenight.protocol.table import Encoded, SeatPart, TableUpdate
 
 from .table.roster import SeatState
 from .table.table import Table, without_refusal
 
-T = TypeVar("T")
+_to_msgpack, _to_json = msgpack.Encoder().encode, json.Encoder().encode
 
 
 def public_view(table: Table) -> Raw:
     """The spectators' view, encoded at once: it may share the state, which moves on."""
-    return Raw(encode(_view(table, None)))
+    return Raw(_to_msgpack(_view(table, None)))
 
 
 def public_update(
@@ -38,31 +36,43 @@ def public_update(
     )
 
 
-def seat_part(
-    table: Table,
-    now: float,
-    events: list[Raw],
-    seat: SeatState,
-    id: str,
-    form: Callable[[Any], T],
-) -> SeatPart[T]:
-    """`form` is applied to the moves and to the view, at once."""
-    number, waiting_on, timers = seat.number, None, None
-    is_due = number in table.awaited or (table.game.out_of_turn and table.is_live)
-    can_move = is_due and table.paused_at is None and not table.roster.players[number].left
-    moves = form(list(without_refusal(table.match.moves, number)) if can_move else [])
-    if number in table.awaited and number not in table.waiting_on:
-        waiting_on = [*table.waiting_on, number]
-        timers = _timers(table, now, waiting_on)
-    view = form(_view(table, number))
-    return SeatPart(id, number, seat.event_log.seq, view, moves, events, waiting_on, timers)
-
-
 def seat_update(
     table: Table, now: float, shared: TableUpdate, events: list[Raw], seat: SeatState, id: str
 ) -> TableUpdate:
     """A seat's whole update: what is `shared`, with its own `events`. Encode it at once."""
-    return seat_part(table, now, events, seat, id, lambda value: value).added_to(shared)
+    values = [_view(table, seat.number), _moves(table, seat.number)]
+    return _seat_part(table, now, events, seat, id, 0, 1).added_to(shared, values)
+
+
+class UpdateGroup:
+    """Collects one step's updates for the seats that one gateway holds."""
+
+    __slots__ = ("_indexes", "parts", "values")
+
+    def __init__(self) -> None:
+        self.parts: list[SeatPart] = []
+        self.values: list[Encoded] = []
+        self._indexes: dict[bytes, int] = {}
+
+    def add(self, table: Table, now: float, events: list[Raw], seat: SeatState, id: str) -> None:
+        view, moves = (
+            self._index(_view(table, seat.number)),
+            self._index(_moves(table, seat.number)),
+        )
+        self.parts.append(_seat_part(table, now, events, seat, id, view, moves))
+
+    def one_by_one(self, shared: TableUpdate) -> list[TableUpdate]:
+        values = [Raw(value.msgpack) for value in self.values]
+        return [part.added_to(shared, values) for part in self.parts]
+
+    def _index(self, value: object) -> int:
+        index = self._indexes.setdefault(packed := _to_msgpack(value), len(self.values))
+        if index == len(self.values):
+            try:
+                self.values.append(Encoded(packed, _to_json(value)))
+            except (TypeError, ValueError):  # a terminal may show it all the same
+                self.values.append(Encoded(packed, b""))
+        return index
 
 
 def with_stream(update: TableUpdate, stream: StreamChange | None) -> TableUpdate:
@@ -72,6 +82,22 @@ def with_stream(update: TableUpdate, stream: StreamChange | None) -> TableUpdate
 def with_whole_stream(update: TableUpdate, table: Table) -> TableUpdate:
     """Complete a reply, whose reader may have none of the stream."""
     return with_stream(update, None if table.stream is None else StreamChange(0, table.stream))
+
+
+def _seat_part(
+    table: Table, now: float, events: list[Raw], seat: SeatState, id: str, view: int, moves: int
+) -> SeatPart:
+    number, waiting_on, timers = seat.number, None, None
+    if number in table.awaited and number not in table.waiting_on:
+        waiting_on = [*table.waiting_on, number]
+        timers = _timers(table, now, waiting_on)
+    return SeatPart(id, number, seat.event_log.seq, view, moves, events, waiting_on, timers)
+
+
+def _moves(table: Table, number: int) -> list[Any]:
+    is_due = number in table.awaited or (table.game.out_of_turn and table.is_live)
+    can_move = is_due and table.paused_at is None and not table.roster.players[number].left
+    return list(without_refusal(table.match.moves, number)) if can_move else []
 
 
 def _view(table: Table, number: int | None) -> Any:

@@ -4,10 +4,11 @@ import json
 
 from engine_bench import GATEWAY, token
 
+from gamenight.games.tictactoe.rules import Rules
 from gamenight.protocol import codec
 from gamenight.protocol.base import Done, Error
 from gamenight.protocol.commands import Move
-from gamenight.protocol.table import Encoded, GroupedUpdates, SeatCommand, TableUpdate, decoded
+from gamenight.protocol.table import GroupedUpdates, SeatCommand, TableUpdate, decoded
 from gamenight.services.engine import live
 from gamenight.services.store import StoreError
 
@@ -33,14 +34,18 @@ async def sent_for(bench, name, action, sender=GATEWAY):
 async def test_a_move_is_one_message_with_views_and_moves_ready_for_a_browser(bench):
     await seat_grouped(bench, "tictactoe")
     ref, [(to, answers, group)] = await sent_for(bench, "Ann", Move({"cell": 4}))
-    ann, bob = (part.added_to(group.shared) for part in group.parts)
+    ann, bob = (part.added_to(group.shared, group.values) for part in group.parts)
     assert (to, answers, group.done) == (GATEWAY, ref, ann.seq)
     assert json.loads(ann.view.json)["cells"][4] == "X" and group.shared.view is None
+    assert ann.view is bob.view
     assert (ann.moves.json, len(json.loads(bob.moves.json))) == (b"[]", 8)
 
 
-def test_what_json_cannot_carry_is_still_there_for_terminals():
-    encoded = Encoded.of({(1, 2): "X"})
+async def test_what_json_cannot_carry_is_still_there_for_terminals(bench, monkeypatch):
+    await seat_grouped(bench, "tictactoe")
+    monkeypatch.setattr(Rules, "view", lambda *_: {(1, 2): "X"})
+    _, [(_, _, group)] = await sent_for(bench, "Ann", Move({"cell": 4}))
+    encoded = group.values[group.parts[0].view]
     assert (encoded.json, decoded(encoded)) == (b"", {(1, 2): "X"})
 
 
@@ -49,7 +54,7 @@ async def test_each_part_gives_what_its_seat_alone_would_be_told(bench):
     for _ in range(6):
         mover = next(reply for reply in replies if reply.moves)
         _, [(_, _, group)] = await sent_for(bench, NAMES[mover.seat], Move(mover.moves[0]))
-        updates = [part.added_to(group.shared) for part in group.parts]
+        updates = [part.added_to(group.shared, group.values) for part in group.parts]
         replies = [
             await bench.join(name, grouped=True, after=before.seq)
             for name, before in zip(NAMES, replies, strict=True)
@@ -71,7 +76,7 @@ async def test_a_command_from_another_gateway_gets_its_own_answer(bench):
 async def test_updates_that_are_too_large_together_come_one_by_one(bench, monkeypatch):
     await seat_grouped(bench, "tictactoe")
     _, [(_, _, group)] = await sent_for(bench, "Ann", Move({"cell": 4}))
-    monkeypatch.setattr(live, "MAX_MESSAGE_BYTES", len(codec.encode(group)) * 3 // 5)
+    monkeypatch.setattr(live, "MAX_MESSAGE_BYTES", len(codec.encode(group)) * 2 // 3)
     ref, sent = await sent_for(bench, "Bob", Move({"cell": 0}))
     kinds = [(answers, type(message)) for _, answers, message in sent]
     assert kinds == [(0, TableUpdate), (0, TableUpdate), (ref, Done)]
