@@ -353,10 +353,12 @@ class Engine(Worker):
         began_at = time.perf_counter()
         try:
             async with self._store.database.transaction() if dirty else nullcontext():
+                appended = self._repository.append_together(touched)
                 for loaded in touched:
                     try:
                         if loaded in dirty:
-                            self._guarded(loaded, self._repository.save, loaded)
+                            is_appended = loaded.live.code in appended
+                            self._guarded(loaded, self._repository.save, loaded, is_appended)
                         else:
                             self._repository.check_current(loaded)
                     except StoreError:

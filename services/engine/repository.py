@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Callable, Generator, Hashable, Sequence
+from collections.abc import Callable, Generator, Hashable, Iterable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 
@@ -105,7 +105,23 @@ class TableRepository:
         if loaded.key is None or self._store.tables.head(loaded.key) != loaded.head:
             raise Unavailable(MOVING)
 
-    def save(self, loaded: LoadedTable) -> None:
+    def append_together(self, tables: Iterable[LoadedTable]) -> set[str]:
+        """Append the lone entries of many tables at once, where each statement is a round trip.
+
+        Returns their codes, for `save`. A table that has more to do first is left to that.
+        """
+        if self._store.database.is_sqlite:
+            return set()
+        appends = [
+            (loaded.key, loaded.head, loaded.live.unsaved[0])
+            for loaded in tables
+            if loaded.key and loaded.head and len(loaded.live.unsaved) == 1
+            if not (loaded.live.next_lookup() or loaded.live.table.result)
+            if not loaded.checkpoint.is_due(loaded.live.table)
+        ]
+        return self._store.tables.extend_each(appends) if len(appends) > 1 else set()
+
+    def save(self, loaded: LoadedTable, is_appended: bool = False) -> None:
         """Answer a table's lookups and store its new entries, inside a transaction.
 
         Raises `Unavailable` if another engine has written to it. After that, as after a
@@ -120,7 +136,8 @@ class TableRepository:
             if loaded.checkpoint.is_due(table):
                 self._cache.take(table, loaded.checkpoint)
             loaded.key = loaded.key or self._create(live, table.spec)
-            if loaded.key is None or not tables.append(loaded.key, loaded.head, live.unsaved):
+            key = loaded.key
+            if not (is_appended or (key and tables.append(key, loaded.head, live.unsaved))):
                 raise Unavailable(MOVING)
             if live.new_tokens:
                 tables.index_tokens(live.code, live.new_tokens)
