@@ -10,6 +10,7 @@ from gamenight.access.control import AccessControl
 from gamenight.bus.address import BusAddress
 from gamenight.bus.async_socket import DONTWAIT, LOCKED_OUT, MORE, REFUSED, AsyncSocket, new_socket
 from gamenight.bus.keys import Keys
+from gamenight.bus.socket_folder import EVENTS, REQUESTS
 from gamenight.errors import Forbidden, Invalid, LimitExceeded
 from gamenight.protocol import codec
 from gamenight.runtime.listen import cannot_listen
@@ -49,8 +50,8 @@ class Sockets:
         self._events = AsyncSocket(events, self._read_subscription, self._flush)
 
         if address.socket_folder:
-            _bind_locally(requests, address.local_requests)
-            _bind_locally(events, address.local_events)
+            _bind_locally(requests, address.ipc(REQUESTS))
+            _bind_locally(events, address.ipc(EVENTS))
 
     def beat(self) -> None:
         self._router.beat()

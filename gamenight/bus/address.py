@@ -7,8 +7,6 @@ from urllib.parse import urlsplit
 
 from gamenight.errors import Invalid
 
-from .socket_folder import EVENTS, REQUESTS
-
 DEFAULT_PORT = 10671
 LOOPBACK = "127.0.0.1"
 ANYWHERE = ("0.0.0.0", "::", "")
@@ -58,13 +56,9 @@ class BusAddress:
     def events(self) -> str:
         return f"tcp://{self._at(self.port + 1)}"
 
-    @property
-    def local_requests(self) -> str:
-        return f"ipc://{self.socket_folder}/{REQUESTS}"
-
-    @property
-    def local_events(self) -> str:
-        return f"ipc://{self.socket_folder}/{EVENTS}"
+    def ipc(self, name: str) -> str:
+        """The endpoint of a Unix socket in the socket folder, or "" if there is no such folder."""
+        return self.socket_folder and f"ipc://{self.socket_folder}/{name}"
 
     def from_here(self) -> "BusAddress":
         """How this machine reaches a broker that listens at this address."""

@@ -24,6 +24,7 @@ from .async_socket import (
 )
 from .failover import FailoverRequests, FailoverTopics
 from .keys import public_key
+from .socket_folder import EVENTS, REQUESTS
 from .transport import RequestChannel, TopicChannel
 
 RECONNECT_S = 2.0
@@ -51,8 +52,7 @@ class ZmqTransport:
             lambda: on_frame(socket.recv()),
             lambda: on_state(bool(reader.events & POLLOUT)),
         )
-        address = self.address
-        endpoint = address.local_requests if address.socket_folder else address.requests
+        endpoint = self.address.ipc(REQUESTS) or self.address.requests
         return _Channel(reader, endpoint, lambda code: on_refusal(self._error(code)))
 
     def open_topics(self, on_frame: Callable[[bytes, bytes], None]) -> TopicChannel:
@@ -60,8 +60,7 @@ class ZmqTransport:
             return FailoverTopics(self._to_each_broker(), on_frame)
         socket = self._socket(zmq.SUB)
         reader = AsyncSocket(socket, lambda: on_frame(*socket.recv_multipart()))
-        address = self.address
-        endpoint = address.local_events if address.socket_folder else address.events
+        endpoint = self.address.ipc(EVENTS) or self.address.events
         return _Channel(reader, endpoint, lambda _: None)
 
     def _to_each_broker(self) -> list["ZmqTransport"]:

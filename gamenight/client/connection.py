@@ -113,7 +113,7 @@ class Connection:
     def _on_message(self, _sender: str, ref: int, message: Message) -> None:
         if isinstance(message, GroupedUpdates):
             for part in message.parts:
-                update = part.added_to(message.shared, message.values)
+                update = part.to_update(message.shared, message.values)
                 self.listeners.get(part.hold, _ignore)(update)
             if ref:
                 self.requests.on_reply(ref, Done(message.done))

@@ -14,7 +14,7 @@ from gamenight.rules.registry import rules_of
 
 
 class RawUpdate(msgspec.Struct, frozen=True):
-    """An update with its events as plain data. So are its view and moves, or else `Encoded`.
+    """An update without the game's types. Read its view and moves through `decoded`.
 
     Gateways pass these on as they came: giving them their types costs more than the rest of a move.
     """

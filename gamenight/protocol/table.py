@@ -34,7 +34,7 @@ class TableUpdate(Message, tag="update", frozen=True):
     stream: StreamChange | None = None  # when it has changed; in a reply, the whole of it
 
 
-class Encoded(Struct, frozen=True, array_like=True):
+class EncodedValue(Struct, frozen=True, array_like=True):
     """A view or a list of moves, which a gateway can relay to a browser without decoding it."""
 
     msgpack: bytes
@@ -42,8 +42,8 @@ class Encoded(Struct, frozen=True, array_like=True):
 
 
 def decoded(value: Any) -> Any:
-    """A view or a list of moves as plain data, whether or not it came `Encoded`."""
-    return msgspec.msgpack.decode(value.msgpack) if isinstance(value, Encoded) else value
+    """A view or a list of moves as plain data, whether or not it came encoded."""
+    return msgspec.msgpack.decode(value.msgpack) if isinstance(value, EncodedValue) else value
 
 
 class SeatPart(Struct, frozen=True, omit_defaults=True):
@@ -58,8 +58,8 @@ class SeatPart(Struct, frozen=True, omit_defaults=True):
     waiting_on: list[int] | None = None  # if the seat's turn is a secret; and then also:
     timers: Timers | None = None
 
-    def added_to(self, shared: TableUpdate, values: Sequence[Any]) -> TableUpdate:
-        """The connection's whole update. What is shared is not copied."""
+    def to_update(self, shared: TableUpdate, values: Sequence[Any]) -> TableUpdate:
+        """Combine it with what all seats share, which is not copied, into a whole update."""
         turn = shared if self.waiting_on is None else self
         return TableUpdate(
             self.seq,
@@ -83,7 +83,7 @@ class GroupedUpdates(Message, tag="updates", frozen=True):
 
     shared: TableUpdate  # the spectators', without its view
     parts: list[SeatPart]
-    values: list[Encoded]  # views and lists of moves; each comes once, however many seats have it
+    values: list[EncodedValue]  # each distinct view and list of moves, once
     done: int = 0  # as an answer, it stands for a `Done` with this number
 
 

@@ -10,7 +10,7 @@ from ..common.faults import faults
 from . import messages
 from .endpoint import Endpoint, Request, WebSession
 from .requests import After
-from .updates import UpdateWriter
+from .updates import UpdateFormatter
 
 MAX_FOLLOWED = 16
 
@@ -34,11 +34,11 @@ class Follow(Request, tag="follow", frozen=True):
         if sum(name.startswith(_PREFIX) for name in session.streams) >= MAX_FOLLOWED:
             raise LimitExceeded(f"One connection may follow {MAX_FOLLOWED} tables at once.")
         feed = await session.requester.watch(code, self.after)
-        writer = UpdateWriter()
+        formatter = UpdateFormatter()
 
         def on_update(update: RawUpdate) -> None:
             try:
-                presented = writer.pushed(update, True, session.wording(update))
+                presented = formatter.pushed(update, True, session.wording(update))
                 session.push(messages.Followed(code, presented))
             except Exception as error:  # such as a view that JSON cannot carry
                 faults.report(code, describe(error), error)

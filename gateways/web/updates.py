@@ -1,6 +1,6 @@
 """Converts updates to the form in which web clients get them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, Literal
 
 from msgspec import UNSET, Raw
@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from gamenight.client.update import RawUpdate, Update, typed_events
 from gamenight.core.streams import StreamChange
 from gamenight.errors import GamenightError
-from gamenight.protocol.table import Encoded, decoded
+from gamenight.protocol.table import EncodedValue, decoded
 from gamenight.rules.text import Scene, Screen
 
 from ..common.faults import faults
@@ -32,11 +32,11 @@ def present(
     last: RawUpdate | None = None,
 ) -> messages.Update:
     """`last` is the update that this client was sent before, if any."""
-    return UpdateWriter(last).present(update, with_table, in_words)
+    return UpdateFormatter(last).present(update, with_table, in_words)
 
 
-class UpdateWriter:
-    """Writes a table's updates for one client, in order."""
+class UpdateFormatter:
+    """Turns a table's updates into one web client's messages. Give it every update, in order."""
 
     __slots__ = ("_moves", "_teller", "last")
 
@@ -77,7 +77,7 @@ class UpdateWriter:
         is_news = last is None or (update.table is not last.table and update.table != last.table)
         if update.seat is not None or update.stream is not None:
             return _encode(self.pushed(update, is_news, in_words))
-        made, self.last = _shared.made_from(update.events), update
+        made, self.last = _cache.entry_for(update.events), update
         if (form := (is_news, in_words)) not in made:
             made[form] = _encode(self.present(update, is_news, in_words))
         encoded: bytes = made[form]
@@ -100,7 +100,7 @@ class UpdateWriter:
                 time_left_s=update.time_left_s,
             )
             teller = self._teller = EventTeller(table, scene)
-        made = _shared.made_from(update.events)
+        made = _cache.entry_for(update.events)
         if "typed" not in made:
             try:
                 game = teller.game
@@ -110,8 +110,8 @@ class UpdateWriter:
         return messages.Words(teller.tell_all(made["typed"]), "", "")
 
 
-class _SharedWork:
-    """What has been made from the latest message on the bus, for all clients that it reaches.
+class _LastMessageCache:
+    """A cache of what is made from the latest bus message, for all clients that it reaches.
 
     Their updates have the very same list of events, by which the message is known.
     """
@@ -120,34 +120,39 @@ class _SharedWork:
         self._events: list[Any] = []
         self._made: dict[object, Any] = {}
 
-    def made_from(self, events: list[Any]) -> dict[object, Any]:
+    def entry_for(self, events: list[Any]) -> dict[object, Any]:
         if events is not self._events:
             self._events, self._made = events, {}
         return self._made
 
 
-_shared = _SharedWork()
+_cache = _LastMessageCache()
 
 
 class _MovesOnDemand(Sequence[Any]):
     """An update's moves. They get their types only if they are read, as few sentences need them."""
 
-    __slots__ = ("update",)
+    __slots__ = ("_converted", "_typed", "update")
     update: RawUpdate
 
-    def __getitem__(self, index: Any) -> Any:
-        return Update(self.update).moves[index]
+    def __init__(self) -> None:
+        self._converted: RawUpdate | None = None
 
-    def __iter__(self) -> Iterator[Any]:
-        return iter(Update(self.update).moves)
+    def __getitem__(self, index: Any) -> Any:
+        return self._moves()[index]
 
     def __len__(self) -> int:
-        return len(decoded(self.update.moves))
+        return len(self._moves())
+
+    def _moves(self) -> list[Any]:
+        if self._converted is not self.update:
+            self._typed, self._converted = Update(self.update).moves, self.update
+        return self._typed
 
 
 def _as_json(value: Any) -> Any:
     """A view or moves for a message, which relays any JSON that the engine has made of them."""
-    return Raw(value.json) if isinstance(value, Encoded) and value.json else decoded(value)
+    return Raw(value.json) if isinstance(value, EncodedValue) and value.json else decoded(value)
 
 
 def _stream_change(update: RawUpdate, last: RawUpdate | None) -> StreamChange:

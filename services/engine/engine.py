@@ -353,7 +353,7 @@ class Engine(Worker):
         began_at = time.perf_counter()
         try:
             async with self._store.database.transaction() if dirty else nullcontext():
-                appended = self._repository.append_together(touched)
+                appended = self._repository.append_batch(touched)
                 for loaded in touched:
                     try:
                         if loaded in dirty:

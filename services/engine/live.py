@@ -273,7 +273,7 @@ class LiveTable:
                 self.outbox.append((address, ref, body))
                 ack = None if ref else ack
             else:
-                for update in group.one_by_one(shared):
+                for update in group.ungrouped(shared):
                     self.queue_message(address, update)
         for seat, connection in self._attached() if step.is_about_table else ():
             if not table.roster.has(seat):

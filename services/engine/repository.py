@@ -105,10 +105,10 @@ class TableRepository:
         if loaded.key is None or self._store.tables.head(loaded.key) != loaded.head:
             raise Unavailable(MOVING)
 
-    def append_together(self, tables: Iterable[LoadedTable]) -> set[str]:
-        """Append the lone entries of many tables at once, where each statement is a round trip.
+    def append_batch(self, tables: Iterable[LoadedTable]) -> set[str]:
+        """On PostgreSQL, append in one statement the entry of each table that has just one.
 
-        Returns their codes, for `save`. A table that has more to do first is left to that.
+        That saves a round trip for each. Returns their codes, for `save`, which appends the rest.
         """
         if self._store.database.is_sqlite:
             return set()
@@ -119,7 +119,7 @@ class TableRepository:
             if not (loaded.live.next_lookup() or loaded.live.table.result)
             if not loaded.checkpoint.is_due(loaded.live.table)
         ]
-        return self._store.tables.extend_each(appends) if len(appends) > 1 else set()
+        return self._store.tables.append_batch(appends) if len(appends) > 1 else set()
 
     def save(self, loaded: LoadedTable, is_appended: bool = False) -> None:
         """Answer a table's lookups and store its new entries, inside a transaction.

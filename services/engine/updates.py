@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from gamenight.core.model import TableInfo, Timers
 from gamenight.core.streams import StreamChange
-from gamenight.protocol.table import Encoded, SeatPart, TableUpdate
+from gamenight.protocol.table import EncodedValue, SeatPart, TableUpdate
 
 from .table.roster import SeatState
 from .table.table import Table, without_refusal
@@ -28,7 +28,7 @@ def public_update(
     view: Raw | None,
     stream: StreamChange | None = None,
 ) -> TableUpdate:
-    """The spectators' update. Without a view, it is only for seats' parts to be added to."""
+    """The spectators' update. Without a view, it is what all seats' updates share."""
     waiting_on, left_s = table.waiting_on, _left(table, now)
     timers = _timers(table, now, waiting_on)
     return TableUpdate(
@@ -41,7 +41,7 @@ def seat_update(
 ) -> TableUpdate:
     """A seat's whole update: what is `shared`, with its own `events`. Encode it at once."""
     values = [_view(table, seat.number), _moves(table, seat.number)]
-    return _seat_part(table, now, events, seat, id, 0, 1).added_to(shared, values)
+    return _seat_part(table, now, events, seat, id, 0, 1).to_update(shared, values)
 
 
 class UpdateGroup:
@@ -51,27 +51,25 @@ class UpdateGroup:
 
     def __init__(self) -> None:
         self.parts: list[SeatPart] = []
-        self.values: list[Encoded] = []
+        self.values: list[EncodedValue] = []
         self._indexes: dict[bytes, int] = {}
 
     def add(self, table: Table, now: float, events: list[Raw], seat: SeatState, id: str) -> None:
-        view, moves = (
-            self._index(_view(table, seat.number)),
-            self._index(_moves(table, seat.number)),
-        )
+        view = self._index(_view(table, seat.number))
+        moves = self._index(_moves(table, seat.number))
         self.parts.append(_seat_part(table, now, events, seat, id, view, moves))
 
-    def one_by_one(self, shared: TableUpdate) -> list[TableUpdate]:
+    def ungrouped(self, shared: TableUpdate) -> list[TableUpdate]:
         values = [Raw(value.msgpack) for value in self.values]
-        return [part.added_to(shared, values) for part in self.parts]
+        return [part.to_update(shared, values) for part in self.parts]
 
     def _index(self, value: object) -> int:
         index = self._indexes.setdefault(packed := _to_msgpack(value), len(self.values))
         if index == len(self.values):
             try:
-                self.values.append(Encoded(packed, _to_json(value)))
+                self.values.append(EncodedValue(packed, _to_json(value)))
             except (TypeError, ValueError):  # a terminal may show it all the same
-                self.values.append(Encoded(packed, b""))
+                self.values.append(EncodedValue(packed, b""))
         return index
 
 

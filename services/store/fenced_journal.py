@@ -16,7 +16,7 @@ ENTRIES_AT_ONCE = 128
 
 _JOURNAL = "journal WHERE created_at = ? AND code = ?"
 _INTO_JOURNAL = "INTO journal (entry, created_at, code, seq)"
-_EXTEND_EACH = (
+_APPEND_BATCH = (
     f"INSERT {_INTO_JOURNAL} SELECT new.entry, new.created_at, new.code, head + 1"
     " FROM unnest(?::bytea[], ?::float8[], ?::text[], ?::int[])"
     " AS new (entry, created_at, code, head) WHERE (SELECT true FROM journal"
@@ -57,14 +57,14 @@ class FencedJournal:
             self._db.execute_many("INSERT INTO journal VALUES (?, ?, ?, ?)", rest)
         return bool(appended)
 
-    def extend_each(self, appends: Sequence[tuple[JournalKey, int, Any]]) -> set[str]:
+    def append_batch(self, appends: Sequence[tuple[JournalKey, int, Any]]) -> set[str]:
         """Append an entry to each journal that ends at its head, in one statement of PostgreSQL's.
 
         Returns the codes of those journals.
         """
         rows = [(encode(entry), *key, head) for key, head, entry in appends]
         columns = map(list, zip(*rows, strict=True))
-        return {code for (code,) in self._db.rows(_EXTEND_EACH, *columns)}
+        return {code for (code,) in self._db.rows(_APPEND_BATCH, *columns)}
 
     def head(self, key: JournalKey) -> int:
         return self._db.value(f"SELECT max(seq) FROM {_JOURNAL}", *key) or 0

@@ -109,9 +109,9 @@ class TableStore:
             return bool(found) and self.head(key) == head
         return self._journal.append(key, head, entries)
 
-    def extend_each(self, appends: Sequence[tuple[JournalKey, int, Entry]]) -> set[str]:
-        """Append one entry to each of several journals, as `FencedJournal.extend_each` does."""
-        return self._journal.extend_each(appends)
+    def append_batch(self, appends: Sequence[tuple[JournalKey, int, Entry]]) -> set[str]:
+        """Append one entry to each of several journals, as `FencedJournal.append_batch` does."""
+        return self._journal.append_batch(appends)
 
     def head(self, key: JournalKey) -> int:
         return self._journal.head(key)

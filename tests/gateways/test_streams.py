@@ -8,7 +8,7 @@ from msgspec import json
 
 from gamenight.games.sketch import messages as m
 from gamenight.gateways.shell import stream_pacer
-from gamenight.gateways.web.updates import UpdateWriter
+from gamenight.gateways.web.updates import UpdateFormatter
 from gamenight.services.engine import replay
 
 
@@ -52,7 +52,7 @@ async def test_a_stroke_costs_a_websocket_the_same_however_full_the_canvas_is(cl
     for _ in range(150):
         last = ann.latest._raw
         await ann.act(m.Draw(1, stroke(100)))
-        sizes.append(len(json.encode(UpdateWriter(last).pushed(ann.latest._raw, False, True))))
+        sizes.append(len(json.encode(UpdateFormatter(last).pushed(ann.latest._raw, False, True))))
     assert sorted(sizes)[-4] < 130  # three may have come with a letter
 
 

@@ -23,7 +23,7 @@ def mask_of(cards: Iterable[Card]) -> int:
     return mask
 
 
-def lister(items: Sequence[T]) -> Callable[[int], tuple[T, ...]]:
+def make_lister(items: Sequence[T]) -> Callable[[int], tuple[T, ...]]:
     """Return a function that lists a mask's cards as `items`, which has one for each of `DECK`."""
     # A table for each byte of a mask: bigger ones would not stay in the processor's cache.
     t0, t1, t2, t3, t4, t5, t6 = (_subsets(items[at : at + 8]) for at in range(0, 52, 8))
@@ -43,7 +43,7 @@ def _subsets(items: Sequence[T]) -> list[tuple[T, ...]]:
     return subsets
 
 
-cards_of = lister(DECK)  # the cards in a mask, by suit and then from ace to king
+cards_of = make_lister(DECK)  # the cards in a mask, by suit and then from ace to king
 
 ACES = mask_of(card for card in DECK if card[0] == "A")
 _TENS_AND_UP = mask_of(card for card in DECK if card[0] in "ATJQK")

@@ -4,7 +4,7 @@ from functools import cache
 
 from gamenight import Dice, Game, Result
 
-from .cards import BIT, DECK, cards_of, lister, mask_of, points
+from .cards import BIT, DECK, cards_of, make_lister, mask_of, points
 from .melds import in_order
 from .messages import Action, CallRummy, Discard, Draw, Event, Options, Play, Retired, Take, View
 from .moves import make_move
@@ -12,7 +12,7 @@ from .state import State, Table, end_deal, end_turn, new_deal
 
 # Moves are listed at every step, so the common ones are made once.
 _DRAW = Draw()
-_discards_of = lister([Discard(card) for card in DECK])
+_discards_of = make_lister([Discard(card) for card in DECK])
 _TAKES = [Take(count) for count in range(len(DECK))]
 
 

@@ -25,7 +25,7 @@ from ..endpoint import Request, WebSession
 from ..middleware.player import HEADER as PLAYER
 from ..operations import ENDPOINTS, AnyRequest
 from ..requests import Act
-from ..updates import UpdateWriter
+from ..updates import UpdateFormatter
 from .connection import WebSocket
 from .handshake import upgrade
 from .request_id import find_id
@@ -63,7 +63,7 @@ class PlayerSocket(WebSocket, SessionListener):
         self.session = WebSession(requester.anonymous().named(""), self)
         self.session.url, self.session.push, self.session.polls = url, self.send, False
         self._signed_in = requester if requester.caller.player else None
-        self._updates = UpdateWriter()
+        self._updates = UpdateFormatter()
         self._move: PendingRequest | None = None  # that the engine has yet to answer
         self._hello = messages.Hello(messages.PROTOCOL, gateway.game, url)
 
@@ -140,7 +140,7 @@ class PlayerSocket(WebSocket, SessionListener):
         self.send(messages.Queued(game.name, namesake))
 
     def on_table_entered(self, feed: Subscription) -> None:
-        self._updates = UpdateWriter()
+        self._updates = UpdateFormatter()
         token = feed.rejoin_code if isinstance(feed, SeatSubscription) else None
         self.send(messages.Entered(feed.code, feed.latest.table.game, token))
 

@@ -34,7 +34,7 @@ async def sent_for(bench, name, action, sender=GATEWAY):
 async def test_a_move_is_one_message_with_views_and_moves_ready_for_a_browser(bench):
     await seat_grouped(bench, "tictactoe")
     ref, [(to, answers, group)] = await sent_for(bench, "Ann", Move({"cell": 4}))
-    ann, bob = (part.added_to(group.shared, group.values) for part in group.parts)
+    ann, bob = (part.to_update(group.shared, group.values) for part in group.parts)
     assert (to, answers, group.done) == (GATEWAY, ref, ann.seq)
     assert json.loads(ann.view.json)["cells"][4] == "X" and group.shared.view is None
     assert ann.view is bob.view
@@ -54,7 +54,7 @@ async def test_each_part_gives_what_its_seat_alone_would_be_told(bench):
     for _ in range(6):
         mover = next(reply for reply in replies if reply.moves)
         _, [(_, _, group)] = await sent_for(bench, NAMES[mover.seat], Move(mover.moves[0]))
-        updates = [part.added_to(group.shared, group.values) for part in group.parts]
+        updates = [part.to_update(group.shared, group.values) for part in group.parts]
         replies = [
             await bench.join(name, grouped=True, after=before.seq)
             for name, before in zip(NAMES, replies, strict=True)

@@ -7,7 +7,7 @@ from gamenight.client.update import RawUpdate
 from gamenight.core.model import Player, TableInfo
 from gamenight.games.tictactoe.rules import Mark
 from gamenight.games.tictactoe.text import TicTacToeText
-from gamenight.gateways.web.updates import UpdateWriter
+from gamenight.gateways.web.updates import UpdateFormatter
 
 
 def table_of(*names):
@@ -20,15 +20,15 @@ def marked(table, seat, cell=4, **changes):
     return replace(RawUpdate(table, cell, seat, events, view, [], [1], None), **changes)
 
 
-def told(writer, update):
-    return json.decode(writer.encoded(update, "events"))["text"]["events"]
+def told(formatter, update):
+    return json.decode(formatter.encoded(update, "events"))["text"]["events"]
 
 
 def test_spectators_share_one_encoding_of_each_form():
     table = table_of("Ann", "Bob")
-    first, second, silent, newcomer = (UpdateWriter() for _ in range(4))
-    for writer in (first, second, silent):
-        writer.encoded(marked(table, None, 0), False)
+    first, second, silent, newcomer = (UpdateFormatter() for _ in range(4))
+    for formatter in (first, second, silent):
+        formatter.encoded(marked(table, None, 0), False)
     update = marked(table, None)
     encoded = first.encoded(update, "events")
     assert second.encoded(replace(update), "events") is encoded
@@ -40,7 +40,7 @@ def test_spectators_share_one_encoding_of_each_form():
 
 def test_seats_that_share_events_are_each_told_in_their_own_words():
     update = marked(table_of("Ann", "Bob"), None)
-    sentences = [told(UpdateWriter(), replace(update, seat=seat)) for seat in (None, 0, 1)]
+    sentences = [told(UpdateFormatter(), replace(update, seat=seat)) for seat in (None, 0, 1)]
     assert sentences == [["Ann put X on 5."], ["You put X on 5."], ["Ann put X on 5."]]
 
 
@@ -49,7 +49,7 @@ def test_each_sentence_has_the_scene_of_its_own_update(monkeypatch):
         return repr((scene.names[0], scene.seat, list(scene.moves), scene.time_left_s))
 
     monkeypatch.setattr(TicTacToeText, "tell", tell)
-    writer, table = UpdateWriter(), table_of("Ann", "Bob")
+    formatter, table = UpdateFormatter(), table_of("Ann", "Bob")
     for update, scene in [
         (marked(table, 1), ("Ann", 1, [], None)),
         (marked(table, 1, moves=[{"type": "mark", "cell": 2}]), ("Ann", 1, [Mark(2)], None)),
@@ -57,12 +57,12 @@ def test_each_sentence_has_the_scene_of_its_own_update(monkeypatch):
         (marked(table, 0, time_left_s=3.0), ("Ann", 0, [], 3.0)),
         (marked(table_of("Cy", "Bob"), 0, time_left_s=3.0), ("Cy", 0, [], 3.0)),
     ]:
-        assert told(writer, update) == [repr(scene)]
+        assert told(formatter, update) == [repr(scene)]
 
 
 def test_a_stand_in_is_named_only_in_the_update_that_brings_it():
-    writer, update = UpdateWriter(), marked(table_of("Ann", "Bob"), 0)
+    formatter, update = UpdateFormatter(), marked(table_of("Ann", "Bob"), 0)
     replaced = {"type": "table.replaced", "name": "Ann", "strategy": "random"}
-    caught_up = told(writer, replace(update, events=[replaced, *update.events]))
+    caught_up = told(formatter, replace(update, events=[replaced, *update.events]))
     assert caught_up[1] == "Ann's stand-in put X on 5."
-    assert told(writer, update) == ["You put X on 5."]
+    assert told(formatter, update) == ["You put X on 5."]
